@@ -1,0 +1,1 @@
+"""The Socket.IO bridge to the Foundry module."""

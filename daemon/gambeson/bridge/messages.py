@@ -1,0 +1,102 @@
+"""Every message of the bridge. `docs/bridge.md` says when each is sent."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gambeson.model.attack import Attack, Outcome
+from gambeson.model.derived import Derived
+from gambeson.model.world import Seen, WorldSettings
+
+PROTOCOL = 1
+MESSAGE_LIMIT = 32 * 1024 * 1024
+ACTOR_LIMIT = 16 * 1024 * 1024
+BATCH_LIMIT = 100
+
+ErrorCode = Literal[
+    "bad_token", "bad_version", "bad_message", "unknown_event", "not_writer", "dry_run",
+    "too_large", "bad_actor", "unsupported", "newer_format", "internal",
+]  # fmt: skip
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class Problem(Message):
+    """A named error. Also the `data` of a refused connection."""
+
+    code: ErrorCode
+    message: str
+
+
+class Hello(Message):
+    """The `auth` of a connection."""
+
+    token: str
+    protocol: int
+    world: str = Field(min_length=1, max_length=200)
+    system: str = Field(max_length=200)
+    system_version: str = Field(max_length=50)
+
+
+class Role(Message):
+    """Event `role`, from the daemon: on connecting, and on becoming the world's writer."""
+
+    writer: bool
+    dry_run: bool
+    version: str
+    actor_limit: int = ACTOR_LIMIT
+    """The most bytes that one actor's JSON text may have."""
+
+
+class Refresh(Message):
+    """Event `refresh`, from the daemon to the writer: send these actors again."""
+
+    uuids: list[str] | None = None
+    """Null means every actor and token."""
+
+
+class LiveActor(Message):
+    uuid: str = Field(max_length=200)
+    actor: str
+    """The stored actor without its prose, as JSON text."""
+    seen: Seen | None = None
+
+
+class DeriveRequest(Message):
+    """Event `derive`, from the writer."""
+
+    settings: WorldSettings = WorldSettings()
+    actors: list[LiveActor] = Field(max_length=BATCH_LIMIT)
+
+
+class DeriveResult(Message):
+    """Either `derived` or `error`. In a dry run, neither."""
+
+    uuid: str
+    derived: Derived | None = None
+    error: Problem | None = None
+
+
+class DeriveReply(Message):
+    results: list[DeriveResult]
+
+
+class AttackRequest(Message):
+    """Event `attack`: the attacks of one card on one target."""
+
+    settings: WorldSettings = WorldSettings()
+    target: LiveActor
+    attacker: LiveActor | None = None
+    attacks: list[Attack] = Field(max_length=BATCH_LIMIT)
+
+
+class AttackReply(Message):
+    outcomes: list[Outcome]
+
+
+class ErrorReply(Message):
+    """The reply to any request that fails as a whole."""
+
+    error: Problem

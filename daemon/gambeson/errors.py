@@ -1,0 +1,25 @@
+"""The errors that Gambeson reports to people, each as one plain sentence."""
+
+
+class GambesonError(Exception):
+    """Something that the user can mend. The message says what and where."""
+
+
+class ActorError(GambesonError):
+    """An actor, or the file that holds it, cannot be read or written."""
+
+
+class UnfinishedError(ActorError):
+    """The text is not valid JSON or YAML, as is a file that is still being written."""
+
+
+class UnsupportedError(GambesonError):
+    """The document is sound, but is not an actor that has defenses under our rules."""
+
+
+class FormulaError(GambesonError):
+    """A formula cannot be read, or has no usable result."""
+
+
+class ConfigError(GambesonError):
+    """A setting or an argument is wrong."""

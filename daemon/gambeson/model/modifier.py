@@ -1,0 +1,42 @@
+"""A bonus or penalty, and the piece of gear that it may belong to."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# Where an override may put a modifier. All after `natural` are general modifiers.
+Placement = Literal[
+    "armor", "shield", "natural", "general", "dex", "deflection", "dodge", "luck", "size", "other"
+]
+BonusType = Literal[
+    "untyped", "base", "enhancement", "dodge", "haste", "inherent", "deflection", "morale", "luck",
+    "sacred", "insight", "resistance", "profane", "trait", "racial", "size", "competence",
+    "circumstance", "alchemical",
+]  # fmt: skip
+
+
+@dataclass(slots=True, eq=False)
+class Gear:
+    """A source of an armor or shield bonus: a suit, a shield, bracers, a spell."""
+
+    name: str
+    worn: bool = False
+    """A real suit of armor or a real shield."""
+    magical: bool = False
+    proficient: bool = True
+    check_penalty: float = 0
+    adamantine: bool = False
+    force: bool = False
+    ghost_touch: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Modifier:
+    value: float
+    component: str
+    """A `Placement`, or `cmd` for a modifier to CMD alone."""
+    type: str
+    """A `BonusType`, or whatever unknown type the user typed."""
+    source: str
+    gear: Gear | None = None
+    void: str | None = None
+    """Why it counts in no variant, whatever it is stacked with."""

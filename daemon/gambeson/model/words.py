@@ -1,0 +1,41 @@
+"""The rulebook's words, and the other spellings that people and game systems use for them."""
+
+import re
+from functools import lru_cache
+from typing import Literal, get_args
+
+VariantName = Literal["standard", "armor-as-dr", "dodge-parry", "components", "ascending-ac"]
+SystemName = Literal["pf1", "ose"]
+Family = Literal["d20", "descending-AC"]
+
+Energy = Literal["acid", "cold", "electricity", "fire", "force", "negative", "positive", "sonic"]
+ENERGIES = frozenset[str](get_args(Energy))
+PHYSICAL = frozenset({"bludgeoning", "piercing", "slashing"})
+ALIGNMENTS = frozenset({"chaotic", "evil", "good", "lawful"})
+
+_SPELLINGS = {
+    "adamantium": "adamantine",
+    "alchemical silver": "silver",
+    "b": "bludgeoning",
+    "blunt": "bludgeoning",
+    "chaos": "chaotic",
+    "coldiron": "cold iron",
+    "elec": "electricity",
+    "electric": "electricity",
+    "electrical": "electricity",
+    "law": "lawful",
+    "magical": "magic",
+    "negative energy": "negative",
+    "p": "piercing",
+    "positive energy": "positive",
+    "s": "slashing",
+    "silvered": "silver",
+}
+
+
+@lru_cache(maxsize=1024)
+def word(text: str) -> str:
+    """`coldIron`, `Cold-Iron` and `cold iron` are all `cold iron`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]", " ", text)
+    plain = " ".join(spaced.lower().split())
+    return _SPELLINGS.get(plain, plain)
