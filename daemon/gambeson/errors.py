@@ -23,3 +23,7 @@ class FormulaError(GambesonError):
 
 class ConfigError(GambesonError):
     """A setting or an argument is wrong."""
+
+
+class NewerFormatError(GambesonError):
+    """The actor's flag comes from a later release, and must not be overwritten."""

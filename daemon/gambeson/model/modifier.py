@@ -21,6 +21,7 @@ class Gear:
     name: str
     worn: bool = False
     """A real suit of armor or a real shield."""
+    clothing: bool = False
     magical: bool = False
     proficient: bool = True
     check_penalty: float = 0

@@ -1,0 +1,70 @@
+"""The functions that scripts call."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from gambeson.assessment import Assessment, assess
+from gambeson.errors import ConfigError
+from gambeson.model.attack import Attack, Outcome
+from gambeson.model.derived import Derived
+from gambeson.model.settings import Config, Settings
+from gambeson.model.words import SystemName, VariantName
+from gambeson.model.world import Seen, WorldSettings
+from gambeson.systems import parse_actor, system_of
+from gambeson.systems.decoding import as_utf8
+from gambeson.systems.document import Document
+from gambeson.variants import VARIANTS, misfit
+from gambeson.variants.resolver import resolve
+
+Actor = Mapping[str, Any] | str | bytes
+"""A stored actor: parsed, or as JSON text."""
+
+
+def derive(
+    actor: Actor,
+    variant: VariantName | None = None,
+    *,
+    config: Config | None = None,
+    system: SystemName | None = None,
+) -> Derived:
+    """The actor's defenses. Raises a `GambesonError` that says what is wrong with the input."""
+    return _assess(actor, variant, config, system).derived()
+
+
+def resolve_attack(
+    target: Actor,
+    attack: Attack,
+    variant: VariantName | None = None,
+    *,
+    attacker: Actor | None = None,
+    config: Config | None = None,
+    system: SystemName | None = None,
+) -> Outcome:
+    """What one attack does to the target, under the target's variant."""
+    striker = None if attacker is None else _assess(attacker, None, config, system).creature
+    return resolve(_assess(target, variant, config, system).defender, attack, striker)
+
+
+def foundry_totals(actor: Actor, settings: WorldSettings | None = None) -> Seen:
+    """The totals that the game system would compute for the actor with no other module at work."""
+    document = _document(actor)
+    return system_of(document)(document, settings or WorldSettings(), "").totals()
+
+
+def _document(actor: Actor) -> Document:
+    if isinstance(actor, Mapping):
+        return parse_actor(msgspec.json.encode(dict(actor)))
+    return parse_actor(as_utf8(actor.encode() if isinstance(actor, str) else actor))
+
+
+def _assess(
+    actor: Actor, variant: VariantName | None, config: Config | None, system: SystemName | None
+) -> Assessment:
+    if variant and variant not in VARIANTS:
+        raise ConfigError(f"there is no variant {variant!r}; choose from {', '.join(VARIANTS)}")
+    assessment = assess(_document(actor), Settings(config or Config(), None, variant, system))
+    if variant and assessment.creature.family not in VARIANTS[variant].families:
+        raise ConfigError(f"{misfit(variant)}, and this is a {assessment.creature.system} actor")
+    return assessment

@@ -1,0 +1,84 @@
+"""A creature as the rules see it, whichever game system it came from."""
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+
+from gambeson.model.derived import Tally
+from gambeson.model.modifier import Modifier
+from gambeson.model.words import Family
+
+MEDIUM = 4
+_NOT_GENERAL = frozenset({"armor", "shield", "natural", "cmd"})
+
+
+@dataclass(frozen=True, slots=True)
+class DamageReduction:
+    amount: float
+    bypass: tuple[tuple[str, ...], ...] = ()
+    """Alternatives, each with all the words that it needs. Empty for DR/-."""
+
+    @property
+    def bypass_text(self) -> str:
+        return " or ".join(" and ".join(needed) for needed in self.bypass) or "-"
+
+    def is_bypassed_by(self, properties: Set[str]) -> bool:
+        return any(all(each in properties for each in needed) for needed in self.bypass)
+
+    def names(self, kind: str) -> bool:
+        return any(kind in needed for needed in self.bypass)
+
+    def __str__(self) -> str:
+        return f"DR {self.amount:g}/{self.bypass_text}"
+
+
+@dataclass(slots=True, kw_only=True)
+class Creature:
+    system: str
+    family: Family
+    is_pc: bool
+    standard: dict[str, Tally]
+    """The numbers on the game system's own sheet."""
+    modifiers: list[Modifier]
+    own_variant: str | None = None
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    # d20 systems
+    level: float = 0
+    size: int = MEDIUM
+    base_attack_bonus: float = 0
+    strength: float = 0
+    """The modifier."""
+    dex: Tally = field(default_factory=Tally)
+    """The modifier after the cap from armor, shield and load."""
+    cmd_flat_footed: float = 0
+    conditions: Set[str] = frozenset()
+    denied: bool = False
+    helpless: bool = False
+    other_dr: list[DamageReduction] = field(default_factory=list)
+    resistances: dict[str, float] = field(default_factory=dict)
+    immunities: Set[str] = frozenset()
+    greater_resistances: Set[str] = frozenset()
+    greater_immunities: Set[str] = frozenset()
+    fortification: Tally = field(default_factory=Tally)
+    critical_feats: list[str] = field(default_factory=list)
+    traits: Set[str] = frozenset()
+    """Which of amorphous, incorporeal and swarm its attacks are."""
+
+    # Descending-AC systems
+    unprotected_ac: Tally = field(default_factory=Tally)
+    thac0: float = 19
+
+    def modifiers_to(self, component: str) -> list[Modifier]:
+        return [each for each in self.modifiers if each.component == component]
+
+    def general_modifiers(self) -> list[Modifier]:
+        return [each for each in self.modifiers if each.component not in _NOT_GENERAL]
+
+
+@dataclass(frozen=True, slots=True)
+class Adoption:
+    """The creature after one more of Foundry's own totals was taken over."""
+
+    what: str
+    creature: Creature

@@ -1,0 +1,15 @@
+"""Turns pydantic's findings into sentences for people who are not programmers."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from pydantic_core import ErrorDetails
+
+
+def describe(problem: ErrorDetails, known_keys: Iterable[str] = ()) -> str:
+    path = ".".join(str(part)[:60] for part in problem["loc"])
+    if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+        nearest = get_close_matches(str(problem["loc"][-1])[:60], list(known_keys), n=1, cutoff=0.5)
+        return f"unknown key {path}" + (f"; did you mean {nearest[0]}?" if nearest else "")
+    message = problem["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    return f"{path}: {message}" if path else message

@@ -1,0 +1,47 @@
+"""Game systems: the only code that knows Foundry's data shapes."""
+
+from contextlib import suppress
+
+from msgspec import Raw
+
+from gambeson.errors import ActorError, UnsupportedError
+from gambeson.systems.base import Reading
+from gambeson.systems.document import Document, parse_document
+from gambeson.systems.ose import Ose
+from gambeson.systems.pf1 import Pf1
+
+SYSTEMS: dict[str, type[Reading]] = {"ose": Ose, "pf1": Pf1}
+
+_ACTOR_TYPES = frozenset(kind for system in SYSTEMS.values() for kind in system.actor_types)
+
+
+def parse_actor(text: bytes | Raw) -> Document:
+    return parse_document(text, _ACTOR_TYPES)
+
+
+def system_of(document: Document, presumed: str | None = None) -> type[Reading]:
+    """By the actor's stamp, else by its shape. `presumed` comes from a manifest or the user."""
+    name = document.stamped_system
+    if not name:
+        # A fork has its parent's shape, so a manifest that names another system is final.
+        name = presumed if presumed and presumed not in SYSTEMS else _by_shape(document, presumed)
+    system = SYSTEMS.get(name)
+    if system is None:
+        raise UnsupportedError(f"its game system is {name[:40]!r}, not pf1 or ose")
+    if document.type not in system.actor_types:
+        raise UnsupportedError(f"{name} has no actors of type {document.type!r}")
+    return system
+
+
+def _by_shape(document: Document, presumed: str | None) -> str:
+    for name, system in SYSTEMS.items():
+        verdict = None
+        with suppress(ActorError):  # Another system may hold anything under the same keys.
+            verdict = system.resembles(document)
+        if verdict:
+            return name
+        if verdict is False:
+            raise UnsupportedError(f"it belongs to another game system that looks like {name}")
+    if presumed is None:
+        raise UnsupportedError("its game system is unknown; if it is pf1 or ose, use --system")
+    return presumed

@@ -1,0 +1,33 @@
+"""What a game system must provide."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+from gambeson.model.creature import Adoption, Creature
+from gambeson.model.world import Seen, WorldSettings
+from gambeson.systems.document import Document
+
+
+class Reading(ABC):
+    """One actor, as its game system reads it."""
+
+    actor_types: ClassVar[frozenset[str]]
+    creature: Creature
+
+    @abstractmethod
+    def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
+        """`live_version` is that of the running system, or empty for a file."""
+
+    @classmethod
+    @abstractmethod
+    def resembles(cls, document: Document) -> bool | None:
+        """Whether an actor with no stamp has this system's shape. None if that does not tell."""
+
+    @abstractmethod
+    def totals(self) -> Seen:
+        """What Foundry would compute with no other module at work."""
+
+    @abstractmethod
+    def adoptions(self, seen: Seen) -> Iterator[Adoption]:
+        """The steps from `creature` to one that agrees with Foundry's own totals."""

@@ -1,0 +1,145 @@
+"""Old-School Essentials: characters and monsters, with descending AC."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+
+from msgspec import Raw
+
+from gambeson.model.creature import Adoption, Creature
+from gambeson.model.derived import Line, Tally, tidy
+from gambeson.model.modifier import Modifier
+from gambeson.model.world import Seen, WorldSettings
+from gambeson.systems.base import Reading
+from gambeson.systems.decoding import Number, Shape, decode, number
+from gambeson.systems.document import Document
+from gambeson.systems.overrides import Overrides, extra_modifiers
+
+UNARMORED = 9
+SCALE = 19
+"""Descending and ascending AC add up to this."""
+_DEX_STEPS = (4, 6, 9, 13, 16, 18)
+
+
+class _Valued(Shape):
+    value: Number = None
+    mod: Number = None
+
+
+class _Score(Shape):
+    value: Number = None
+
+
+class _Scores(Shape):
+    dex: _Score | None = None
+
+
+class _ActorData(Shape):
+    scores: _Scores | None = None
+    ac: _Valued | None = None
+    aac: _Valued | None = None
+    thac0: _Score | None = None
+
+
+class _ItemData(Shape):
+    type: str | None = None
+    equipped: bool | None = None
+    ac: _Score | None = None
+    aac: _Score | None = None
+
+
+class Ose(Reading):
+    actor_types = frozenset({"character", "monster"})
+
+    def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
+        data = decode(document.body_with(document.enabled_effects()), _ActorData, document.root)
+        self.creature = creature = Creature(
+            system="ose",
+            family="descending-AC",
+            is_pc=document.type == "character",
+            standard={},
+            modifiers=[],
+            thac0=_value(data.thac0, 19),
+        )
+        overrides = Overrides(creature.notes, creature.warnings)
+        armor: list[tuple[str, _ItemData]] = []
+        extras: list[Modifier] = []
+        for index, item in document.embedded_items():
+            if item.type != "armor" and not item.overrides:
+                continue
+            found = decode(item.body, _ItemData, f"items[{index}].{item.root}")
+            if item.type == "armor" and found.equipped:
+                armor.append((item.title, found))
+            if found.equipped or item.type not in ("armor", "weapon"):
+                extras += extra_modifiers(overrides.of_item(item.overrides, item.title))
+        if creature.is_pc:
+            self._read_character(data, armor)
+        else:
+            self._read_monster(data)
+        own = overrides.of_actor(document.overrides)
+        creature.own_variant = own.variant if own else None
+        creature.modifiers += extra_modifiers(own) + extras
+
+    def _read_monster(self, data: _ActorData) -> None:
+        ac, aac = _both_scales(_value(data.ac, 0), _value(data.aac, 0))
+        if not ac and not aac:
+            self.creature.warnings.append("No AC is typed in, so it is taken as 0 (descending)")
+        self.creature.unprotected_ac = Tally([Line("Monster's AC", ac)])
+        self.creature.standard = {
+            "ac": self.creature.unprotected_ac,
+            "aac": Tally([Line("Monster's AC", aac)]),
+        }
+
+    def _read_character(self, data: _ActorData, armor: list[tuple[str, _ItemData]]) -> None:
+        creature = self.creature
+        dex = bisect_right(_DEX_STEPS, _value(data.scores and data.scores.dex, 10)) - 3
+        creature.unprotected_ac = ac = Tally([Line("Unarmored", UNARMORED)]).plus("Dex", -dex)
+        aac = Tally([Line("Unarmored", SCALE - UNARMORED)]).plus("Dex", dex)
+        first: dict[str, str] = {}
+        for name, item in armor:
+            slot = "shield" if item.type == "shield" else "armor"
+            descending, ascending = _value(item.ac, UNARMORED), _value(item.aac, SCALE - UNARMORED)
+            if slot == "armor":
+                descending, ascending = UNARMORED - descending, ascending - (SCALE - UNARMORED)
+            void = f"only the first {slot} counts, {first[slot]}" if slot in first else None
+            creature.modifiers.append(Modifier(descending, slot, "untyped", name, void=void))
+            if not void:
+                first[slot] = name
+                ac, aac = ac.plus(name, -descending), aac.plus(name, ascending)
+        bonus = number(data.ac.mod if data.ac else 0)
+        creature.modifiers.append(Modifier(bonus, "general", "untyped", "AC bonus"))
+        creature.standard = {
+            "ac": ac.plus("AC bonus", -bonus),
+            "aac": aac.plus("AC bonus", number(data.aac.mod if data.aac else 0)),
+        }
+
+    @classmethod
+    def resembles(cls, document: Document) -> bool | None:
+        return True if {"aac", "thac0"} <= set(decode(document.body, dict[str, Raw])) else None
+
+    def totals(self) -> Seen:
+        standard = self.creature.standard
+        return Seen(ac=standard["ac"].value, aac=standard["aac"].value)
+
+    def adoptions(self, seen: Seen) -> Iterator[Adoption]:
+        creature = self.creature
+        if seen.ac is None or seen.aac is None:
+            return
+        ac, aac = (seen.ac, seen.aac) if creature.is_pc else _both_scales(seen.ac, seen.aac)
+        ours = creature.standard
+        gap, ascending_gap = tidy(ac - ours["ac"].value), tidy(aac - ours["aac"].value)
+        if gap or ascending_gap:
+            standard = {"ac": ours["ac"].plus("AC", gap), "aac": ours["aac"].plus("AC", ascending_gap)}
+            modifiers = [*creature.modifiers, Modifier(-gap, "general", "untyped", "AC")]
+            yield Adoption("AC", replace(creature, standard=standard, modifiers=modifiers))
+
+
+def _value(field: _Valued | _Score | None, default: float) -> float:
+    return number(field.value, default) if field else default
+
+
+def _both_scales(ac: float, aac: float) -> tuple[float, float]:
+    """Imported monsters may have only one of the two filled in."""
+    if ac and not aac:
+        return ac, SCALE - ac
+    return (SCALE - aac, aac) if aac and not ac else (ac, aac)

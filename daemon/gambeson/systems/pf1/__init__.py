@@ -1,0 +1,61 @@
+"""Pathfinder 1e, from version 0.78 to 11. Exports hold no totals, so they are recomputed."""
+
+from collections.abc import Iterator
+
+from msgspec import Raw
+
+from gambeson.model.creature import Adoption
+from gambeson.model.world import Seen, WorldSettings
+from gambeson.systems.base import Reading
+from gambeson.systems.decoding import Shape, decode
+from gambeson.systems.document import Document
+from gambeson.systems.pf1 import reconcile
+from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.pf1.creature import creature_of
+from gambeson.systems.pf1.sheet import Sheet
+
+_OWN_ATTRIBUTES = frozenset({"naturalAC", "hpAbility", "cmbAbility", "cmdNotes", "quadruped"})
+# D35E and FFd20 are forks of pf1, and have most of its fields as well as these.
+_FORK_ATTRIBUTES = frozenset({
+    "naturalACTotal", "turnUndeadHdTotal", "turnUndeadUses", "prestigeCl", "damageReduction",
+    "sneakAttackDiceTotal", "powerPointsTotal", "psionicFocus", "fortification", "concealment",
+    "creatureType", "limitbreak", "mp",
+})  # fmt: skip
+
+
+class _Outline(Shape):
+    abilities: dict[str, Raw] | None = None
+    attributes: dict[str, Raw] | None = None
+
+
+class _ClassOutline(Shape):
+    bab: object = None
+
+
+class Pf1(Reading):
+    actor_types = frozenset({"character", "npc"})
+
+    def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
+        self._sheet = Sheet(Actor(document, settings, live_version))
+        self.creature = creature_of(self._sheet)
+
+    @classmethod
+    def resembles(cls, document: Document) -> bool | None:
+        outline = decode(document.body, _Outline, document.root)
+        attributes = outline.attributes or {}
+        if not _FORK_ATTRIBUTES.isdisjoint(attributes):
+            return False
+        if not _OWN_ATTRIBUTES.isdisjoint(attributes):
+            return True
+        # Pack sources leave out defaults, so a class may be the only sign.
+        classes = [item for _, item in document.embedded_items() if item.type == "class"]
+        for item in classes:
+            if decode(item.body, _ClassOutline).bab in ("low", "med", "high"):
+                return True
+        return True if b'"spellbooks"' in bytes(attributes.get("spells", b"")) else None
+
+    def totals(self) -> Seen:
+        return reconcile.totals(self._sheet, self.creature)
+
+    def adoptions(self, seen: Seen) -> Iterator[Adoption]:
+        return reconcile.adoptions(self._sheet, self.creature, seen)

@@ -1,0 +1,178 @@
+"""A stored pf1 actor, parsed once and with its defaults filled in."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from msgspec import Raw
+
+from gambeson.errors import ActorError
+from gambeson.model.world import WorldSettings
+from gambeson.systems.decoding import decode
+from gambeson.systems.document import Document, Effect
+from gambeson.systems.overrides import Overrides
+from gambeson.systems.pf1.conditions import OLD_IDS
+from gambeson.systems.pf1.items import NO_ARMOR, Item, read_item
+from gambeson.systems.pf1.shapes import (
+    ActorData,
+    Armor,
+    Attributes,
+    Based,
+    BuffData,
+    PhysicalData,
+    Scores,
+    StoredChange,
+    Traits,
+    listed,
+)
+from gambeson.systems.pf1.tables import (
+    AGE_CATEGORIES,
+    NEWEST,
+    OLDEST,
+    SIZE_INDEX,
+    V9,
+    V10,
+    V11,
+    Version,
+)
+
+
+@dataclass(slots=True)
+class Equipped:
+    item: Item
+    data: PhysicalData
+    armor: Armor
+
+
+class Actor:
+    def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
+        self.document = document
+        self.settings = settings
+        self.notes: list[str] = []
+        self.warnings: list[str] = []
+        self._body: bytes | Raw = document.body
+        data = decode(self._body, ActorData, document.root)
+        self.version = _version(live_version, document, data)
+        if self.version.major > NEWEST.major:
+            self.warnings.append(f"pf1 {self.version.major} is read by the rules of pf1 11")
+
+        self.items = [
+            item
+            for index, stored in document.embedded_items()
+            if (item := read_item(stored, index, self.version))
+        ]
+        self.active_items = [item for item in self.items if item.active]
+        # The system asks only whether armor is equipped, not whether it is destroyed.
+        self.equipped = [
+            Equipped(item, item.data, item.data.armor or NO_ARMOR)
+            for item in self.items
+            if isinstance(item.data, PhysicalData)
+            and item.stored.type == "equipment"
+            and item.data.equipped is not False
+        ]
+
+        effects = self._effects()
+        if any(effect.changes for effect in effects):
+            self._body = document.body_with(effects)
+            data = decode(self._body, ActorData, document.root)
+        self.data = data
+        self.scores = data.abilities or Scores()
+        self.attributes = data.attributes or Attributes()
+        self.traits = data.traits or Traits()
+        self.size = _size(self.traits.size, document.root)
+        age = _base(self.traits.age_category)
+        self.age = AGE_CATEGORIES.index(age if age in AGE_CATEGORIES else "adult")
+        self.conditions = self._conditions(effects)
+
+        flags = [item.data.change_flags for item in self.active_items if item.data.change_flags]
+        self.item_denies_dex = any(flag.lose_dex_to_ac for flag in flags)
+        self.immune_to_morale = self.version >= V11 and (
+            any(flag.immune_to_morale for flag in flags)
+            or "moraleEffects" in listed(self.traits.ci)
+        )
+
+        overrides = Overrides(self.notes, self.warnings)
+        self.overrides = overrides.of_actor(document.overrides)
+        for item in self.active_items:
+            if stored_overrides := item.stored.overrides:
+                item.overrides = overrides.of_item(stored_overrides, item.name)
+
+    @cached_property
+    def all_fields(self) -> dict[str, Any]:
+        """For the rare formula that reads a field that the rules do not use."""
+        return decode(self._body, dict[str, Any], self.document.root)
+
+    @cached_property
+    def armor_proficiencies(self) -> set[str]:
+        stored = [self.traits.armor_prof, *(item.data.armor_prof for item in self.active_items)]
+        return {text.lower() for text in listed(stored)}
+
+    def _effects(self) -> list[Effect]:
+        return self.document.enabled_effects() + [
+            effect
+            for item in self.active_items
+            if item.stored.effects
+            for effect in item.stored.enabled_effects()
+            if effect.transfer is not False
+        ]
+
+    def _conditions(self, effects: list[Effect]) -> frozenset[str]:
+        found = [status for effect in effects for status in effect.statuses or () if status]
+        if self.version < V10:  # Later versions leave these behind, stale.
+            stored = self.attributes.conditions or {}
+            found += [name for name, on in stored.items() if on and on != "false"]
+        for item in self.active_items:
+            if isinstance(item.data, BuffData):
+                found += listed(item.data.conditions)
+        return frozenset(OLD_IDS.get(name, name) for name in found)
+
+
+def _base(value: str | Based | None) -> str | None:
+    return value.base if isinstance(value, Based) else value
+
+
+def _size(stored: str | Based | None, root: str) -> int:
+    key = (_base(stored) or "med").strip().lower()
+    if key not in SIZE_INDEX:
+        raise ActorError(f"{root}.traits.size: {key[:40]!r} is not a size")
+    return SIZE_INDEX[key]
+
+
+def _version(live: str, document: Document, data: ActorData) -> Version:
+    """Whose quirks apply: the running system's, else the stamp's, else those of the shape."""
+    if running := _parse_version(live):
+        return running
+    stamp = _parse_version(document.stamped_version)
+    if stamp and stamp < OLDEST:
+        raise ActorError(
+            f"saved by pf1 {document.stamped_version[:20]}, and Gambeson reads 0.78 and later; "
+            "open it in a newer pf1 and export it again"
+        )
+    traits = data.traits or Traits()
+    if document.root == "data" or isinstance(traits.dr, str):
+        return min(stamp or OLDEST, V9)
+    if stamp:
+        return stamp
+    if data.attributes and data.attributes.conditions:
+        return V9
+    return _version_of_items(document, traits)
+
+
+def _version_of_items(document: Document, traits: Traits) -> Version:
+    lists = [traits.di, traits.ci, traits.armor_prof]
+    for index, stored in document.embedded_items():
+        if item := read_item(stored, index, NEWEST):
+            lists.append(item.data.armor_prof)
+            if any(isinstance(c, StoredChange) and c.sub_target for c in item.data.changes or ()):
+                return V9
+    return V10 if any(isinstance(each, dict) for each in lists) else NEWEST
+
+
+def _parse_version(text: str) -> Version | None:
+    found = re.match(r"v?([0-9]{1,3})(?:\.([0-9]{1,3}))?", text)
+    if not found:
+        return None
+    major, minor = int(found[1]), found[2] or "0"
+    # Before 9 the numbers were decimals: 0.622 is older than 0.78.
+    return Version(major, int(minor) if major else round(float(f"0.{minor}") * 100, 1))

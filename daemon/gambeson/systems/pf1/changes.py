@@ -1,0 +1,160 @@
+"""Gathers an actor's changes, and puts them in the order in which pf1 applies them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from gambeson.systems.decoding import number
+from gambeson.systems.pf1.actor import Actor, Equipped
+from gambeson.systems.pf1.conditions import ABILITY_PENALTIES, AC_PENALTIES
+from gambeson.systems.pf1.items import Item
+from gambeson.systems.pf1.shapes import Adjustment, CarryCapacity, StoredChange
+from gambeson.systems.pf1.tables import ABILITIES, SIZE_MODIFIER, V10, V11, Version
+
+if TYPE_CHECKING:
+    from gambeson.systems.pf1.sheet import Sheet
+
+_AGE_TARGETS = ("ageCategory", "ageCategoryPhysical", "ageCategoryMental")
+_TARGETS = (
+    "size", "acpA", "acpS", "mDexA", "mDexS", *ABILITIES,
+    *[f"{ability}Mod" for ability in ABILITIES], *[f"{ability}Pen" for ability in ABILITIES],
+    "carryStr", "carryMult", *_AGE_TARGETS,
+    "ac", "aac", "sac", "nac", "tac", "ffac", "bab", "cmd", "ffcmd",
+)  # fmt: skip
+_TYPES = (
+    "untyped", "untypedPerm", "base", "enh", "dodge", "haste", "inherent", "deflection", "morale",
+    "luck", "sacred", "insight", "resist", "profane", "trait", "racial", "size", "competence",
+    "circumstance", "alchemical", "penalty",
+)  # fmt: skip
+_TARGET_ORDER = {target: index for index, target in enumerate(_TARGETS)}
+_TYPE_ORDER = {kind: index for index, kind in enumerate(_TYPES)}
+
+
+@dataclass(slots=True)
+class Change:
+    target: str
+    type: str
+    amount: "float | str | Callable[[Sheet], float]"
+    """A number, a formula, or something that is read when its turn comes."""
+    source: str
+    item: Item | None = None
+    priority: float = 0
+    sets: bool = False
+
+
+def changes_in_order(actor: Actor) -> list[Change]:
+    changes = [*_from_items(actor), *_built_in(actor), *_from_conditions(actor)]
+    changes.sort(
+        key=lambda change: (
+            change.target != "size",  # Size has an earlier pass of its own.
+            -change.priority,
+            _TARGET_ORDER[change.target],
+            _TYPE_ORDER.get(change.type, -1),
+        )
+    )
+    return changes
+
+
+def _from_items(actor: Actor) -> Iterator[Change]:
+    # Changes that share an id overwrite each other: within an item, or before 10 anywhere.
+    by_id: dict[object, tuple[Item, StoredChange]] = {}
+    old = actor.version < V10
+    for item in actor.active_items:
+        for entry in item.data.changes or ():
+            stored = _from_array(entry) if isinstance(entry, list) else entry
+            if stored:
+                has_id = stored.id and isinstance(stored.id, str)
+                by_id[(old or item, stored.id) if has_id else len(by_id)] = (item, stored)
+
+    for item, stored in by_id.values():
+        target = stored.sub_target or stored.target or ""
+        if target not in _TARGET_ORDER or (target == "size" and actor.version < V11):
+            continue
+        kind = stored.modifier or stored.type or ("untyped" if actor.version >= V11 else "")
+        if kind == "penalty" and target in ABILITIES:
+            target += "Pen"
+        if kind == "penalty" and not old:
+            kind = "untyped"
+        if old and stored.operator == "script":
+            actor.warnings.append(f"{item.name}: a script change to {target} counts as 0")
+            continue
+        formula = stored.formula or 0
+        amount = f"{formula:f}" if isinstance(formula, float) and formula % 1 else formula
+        sets = stored.operator in ("set", "=")
+        yield Change(target, kind, amount, item.name, item, number(stored.priority), sets)
+
+
+def _from_array(entry: list[Any]) -> StoredChange:
+    formula, _category, target, kind = [str(part or "") for part in [*entry, "", "", "", ""][:4]]
+    return StoredChange(formula=formula, sub_target=target, modifier=kind)
+
+
+def _built_in(actor: Actor) -> Iterator[Change]:
+    attributes = actor.attributes
+    if natural := number(attributes.natural_ac):
+        yield Change("nac", "base" if actor.version < V10 else "untyped", natural, "Natural armor")
+    for equipped in actor.equipped:
+        yield from _from_armor(equipped, actor.version)
+
+    strength = attributes.cmd.str_ability if attributes.cmd else None
+    strength = "str" if strength is None else strength
+    yield Change("cmd", "untypedPerm", lambda sheet: sheet.base_attack_bonus, "Base attack bonus")
+    if strength in ABILITIES:
+        yield Change("cmd", "untypedPerm", lambda sheet: sheet.modifier(strength), strength.title())
+    if drain := abs(number(attributes.energy_drain)):
+        yield Change("cmd", "untypedPerm", -drain, "Negative levels")
+
+    last = -1000 if actor.version >= V11 else 0
+    yield Change("ac", "size", lambda sheet: SIZE_MODIFIER[sheet.size], "Size", priority=last)
+    yield Change("cmd", "size", lambda sheet: -SIZE_MODIFIER[sheet.size], "Size", priority=last)
+
+    carry = (actor.data.details and actor.data.details.carry_capacity) or CarryCapacity()
+    multiplier = carry.multiplier or Adjustment()
+    yield Change("carryMult", "base", number(multiplier.base, 1), "Carrying", priority=1000)
+    for target, adjustment in (("carryMult", multiplier), ("carryStr", carry.bonus)):
+        if adjustment and adjustment.user:
+            yield Change(target, "untyped", number(adjustment.user), "Carrying", priority=1000)
+
+    if actor.version >= V11:
+        yield from _AGE_CHANGES
+
+
+def _aging(ability: str) -> Change:
+    return Change(ability, "untyped", lambda sheet: sheet.age_modifier(ability), "Age")
+
+
+_AGE_CHANGES = [_aging(ability) for ability in ABILITIES]
+
+
+def _from_armor(equipped: Equipped, version: Version) -> Iterator[Change]:
+    item = equipped.item
+    base, enhancement = number(equipped.armor.value), number(equipped.armor.enh)
+    if item.broken:
+        whole = base + enhancement
+        base //= 2
+        if version >= V11:
+            enhancement = whole // 2 - base
+    target = "sac" if item.subtype == "shield" else "aac"
+    if base:
+        yield Change(target, "base", base, item.name, item)
+    if enhancement:
+        # Before 11.7 this was a type of its own, so it stacked with magic vestment.
+        kind = "enh" if version >= Version(11, 7) else "enhancement"
+        yield Change(target, kind, enhancement, item.name, item)
+
+
+def _from_conditions(actor: Actor) -> Iterator[Change]:
+    """Those that hold an ability at 0 outlast every change, so the sheet applies them itself."""
+    kind = "penalty" if actor.version < V10 else "untyped"
+    suffix = "" if actor.version.major == V10.major else "Pen"
+    for condition in sorted(actor.conditions):
+        source = condition.title()
+        if condition in AC_PENALTIES:
+            yield Change("ac", kind, AC_PENALTIES[condition], source)
+        for ability, amount in ABILITY_PENALTIES.get(condition, {}).items():
+            yield Change(ability + suffix, kind, amount, source)
+        if condition == "pinned":
+            yield Change("cmd", kind, -4, source)
+        if condition == "incorporeal" and actor.version >= V10:
+            yield Change("nac", "base", 0, source, priority=-10, sets=True)
+            yield Change("ac", "deflection", lambda sheet: max(1, sheet.modifier("cha")), source)

@@ -1,0 +1,17 @@
+"""What pf1's conditions do to defenses."""
+
+OLD_IDS = {"pf1_blind": "blind", "pf1_sleep": "sleep", "pf1_prone": "prone", "pf1_deaf": "deaf"}
+
+HELPLESS = frozenset(
+    {"helpless", "sleep", "paralyzed", "dying", "stable", "unconscious", "petrified"}
+)
+DENIED = HELPLESS | {"blind", "cowering", "stunned", "flatFooted", "pinned"}
+DENIED_BEFORE_10 = frozenset({"blind", "pinned"})
+
+AC_PENALTIES = {"blind": -2, "cowering": -2, "stunned": -2, "squeezing": -4, "pinned": -4}
+ABILITY_PENALTIES = {
+    "entangled": {"dex": -4},
+    "grappled": {"dex": -4},
+    "fatigued": {"str": -2, "dex": -2},
+    "exhausted": {"str": -6, "dex": -6},
+}

@@ -1,0 +1,53 @@
+"""From a finished sheet to a `Creature`."""
+
+from gambeson.model.creature import Creature
+from gambeson.model.words import word
+from gambeson.systems.pf1 import recognition
+from gambeson.systems.pf1.conditions import DENIED, HELPLESS
+from gambeson.systems.pf1.modifiers import read_modifiers
+from gambeson.systems.pf1.reductions import read_reductions
+from gambeson.systems.pf1.shapes import listed
+from gambeson.systems.pf1.sheet import Sheet
+
+
+def creature_of(sheet: Sheet) -> Creature:
+    actor = sheet.actor
+    notes, warnings = [*actor.notes], [*actor.warnings, *sheet.warnings]
+    cap = sheet.max_dex
+    if cap:
+        notes.append(f"{cap.source} caps the Dex bonus at {cap.value:+g}")
+    standard = sheet.defenses(cap)
+
+    resistances: dict[str, float] = {}
+    for entry in read_reductions(actor.traits.eres, "energy resistance", warnings):
+        for kind in (kind for kinds in entry.bypass for kind in kinds):
+            resistances.setdefault(kind, entry.amount)
+    immunities = {word(kind) for kind in listed(actor.traits.di)}
+
+    return Creature(
+        system="pf1",
+        family="d20",
+        is_pc=actor.document.type == "character",
+        cmd_flat_footed=standard.pop("cmd_flat_footed").value,
+        standard=standard,
+        modifiers=read_modifiers(sheet, notes),
+        own_variant=actor.overrides.variant if actor.overrides else None,
+        level=sheet.hit_dice,
+        size=sheet.size,
+        base_attack_bonus=sheet.base_attack_bonus,
+        strength=sheet.modifier("str"),
+        dex=sheet.ability_to_ac("normal", cap),
+        conditions=actor.conditions,
+        denied=sheet.loses_dex or not actor.conditions.isdisjoint(DENIED),
+        helpless=not actor.conditions.isdisjoint(HELPLESS),
+        other_dr=read_reductions(actor.traits.dr, "DR", warnings),
+        resistances=resistances,
+        immunities=immunities,
+        greater_resistances=recognition.greater_grades(actor, "resistance", set(resistances)),
+        greater_immunities=recognition.greater_grades(actor, "immunity", immunities),
+        fortification=recognition.fortification(actor, warnings),
+        critical_feats=recognition.critical_feats(actor),
+        traits=recognition.attack_traits(actor),
+        notes=notes,
+        warnings=list(dict.fromkeys(warnings)),
+    )

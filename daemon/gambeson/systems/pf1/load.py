@@ -1,0 +1,85 @@
+"""Carried weight, and the load that it makes."""
+
+import math
+
+from gambeson.model.creature import MEDIUM
+from gambeson.systems.decoding import number
+from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.pf1.items import Item, read_item
+from gambeson.systems.pf1.shapes import (
+    Coins,
+    ContainerData,
+    PhysicalData,
+    RaceData,
+    Weight,
+    WeightReduction,
+)
+from gambeson.systems.pf1.tables import SIZE_INDEX, V10
+
+LIGHT, MEDIUM_LOAD, HEAVY = range(3)
+
+_HEAVY_LIMITS = (
+    0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 115, 130, 150, 175, 200, 230, 260, 300, 350, 400,
+    460, 520, 600, 700, 800, 920, 1040, 1200, 1400, 1600,
+)  # fmt: skip
+_BIPED = (0.125, 0.25, 0.5, 0.75, 1, 2, 4, 8, 16)
+_QUADRUPED = (0.25, 0.5, 0.75, 1, 1.5, 3, 6, 12, 24)
+_ARMOR_WEIGHT = (0.1, 0.1, 0.1, 0.5, 1, 2, 5, 8, 12)
+_STRONGEST = 1000  # Far past any load, and well short of overflow.
+
+
+def load_level(actor: Actor, weight: float, strength: float, multiplier: float, size: int) -> int:
+    if not weight:
+        return LIGHT
+    score = int(min(max(strength, 0), _STRONGEST))
+    limit = _HEAVY_LIMITS[score] if score <= 30 else 1600 * 4 ** ((score - 30) / 10)
+    factor = (_QUADRUPED if _is_quadruped(actor) else _BIPED)[size]
+    heavy: float = math.floor(limit * multiplier * factor)
+    if actor.settings.metric:
+        heavy, weight = heavy / 2, weight / 2
+    return (weight > heavy // 3) + (weight > 2 * heavy // 3)
+
+
+def carried_weight(actor: Actor, size: int) -> float:
+    weight = sum(
+        _weight(actor, item, item.data, size)
+        for item in actor.items
+        if isinstance(item.data, PhysicalData) and item.data.carried is not False
+    )
+    return round(weight + _coin_weight(actor, actor.data.currency), 6)
+
+
+def _is_quadruped(actor: Actor) -> bool:
+    if actor.attributes.quadruped is not None:
+        return actor.attributes.quadruped
+    return any(isinstance(item.data, RaceData) and item.data.quadruped for item in actor.items)
+
+
+def _weight(actor: Actor, item: Item, data: PhysicalData, size: int) -> float:
+    if data.implanted:
+        return 0
+    each = number(data.weight.value if isinstance(data.weight, Weight) else data.weight)
+    is_armor = item.stored.type == "equipment" and item.subtype in ("armor", "shield")
+    if actor.version >= V10 and (is_armor or item.stored.type == "weapon"):
+        each *= _ARMOR_WEIGHT[size if data.resizing else SIZE_INDEX.get(data.size or "", MEDIUM)]
+    weight = each * number(data.quantity, 1)
+    return weight + _contents(actor, data, size) if isinstance(data, ContainerData) else weight
+
+
+def _contents(actor: Actor, container: ContainerData, size: int) -> float:
+    held = container.items or container.inventory_items or []
+    weight = _coin_weight(actor, container.currency)
+    for index, stored in enumerate(held.values() if isinstance(held, dict) else held):
+        item = stored and read_item(stored, index, actor.version)
+        if item and isinstance(item.data, PhysicalData):
+            weight += _weight(actor, item, item.data, size)
+    reduction = container.weight.reduction if isinstance(container.weight, Weight) else None
+    reduction = reduction or WeightReduction(percent=container.weight_reduction)
+    return max(0, weight * (1 - number(reduction.percent) / 100) - number(reduction.value))
+
+
+def _coin_weight(actor: Actor, coins: Coins | None) -> float:
+    per_pound = actor.settings.coin_weight
+    if not coins or not per_pound:
+        return 0
+    return (number(coins.pp) + number(coins.gp) + number(coins.sp) + number(coins.cp)) / per_pound

@@ -1,0 +1,153 @@
+"""What pf1 stores no field for, told from an item's name or compendium source."""
+
+import re
+from collections.abc import Iterator
+
+from gambeson.model.derived import Line, Tally
+from gambeson.model.modifier import Gear, Modifier
+from gambeson.model.stacking import STANDARD, Stack
+from gambeson.model.words import ENERGIES, word
+from gambeson.systems.decoding import number, reach
+from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.pf1.items import NO_ARMOR, Item
+from gambeson.systems.pf1.shapes import FeatData, PhysicalData, RaceData, listed
+
+_MAGE_ARMOR = "IlO0CNpAIKZtNYu8"
+_IMPROVED_CRITICAL = "TbOPtIL8Fv8obXtP"
+_CRITICAL_FEATS = frozenset({
+    "JNlMhMhcDO8wkXiw", "lRWXptGqGabk1vfH", "K1BvVIrp30BUKQB5", "2Gd0V8lDe6BkG7nl",
+    "RE14LhYMDTcjAyHd", "dyTsGfZBwrXNfdH9", "Amz4lAaIp0x0ehPf", "nVNkWyzh4EVyxouV",
+    "lgMKavJ4ePylzlqA", "0bpGtfB3ksWHe0lW",
+})  # fmt: skip
+
+_FORCE = re.compile(r"mage armou?r|bracers? of armou?r|instant armou?r|\bforce\b")
+_GHOST_TOUCH = re.compile(r"ghost[- ]?touch")
+_ADAMANTINE = re.compile(r"\badamant(ine|ium)\b")
+_GRADES = {"light": 25, "moderate": 50, "medium": 50, "heavy": 75, "25": 25, "50": 50, "75": 75}
+_GRADE = "|".join(_GRADES)
+# In "Fortification Heavy Shield" the grade word belongs to the shield.
+_FORTIFICATION = re.compile(
+    rf"\b({_GRADE})\W+fortification|fortification\W+({_GRADE})(?![ -]?[a-z0-9])"
+)
+_CRITICAL_NAME = re.compile(r"(critical focus|critical mastery|\w critical)( ?\(.*)?$")
+_ATTACK_TRAITS = {
+    "elemental": "amorphous", "ooze": "amorphous", "ooze like": "amorphous",
+    "amorphous": "amorphous", "incorporeal": "incorporeal", "swarm": "swarm",
+}  # fmt: skip
+_TRAIT_NAME = re.compile("elemental|ooze|amorphous|incorporeal|swarm")
+_PROFICIENCIES = {"mediumArmor": "med", "heavyArmor": "hvy", "towerShield": "twr"}
+
+
+def gear_of(actor: Actor, item: Item, shield_penalty_change: float) -> Gear:
+    name, data, overrides = item.true_name.lower(), item.data, item.overrides
+    gear = Gear(
+        item.name,
+        force=bool(_FORCE.search(name)) or item.stored.compendium_id == _MAGE_ARMOR,
+        ghost_touch=bool(_GHOST_TOUCH.search(name)),
+        adamantine=bool(_ADAMANTINE.search(name)),
+    )
+    if item.stored.type == "buff":
+        gear.magical = item.subtype != "feat"
+    elif isinstance(data, PhysicalData):
+        armor = data.armor or NO_ARMOR
+        gear.worn = item.stored.type == "equipment" and item.subtype in ("armor", "shield")
+        gear.worn &= "bracers of arm" not in name  # Often left at the default type, armor.
+        gear.clothing = item.subtype == "clothing"
+        gear.magical = not gear.worn
+        gear.proficient = not gear.worn or _is_proficient(actor, item, data)
+        penalty = max(0, abs(number(armor.acp)) - bool(data.masterwork))
+        gear.check_penalty = max(0, penalty + shield_penalty_change)
+        if material := reach(armor.material, "normal.value"):
+            gear.adamantine = word(str(material)) == "adamantine"
+    if overrides:
+        gear.force = gear.force if overrides.force is None else overrides.force
+        if overrides.ghost_touch is not None:
+            gear.ghost_touch = overrides.ghost_touch
+        if overrides.material:
+            gear.adamantine = word(overrides.material) == "adamantine"
+    return gear
+
+
+def _is_proficient(actor: Actor, item: Item, data: PhysicalData) -> bool:
+    for overrides in (item.overrides, actor.overrides):
+        if overrides and overrides.proficient is not None:
+            return overrides.proficient
+    if actor.document.type == "npc" or data.proficient:
+        return True
+    lightest = "shl" if item.subtype == "shield" else "lgt"
+    needed = _PROFICIENCIES.get(data.equipment_subtype or "", lightest)
+    accepted = {text.lower() for text in (needed, item.true_name, *listed(data.base_types))}
+    return not accepted.isdisjoint(actor.armor_proficiencies)
+
+
+def fortification(actor: Actor, warnings: list[str]) -> Tally:
+    if actor.overrides and actor.overrides.fortification is not None:
+        return Tally([Line("Override", actor.overrides.fortification)])
+    stack = Stack(STANDARD)
+    for item in actor.active_items:
+        if item.overrides and item.overrides.fortification is not None:
+            percent: int = item.overrides.fortification
+        elif "ortification" not in item.true_name.lower():
+            continue
+        elif found := _FORTIFICATION.search(item.true_name.lower()):
+            percent = _GRADES[found[1] or found[2]]
+        else:
+            warnings.append(f"{item.name}: if this gives fortification, an override must say how much")
+            continue
+        stack.add(Modifier(percent, "fortification", "base", item.name))
+    return stack.tally()
+
+
+def greater_grades(actor: Actor, grade: str, has: set[str]) -> set[str]:
+    """The energies of a greater `resistance` or `immunity`. A name only raises what it `has`."""
+    energies: set[str] = set()
+    for overrides in (actor.overrides, *(item.overrides for item in actor.active_items)):
+        energies.update(getattr(overrides, f"greater_{grade}", None) or ())
+    for item in actor.active_items if has else ():
+        name = item.true_name.lower()
+        overridden = getattr(item.overrides, f"greater_{grade}", None) is not None
+        if "greater" in name and grade in name and not overridden:
+            energies |= {word(each) for each in re.findall(r"\w+", name)} & ENERGIES & has
+    return energies
+
+
+def critical_feats(actor: Actor) -> list[str]:
+    return sorted({item.name for item in actor.active_items if _is_critical_feat(item)})
+
+
+def _is_critical_feat(item: Item) -> bool:
+    if not isinstance(item.data, FeatData):
+        return False
+    name = item.true_name.lower()
+    if item.data.tags:
+        found = "ritical" in str(item.data.tags) and "critical" in map(word, listed(item.data.tags))
+    else:
+        named = "critical" in name and item.subtype == "feat" and _CRITICAL_NAME.search(name.strip())
+        found = bool(named) or item.stored.compendium_id in _CRITICAL_FEATS
+    return (
+        found
+        and "improved critical" not in name
+        and item.stored.compendium_id != _IMPROVED_CRITICAL
+    )
+
+
+def attack_traits(actor: Actor) -> set[str]:
+    """Whether the creature is amorphous, incorporeal or a swarm."""
+    kinds = {word(kind) for item in actor.active_items for kind in _creature_types(item)}
+    kinds |= actor.conditions
+    return {trait for kind, trait in _ATTACK_TRAITS.items() if kind in kinds}
+
+
+def _creature_types(item: Item) -> Iterator[str]:
+    data = item.data
+    if data.creature_types or data.creature_subtypes:
+        yield from listed([data.creature_types, data.creature_subtypes])
+    if isinstance(data, RaceData):
+        yield from listed([data.creature_type, data.sub_types])
+    name = item.true_name.lower()
+    if not _TRAIT_NAME.search(name):
+        return
+    if item.stored.type == "class" and item.subtype == "racial":
+        yield from re.split(r"[(),]", name)  # Outsider (Air, Elemental)
+    elif item.stored.type == "feat":
+        yield re.sub(r"^special quality:|\((ex|su)\)| traits$", "", name)

@@ -1,0 +1,250 @@
+"""The stored pf1 fields that the rules use, in every shape from 0.78 to 11."""
+
+from typing import Any
+
+from msgspec import field
+
+from gambeson.systems.decoding import Number, Shape
+from gambeson.systems.document import Stored
+
+
+class Score(Shape):
+    value: Number = 10
+    damage: Number = None
+    drain: Number = None
+    user_penalty: Number = None
+
+
+class Scores(Shape):
+    str: Score | None = None
+    dex: Score | None = None
+    con: Score | None = None
+    int: Score | None = None
+    wis: Score | None = None
+    cha: Score | None = None
+
+
+class UsesAbility(Shape):
+    ability: str | None = None
+
+
+class ArmorClass(Shape):
+    normal: UsesAbility | None = None
+    touch: UsesAbility | None = None
+
+
+class ManeuverDefense(Shape):
+    str_ability: str | None = None
+    dex_ability: str | None = None
+
+
+class Valued(Shape):
+    value: Number = None
+
+
+class Attributes(Shape):
+    natural_ac: Number = field(default=None, name="naturalAC")
+    ac: ArmorClass | None = None
+    cmd: ManeuverDefense | None = None
+    bab: Valued | None = None
+    energy_drain: Number = None
+    quadruped: bool | None = None
+    conditions: dict[str, Any] | None = None
+
+
+class Adjustment(Shape):
+    base: Number = None
+    user: Number = None
+
+
+class CarryCapacity(Shape):
+    bonus: Adjustment | None = None
+    multiplier: Adjustment | None = None
+
+
+class Details(Shape):
+    carry_capacity: CarryCapacity | None = None
+
+
+class Reduction(Shape):
+    amount: Number = None
+    types: list[str | None] | None = None
+    operator: bool | None = None
+
+
+class Reductions(Shape):
+    value: list[Reduction | None] | None = None
+    custom: str | list[str] | None = None
+
+
+class Based(Shape):
+    """The prepared form of size and age, which a few tools export."""
+
+    base: str | None = None
+
+
+class Traits(Shape):
+    size: str | Based | None = None
+    age_category: str | Based | None = None
+    dr: Reductions | str | None = None
+    eres: Reductions | str | None = None
+    di: Any = None
+    ci: Any = None
+    armor_prof: Any = None
+
+
+class Coins(Shape):
+    pp: Number = None
+    gp: Number = None
+    sp: Number = None
+    cp: Number = None
+
+
+class ActorData(Shape):
+    abilities: Scores | None = None
+    attributes: Attributes | None = None
+    details: Details | None = None
+    traits: Traits | None = None
+    currency: Coins | None = None
+
+
+class StoredChange(Shape):
+    id: Any = field(default=None, name="_id")
+    formula: str | float | None = None
+    target: str | None = None
+    sub_target: str | None = None
+    type: str | None = None
+    modifier: str | None = None
+    operator: str | None = None
+    priority: Number = None
+
+
+class ChangeFlags(Shape):
+    lose_dex_to_ac: bool | None = field(default=None, name="loseDexToAC")
+    immune_to_morale: bool | None = None
+
+
+class ItemData(Shape):
+    changes: list[StoredChange | list[Any] | None] | None = None
+    change_flags: ChangeFlags | None = None
+    sub_type: str | None = None
+    armor_prof: Any = None
+    class_tag: Any = field(default=None, name="class")
+    creature_types: Any = None
+    creature_subtypes: Any = None
+
+
+class FeatData(ItemData):
+    feat_type: str | None = None
+    disabled: bool | None = None
+    tags: Any = None
+
+
+class BuffData(ItemData):
+    buff_type: str | None = None
+    active: bool | None = None
+    conditions: Any = None
+
+
+class RaceData(ItemData):
+    quadruped: bool | None = None
+    creature_type: Any = None
+    sub_types: Any = None
+
+
+class ClassData(ItemData):
+    class_type: str | None = None
+    level: Number = 1
+    hd: Number = None
+    custom_hd: str | float | None = field(default=None, name="customHD")
+    bab: str | None = None
+    bab_formula: str | float | None = None
+    tag: str | None = None
+    use_custom_tag: bool | None = None
+
+
+class WeightReduction(Shape):
+    percent: Number = None
+    value: Number = None
+
+
+class Weight(Shape):
+    value: Number = None
+    reduction: WeightReduction | None = None
+
+
+class ItemHealth(Shape):
+    value: Number = None
+    max: Number = None
+    base: Number = None
+    offset: Number = None
+
+
+class Unidentified(Shape):
+    name: str | None = None
+
+
+class Armor(Shape):
+    value: Number = None
+    enh: Number = None
+    dex: Number = None
+    acp: Number = None
+    material: Any = None
+
+
+class PhysicalData(ItemData):
+    equipment_type: str | None = None
+    equipment_subtype: str | None = None
+    equipped: bool | None = None
+    carried: bool | None = None
+    implanted: bool | None = None
+    disabled: bool | None = None
+    quantity: Number = None
+    weight: Weight | Number = None
+    size: str | None = None
+    resizing: bool | None = None
+    hp: ItemHealth | None = None
+    broken: bool | None = None
+    masterwork: bool | None = None
+    proficient: bool | None = None
+    enh: Number = None
+    armor: Armor | None = None
+    base_types: Any = None
+    identified: bool | None = None
+    identified_name: str | None = None
+    unidentified: Unidentified | None = None
+
+
+class ContainerData(PhysicalData):
+    inventory_items: list[Stored | None] | None = None
+    items: dict[str, Stored | None] | list[Stored | None] | None = None
+    weight_reduction: Number = None
+    currency: Coins | None = None
+
+
+# Spells and attacks bear on no defense, so their data is never parsed.
+ITEM_SHAPES: dict[str | None, type[ItemData]] = {
+    "feat": FeatData,
+    "buff": BuffData,
+    "race": RaceData,
+    "class": ClassData,
+    "equipment": PhysicalData,
+    "weapon": PhysicalData,
+    "loot": PhysicalData,
+    "consumable": PhysicalData,
+    "implant": PhysicalData,
+    "container": ContainerData,
+}
+
+
+def listed(value: Any) -> list[str]:
+    """The entries of a trait list: flat, nested, `a;b`, or `{value, custom}`."""
+    if not value:
+        return []
+    if isinstance(value, str):
+        return [entry.strip() for entry in value.split(";") if entry.strip()]
+    if isinstance(value, dict):
+        return listed(value.get("value")) + listed(value.get("custom"))
+    if isinstance(value, list):
+        return [entry for each in value if each for entry in listed(each)]
+    return []

@@ -1,0 +1,262 @@
+"""The pf1 changes engine: the running totals of one actor's sheet, quirks included."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from gambeson.errors import FormulaError
+from gambeson.model.derived import Ignored, Line, Tally, tidy
+from gambeson.model.modifier import Modifier
+from gambeson.model.stacking import Policy, Stack, by_type
+from gambeson.model.world import Seen
+from gambeson.systems.decoding import number, optional
+from gambeson.systems.formula import RESULT_LIMIT, Lookup, evaluate
+from gambeson.systems.pf1 import load
+from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.pf1.changes import Change, changes_in_order
+from gambeson.systems.pf1.classes import read_classes
+from gambeson.systems.pf1.conditions import DENIED, DENIED_BEFORE_10, HELPLESS
+from gambeson.systems.pf1.items import Item
+from gambeson.systems.pf1.roll_data import RollData
+from gambeson.systems.pf1.shapes import ArmorClass, Score, UsesAbility
+from gambeson.systems.pf1.tables import ABILITIES, AGE_MODIFIERS, V10, Version
+
+_POLICY = Policy(by_type("untyped", "dodge", "racial", "circumstance"), True)
+_POLICY_BEFORE_10 = Policy(by_type("untyped", "dodge", "racial"), True)
+
+RULEBOOK_TYPES = {
+    "untypedPerm": "untyped",
+    "penalty": "untyped",
+    "enh": "enhancement",
+    "enhancement": "item enhancement",
+    "resist": "resistance",
+}
+_DEFENSES = ("ac", "touch", "flat_footed", "cmd", "cmd_flat_footed")
+_AC_TARGETS = frozenset({"ac", "aac", "sac", "nac", "tac", "ffac"})
+_REACH_CMD = ("deflection", "circumstance", "insight", "luck", "morale", "profane", "sacred")
+_ROUTES: dict[tuple[str, str] | str, tuple[str, ...]] = {
+    **{("ac", kind): ("ac", "touch", "cmd") for kind in ("dodge", "haste")},
+    **{("ac", kind): _DEFENSES for kind in (*_REACH_CMD, "penalty")},
+    **{("cmd", kind): ("cmd",) for kind in ("dodge", "haste")},
+    "ac": ("ac", "touch", "flat_footed"),
+    "tac": ("touch",),
+    "ffac": ("flat_footed",),
+    "cmd": ("cmd", "cmd_flat_footed"),
+    "ffcmd": ("cmd_flat_footed",),
+}
+_ABILITY_OF = {ability + suffix: ability for ability in ABILITIES for suffix in ("", "Pen")}
+_BASE = Modifier(10, "general", "untyped", "Base")
+_AVERAGE = Score()
+
+
+@dataclass(frozen=True, slots=True)
+class Cap:
+    value: float
+    source: str
+
+
+class Sheet:
+    """`adopted` holds totals of Foundry's own that stand in for ours from the start."""
+
+    def __init__(self, actor: Actor, adopted: Seen | None = None) -> None:
+        self.actor = actor
+        self.adopted = adopted or Seen()
+        self.applied: list[tuple[Change, float]] = []
+        self.warnings: list[str] = []
+        old = actor.version < V10
+        denying = DENIED_BEFORE_10 if old else DENIED
+        self.loses_dex = actor.item_denies_dex or not actor.conditions.isdisjoint(denying)
+
+        policy = _POLICY_BEFORE_10 if old else _POLICY
+        self.stacks: dict[str, Stack] = defaultdict(partial(Stack, policy))
+        for defense in _DEFENSES:
+            self.stacks[defense].add(_BASE)
+        self._overwritten: set[str] = set()
+        self._permanent: dict[str, float] = defaultdict(int)
+        self._weights: dict[int, float] = {}
+        self.classes = read_classes(actor, self.evaluate)
+        for change in changes_in_order(actor):
+            self._apply(change)
+
+    def evaluate(self, formula: str, item: Item, lookup: Lookup) -> float:
+        try:
+            return evaluate(formula, lookup)
+        except FormulaError as error:
+            shown = formula if len(formula) <= 200 else formula[:200] + "..."
+            self.warnings.append(f'{item.name}: the formula "{shown}" counts as 0, because {error}')
+            return 0
+
+    def _amount(self, change: Change) -> float:
+        amount = change.amount
+        if callable(amount):
+            return amount(self)
+        if change.item and (isinstance(amount, str) or abs(amount) > RESULT_LIMIT):
+            return self.evaluate(str(amount), change.item, RollData(self, change.item))
+        return tidy(float(amount))
+
+    def _apply(self, change: Change) -> None:
+        if change.type == "morale" and self.actor.immune_to_morale:
+            return
+        value, target = self._amount(change), change.target
+        if not value and not change.sets:
+            return
+        self.applied.append((change, value))
+        if target in _ABILITY_OF:
+            # The modifier is recomputed, which erases changes that were made to it directly.
+            self.stacks.pop(_ABILITY_OF[target] + "Mod", None)
+            self._overwritten.discard(_ABILITY_OF[target] + "Mod")
+            if change.type in ("base", "untypedPerm"):
+                self._permanent[target] += value
+        kind = RULEBOOK_TYPES.get(change.type, change.type)
+        modifier = Modifier(value, target, kind, change.source)
+        is_dodge = change.type == "dodge" and value > 0 and target in _AC_TARGETS
+        if is_dodge and self.loses_dex and self.actor.version >= V10:
+            modifier.void = "lost with the Dex bonus"
+        for total in _ROUTES.get((target, change.type)) or _ROUTES.get(target) or (target,):
+            if change.sets:
+                self.stacks[total].overwrite(modifier)
+                self._overwritten.add(total)
+            else:
+                self.stacks[total].add(modifier)
+
+    def changed(self, target: str, start: float = 0) -> float:
+        """A number after the changes to it so far."""
+        stack = self.stacks.get(target)
+        if stack is None:
+            return start
+        return stack.total if target in self._overwritten else start + stack.total
+
+    # Abilities
+
+    def score(self, ability: str) -> Score:
+        score: Score | None = getattr(self.actor.scores, ability)
+        return score or _AVERAGE
+
+    def total(self, ability: str) -> float | None:
+        """None for a creature that lacks the ability."""
+        if self.adopted.abilities and ability in self.adopted.abilities:
+            return self.adopted.abilities[ability].total  # type: ignore[index]
+        conditions = self.actor.conditions
+        if conditions and (
+            (ability == "dex" and not conditions.isdisjoint(HELPLESS))
+            or (ability == "str" and "paralyzed" in conditions)
+        ):
+            return 0
+        score = self.score(ability)
+        value = optional(score.value)
+        if value is None and ability not in self._overwritten:
+            return None
+        return self.changed(ability, (value or 0) - abs(number(score.drain)))
+
+    def base(self, ability: str) -> float:
+        score = self.score(ability)
+        return number(score.value) - abs(number(score.drain)) + self._permanent[ability]
+
+    def modifier(self, ability: str) -> float:
+        if self.adopted.abilities and ability in self.adopted.abilities:
+            return self.adopted.abilities[ability].mod or 0  # type: ignore[index]
+        modifier: float = 0
+        if (total := self.total(ability)) is not None:
+            score = self.score(ability)
+            penalty = self.changed(ability + "Pen", -abs(number(score.user_penalty)))
+            lost = abs(penalty) // 2 + abs(number(score.damage)) // 2
+            modifier = max(-5, int((total - 10) // 2 - lost))
+        modifier = self.changed(ability + "Mod", modifier)
+        if ability == "dex" and "pinned" in self.actor.conditions:
+            return min(0, modifier)
+        return modifier
+
+    def age(self, side: str = "") -> int:
+        """0 is young, 1 adult. `side` is `Physical` or `Mental`."""
+        age = self.changed("ageCategory", self.actor.age)
+        return int(min(max(self.changed("ageCategory" + side, age) if side else age, 0), 4))
+
+    def age_modifier(self, ability: str) -> float:
+        side = "Physical" if ability in ABILITIES[:3] else "Mental"
+        modifier = AGE_MODIFIERS[ability][self.age(side)]
+        return max(modifier, min(0, 1 - self.base(ability))) if modifier < 0 else modifier
+
+    # Size, level, load
+
+    @property
+    def size(self) -> int:
+        if self.adopted.size is not None:
+            return self.adopted.size
+        return int(min(max(self.changed("size", self.actor.size), 0), 8))
+
+    @cached_property
+    def hit_dice(self) -> float:
+        if self.adopted.hit_dice is not None:
+            return self.adopted.hit_dice
+        return sum(entry.hit_dice for entry in self.classes)
+
+    @property
+    def base_attack_bonus(self) -> float:
+        if self.adopted.base_attack_bonus is not None:
+            return self.adopted.base_attack_bonus
+        from_classes = math.floor(sum(entry.base_attack_bonus for entry in self.classes))
+        typed_in = self.actor.attributes.bab
+        return self.changed("bab", from_classes + number(typed_in.value if typed_in else 0))
+
+    @property
+    def load(self) -> int:
+        size = self.size
+        if size not in self._weights:
+            self._weights[size] = load.carried_weight(self.actor, size)
+        strength = (self.total("str") or 0) + self.changed("carryStr")
+        multiplier = self.changed("carryMult")
+        return load.load_level(self.actor, self._weights[size], strength, multiplier, size)
+
+    @property
+    def max_dex(self) -> Cap | None:
+        if self.adopted.max_dex is not None:
+            return Cap(self.adopted.max_dex, "Foundry") if self.adopted.max_dex < math.inf else None
+        caps = [
+            Cap(limit + self.changed("mDexS" if kind == "shield" else "mDexA"), worn.item.name)
+            for worn in self.actor.equipped
+            if (limit := optional(worn.armor.dex)) is not None
+            and ((kind := worn.item.subtype) in ("armor", "shield") or self._any_gear_caps_dex)
+        ]
+        if level := self.load:
+            caps.append(Cap(1, "A heavy load") if level == load.HEAVY else Cap(3, "A medium load"))
+        return min(caps, key=lambda cap: (cap.value, cap.source), default=None)
+
+    @property
+    def _any_gear_caps_dex(self) -> bool:
+        return self.actor.version >= Version(11, 4)
+
+    # The finished numbers
+
+    def ability_to_ac(self, which: str, cap: Cap | None) -> Tally:
+        """The capped Dex modifier, or that of the ability which the actor uses in its place."""
+        uses: UsesAbility | None = getattr(self.actor.attributes.ac or ArmorClass(), which)
+        ability = "dex" if uses is None or uses.ability is None else uses.ability
+        if ability not in ABILITIES:
+            return Tally()
+        label, modifier = ability.title(), tidy(self.modifier(ability))
+        if cap is None or modifier <= cap.value:
+            return Tally([Line(label, modifier)] if modifier else [])
+        reason = f"{cap.source} caps it at {cap.value:+g}"
+        above = Ignored(f"{label} above the cap", tidy(modifier - cap.value), reason)
+        return Tally([], [above]).plus(label, cap.value)
+
+    def defenses(self, cap: Cap | None) -> dict[str, Tally]:
+        stacks = self.stacks
+        gear = stacks["aac"].tally() + stacks["sac"].tally() + stacks["nac"].tally()
+        dex, touch_dex = self.ability_to_ac("normal", cap), self.ability_to_ac("touch", cap)
+        flat_dex = dex if dex.value <= 0 else dex.lost("flat-footed")
+        if self.loses_dex:
+            dex = dex if dex.value <= 0 else dex.lost("denied")
+            touch_dex = touch_dex if touch_dex.value <= 0 else touch_dex.lost("denied")
+        # Unlike the rulebook, the sheet neither caps this nor takes it away.
+        cmd = self.actor.attributes.cmd
+        ability = "dex" if cmd is None or cmd.dex_ability is None else cmd.dex_ability
+        label, cmd_dex = ability.title(), self.modifier(ability) if ability in ABILITIES else 0
+        return {
+            "ac": stacks["ac"].tally() + dex + gear,
+            "touch": stacks["touch"].tally() + touch_dex,
+            "flat_footed": stacks["flat_footed"].tally() + flat_dex + gear,
+            "cmd": stacks["cmd"].tally().plus(label, cmd_dex),
+            "cmd_flat_footed": stacks["cmd_flat_footed"].tally().plus(label, min(0, cmd_dex)),
+        }

@@ -1,0 +1,35 @@
+"""Figures and ids of the pf1 system."""
+
+from typing import NamedTuple, get_args
+
+from gambeson.model.attack import SIZES
+from gambeson.model.world import Ability
+
+ABILITIES: tuple[Ability, ...] = get_args(Ability)
+
+_SIZE_KEYS = ("fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col")
+SIZE_INDEX = {name: index for names in (_SIZE_KEYS, SIZES) for index, name in enumerate(names)}
+SIZE_MODIFIER = (8, 4, 2, 1, 0, -1, -2, -4, -8)
+
+AGE_CATEGORIES = ("young", "adult", "middleAge", "old", "venerable")
+AGE_MODIFIERS = {
+    "str": (-2, 0, -1, -3, -6),
+    "dex": (2, 0, -1, -3, -6),
+    "con": (-2, 0, -1, -3, -6),
+    "int": (0, 0, 1, 2, 3),
+    "wis": (-2, 0, 1, 2, 3),
+    "cha": (0, 0, 1, 2, 3),
+}
+
+ARMOR_TYPES = {"lightArmor": 1, "mediumArmor": 2, "heavyArmor": 3}
+SHIELD_TYPES = {"other": 1, "lightShield": 2, "heavyShield": 3, "towerShield": 4}
+
+
+class Version(NamedTuple):
+    major: int
+    minor: float
+
+
+V9, V10, V11 = Version(9, 0), Version(10, 0), Version(11, 0)
+OLDEST = Version(0, 78)
+NEWEST = Version(11, 11)

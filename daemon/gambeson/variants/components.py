@@ -1,0 +1,85 @@
+"""AC as components, each stacked by itself (Newb20)."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import Any
+
+from gambeson.model.derived import Entry, Line, Tally
+from gambeson.model.modifier import Modifier
+from gambeson.model.stacking import STANDARD, Policy, Stack
+from gambeson.variants.base import BASE, Against, Variant
+from gambeson.variants.protection import not_below_zero
+
+_LABELS = {
+    "dex": "Dex",
+    "armor": "Armor",
+    "deflection": "Deflection",
+    "shield": "Shield",
+    "natural_armor": "Natural Armor",
+    "dodge": "Dodge",
+    "luck": "Luck",
+    "size": "Size",
+    "other": "Other",
+}
+_WORN = ("armor", "shield", "natural_armor")
+_HOME_OF_TYPE = {
+    "deflection": "deflection", "dodge": "dodge", "haste": "dodge", "luck": "luck", "size": "size",
+}  # fmt: skip
+
+
+def _component(modifier: Modifier) -> str:
+    if modifier.component == "general":
+        return _HOME_OF_TYPE.get(modifier.type, "other")
+    return "natural_armor" if modifier.component == "natural" else modifier.component
+
+
+def _group(modifier: Modifier) -> Hashable | None:
+    if modifier.type == "circumstance":
+        return ("circumstance", modifier.source)
+    component = _component(modifier)
+    if component in ("dodge", "luck") and modifier.type != "haste":
+        return None
+    if component == "natural_armor" and modifier.type == "base":
+        return None
+    return STANDARD.group(modifier)
+
+
+_POLICY = Policy(_group)
+
+
+class Components(Variant):
+    name = "components"
+    headline = ("ac", "flat_footed")
+
+    def _work_out(self) -> list[Entry]:
+        modifiers: dict[str, list[Modifier]] = defaultdict(list)
+        for modifier in self.creature.modifiers:
+            modifiers[_component(modifier)].append(modifier)
+        tallies = {key: Stack(_POLICY, modifiers[key]).tally() for key in _LABELS}
+        tallies["dex"] = self.creature.dex + tallies["dex"]
+        for key in _WORN:
+            tallies[key] = not_below_zero(tallies[key], _LABELS[key])
+        self._totals = {key: tally.value for key, tally in tallies.items()}
+        return [
+            self._sum(touch=False, flat_footed=False).entry("ac", "AC"),
+            self._sum(touch=False, flat_footed=True).entry("flat_footed", "Flat-footed"),
+            *(tally.entry(key, _LABELS[key]) for key, tally in tallies.items()),
+        ]
+
+    def _sum(self, *, touch: bool, flat_footed: bool) -> Tally:
+        total = BASE
+        for key, value in self._totals.items():
+            if not value or (touch and key in _WORN):
+                continue
+            component = Tally([Line(_LABELS[key], value)])
+            if key in ("dex", "dodge") and value > 0 and (flat_footed or self.creature.denied):
+                component = component.lost("flat-footed" if flat_footed else "the creature is denied")
+            total += component
+        return total.rounded_down()
+
+    def _values(self) -> dict[str, Any]:
+        return {entry.key: entry.value for entry in self.entries[:2]} | {"components": self._totals}
+
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
+        label = "flat-footed " * flat_footed + "touch " * touch + "AC"
+        return Against(label, self._sum(touch=touch, flat_footed=flat_footed).value)

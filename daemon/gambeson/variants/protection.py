@@ -1,0 +1,139 @@
+"""Armor, shield and natural armor, with each enhancement kept on its own item."""
+
+from dataclasses import dataclass, field
+
+from gambeson.model.creature import Creature
+from gambeson.model.derived import Ignored, Line, Tally, tidy
+from gambeson.model.modifier import Gear, Modifier
+from gambeson.model.stacking import STANDARD, Stack
+
+
+@dataclass(slots=True)
+class Piece:
+    """One source of an armor or shield bonus. Only the best counts."""
+
+    gear: Gear
+    base: float = 0
+    enhancement: float = 0
+    borrowed: Modifier | None = None
+    """An enhancement with no item of its own, such as magic vestment."""
+
+    @property
+    def enhanced_by(self) -> float:
+        return self.borrowed.value if self.borrowed else self.enhancement
+
+    @property
+    def total(self) -> float:
+        return self.base + self.enhanced_by
+
+    @property
+    def magical(self) -> bool:
+        return self.gear.magical or self.enhanced_by > 0
+
+    def tally(self) -> Tally:
+        name = self.gear.name
+        if not self.borrowed:
+            return Tally([Line(name, tidy(self.total))])
+        source = self.borrowed.source
+        tally = Tally().plus(name, self.base) + Tally([Line(source, self.enhanced_by, "enhancement")])
+        if self.enhancement:
+            own = Ignored(f"Enhancement of {name}", self.enhancement, f"{source} is higher")
+            tally.ignored.append(own)
+        return tally
+
+
+@dataclass(slots=True)
+class Protection:
+    tally: Tally = field(default_factory=Tally)
+    pieces: list[Piece] = field(default_factory=list)
+    best: Piece | None = None
+    worn: Piece | None = None
+    """The suit or shield, even if it is outclassed. With no suit, enhanced clothing."""
+    note: str | None = None
+
+
+def protection(creature: Creature, component: str) -> Protection:
+    """`component` is `armor` or `shield`."""
+    modifiers = creature.modifiers_to(component)
+    if not modifiers:
+        return Protection()
+    pieces, loose, others = _sort_out(modifiers)
+    candidates = [piece for piece in pieces if piece.gear.worn]
+    candidates = candidates or [piece for piece in pieces if piece.gear.clothing]
+
+    enhancements = Stack(STANDARD, loose)
+    vestment = next(iter(enhancements.counted), None)
+    if vestment and not candidates:
+        candidates = [Piece(Gear(vestment.source, clothing=True))]
+        pieces += candidates
+    lent = vestment.value if vestment else -_FAR
+    worn = max(candidates, key=lambda p: (p.base + max(p.enhancement, lent), _merit(p)), default=None)
+    if worn and vestment:
+        if lent > worn.enhancement:
+            worn.borrowed = vestment
+        else:
+            enhancements.ignore(vestment, f"{worn.gear.name} is enhanced as much or more")
+
+    best = max(pieces, key=_merit, default=None)
+    tally = Tally([], enhancements.ignored)
+    for piece in pieces:
+        if piece is best:
+            tally += piece.tally()
+        elif best:
+            verb = "is higher" if best.total > piece.total else "gives the same"
+            tally += piece.tally().lost(f"{best.gear.name} {verb}")
+    tally = not_below_zero(tally + Stack(STANDARD, others).tally(), component)
+    return Protection(tally, pieces, best, worn, _departure(component, pieces, best))
+
+
+def natural_armor(creature: Creature) -> Tally:
+    return not_below_zero(Stack(STANDARD, creature.modifiers_to("natural")).tally(), "natural armor")
+
+
+def not_below_zero(tally: Tally, what: str) -> Tally:
+    value = tally.value
+    return tally.plus(f"{what.capitalize()} is never below 0", -value) if value < 0 else tally
+
+
+_FAR = float("inf")
+
+
+def _merit(piece: Piece) -> tuple[object, ...]:
+    """Ties go to what serves the creature best, so that the order of items never matters."""
+    gear = piece.gear
+    return (
+        piece.total, gear.adamantine, piece.magical, piece.enhanced_by, gear.proficient,
+        -gear.check_penalty, gear.ghost_touch, gear.name,
+    )  # fmt: skip
+
+
+def _sort_out(modifiers: list[Modifier]) -> tuple[list[Piece], list[Modifier], list[Modifier]]:
+    """Into pieces, enhancements that have no piece of their own, and all other modifiers."""
+    pieces: dict[Gear, Piece] = {}
+    loose: list[Modifier] = []
+    others: list[Modifier] = []
+    for each in sorted(modifiers, key=lambda modifier: modifier.type != "base"):
+        gear = each.gear or Gear(each.source)
+        if each.void or each.type not in ("base", "enhancement"):
+            others.append(each)
+        elif each.type == "base" and each.value > 0:
+            piece = pieces.setdefault(gear, Piece(gear))
+            piece.base = max(piece.base, each.value)
+        elif each.type == "enhancement" and (gear in pieces or gear.worn or gear.clothing):
+            piece = pieces.setdefault(gear, Piece(gear))
+            piece.enhancement = max(piece.enhancement or each.value, each.value)
+        else:
+            (loose if each.value > 0 else others).append(each)
+    return list(pieces.values()), loose, others
+
+
+def _departure(component: str, pieces: list[Piece], best: Piece | None) -> str | None:
+    if not best or len(pieces) < 2:
+        return None
+    mixed = max(piece.base for piece in pieces) + max(piece.enhanced_by for piece in pieces)
+    if mixed <= best.total:
+        return None
+    return (
+        f"The pf1 sheet adds the best {component} bonus to the best enhancement, for {mixed:g}. "
+        f"Here an enhancement stays with its item, for {best.total:g}"
+    )
