@@ -1,0 +1,30 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const foundry = Object.fromEntries(
+  ["Actor", "canvas", "foundry", "game", "Hooks", "io", "pf1", "Roll", "ui"].map((name) => [name, "readonly"]),
+);
+const inBrowser = ["foundry-module/**", "tests/browser/**", "daemon/**"];
+
+export default [
+  { ignores: [".venv/", "dist/"] },
+  js.configs.recommended,
+  {
+    rules: {
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "no-shadow": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "AssignmentExpression[left.property.name=/^(inner|outer)HTML$/], CallExpression[callee.property.name='insertAdjacentHTML']",
+          message: "Build elements instead, so that users' text stays text.",
+        },
+      ],
+    },
+  },
+  { ignores: inBrowser, languageOptions: { globals: globals.node } },
+  { files: inBrowser.map((folder) => `${folder}/*.js`), languageOptions: { globals: globals.browser } },
+  { files: ["foundry-module/**/*.js", "tests/browser/**/*.js"], languageOptions: { globals: foundry } },
+];

@@ -1,0 +1,187 @@
+// The connection to the daemon. Only the active GM's tabs have one.
+
+import { localize, notify } from "./dom.js";
+import { ID } from "./world.js";
+
+const PROTOCOL = 1;
+const REPLY_TIMEOUT_MS = 60_000;
+const REFUSED_RETRY_MS = 5000;
+
+/** Emits `change` when the state or the role changes, and `refresh` when the daemon asks for actors. */
+class Bridge extends EventTarget {
+  /** A key under `State` in the language file. */
+  state = "Connecting";
+  /** @type {Role | null} */
+  role = null;
+  /** @type {Socket | null} */
+  #socket = null;
+  /** @type {Set<string>} the troubles that the GM has been told of since the last connection */
+  #told = new Set();
+
+  /** Whether this tab is the one that writes to the world. */
+  get isWriter() {
+    return Boolean(this.role?.writer);
+  }
+
+  /** Connects or disconnects, as who is online and the settings now require. */
+  review() {
+    const obstacle = findObstacle();
+    if (obstacle) {
+      this.#close();
+      this.#enter(obstacle);
+      if (obstacle === "Unpaired" || obstacle === "BadAddress") this.#tellOnce();
+    } else if (!this.#socket) {
+      this.#open();
+    }
+  }
+
+  /** Starts afresh, after the address or the token has changed. */
+  restart() {
+    this.#close();
+    this.#told.clear();
+    this.review();
+  }
+
+  /**
+   * Never throws: a lost connection and a timeout are errors like the daemon's own.
+   * @template {keyof Replies} Event
+   * @param {Event} event
+   * @param {object} message
+   * @returns {Promise<Replies[Event] | {error: Problem}>}
+   */
+  async request(event, message) {
+    // Socket.IO would keep an offline message and send it, outdated, on reconnecting.
+    if (!this.#socket?.connected) return { error: { code: "offline", message: localize("NoReply") } };
+    try {
+      return await this.#socket.timeout(REPLY_TIMEOUT_MS).emitWithAck(event, message);
+    } catch {
+      return { error: { code: "offline", message: localize("NoReply") } };
+    }
+  }
+
+  /**
+   * @param {LiveActor} live
+   * @returns {Problem | null} an oversized message would cost the connection, with no error
+   */
+  sizeProblem({ actor }) {
+    const limit = this.role?.actor_limit ?? Infinity;
+    // No UTF-16 unit takes more than three bytes, so most actors need no encoding.
+    if (actor.length * 3 <= limit || new TextEncoder().encode(actor).length <= limit) return null;
+    return { code: "too_large", message: localize("TooLarge", { megabytes: Math.round(limit / 2 ** 20) }) };
+  }
+
+  /** The state in words, with what to do about it. */
+  describe() {
+    const values = { address: game.settings.get(ID, "address"), gm: game.users.activeGM?.name };
+    return localize(`State.${this.state}.Hint`, values);
+  }
+
+  #open() {
+    const address = /** @type {URL} */ (parseAddress());
+    const socket = io(address.origin, {
+      // Left in the address, a proxy's path would be taken for a Socket.IO namespace.
+      path: address.pathname.replace(/\/?$/, "/socket.io/"),
+      transports: ["websocket"],
+      forceNew: true,
+      reconnectionDelay: 500,
+      reconnectionDelayMax: 3000,
+      auth: (/** @type {(hello: object) => void} */ send) => send(hello()),
+    });
+    // Socket.IO stops retrying once the daemon itself has refused or dropped us.
+    const retry = () => {
+      if (!socket.active) setTimeout(() => this.#socket === socket && socket.connect(), REFUSED_RETRY_MS);
+    };
+    socket.on("role", (/** @type {Role} */ role) => {
+      this.#told.clear();
+      this.#enter(stateFor(role), role);
+    });
+    socket.on("refresh", (/** @type {{uuids?: string[] | null}} */ { uuids }) => {
+      this.dispatchEvent(new CustomEvent("refresh", { detail: uuids }));
+    });
+    socket.on("connect_error", (/** @type {{data?: Problem}} */ { data }) => {
+      this.#enter(likelyCause(address, data));
+      this.#tellOnce();
+      retry();
+    });
+    socket.on("disconnect", () => {
+      this.#enter("Connecting");
+      retry();
+    });
+    this.#socket = socket;
+    this.#enter("Connecting");
+  }
+
+  #close() {
+    this.#socket?.off().disconnect();
+    this.#socket = null;
+  }
+
+  /**
+   * @param {string} state
+   * @param {Role | null} [role]
+   */
+  #enter(state, role = null) {
+    if (state === this.state && role === this.role) return;
+    this.state = state;
+    this.role = role;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #tellOnce() {
+    if (!this.#told.has(this.state)) notify("warn", this.describe());
+    this.#told.add(this.state);
+  }
+}
+
+/** Why this tab should not connect, if it should not. */
+function findObstacle() {
+  if (game.settings.get(ID, "paused")) return "Paused";
+  if (!game.users.activeGM?.isSelf) return "OtherGM";
+  if (!game.settings.get(ID, "token").trim()) return "Unpaired";
+  return parseAddress() ? null : "BadAddress";
+}
+
+function parseAddress() {
+  try {
+    const address = new URL(game.settings.get(ID, "address"));
+    return /^(ws|http)s?:$/.test(address.protocol) ? address : null;
+  } catch {
+    return null;
+  }
+}
+
+function hello() {
+  return {
+    token: game.settings.get(ID, "token").trim(),
+    protocol: PROTOCOL,
+    world: game.world.id,
+    system: game.system.id,
+    system_version: game.system.version,
+  };
+}
+
+/** @param {Role} role */
+function stateFor(role) {
+  if (role.dry_run) return "DryRun";
+  return role.writer ? "Connected" : "OtherTab";
+}
+
+/**
+ * Browsers give one bare error for every failure, so the two addresses are all there is to go on.
+ * @param {URL} address
+ * @param {Problem} [refusal]
+ */
+function likelyCause(address, refusal) {
+  if (refusal) return refusal.code === "bad_token" ? "BadToken" : "BadVersion";
+  const isPlain = !address.protocol.endsWith("s:");
+  if (location.protocol === "https:" && isPlain && !isLoopback(address)) return "NeedsTLS";
+  if (isLoopback(location)) return "Unreachable";
+  return location.protocol === "https:" ? "Blocked" : "BlockedPlain";
+}
+
+/** @param {{hostname: string}} address */
+function isLoopback({ hostname }) {
+  return /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
+export const bridge = new Bridge();

@@ -1,0 +1,89 @@
+// The entry point: the settings, and which of Foundry's hooks leads where.
+
+import { bridge } from "./bridge.js";
+import { refreshCards, renderCard, resetCards } from "./card.js";
+import { ControlWindow, showStatus } from "./control.js";
+import { renderPanel } from "./panel.js";
+import { act, resolve } from "./referee.js";
+import { relay } from "./relay.js";
+import { sync } from "./sync.js";
+import { actorOf, ID, tokenActorUuids, tokenAt } from "./world.js";
+
+Hooks.once("init", () => {
+  const named = (/** @type {string} */ key) => ({ name: `GAMBESON.${key}.Name`, hint: `GAMBESON.${key}.Hint` });
+  // Only client settings stay in this browser. World and user settings reach the players.
+  const client = { scope: "client", config: true, type: String, onChange: () => bridge.restart() };
+  game.settings.register(ID, "token", { ...named("Token"), ...client, default: "" });
+  game.settings.register(ID, "address", { ...named("Address"), ...client, default: "ws://127.0.0.1:30100" });
+  game.settings.register(ID, "paused", {
+    ...named("Paused"), scope: "world", config: true, type: Boolean, default: false, onChange: () => bridge.review(),
+  });
+  game.settings.registerMenu(ID, "control", {
+    ...named("Control"), label: "GAMBESON.Control.Label", icon: "fa-solid fa-shield", type: ControlWindow, restricted: true,
+  });
+});
+
+Hooks.on("renderActorSheetPF", renderPanel);
+Hooks.on("renderOseActorSheet", renderPanel);
+Hooks.on("renderChatMessagePF", renderCard);
+
+Hooks.once("ready", () => {
+  followEdits();
+  followConnection();
+  // The chat log was drawn before anyone could be asked about it.
+  refreshCards();
+});
+
+function followEdits() {
+  /** @type {(document: FoundryDocument, options?: Stored) => void} */
+  const changed = (document, options) => {
+    sync.changed(document, options);
+    const actor = actorOf(document);
+    // A base actor's tokens have its id, and change with it.
+    if (actor) refreshCards((card) => card.targets.some((target) => tokenAt(target)?.actor?.id === actor.id));
+  };
+  for (const name of ["Actor", "Item", "ActiveEffect"]) {
+    Hooks.on(`create${name}`, (document) => changed(document));
+    Hooks.on(`update${name}`, (document, _, options) => changed(document, options));
+    Hooks.on(`delete${name}`, (document) => changed(document));
+  }
+  Hooks.on("createToken", (token) => changed(token));
+  Hooks.on("updateActorDelta", (delta, _, options) => changed(delta, options));
+  Hooks.on("updateToken", (token, changes, options) => {
+    if (["actorId", "actorLink", "delta"].some((key) => key in changes)) changed(token, options);
+  });
+  // Tokens that arrive with an imported or copied scene have no hook of their own.
+  Hooks.on("createScene", (scene) => sync.refresh(tokenActorUuids((token) => token.parent === scene)));
+  for (const hook of ["createSetting", "updateSetting"]) {
+    Hooks.on(hook, ({ key }) => {
+      if (key.startsWith(`${game.system.id}.`)) sync.refresh();
+    });
+  }
+  Hooks.on("controlToken", () => refreshCards((card) => !card.aimedAt.length));
+}
+
+function followConnection() {
+  let wasWriter = false;
+  bridge.addEventListener("change", () => {
+    sync.refresh();
+    showStatus();
+    if (bridge.isWriter !== wasWriter) relay.announce();
+    wasWriter = bridge.isWriter;
+  });
+  bridge.addEventListener("refresh", (event) => sync.refresh(/** @type {CustomEvent} */ (event).detail));
+  sync.addEventListener("change", showStatus);
+  relay.addEventListener("change", resetCards);
+  relay.listen({
+    resolve,
+    act,
+    resync: async (_, user) => {
+      if (user.isGM) sync.refresh();
+      return user.isGM;
+    },
+  });
+  Hooks.on("userConnected", (user) => {
+    bridge.review();
+    if (user.isGM) resetCards();
+  });
+  bridge.review();
+}

@@ -1,0 +1,58 @@
+// Plain data as Foundry stores it: keys have no order, updates merge, and null means missing.
+
+/**
+ * @param {unknown} value
+ * @returns {value is Stored}
+ */
+function isRecord(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/**
+ * One text for all values that mean the same.
+ * @param {unknown} value
+ * @returns {string}
+ */
+export function canonical(value) {
+  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
+  if (!isRecord(value)) return JSON.stringify(value ?? null);
+  const keys = Object.keys(value).filter((key) => value[key] != null).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join()}}`;
+}
+
+/**
+ * @param {unknown} one
+ * @param {unknown} other
+ */
+export function same(one, other) {
+  return canonical(one) === canonical(other);
+}
+
+/**
+ * The update that turns `stored` into `wanted` when merged: it nulls each key that has gone.
+ * Foundry's operators for this differ by generation, and `recursive: false` would erase the
+ * flags of other modules.
+ * @param {unknown} stored
+ * @param {unknown} wanted
+ * @returns {unknown}
+ */
+export function replacing(stored, wanted) {
+  if (!isRecord(stored) || !isRecord(wanted)) return wanted ?? null;
+  const keys = Object.keys({ ...stored, ...wanted });
+  return Object.fromEntries(keys.map((key) => [key, replacing(stored[key], wanted[key])]));
+}
+
+/**
+ * A short fingerprint (two FNV-1a lanes). `crypto.subtle` is missing on plain-http pages.
+ * @param {unknown} value
+ */
+export function digest(value) {
+  const text = canonical(value);
+  let low = 0x811c9dc5;
+  let high = 0x9e3779b9;
+  for (let at = 0; at < text.length; at++) {
+    low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
+    high = Math.imul(high ^ text.charCodeAt(at), 0x5bd1e995);
+  }
+  return [high, low].map((lane) => (lane >>> 0).toString(16).padStart(8, "0")).join("");
+}

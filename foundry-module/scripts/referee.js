@@ -1,0 +1,147 @@
+// Resolves attack cards and acts on them, in the writer's tab, for whichever user asks.
+//
+// Players can read a message's flags. So these hold only what must not happen twice: adjustments,
+// dice and the damage applied. Outcomes go to the asker alone, for the targets that they own.
+
+import { readEntries } from "./attacks.js";
+import { bridge } from "./bridge.js";
+import { liveActor, worldSettings } from "./seen.js";
+import { actorAt, ID, tokenAt } from "./world.js";
+
+const DICE = { defense: "1d20", confirmation: "1d20", fortification: "1d100" };
+
+/** Actions run one after another, so that the second of two clicks sees what the first did. */
+let lastAction = Promise.resolve(false);
+
+/**
+ * @param {ChatMessage} message
+ * @param {number} index of the card's entry
+ * @param {string} target a token's UUID
+ * @returns {RowRecord}
+ */
+export function recordOf(message, index, target) {
+  return message.flags[ID]?.rows?.[rowKey(index, target)] ?? {};
+}
+
+/** @type {Service<"resolve">} */
+export async function resolve({ messageId, targets }, user) {
+  const message = readableMessage(messageId, user);
+  if (!message) return null;
+  const resolved = await Promise.all(targets.map((target) => resolveTarget(message, target)));
+  return {
+    isComplete: !bridge.role?.dry_run && resolved.every(Boolean),
+    rows: resolved.flatMap((rows) => rows ?? []).filter((row) => owns(user, row.target)),
+  };
+}
+
+/** @type {Service<"act">} */
+export function act(request, user) {
+  const action = lastAction.then(() => perform(request, user));
+  lastAction = action.catch(() => false);
+  return action;
+}
+
+/**
+ * @param {Services["act"]["request"]} request
+ * @param {User} user
+ * @returns {Promise<boolean>} false if the row is no longer as the user saw it
+ */
+async function perform({ adjust, apply, index, messageId, roll, target }, user) {
+  const message = readableMessage(messageId, user);
+  if (!message || !owns(user, target)) return false;
+  const row = (await resolveTarget(message, target))?.find(({ entry }) => entry.index === index);
+  const actor = tokenAt(target)?.actor;
+  if (!row || !actor || recordOf(message, index, target).applied != null) return false;
+  const { entry, outcome } = row;
+  const store = (/** @type {RowRecord} */ change) => (
+    message.update({ flags: { [ID]: { rows: { [rowKey(index, target)]: { ...change, target } } } } })
+  );
+
+  if (adjust) {
+    // Owners may halve, as pf1's own buttons let them. Cover and surprise are the GM's call.
+    const allowed = Object.entries(adjust).filter(([key]) => user.isGM || key === "half");
+    await store(Object.fromEntries(allowed));
+    return allowed.length > 0;
+  }
+  if (roll && roll === outcome.pending) {
+    const { total } = await new Roll(DICE[roll]).evaluate({ allowInteractive: false });
+    await store({ [`${roll}_roll`]: total });
+    return true;
+  }
+  if (!apply || apply !== outcome.taken) return false;
+  // Noted first: if the tab dies in between, damage is missed once rather than taken twice.
+  if (!(await store({ applied: apply }))) return false;
+  try {
+    const critMult = outcome.critical ? entry.facts.multiplier : 0;
+    await actor.applyDamage(apply, { asNonlethal: entry.nonlethal, critMult });
+  } catch (error) {
+    await store({ applied: null });
+    throw error;
+  }
+  return true;
+}
+
+/**
+ * @param {ChatMessage} message
+ * @param {string} target
+ * @returns {Promise<Row[] | null>} null if the daemon cannot resolve attacks on this target
+ */
+async function resolveTarget(message, target) {
+  const actor = tokenAt(target)?.actor;
+  if (!actor) return null;
+  const source = actorAt(message.system.actor ?? "");
+  // Traps, haunts and vehicles attack too, but have no size or feats that the daemon could read.
+  const attacker = source && ["character", "npc"].includes(source.type) ? liveActor(source) : null;
+  const defender = liveActor(actor);
+  if (bridge.sizeProblem(defender) || (attacker && bridge.sizeProblem(attacker))) return null;
+
+  const entries = readEntries(message);
+  const attacks = entries.map(({ facts, index, rollIndex }) => {
+    const own = recordOf(message, index, target);
+    const aimed = recordOf(message, rollIndex, target);
+    return {
+      ...facts,
+      defense_modifier: aimed.defense_modifier ?? 0,
+      flat_footed: aimed.flat_footed ?? false,
+      half: own.half ?? false,
+      confirmation_roll: facts.confirmation_roll ?? own.confirmation_roll,
+      defense_roll: own.defense_roll,
+      fortification_roll: own.fortification_roll,
+    };
+  });
+  const reply = await bridge.request("attack", { settings: worldSettings(), target: defender, attacker, attacks });
+  if ("outcomes" in reply) return entries.map((entry, at) => ({ entry, target, outcome: reply.outcomes[at] }));
+  if (!["dry_run", "offline", "unsupported"].includes(reply.error.code)) {
+    console.warn(`Gambeson | Cannot resolve an attack on ${actor.name}: ${reply.error.message}`);
+  }
+  return null;
+}
+
+/**
+ * @param {string} id
+ * @param {User} user
+ * @returns {ChatMessage | null} null too if the roll is hidden from that user
+ */
+function readableMessage(id, user) {
+  const message = game.messages.get(id);
+  if (!message) return null;
+  const isTold = !message.whisper.length || message.whisper.includes(user.id) || message.author === user;
+  return user.isGM || (isTold && !message.blind) ? message : null;
+}
+
+/**
+ * @param {User} user
+ * @param {string} target
+ */
+function owns(user, target) {
+  return Boolean(tokenAt(target)?.actor?.testUserPermission(user, "OWNER"));
+}
+
+/**
+ * Foundry would expand the dots of a UUID into nested objects.
+ * @param {number} index
+ * @param {string} target
+ */
+function rowKey(index, target) {
+  return `${target.replaceAll(".", "_")}_${index}`;
+}

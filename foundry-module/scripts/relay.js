@@ -1,0 +1,77 @@
+// Lets any client ask the writer's tab to do something. What must happen exactly once happens there.
+
+import { bridge } from "./bridge.js";
+import { ID } from "./world.js";
+
+const CHANNEL = `module.${ID}`;
+const TIMEOUT_MS = 15_000;
+
+/** Emits `change` on every client when a tab becomes the writer or stops being it. */
+class Relay extends EventTarget {
+  /** @type {Partial<{[Name in keyof Services]: Service<Name>}>} */
+  #services = {};
+  /** @type {Map<string, (answer: any) => void>} */
+  #waiting = new Map();
+
+  /** @param {{[Name in keyof Services]: Service<Name>}} services what this tab does while it is the writer */
+  listen(services) {
+    this.#services = services;
+    game.socket.on(CHANNEL, (packet, senderId) => this.#receive(packet, game.users.get(senderId)));
+  }
+
+  announce() {
+    game.socket.emit(CHANNEL, { announce: true });
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /**
+   * @template {keyof Services} Name
+   * @param {Name} service
+   * @param {Services[Name]["request"]} request
+   * @returns {Promise<Services[Name]["answer"] | null>} null if no writer answers
+   */
+  async ask(service, request) {
+    if (bridge.isWriter) return this.#serve(service, request, game.user);
+    const gm = game.users.activeGM;
+    if (!gm) return null;
+    const id = foundry.utils.randomID();
+    const answer = await new Promise((resolve) => {
+      this.#waiting.set(id, resolve);
+      setTimeout(resolve, TIMEOUT_MS, null);
+      game.socket.emit(CHANNEL, { id, service, request }, { recipients: [gm.id] });
+    });
+    this.#waiting.delete(id);
+    return answer;
+  }
+
+  /**
+   * @param {Stored} packet
+   * @param {User | undefined} sender as Foundry's server names it, so it cannot be forged
+   */
+  async #receive({ announce, answer, id, request, service }, sender) {
+    if (service && sender && bridge.isWriter) {
+      const reply = { id, answer: await this.#serve(service, request, sender) };
+      game.socket.emit(CHANNEL, reply, { recipients: [sender.id] });
+    } else if (!service && sender?.isGM) {
+      if (announce) this.dispatchEvent(new Event("change"));
+      else this.#waiting.get(id)?.(answer);
+    }
+  }
+
+  /**
+   * @template {keyof Services} Name
+   * @param {Name} service
+   * @param {Services[Name]["request"]} request
+   * @param {User} user
+   */
+  async #serve(service, request, user) {
+    try {
+      return (await this.#services[service]?.(request, user)) ?? null;
+    } catch (error) {
+      console.error("Gambeson |", error);
+      return null;
+    }
+  }
+}
+
+export const relay = new Relay();

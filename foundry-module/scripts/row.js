@@ -1,0 +1,132 @@
+// One attack on one target, as a card shows it.
+
+import { derivedOf, isStale } from "./derived.js";
+import { button, element, localize, notify, signed } from "./dom.js";
+import { recordOf } from "./referee.js";
+import { relay } from "./relay.js";
+import { tokenAt } from "./world.js";
+
+/** @typedef {(action: RowAction) => Promise<void>} Act */
+
+/**
+ * @param {ChatMessage} message
+ * @param {Row} row
+ * @param {() => Promise<void>} resolveAgain
+ */
+export function resolvedRow(message, { entry, outcome, target }, resolveAgain) {
+  const record = recordOf(message, entry.index, target);
+  // The target may have changed since, even through this very hit. Today's outcome would mislead.
+  if (record.applied != null) return appliedRow(entry, target, record.applied);
+  /** @type {Act} */
+  const act = async (action) => {
+    const isDone = await relay.ask("act", { ...action, messageId: message.id, index: entry.index, target });
+    if (isDone) return;
+    notify("warn", localize(isDone === false ? "Row.Changed" : "NoReply"));
+    await resolveAgain();
+  };
+  const verdict = verdictOf(entry, outcome);
+  return frame(
+    target,
+    element("span", `gambeson-badge gambeson-${verdict.toLowerCase()}`, localize(`Row.${verdict}`)),
+    element("ul", "gambeson-steps", ...outcome.steps.map((step) => element("li", {}, step))),
+    adjustments(entry, record, act),
+    nextStep(entry, outcome, act),
+  );
+}
+
+/**
+ * With no answer from the daemon, what the flag says comes off the damage.
+ * @param {ChatMessage} message
+ * @param {CardEntry} entry
+ * @param {string} target
+ */
+export function unresolvedRow(message, entry, target) {
+  const actor = tokenAt(target)?.actor;
+  if (!actor?.testUserPermission(game.user, "OWNER")) return null;
+  const { applied } = recordOf(message, entry.index, target);
+  if (applied != null) return appliedRow(entry, target, applied);
+  const derived = derivedOf(actor);
+  if (!derived || !entry.facts.damage.length) return null;
+  const reduction = derived.card.reduction || localize("None");
+  return frame(
+    target,
+    isStale(actor) && element("span", "gambeson-badge gambeson-warning", localize("Stale")),
+    element("p", "gambeson-quiet", localize("Row.LastKnown", { reduction })),
+  );
+}
+
+/**
+ * @param {CardEntry} entry
+ * @param {string} target
+ * @param {number} amount
+ */
+function appliedRow(entry, target, amount) {
+  return frame(target, element("span", "gambeson-badge", localize("Row.Applied", { damage: inWords(entry, amount) })));
+}
+
+/**
+ * @param {string} target
+ * @param {HTMLElement | false} badge
+ * @param {...(HTMLElement | null)} body
+ */
+function frame(target, badge, ...body) {
+  const heading = element("div", "gambeson-heading", element("strong", {}, tokenAt(target)?.name), badge);
+  return element("div", "gambeson-row", heading, ...body);
+}
+
+/**
+ * @param {CardEntry} entry
+ * @param {Outcome} outcome
+ */
+function verdictOf(entry, outcome) {
+  if (!outcome.hit) return entry.misfire ? "Misfire" : "Miss";
+  if (outcome.pending) return "Threat";
+  return outcome.critical ? "Critical" : "Hit";
+}
+
+/**
+ * @param {CardEntry} entry
+ * @param {RowRecord} record
+ * @param {Act} act
+ */
+function adjustments(entry, record, act) {
+  const tick = (/** @type {"flat_footed" | "half"} */ key) => {
+    const box = element("input", { type: "checkbox", checked: Boolean(record[key]) });
+    box.addEventListener("change", () => act({ adjust: { [key]: box.checked } }));
+    return element("label", {}, box, localize(`Row.${key}`));
+  };
+  const modifier = element("input", { type: "number", min: "-99", max: "99", value: String(record.defense_modifier ?? 0) });
+  modifier.addEventListener("change", () => {
+    if (modifier.reportValidity()) act({ adjust: { defense_modifier: Number(modifier.value) } });
+  });
+  const mayAim = game.user.isGM && entry.rollIndex === entry.index;
+  return element(
+    "div",
+    "gambeson-adjustments",
+    mayAim && element("label", { title: localize("Row.ModifierHint") }, localize("Row.Modifier"), modifier),
+    mayAim && tick("flat_footed"),
+    entry.facts.damage.length > 0 && tick("half"),
+  );
+}
+
+/**
+ * @param {CardEntry} entry
+ * @param {Outcome} outcome
+ * @param {Act} act
+ */
+function nextStep(entry, { critical_bonus, critical_dc, fortification, pending, taken }, act) {
+  if (pending) {
+    const values = { bonus: signed(critical_bonus ?? 0), dc: critical_dc, fortification };
+    return button(localize(`Row.Roll.${pending}`, values), () => act({ roll: pending }), "gambeson-primary");
+  }
+  if (!taken) return null;
+  return button(localize("Row.Apply", { damage: inWords(entry, taken) }), () => act({ apply: taken }), "gambeson-primary");
+}
+
+/**
+ * @param {CardEntry} entry
+ * @param {number} amount
+ */
+function inWords(entry, amount) {
+  return localize(entry.nonlethal ? "Row.Nonlethal" : "Row.Damage", { amount });
+}

@@ -1,0 +1,123 @@
+// What Foundry knows of an actor that its stored data does not say.
+
+import { withoutProse } from "./payload.js";
+import { canonical, digest } from "./plain.js";
+import { ID } from "./world.js";
+
+const ABILITIES = ["str", "dex", "con", "int", "wis", "cha"];
+const SIZES = ["fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"];
+
+// What can change our numbers while Foundry's totals stay. Hit points, charges and spells are
+// left out, so that a round of combat causes no write.
+const TRAITS = ["dr", "eres", "di", "dv", "ci", "armorProf"];
+const DEFENSIVE_ITEMS = new Set(["armor", "buff", "class", "equipment", "feat", "implant", "race"]);
+const ITEM_FIELDS = [
+  "aac", "ac", "active", "armor", "armorProf", "broken", "changeFlags", "changes", "conditions",
+  "creatureSubtypes", "creatureTypes", "equipmentSubtype", "hp", "identified", "implanted", "level",
+  "masterwork", "subType", "tags", "type",
+];
+
+/**
+ * @param {Actor} actor
+ * @returns {LiveActor}
+ */
+export function liveActor(actor) {
+  const source = actor.toObject();
+  return { uuid: actor.uuid, actor: withoutProse(source), seen: seen(actor, source) };
+}
+
+/**
+ * Foundry's totals and a digest of our other inputs. The same on every client.
+ * @param {Actor} actor
+ * @param {Stored} [source]
+ * @returns {Stored}
+ */
+export function seen(actor, source = actor.toObject()) {
+  const totals = game.system.id === "ose" ? oseTotals(actor.system) : pf1Totals(actor.system);
+  return { ...totals, inputs: digest(inputs(source)) };
+}
+
+/** @returns {WorldSettings} */
+export function worldSettings() {
+  const weightUnits = pf1Setting("weightUnits") ?? "default";
+  return {
+    fractional_base_bonuses: Boolean(pf1Setting("useFractionalBaseBonuses")),
+    coin_weight: Math.max(0, number(pf1Setting("coinWeight")) ?? 50),
+    metric: (weightUnits === "default" ? pf1Setting("units") : weightUnits) === "metric",
+  };
+}
+
+/**
+ * @param {string} key
+ * @returns {unknown} undefined if this system has no such setting, where Foundry would throw
+ */
+export function pf1Setting(key) {
+  return game.settings.settings.has(`pf1.${key}`) ? game.settings.get("pf1", key) : undefined;
+}
+
+/** @param {Stored} system */
+function oseTotals(system) {
+  return { ac: number(system.ac?.value), aac: number(system.aac?.value) };
+}
+
+/** @param {Stored} system */
+function pf1Totals({ abilities, ac: components, attributes = {}, traits }) {
+  const size = number(traits?.size?.value) ?? SIZES.indexOf(traits?.size);
+  return {
+    ac: number(attributes.ac?.normal?.total),
+    touch: number(attributes.ac?.touch?.total),
+    flat_footed: number(attributes.ac?.flatFooted?.total),
+    cmd: number(attributes.cmd?.total),
+    cmd_flat_footed: number(attributes.cmd?.flatFootedTotal),
+    armor: number(components?.normal?.total),
+    shield: number(components?.shield?.total),
+    natural: number(components?.natural?.total),
+    base_attack_bonus: number(attributes.bab?.total),
+    hit_dice: number(attributes.hd?.total),
+    size: size in SIZES ? size : null,
+    max_dex: number(attributes.maxDexBonus),
+    abilities: Object.fromEntries(ABILITIES.map((id) => [
+      id,
+      { total: number(abilities?.[id]?.total), mod: number(abilities?.[id]?.mod) },
+    ])),
+  };
+}
+
+/** @param {Stored} source */
+function inputs(source) {
+  const { ac, scores, thac0, traits } = source.system ?? {};
+  // Sorted, because two clients may hold the same items in another order.
+  const items = (source.items ?? []).filter(isDefensive).map((/** @type {Stored} */ item) => canonical([
+    shared(item),
+    item.name,
+    item.system?.unidentified?.name,
+    item.system?.quantity === 0,
+    ITEM_FIELDS.map((field) => item.system?.[field]),
+  ])).sort();
+  return [shared(source), TRAITS.map((id) => traits?.[id]), thac0?.value, ac?.mod, scores?.dex?.value, items];
+}
+
+/**
+ * What both actors and items have.
+ * @param {Stored} source
+ */
+function shared({ effects, flags, type }) {
+  const conditions = (effects ?? []).flatMap((/** @type {Stored} */ effect) => (
+    effect.disabled ? [] : effect.statuses ?? []
+  ));
+  return [type, flags?.[ID]?.overrides, conditions.sort()];
+}
+
+/** @param {Stored} item */
+function isDefensive({ flags, system, type }) {
+  if (system?.equipped === false || system?.active === false || system?.disabled) return false;
+  return DEFENSIVE_ITEMS.has(type) || system?.changes?.length > 0 || Boolean(flags?.[ID]?.overrides);
+}
+
+/**
+ * A total that is not a sane number would make the daemon refuse its whole batch.
+ * @param {unknown} value
+ */
+function number(value) {
+  return typeof value === "number" && Math.abs(value) <= 1e9 ? value : null;
+}

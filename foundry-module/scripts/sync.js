@@ -1,0 +1,175 @@
+// Keeps every actor's flag up to date, in the one tab that the daemon made the writer.
+
+import { bridge } from "./bridge.js";
+import { derivedOf, isNewerFormat, isStale } from "./derived.js";
+import { localize, notify } from "./dom.js";
+import { replacing, same } from "./plain.js";
+import { liveActor, pf1Setting, worldSettings } from "./seen.js";
+import { actorAt, actorOf, everyActorUuid, ID, tokenActorUuids } from "./world.js";
+
+const QUIET_MS = 200;
+const LONGEST_WAIT_MS = 2000;
+const BATCH_ACTORS = 25;
+const BATCH_CHARACTERS = 2_000_000;
+
+/**
+ * One request is under way at a time, so replies cannot overtake each other.
+ * Emits `change` as the work goes on.
+ */
+class Sync extends EventTarget {
+  /** @type {Map<string, string>} why an actor has no current result, by UUID */
+  failures = new Map();
+  /** @type {Set<string>} UUIDs to send, each base before its tokens */
+  #queue = new Set();
+  #running = false;
+  #timer = 0;
+  #deadline = Infinity;
+
+  get isBusy() {
+    return this.#running || this.#queue.size > 0;
+  }
+
+  /** @param {string[] | null} [uuids] every actor and token if left out */
+  refresh(uuids) {
+    if (!bridge.isWriter) return;
+    const named = new Set(uuids);
+    const all = uuids
+      ? [...uuids, ...tokenActorUuids((token) => named.has(`Actor.${token.actorId}`))]
+      : everyActorUuid();
+    for (const uuid of all) {
+      this.#queue.delete(uuid);
+      this.#queue.add(uuid);
+    }
+    this.#deadline = Math.min(this.#deadline, performance.now() + LONGEST_WAIT_MS);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#run(), Math.min(QUIET_MS, this.#deadline - performance.now()));
+  }
+
+  /**
+   * @param {FoundryDocument} document anything that was created, updated or deleted
+   * @param {Stored} [options] of that operation
+   */
+  changed(document, options) {
+    const actor = bridge.isWriter && actorOf(document);
+    if (!actor) return;
+    // The marker only saves a request. Without it the result comes back equal and is not written.
+    const isOurs = options?.[ID] && (this.failures.has(actor.uuid) || !isStale(actor));
+    if (!isOurs) this.refresh([actor.uuid]);
+  }
+
+  async #run() {
+    this.#deadline = Infinity;
+    if (this.#running) return;
+    this.#running = true;
+    try {
+      // The end of a migration changes a pf1 setting, which refreshes everything.
+      while (this.#queue.size && bridge.isWriter && !pf1Setting("migrating")) {
+        this.dispatchEvent(new Event("change"));
+        await this.#derive(this.#takeBatch());
+      }
+    } finally {
+      this.#queue.clear();
+      this.#running = false;
+      this.dispatchEvent(new Event("change"));
+    }
+  }
+
+  #takeBatch() {
+    /** @type {LiveActor[]} */
+    const batch = [];
+    let characters = 0;
+    for (const uuid of this.#queue) {
+      if (batch.length === BATCH_ACTORS || characters > BATCH_CHARACTERS) break;
+      this.#queue.delete(uuid);
+      const actor = actorAt(uuid);
+      if (!actor) continue;
+      const live = liveActor(actor);
+      batch.push(live);
+      characters += live.actor.length;
+    }
+    return batch;
+  }
+
+  /** @param {LiveActor[]} batch */
+  async #derive(batch) {
+    const role = bridge.role;
+    /** @type {DeriveResult[]} */
+    const results = batch.map((live) => ({ uuid: live.uuid, error: bridge.sizeProblem(live) }));
+    const actors = batch.filter((_, index) => !results[index].error);
+    const reply = actors.length
+      ? await bridge.request("derive", { settings: worldSettings(), actors })
+      : { results: [] };
+    // Whoever is the writer next, this tab included, starts by sending everything.
+    if (bridge.role !== role) return;
+    for (const result of results.filter(({ error }) => !error)) {
+      Object.assign(result, "error" in reply ? reply : reply.results.find(({ uuid }) => uuid === result.uuid));
+    }
+    const isBase = (/** @type {DeriveResult} */ { uuid }) => uuid.startsWith("Actor.");
+    await this.#store(results.filter(isBase));
+    for (const result of results) {
+      if (!isBase(result) && bridge.role === role) await this.#store([result]);
+    }
+  }
+
+  /**
+   * Writes the results that differ from the flags shown.
+   * @param {DeriveResult[]} results of world actors, or of one token: an update has one parent
+   */
+  async #store(results) {
+    const writes = results.flatMap((result) => {
+      const actor = actorAt(result.uuid);
+      // Queued again means edited since it was sent, so this result is already out of date.
+      if (!actor || this.#queue.has(actor.uuid)) return [];
+      const stored = actor.flags[ID]?.derived;
+      const wanted = this.#flagFor(actor, result);
+      if (!wanted || same(stored, wanted) || bridge.role?.dry_run) return [];
+      return [{ actor, update: { flags: { [ID]: { derived: replacing(stored, wanted) } } } }];
+    });
+    if (!writes.length) return;
+    try {
+      const [first] = writes;
+      // A token gets the whole result. A mere difference would mix with its base's next one.
+      if (first.actor.isToken) await first.actor.update(first.update, { [ID]: true, diff: false });
+      else await Actor.updateDocuments(writes.map(({ actor, update }) => ({ _id: actor.id, ...update })), { [ID]: true });
+    } catch (error) {
+      console.error("Gambeson |", error);
+      // Foundry refuses an update as a whole, so one bad actor must not cost the others theirs.
+      if (writes.length > 1) for (const result of results) await this.#store([result]);
+      else if (actorAt(writes[0].actor.uuid)) this.#fail(writes[0].actor, localize("WriteRefused"));
+    }
+  }
+
+  /**
+   * @param {Actor} actor
+   * @param {DeriveResult} result
+   * @returns {Derived | null | undefined} nothing if the flag must stay as it is
+   */
+  #flagFor(actor, { derived, error }) {
+    if (error?.code === "unsupported") return null;
+    if (isNewerFormat(actor)) {
+      this.#fail(actor, localize("NewerFormat"));
+      return null;
+    }
+    if (!error) {
+      this.failures.delete(actor.uuid);
+      return derived;
+    }
+    this.#fail(actor, error.message);
+    // Without `seen`, the old numbers show as stale on every client.
+    const old = derivedOf(actor);
+    return old && { ...old, seen: null };
+  }
+
+  /**
+   * Tells the GM of each reason once, however many actors and tokens share it.
+   * @param {Actor} actor
+   * @param {string} reason
+   */
+  #fail(actor, reason) {
+    const isNews = ![...this.failures.values()].includes(reason);
+    if (isNews) notify("warn", localize("Failure", { name: actor.name, reason }));
+    this.failures.set(actor.uuid, reason);
+  }
+}
+
+export const sync = new Sync();

@@ -1,0 +1,164 @@
+// The part of Foundry VTT (12 to 14) and of the pf1 system (11) that the module uses.
+// The test page in tests/browser/standin implements the same part.
+
+/** Data whose shape belongs to a game system or to the user. */
+type Stored = Record<string, any>;
+
+interface Collection<T> {
+  contents: T[];
+  get(id: string): T | undefined;
+}
+
+interface FoundryDocument {
+  id: string;
+  uuid: string;
+  documentName: string;
+  parent: FoundryDocument | null;
+  flags: Record<string, Stored | undefined>;
+  /** Merges. Resolves to undefined if nothing changed or a hook cancelled it. */
+  update(changes: Stored, options?: Stored): Promise<this | undefined>;
+}
+
+interface Actor extends FoundryDocument {
+  name: string;
+  type: string;
+  isToken: boolean;
+  /** Prepared data, with the system's totals. */
+  system: Stored;
+  items: Collection<Item>;
+  toObject(): Stored;
+  testUserPermission(user: User, level: "OBSERVER" | "OWNER"): boolean;
+  /** pf1 */
+  applyDamage(amount: number, options: { asNonlethal: boolean; critMult?: number }): Promise<unknown>;
+}
+declare const Actor: {
+  updateDocuments(updates: Stored[], options?: Stored): Promise<Actor[]>;
+};
+
+interface Item extends FoundryDocument {
+  name: string;
+  type: string;
+  /** pf1 */
+  subType?: string;
+  /** pf1 */
+  alignments?: Record<string, boolean>;
+}
+
+interface TokenDocument extends FoundryDocument {
+  name: string;
+  actorId: string | null;
+  actorLink: boolean;
+  actor: Actor | null;
+}
+
+interface Scene extends FoundryDocument {
+  tokens: Collection<TokenDocument>;
+}
+
+interface User {
+  id: string;
+  name: string;
+  isGM: boolean;
+  isSelf: boolean;
+}
+
+/** pf1 */
+interface SystemRoll {
+  total: number;
+  natural?: number;
+  isMisfire?: boolean;
+  options: { critical?: number; damageType?: Iterable<string> };
+}
+
+/** pf1 */
+interface RolledAttack {
+  attack?: SystemRoll | null;
+  critConfirm?: SystemRoll | null;
+  damage?: SystemRoll[] | null;
+  critDamage?: SystemRoll[] | null;
+}
+
+interface ChatMessage extends FoundryDocument {
+  type: string;
+  content: string;
+  system: Stored;
+  speaker: { token?: string | null };
+  author: User | null;
+  whisper: string[];
+  blind: boolean;
+  isContentVisible: boolean;
+  /** pf1 */
+  systemRolls?: { attacks?: RolledAttack[] };
+  /** pf1 */
+  itemSource?: Item | null;
+  /** pf1 */
+  actionSource?: Stored | null;
+}
+
+declare const game: {
+  actors: Collection<Actor>;
+  items: Collection<Item>;
+  messages: Collection<ChatMessage>;
+  scenes: Collection<Scene>;
+  user: User;
+  users: Collection<User> & { activeGM: User | null };
+  system: { id: string; version: string };
+  world: { id: string };
+  i18n: { format(key: string, values: Record<string, unknown>): string };
+  settings: {
+    settings: Map<string, unknown>;
+    register(namespace: string, key: string, options: Stored): void;
+    registerMenu(namespace: string, key: string, options: Stored): void;
+    get(namespace: string, key: string): any;
+    set(namespace: string, key: string, value: unknown): Promise<unknown>;
+  };
+  /** Foundry's own connection, whose server passes a module's packets on to other clients. */
+  socket: {
+    emit(channel: string, packet: Stored, options?: { recipients: string[] }): void;
+    on(channel: string, listener: (packet: Stored, senderId: string) => void): void;
+  };
+};
+
+declare const canvas: { tokens?: { controlled: { document: TokenDocument }[] } };
+
+declare const ui: { notifications: Record<"info" | "warn", (html: string) => void> };
+
+declare const Hooks: Record<"on" | "once", (hook: string, listener: (...args: any[]) => void) => number>;
+
+declare class Roll {
+  constructor(formula: string);
+  total: number;
+  evaluate(options?: { allowInteractive: boolean }): Promise<this>;
+}
+
+declare namespace foundry {
+  namespace utils {
+    function randomID(): string;
+  }
+  namespace applications.api {
+    class ApplicationV2 {
+      constructor(options?: Stored);
+      render(options: { force: boolean }): Promise<this>;
+      close(): Promise<this>;
+    }
+    class DialogV2 {
+      static confirm(options: Stored): Promise<boolean | null>;
+    }
+  }
+}
+
+declare const pf1: { registry: { materials: { get(id: string): { treatedAs?: string } | undefined } } };
+
+/** The Socket.IO client that Foundry puts on the page. */
+declare function io(address: string, options: Stored): Socket;
+
+interface Socket {
+  active: boolean;
+  connected: boolean;
+  connect(): this;
+  disconnect(): this;
+  on(event: string, listener: (...args: any[]) => void): this;
+  off(): this;
+  timeout(milliseconds: number): this;
+  emitWithAck(event: string, message: unknown): Promise<any>;
+}
