@@ -8,14 +8,25 @@ from gambeson.model.settings import Settings
 from gambeson.model.world import Seen, WorldSettings
 from gambeson.systems import system_of
 from gambeson.systems.document import Document
-from gambeson.variants import VARIANTS, Variant, misfit
+from gambeson.variants import VARIANTS, misfit
+from gambeson.variants.base import Variant
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    """What an actor's surroundings say of it: a manifest, or the world that sent it."""
+
+    system: str | None = None
+    world: str | None = None
+
+
+NOWHERE = Home()
 
 
 @dataclass(frozen=True, slots=True)
 class Live:
     """What only a running world can tell."""
 
-    world: str
     system_version: str
     settings: WorldSettings
     seen: Seen | None
@@ -53,21 +64,23 @@ class Assessment:
 
 
 def assess(
-    document: Document, settings: Settings, presumed: str | None = None, live: Live | None = None
+    document: Document, settings: Settings, home: Home = NOWHERE, live: Live | None = None
 ) -> Assessment:
-    """`presumed` is the game system that the actor's surroundings name."""
-    rules = settings.rules_for(live.world if live else document.world)
-    system = system_of(document, presumed or settings.system)
+    rules = settings.rules_for(home.world or document.world)
+    system = system_of(document, home.system or settings.system)
     reading = system(document, *((live.settings, live.system_version) if live else (rules.pf1, "")))
     creature = reading.creature
 
     warnings = list(creature.warnings)
     own = creature.own_variant
-    if own and not _fits(own, creature):
-        warnings.append(f"The actor's own variant is ignored: {misfit(own)}")
     in_scope = creature.is_pc or rules.scope == "all"
     usual = rules.variant if creature.family == "d20" else rules.ose_variant
     wanted = (own, settings.chosen, usual) if in_scope else (own,)
+    warnings += [
+        f"{whose} variant is ignored: {misfit(each)}"
+        for whose, each in (("The actor's own", own), ("The world's", usual))
+        if each and not _fits(each, creature)
+    ]
     name = next((each for each in wanted if each and _fits(each, creature)), "standard")
     defender = VARIANTS[name](creature, rules)
 
@@ -79,7 +92,10 @@ def assess(
         adopted.append(adoption.what)
     notes = defender.creature.notes + defender.notes
     if adopted:
-        notes.append(f"Foundry's own figure differs from ours, and is used, for: {', '.join(adopted)}")
+        notes.append(
+            f"Foundry's own figure differs from ours, and is used, for: {', '.join(adopted)}"
+        )
+    warnings = [f"{document.title}: {warning}" for warning in warnings]
     return Assessment(document, defender, breakdown, notes, warnings, seen)
 
 

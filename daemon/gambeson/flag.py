@@ -64,3 +64,13 @@ def _without_nulls(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list):
         return [_without_nulls(each, depth + 1) for each in value]
     return value
+
+
+def describe(found: list[Change]) -> str:
+    """The changes in one line, for a log."""
+    return ", ".join(
+        each["key"]
+        if isinstance(each["new"] or each["old"], list | dict)
+        else f"{each['key']} {'-' if each['old'] is None else each['old']} -> {each['new']}"
+        for each in found
+    )

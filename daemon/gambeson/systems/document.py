@@ -85,8 +85,9 @@ class Stored(Shape):
 
     @property
     def compendium_id(self) -> str:
-        source = self.stats and self.stats.compendium_source
-        source = source or (self.flags and self.flags.core and self.flags.core.source_id)
+        source = self.stats.compendium_source if self.stats else None
+        if not source and self.flags and self.flags.core:
+            source = self.flags.core.source_id
         return source.rpartition(".")[2] if source else ""
 
     def enabled_effects(self) -> list[Effect]:

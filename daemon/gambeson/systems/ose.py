@@ -92,7 +92,7 @@ class Ose(Reading):
 
     def _read_character(self, data: _ActorData, armor: list[tuple[str, _ItemData]]) -> None:
         creature = self.creature
-        dex = bisect_right(_DEX_STEPS, _value(data.scores and data.scores.dex, 10)) - 3
+        dex = bisect_right(_DEX_STEPS, _value(data.scores.dex if data.scores else None, 10)) - 3
         creature.unprotected_ac = ac = Tally([Line("Unarmored", UNARMORED)]).plus("Dex", -dex)
         aac = Tally([Line("Unarmored", SCALE - UNARMORED)]).plus("Dex", dex)
         first: dict[str, str] = {}
@@ -129,7 +129,10 @@ class Ose(Reading):
         ours = creature.standard
         gap, ascending_gap = tidy(ac - ours["ac"].value), tidy(aac - ours["aac"].value)
         if gap or ascending_gap:
-            standard = {"ac": ours["ac"].plus("AC", gap), "aac": ours["aac"].plus("AC", ascending_gap)}
+            standard = {
+                "ac": ours["ac"].plus("AC", gap),
+                "aac": ours["aac"].plus("AC", ascending_gap),
+            }
             modifiers = [*creature.modifiers, Modifier(-gap, "general", "untyped", "AC")]
             yield Adoption("AC", replace(creature, standard=standard, modifiers=modifiers))
 

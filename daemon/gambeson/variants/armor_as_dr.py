@@ -1,6 +1,6 @@
 """Armor as Damage Reduction, from Pathfinder's Ultimate Combat."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from gambeson.model.attack import SIZES, Size
 from gambeson.model.creature import Creature
@@ -31,15 +31,22 @@ _SWARM_SHARE = {"fine": 0, "diminutive": 0.25, "tiny": 0.5}
 
 def critical_dc_modifier(attacker: Creature) -> Tally:
     feats = attacker.critical_feats
-    tally = Tally().plus("Half of base attack bonus", attacker.base_attack_bonus / 2)
+    bonus = attacker.base_attack_bonus
+    tally = Tally().plus(f"Half of base attack bonus {bonus:+g}", bonus // 2)
     tally.lines += [Line(feat, 1) for feat in feats[:10]]
     tally.ignored += [Ignored(feat, 1, "10 critical feats count at most") for feat in feats[10:]]
-    return tally.rounded_down()
+    return tally
 
 
 class ArmorAsDR(Variant):
     name = "armor-as-dr"
-    headline = ("defense", "flat_footed", "dr_armor", "dr_bypass", "critical_defense")
+    columns: ClassVar = {
+        "defense": "Defense",
+        "flat_footed": "Flat",
+        "dr_armor": "DR",
+        "dr_bypass": "Bypass",
+        "critical_defense": "Crit",
+    }
 
     def _work_out(self) -> list[Entry]:
         creature = self.creature
@@ -56,7 +63,9 @@ class ArmorAsDR(Variant):
             self.notes.append("Haste is a dodge bonus here; the pf1 sheet keeps it while denied")
 
         # What a creature has even when it is caught off guard, and what it has only when not.
-        burdens, agile = (creature.dex, Tally()) if creature.dex.value < 0 else (Tally(), creature.dex)
+        burdens, agile = (
+            (creature.dex, Tally()) if creature.dex.value < 0 else (Tally(), creature.dex)
+        )
         agile += shield.tally
         if shield.worn and not (gear := shield.worn.gear).proficient:
             burdens = burdens.plus(f"Not proficient with {gear.name}", -gear.check_penalty)
@@ -96,7 +105,9 @@ class ArmorAsDR(Variant):
         if not suit or not suit.gear.worn or level < 5:
             return Tally()
         bonus = Tally().plus(f"Level {level:g}", min(4, level // 5))
-        return bonus if suit.gear.proficient else bonus.lost(f"not proficient with {suit.gear.name}")
+        return (
+            bonus if suit.gear.proficient else bonus.lost(f"not proficient with {suit.gear.name}")
+        )
 
     def _dr_after_conditions(self, dr: Tally) -> Tally:
         creature = self.creature
@@ -114,7 +125,9 @@ class ArmorAsDR(Variant):
             if piece.gear.adamantine and piece.gear.worn:
                 ranks.append((3, f"{name} is adamantine"))
             else:
-                ranks.append((2, f"{name} is magical") if piece.magical else (1, f"{name} is nonmagical"))
+                ranks.append(
+                    (2, f"{name} is magical") if piece.magical else (1, f"{name} is nonmagical")
+                )
         if self._natural.value > 0:
             ranks.append((1, "Natural armor"))
             for dr in self.creature.other_dr:
@@ -177,7 +190,10 @@ class ArmorAsDR(Variant):
             return others
         bypass, size = self._rank
         ways = [bypass] * (bypass != "none") + ([f"{size.title()} attackers"] if size else [])
-        return [f"DR {self.values['dr_armor']}/armor (bypassed by {' or '.join(map(str, ways))})", *others]
+        return [
+            f"DR {self.values['dr_armor']}/armor (bypassed by {' or '.join(map(str, ways))})",
+            *others,
+        ]
 
 
 def _goes_with_dex(modifier: Modifier) -> bool:

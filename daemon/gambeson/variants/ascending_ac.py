@@ -1,5 +1,7 @@
 """Ascending AC for Basic and Original D&D: 20 less the descending AC."""
 
+from typing import ClassVar
+
 from gambeson.model.derived import Entry, Line, Tally
 from gambeson.model.stacking import Policy, Stack
 from gambeson.variants.base import Against, Variant
@@ -11,7 +13,7 @@ _TWENTY = Tally([Line("Base", 20)])
 class AscendingAC(Variant):
     name = "ascending-ac"
     families = ("descending-AC",)
-    headline = ("ac", "base_ac", "attack_bonus")
+    columns: ClassVar = {"ac": "AC", "base_ac": "Base AC", "attack_bonus": "Attack"}
 
     def _work_out(self) -> list[Entry]:
         creature = self.creature

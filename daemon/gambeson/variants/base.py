@@ -25,8 +25,8 @@ class Variant(ABC):
 
     name: ClassVar[VariantName]
     families: ClassVar[tuple[Family, ...]] = ("d20",)
-    headline: ClassVar[tuple[str, ...]]
-    """The keys that matter most, for a narrow table."""
+    columns: ClassVar[dict[str, str]]
+    """The keys that matter most, with titles for a narrow table."""
 
     def __init__(self, creature: Creature, rules: Rules) -> None:
         self.creature = creature

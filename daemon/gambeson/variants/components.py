@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, ClassVar
 
 from gambeson.model.derived import Entry, Line, Tally
 from gambeson.model.modifier import Modifier
@@ -49,7 +49,7 @@ _POLICY = Policy(_group)
 
 class Components(Variant):
     name = "components"
-    headline = ("ac", "flat_footed")
+    columns: ClassVar = {"ac": "AC", "flat_footed": "Flat"}
 
     def _work_out(self) -> list[Entry]:
         modifiers: dict[str, list[Modifier]] = defaultdict(list)
@@ -73,7 +73,9 @@ class Components(Variant):
                 continue
             component = Tally([Line(_LABELS[key], value)])
             if key in ("dex", "dodge") and value > 0 and (flat_footed or self.creature.denied):
-                component = component.lost("flat-footed" if flat_footed else "the creature is denied")
+                component = component.lost(
+                    "flat-footed" if flat_footed else "the creature is denied"
+                )
             total += component
         return total.rounded_down()
 

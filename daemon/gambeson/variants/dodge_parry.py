@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from gambeson.model.creature import DamageReduction
 from gambeson.model.derived import Entry, Ignored, Line, Tally, tidy
@@ -27,8 +27,8 @@ _NEW_TYPES = {
         ("sacred", "profane", "luck", "deflection", "shield", "circumstance"), "circumstance"
     ),
 }
-_PIERCING = frozenset({"swarm", "bleed", "precision"})
-_IGNORES_ARMOR = frozenset({
+PIERCING = frozenset({"swarm", "bleed", "precision"})
+IGNORES_ARMOR = frozenset({
     "environmental", "persistent", "internal", "curse", "disease", "poison", "mental",
     "self inflicted",
 })  # fmt: skip
@@ -36,7 +36,13 @@ _IGNORES_ARMOR = frozenset({
 
 class DodgeParry(Variant):
     name = "dodge-parry"
-    headline = ("dodge", "parry", "weapon_dc", "maneuver_dc", "armor_rating")
+    columns: ClassVar = {
+        "dodge": "Dodge",
+        "parry": "Parry",
+        "weapon_dc": "Weapon",
+        "maneuver_dc": "Maneuver",
+        "armor_rating": "AR",
+    }
 
     def _work_out(self) -> list[Entry]:
         creature = self.creature
@@ -84,7 +90,10 @@ class DodgeParry(Variant):
             rating.entry("armor_rating", "Armor Rating"),
             pierced.entry("armor_rating_pierced", "Pierced"),
             Entry("weaknesses", "Weaknesses", weaknesses or None),
-            *(tally.entry(f"resist_{kind}", f"Resist {kind}") for kind, tally in resistances.items()),
+            *(
+                tally.entry(f"resist_{kind}", f"Resist {kind}")
+                for kind, tally in resistances.items()
+            ),
         ]
 
     def _values(self) -> dict[str, Any]:
@@ -101,14 +110,18 @@ class DodgeParry(Variant):
     def _converted_dr(self) -> Tally:
         share = self._dr_share
         label = "Half of {}" if share < 1 else "{}"
-        return Tally([Line(label.format(dr), tidy(dr.amount * share)) for dr in self.creature.other_dr])
+        return Tally(
+            [Line(label.format(dr), tidy(dr.amount * share)) for dr in self.creature.other_dr]
+        )
 
     def _combine(self, sources: Sources) -> Tally:
         """The sources add up; or, by option, only the highest of each new type counts."""
         rivals = Stack(STANDARD)
         if not self.rules.dodge_parry.same_type_stacks:
             for source, tally in sources.items():
-                rivals.add(Modifier(tally.value, "general", _NEW_TYPES.get(source, "untyped"), source))
+                rivals.add(
+                    Modifier(tally.value, "general", _NEW_TYPES.get(source, "untyped"), source)
+                )
         losers = {each.label: each.reason for each in rivals.ignored}
         combined = Tally()
         for source, tally in sources.items():
@@ -159,21 +172,31 @@ class DodgeParry(Variant):
 
     def physical_reduction(self, hit: Hit) -> Tally:
         rating = Tally().plus("Armor Rating", self._rating)
-        if ignoring := _IGNORES_ARMOR & hit.properties:
+        if ignoring := IGNORES_ARMOR & hit.properties:
             rating = rating.lost(f"{min(ignoring)} damage ignores it")
-        elif piercing := _PIERCING & hit.properties or ({"critical"} if hit.critical else None):
-            rating = Tally().plus(f"Armor Rating pierced by {min(piercing)} damage", self._rating // 2)
+        elif piercing := PIERCING & hit.properties or ({"critical"} if hit.critical else None):
+            rating = Tally().plus(
+                f"Armor Rating pierced by {min(piercing)} damage", self._rating // 2
+            )
         weakness = self._weakness_to(hit)
-        return rating.plus(f"Weakness to {weakness.bypass_text}", -weakness.amount) if weakness else rating
+        return (
+            rating.plus(f"Weakness to {weakness.bypass_text}", -weakness.amount)
+            if weakness
+            else rating
+        )
 
     def _weakness_to(self, hit: Hit) -> DamageReduction | None:
-        return next((each for each in self._weaknesses if each.is_bypassed_by(hit.properties)), None)
+        return next(
+            (each for each in self._weaknesses if each.is_bypassed_by(hit.properties)), None
+        )
 
     def resistance(self, energy: str) -> float:
         return self._resistance.get(energy, 0) if energy in ENERGIES else super().resistance(energy)
 
     def reduction_in_words(self) -> list[str]:
-        weaknesses = [f"weakness {each.amount:g} to {each.bypass_text}" for each in self._weaknesses]
+        weaknesses = [
+            f"weakness {each.amount:g} to {each.bypass_text}" for each in self._weaknesses
+        ]
         return [f"Armor Rating {self._rating} ({self._rating // 2} pierced)", *weaknesses]
 
 

@@ -17,12 +17,12 @@ _BY_ENHANCEMENT = {
     5: ALIGNMENTS,
     6: {"epic"},
 }
-_COUNTS_AS = {
+COUNTS_AS = {
     "mithral": "silver", "sunsilver": "silver", "nexavaran steel": "cold iron", "epic": "magic",
     "elemental": "amorphous", "ooze": "amorphous", "ooze like": "amorphous",
     "holy": "good", "unholy": "evil", "axiomatic": "lawful", "anarchic": "chaotic",
 }  # fmt: skip
-_WITHOUT_A_TYPE = frozenset({"untyped", "precision", "nonlethal"})
+WITHOUT_A_TYPE = frozenset({"untyped", "precision", "nonlethal"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ def hit_of(attack: Attack, attacker: Creature | None, *, critical: bool) -> Hit:
     weapon = _weapon_types((types for types, _ in rolled), is_spell="spell" in properties)
     parts: dict[frozenset[str], float] = defaultdict(float)
     for types, amount in rolled:
-        if types <= _WITHOUT_A_TYPE:
+        if types <= WITHOUT_A_TYPE:
             types = weapon | (types & {"precision"})
         parts[types - {"untyped", "nonlethal"}] += amount / 2 if attack.half else amount
     return Hit(properties, attacker_size(attack, attacker), parts, critical)
@@ -71,7 +71,7 @@ def _types(part: Damage) -> frozenset[str]:
 
 
 def _weapon_types(rolled: Iterable[frozenset[str]], *, is_spell: bool) -> frozenset[str]:
-    typed = [types - _WITHOUT_A_TYPE for types in rolled]
+    typed = [types - WITHOUT_A_TYPE for types in rolled]
     if physical := PHYSICAL & frozenset[str]().union(*typed):
         return physical
     # A sneak attack with a ray of frost is cold. A weapon that names no type is still a weapon.
@@ -90,4 +90,4 @@ def _properties(attack: Attack, attacker: Creature | None) -> set[str]:
         if "natural" in properties:
             owned = ("magic", "epic")
             properties |= {kind for kind in owned for dr in attacker.other_dr if dr.names(kind)}
-    return properties | {_COUNTS_AS[each] for each in properties if each in _COUNTS_AS}
+    return properties | {COUNTS_AS[each] for each in properties if each in COUNTS_AS}

@@ -35,7 +35,9 @@ class Piece:
         if not self.borrowed:
             return Tally([Line(name, tidy(self.total))])
         source = self.borrowed.source
-        tally = Tally().plus(name, self.base) + Tally([Line(source, self.enhanced_by, "enhancement")])
+        tally = Tally().plus(name, self.base) + Tally(
+            [Line(source, self.enhanced_by, "enhancement")]
+        )
         if self.enhancement:
             own = Ignored(f"Enhancement of {name}", self.enhancement, f"{source} is higher")
             tally.ignored.append(own)
@@ -67,7 +69,9 @@ def protection(creature: Creature, component: str) -> Protection:
         candidates = [Piece(Gear(vestment.source, clothing=True))]
         pieces += candidates
     lent = vestment.value if vestment else -_FAR
-    worn = max(candidates, key=lambda p: (p.base + max(p.enhancement, lent), _merit(p)), default=None)
+    worn = max(
+        candidates, key=lambda p: (p.base + max(p.enhancement, lent), _merit(p)), default=None
+    )
     if worn and vestment:
         if lent > worn.enhancement:
             worn.borrowed = vestment
@@ -87,7 +91,9 @@ def protection(creature: Creature, component: str) -> Protection:
 
 
 def natural_armor(creature: Creature) -> Tally:
-    return not_below_zero(Stack(STANDARD, creature.modifiers_to("natural")).tally(), "natural armor")
+    return not_below_zero(
+        Stack(STANDARD, creature.modifiers_to("natural")).tally(), "natural armor"
+    )
 
 
 def not_below_zero(tally: Tally, what: str) -> Tally:

@@ -121,5 +121,7 @@ def _fortify(outcome: Outcome, roll: int | None, *, is_next: bool) -> bool | Non
         outcome.steps.append(f"Fortification negates a critical on 1 to {chance} of d100")
         return None
     stands = roll > chance
-    outcome.steps.append(f"Fortification {chance}%, rolled {roll}: {'fails' if stands else 'negated'}")
+    outcome.steps.append(
+        f"Fortification {chance}%, rolled {roll}: {'fails' if stands else 'negated'}"
+    )
     return stands

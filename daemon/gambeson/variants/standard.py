@@ -1,5 +1,7 @@
 """The numbers on the game system's own sheet, to compare the variants with."""
 
+from typing import ClassVar
+
 from gambeson.model.derived import Entry
 from gambeson.variants.base import Against, Variant
 
@@ -15,7 +17,7 @@ LABELS = {
 class Standard(Variant):
     name = "standard"
     families = ("d20", "descending-AC")
-    headline = ("ac",)
+    columns: ClassVar = {}
 
     def _work_out(self) -> list[Entry]:
         return [tally.entry(key, LABELS[key]) for key, tally in self.creature.standard.items()]

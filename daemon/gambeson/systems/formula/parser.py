@@ -83,7 +83,7 @@ class _Compiler(Transformer[Token, Node]):
     def die(self, children: list[Node]) -> Node:
         return children[0]
 
-    def sum(self, children: list[Any]) -> Node:
+    def chain(self, children: list[Any]) -> Node:
         """A run of operators of one precedence. It is a loop, so its length adds no depth."""
         first = children[0].value
         signs, operands = children[1::2], children[2::2]
@@ -97,7 +97,7 @@ class _Compiler(Transformer[Token, Node]):
 
         return _above(children[::2], value)
 
-    either = both = equality = order = product = sum
+    either = both = equality = order = terms = factors = chain
 
 
 @cache

@@ -14,7 +14,7 @@ from gambeson.systems.pf1.shapes import (
     Weight,
     WeightReduction,
 )
-from gambeson.systems.pf1.tables import SIZE_INDEX, V10
+from gambeson.systems.pf1.tables import SIZE_INDEX, V10, Version
 
 LIGHT, MEDIUM_LOAD, HEAVY = range(3)
 
@@ -68,7 +68,8 @@ def _weight(actor: Actor, item: Item, data: PhysicalData, size: int) -> float:
 
 def _contents(actor: Actor, container: ContainerData, size: int) -> float:
     held = container.items or container.inventory_items or []
-    weight = _coin_weight(actor, container.currency)
+    # Coins in a container have had weight since 0.82.
+    weight = _coin_weight(actor, container.currency) if actor.version >= Version(0, 82) else 0
     for index, stored in enumerate(held.values() if isinstance(held, dict) else held):
         item = stored and read_item(stored, index, actor.version)
         if item and isinstance(item.data, PhysicalData):

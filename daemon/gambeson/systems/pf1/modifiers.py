@@ -31,7 +31,9 @@ def read_modifiers(sheet: Sheet, notes: list[str]) -> list[Modifier]:
         if component is None:
             continue
         kind = _TYPES.get(change.type, change.type)
-        modifier = Modifier(value, component, kind, change.source, void=_SHEET_ONLY.get(change.target))
+        modifier = Modifier(
+            value, component, kind, change.source, void=_SHEET_ONLY.get(change.target)
+        )
         if item and component in ("armor", "shield"):
             modifier.gear = gear_for(item)
             if kind == "enhancement" and _is_stray_enhancement(sheet, item, change.amount):

@@ -92,7 +92,9 @@ def fortification(actor: Actor, warnings: list[str]) -> Tally:
         elif found := _FORTIFICATION.search(item.true_name.lower()):
             percent = _GRADES[found[1] or found[2]]
         else:
-            warnings.append(f"{item.name}: if this gives fortification, an override must say how much")
+            warnings.append(
+                f"{item.name}: if this gives fortification, an override must say how much"
+            )
             continue
         stack.add(Modifier(percent, "fortification", "base", item.name))
     return stack.tally()
@@ -122,7 +124,9 @@ def _is_critical_feat(item: Item) -> bool:
     if item.data.tags:
         found = "ritical" in str(item.data.tags) and "critical" in map(word, listed(item.data.tags))
     else:
-        named = "critical" in name and item.subtype == "feat" and _CRITICAL_NAME.search(name.strip())
+        named = (
+            "critical" in name and item.subtype == "feat" and _CRITICAL_NAME.search(name.strip())
+        )
         found = bool(named) or item.stored.compendium_id in _CRITICAL_FEATS
     return (
         found

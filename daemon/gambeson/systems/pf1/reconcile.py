@@ -32,7 +32,9 @@ def totals(sheet: Sheet, creature: Creature) -> Seen:
         hit_dice=sheet.hit_dice,
         size=sheet.size,
         max_dex=cap.value if (cap := sheet.max_dex) else None,
-        abilities={name: SeenAbility(sheet.total(name), sheet.modifier(name)) for name in ABILITIES},
+        abilities={
+            name: SeenAbility(sheet.total(name), sheet.modifier(name)) for name in ABILITIES
+        },
     )
 
 

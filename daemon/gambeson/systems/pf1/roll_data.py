@@ -147,7 +147,9 @@ class RollData:
             return 0
         counted = self._sheet.stacks[_BUCKETS[path[0]]].counted
         wanted = path[1]
-        return sum(m.value for m in counted if wanted in ("total", _BUCKET_PARTS.get(m.type, "misc")))
+        return sum(
+            m.value for m in counted if wanted in ("total", _BUCKET_PARTS.get(m.type, "misc"))
+        )
 
     def _conditions(self, path: list[str]) -> Any:
         name = ".".join(path)
@@ -185,14 +187,16 @@ class RollData:
         for stored in self._tagged("".join(path[:1]), everything):
             uses = _fields(stored).get("uses")
             if reach(uses, "per") and path[1:] == ["value"]:
-                return uses.get("value") or 0  # type: ignore[union-attr]
+                return reach(uses, "value") or 0
             if reach(uses, "per") and path[1:] == ["max"]:
-                owner = next((i for i in self._sheet.actor.items if i.stored is stored), self._item)
-                data = RollData(self._sheet, owner)
-                formula = str(reach(uses, "maxFormula") or "")
-                # One resource may not read another, so none can read itself.
-                return evaluate(formula, lambda p: 0 if p.startswith("resources") else data(p))
+                return self._most_uses(stored, str(reach(uses, "maxFormula") or ""))
         return 0
+
+    def _most_uses(self, stored: Stored, formula: str) -> float:
+        owner = next((i for i in self._sheet.actor.items if i.stored is stored), self._item)
+        data = RollData(self._sheet, owner)
+        # One resource may not read another, so none can read itself.
+        return evaluate(formula, lambda path: 0 if path.startswith("resources") else data(path))
 
 
 _ROOTS: dict[str, Any] = {

@@ -136,7 +136,7 @@ class Sheet:
     def total(self, ability: str) -> float | None:
         """None for a creature that lacks the ability."""
         if self.adopted.abilities and ability in self.adopted.abilities:
-            return self.adopted.abilities[ability].total  # type: ignore[index]
+            return self.adopted.abilities[ability].total
         conditions = self.actor.conditions
         if conditions and (
             (ability == "dex" and not conditions.isdisjoint(HELPLESS))
@@ -155,7 +155,7 @@ class Sheet:
 
     def modifier(self, ability: str) -> float:
         if self.adopted.abilities and ability in self.adopted.abilities:
-            return self.adopted.abilities[ability].mod or 0  # type: ignore[index]
+            return self.adopted.abilities[ability].mod or 0
         modifier: float = 0
         if (total := self.total(ability)) is not None:
             score = self.score(ability)

@@ -1,0 +1,41 @@
+"""The pairing token. Any web page can reach a loopback port, so every connection needs it."""
+
+import os
+import secrets
+from pathlib import Path
+
+from gambeson.config import user_folder
+from gambeson.errors import ActorError, ConfigError
+from gambeson.systems.decoding import as_utf8
+
+VARIABLE = "GAMBESON_TOKEN"
+
+
+def token_file() -> Path:
+    return user_folder() / "token"
+
+
+def current_token() -> str:
+    """Makes one the first time."""
+    if given := os.environ.get(VARIABLE, "").strip():
+        return given
+    try:
+        saved = as_utf8(token_file().read_bytes()).decode().strip()
+    except FileNotFoundError:
+        saved = ""
+    except (OSError, ActorError, UnicodeError):
+        raise ConfigError(f"{token_file()} cannot be read; run `gambeson pair --renew`") from None
+    return saved or renew_token()
+
+
+def renew_token() -> str:
+    token, path = secrets.token_urlsafe(24), token_file()
+    temporary = path.with_name(f".token-{secrets.token_hex(4)}")
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        temporary.touch(mode=0o600, exist_ok=False)
+        temporary.write_text(token + "\n", encoding="ascii")
+        temporary.replace(path)
+    except OSError as error:
+        raise ConfigError(f"cannot save the token in {path}: {error.strerror}") from None
+    return token

@@ -1,0 +1,88 @@
+"""Answers the module's requests. Nothing here knows about sockets."""
+
+import structlog
+
+from gambeson import flag
+from gambeson.assessment import Assessment, Home, Live, assess
+from gambeson.bridge.messages import (
+    ACTOR_LIMIT,
+    AttackReply,
+    AttackRequest,
+    DeriveReply,
+    DeriveRequest,
+    DeriveResult,
+    ErrorCode,
+    Hello,
+    LiveActor,
+    Problem,
+)
+from gambeson.errors import GambesonError, NewerFormatError, UnsupportedError
+from gambeson.model.settings import Settings
+from gambeson.model.world import WorldSettings
+from gambeson.systems import parse_actor
+from gambeson.variants.resolver import resolve
+
+log = structlog.get_logger()
+
+
+class RefusedError(Exception):
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.problem = Problem(code=code, message=message)
+
+
+def derive(
+    request: DeriveRequest, hello: Hello, settings: Settings, *, dry_run: bool
+) -> DeriveReply:
+    results = []
+    for actor in request.actors:
+        result = DeriveResult(uuid=actor.uuid)
+        try:
+            assessment = _assess(actor, request.settings, hello, settings)
+            changes = flag.changes(assessment)
+        except NewerFormatError as error:
+            result.error = Problem(code="newer_format", message=str(error))
+        except RefusedError as error:
+            result.error = error.problem
+        else:
+            result.derived = None if dry_run else assessment.derived()
+            if changes:
+                _log_changes(assessment, changes, hello.world, dry_run=dry_run)
+        if result.error and result.error.code != "unsupported":
+            log.error(result.error.message, uuid=actor.uuid, world=hello.world)
+        results.append(result)
+    return DeriveReply(results=results)
+
+
+def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackReply:
+    defender = _assess(request.target, request.settings, hello, settings).defender
+    attacker = None
+    if request.attacker:
+        try:
+            attacker = _assess(request.attacker, request.settings, hello, settings).creature
+        except RefusedError as error:
+            if error.problem.code != "unsupported":  # A trap attacks too, with no size or feats.
+                raise
+    return AttackReply(outcomes=[resolve(defender, each, attacker) for each in request.attacks])
+
+
+def _assess(actor: LiveActor, world: WorldSettings, hello: Hello, settings: Settings) -> Assessment:
+    text = actor.actor.encode()
+    if len(text) > ACTOR_LIMIT:
+        raise RefusedError("too_large", f"the actor is larger than {ACTOR_LIMIT // 2**20} MB")
+    try:
+        live = Live(hello.system_version, world, actor.seen)
+        return assess(parse_actor(text), settings, Home(hello.system, hello.world), live)
+    except UnsupportedError as error:
+        raise RefusedError("unsupported", str(error)) from None
+    except GambesonError as error:
+        raise RefusedError("bad_actor", str(error)) from None
+
+
+def _log_changes(
+    assessment: Assessment, changes: list[flag.Change], world: str, *, dry_run: bool
+) -> None:
+    for warning in assessment.warnings:
+        log.warning(warning, world=world)
+    event = "would write" if dry_run else "derived"
+    log.info(event, actor=assessment.document.title, changes=flag.describe(changes), world=world)

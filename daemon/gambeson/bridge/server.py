@@ -1,0 +1,163 @@
+"""Who is connected, who writes for each world, and which request goes where."""
+
+import asyncio
+import hmac
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import structlog
+from aiohttp import web
+from pydantic import BaseModel, ValidationError
+from socketio.exceptions import ConnectionRefusedError as SocketRefusedError
+
+from gambeson import __version__
+from gambeson.bridge import requests
+from gambeson.bridge.messages import (
+    PROTOCOL,
+    AttackRequest,
+    DeriveRequest,
+    ErrorReply,
+    Hello,
+    Problem,
+    Refresh,
+    Role,
+)
+from gambeson.bridge.requests import RefusedError
+from gambeson.bridge.transport import Transport
+from gambeson.model.settings import Settings
+from gambeson.model.validation import describe
+
+log = structlog.get_logger()
+
+HEALTHY = {"name": "gambeson", "status": "ok"}
+
+
+class Bridge:
+    def __init__(self, settings: Settings, token: Callable[[], str], *, dry_run: bool) -> None:
+        self.settings = settings
+        self._token = token
+        self._dry_run = dry_run
+        # In order of arrival: the first of each world is its writer.
+        self._clients: dict[str, Hello] = {}
+        self._refusals_logged: set[str] = set()
+        self._wanted: dict[str, set[str]] = defaultdict(set)
+        self._tasks: set[asyncio.Task[None]] = set()
+
+        self._socket = Transport()
+        self._socket.on("connect", self._connect)
+        self._socket.on("disconnect", self._disconnect)
+        self._socket.on("*", self._request)
+        self.app = web.Application()
+        self.app.router.add_get("/healthz", _health)
+        self._socket.attach(self.app)
+
+    def refresh_all(self) -> None:
+        for world in {hello.world for hello in self._clients.values()}:
+            self._send(self._writer(world), "refresh", Refresh())
+
+    def refresh_actor(self, world: str, uuid: str) -> None:
+        """The live actor is the authority, so a watched export only makes us ask for it."""
+        if not self._wanted:
+            asyncio.get_running_loop().call_soon(self._ask_for_wanted)
+        self._wanted[world].add(uuid)
+
+    async def drop_outdated_tokens(self) -> None:
+        token = self._token()
+        for sid in [sid for sid, hello in self._clients.items() if hello.token != token]:
+            await self._socket.disconnect(sid)
+
+    async def close(self) -> None:
+        self._clients.clear()
+        # Closing the transport, unlike a Socket.IO disconnect, makes clients keep retrying.
+        if self._socket.eio.sockets:
+            await asyncio.wait([asyncio.create_task(self._socket.eio.disconnect())], timeout=1)
+        await self._socket.shutdown()
+
+    def _ask_for_wanted(self) -> None:
+        while self._wanted:
+            world, uuids = self._wanted.popitem()
+            self._send(self._writer(world), "refresh", Refresh(uuids=sorted(uuids)))
+
+    def _writer(self, world: str) -> str | None:
+        return next((sid for sid, hello in self._clients.items() if hello.world == world), None)
+
+    def _send(self, sid: str | None, event: str, message: BaseModel) -> None:
+        if sid:
+            task = asyncio.create_task(self._socket.emit(event, message.model_dump(), to=sid))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    def _tell_role(self, sid: str) -> None:
+        writer = self._writer(self._clients[sid].world) == sid
+        self._send(sid, "role", Role(writer=writer, dry_run=self._dry_run, version=__version__))
+
+    async def _connect(self, sid: str, _environ: object, auth: Any = None) -> None:
+        try:
+            hello = self._admit(auth if isinstance(auth, dict) else {})
+        except RefusedError as error:
+            if error.problem.code not in self._refusals_logged:  # A client retries for ever.
+                self._refusals_logged.add(error.problem.code)
+                log.warning("refused a connection", reason=error.problem.message)
+            raise SocketRefusedError(error.problem.message, error.problem.model_dump()) from None
+        self._refusals_logged.clear()
+        self._clients[sid] = hello
+        is_writer = self._writer(hello.world) == sid
+        log.info("connected", world=hello.world, system=hello.system, writer=is_writer)
+        self._tell_role(sid)
+
+    def _admit(self, auth: dict[str, Any]) -> Hello:
+        token = auth.get("token")
+        expected = self._token().encode(errors="replace")
+        if not isinstance(token, str) or not hmac.compare_digest(token.encode(), expected):
+            raise RefusedError(
+                "bad_token", "wrong pairing token; `gambeson pair` shows the right one"
+            )
+        if auth.get("protocol") != PROTOCOL:
+            raise RefusedError(
+                "bad_version",
+                f"the module does not fit Gambeson {__version__}; run `gambeson module install`",
+            )
+        try:
+            return Hello.model_validate(auth)
+        except ValidationError as error:
+            raise RefusedError("bad_message", describe(error.errors()[0])) from None
+
+    async def _disconnect(self, sid: str, _reason: str) -> None:
+        if hello := self._clients.get(sid):
+            was_writer = self._writer(hello.world) == sid
+            del self._clients[sid]
+            log.info("disconnected", world=hello.world)
+            if was_writer and (successor := self._writer(hello.world)):
+                self._tell_role(successor)
+
+    async def _request(self, event: object, sid: str, data: Any = None, *_: object) -> Any:
+        try:
+            reply = self._answer(event, sid, data)
+        except RefusedError as error:
+            reply = ErrorReply(error=error.problem)
+        except ValidationError as error:
+            reply = ErrorReply(
+                error=Problem(code="bad_message", message=describe(error.errors()[0]))
+            )
+        except Exception:  # A handler that raises sends no reply, and the client would wait.
+            log.exception("a request failed; please report this")
+            reply = ErrorReply(error=Problem(code="internal", message="see the daemon's log"))
+        return reply.model_dump()
+
+    def _answer(self, event: object, sid: str, data: Any) -> BaseModel:
+        hello = self._clients[sid]
+        if event == "derive":
+            if self._writer(hello.world) != sid:
+                raise RefusedError("not_writer", "another connection writes for this world")
+            request = DeriveRequest.model_validate(data)
+            return requests.derive(request, hello, self.settings, dry_run=self._dry_run)
+        if event == "attack":
+            if self._dry_run:
+                raise RefusedError("dry_run", "attacks are not resolved in a dry run")
+            return requests.attack(AttackRequest.model_validate(data), hello, self.settings)
+        raise RefusedError("unknown_event", "the events are derive and attack")
+
+
+async def _health(_: web.Request) -> web.Response:
+    return web.json_response(HEALTHY)

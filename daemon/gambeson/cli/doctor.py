@@ -1,0 +1,139 @@
+"""The doctor command: checks the set-up, and says how to mend each fault."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+import typer
+
+from gambeson import __version__
+from gambeson.cli.options import ConfigFile
+from gambeson.cli.setup import DataPath
+from gambeson.cli.terminal import say, styled
+from gambeson.config import load_settings
+from gambeson.errors import ConfigError
+from gambeson.files.discovery import discover
+from gambeson.model.settings import Config
+from gambeson.text import printable
+
+_COLORS = {"ok": "green", "note": "yellow", "FIX": "red"}
+
+
+class Finding(NamedTuple):
+    verdict: Literal["ok", "note", "FIX"]
+    text: str
+    advice: str = ""
+
+
+def doctor(
+    config: ConfigFile = None,
+    data_path: DataPath = None,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, metavar="N", help="As for serve.")
+    ] = None,
+    watch: Annotated[list[Path] | None, typer.Option(metavar="DIR", help="As for serve.")] = None,
+) -> None:
+    """Check the config, port, module and watched folders."""
+    try:
+        settings = load_settings(config)
+        checked, first = (
+            settings.config,
+            Finding("ok", f"Config: {settings.source or 'none is needed'}"),
+        )
+    except ConfigError as error:
+        checked, first = (
+            Config(),
+            Finding("FIX", f"Config: {error}", "Mend that, and run this again."),
+        )
+    checked = replace(checked, port=port or checked.port, watch=tuple(watch or checked.watch))
+    findings = [first, _token(), _port(checked), _module(data_path), *_folders(checked)]
+    for verdict, text, advice in findings:
+        say([f"{styled(verdict.ljust(4), fg=_COLORS[verdict])}  {printable(text)}"])
+        if advice:
+            say([f"      {printable(advice)}"])
+    if any(finding.verdict == "FIX" for finding in findings):
+        raise typer.Exit(2)
+
+
+def _token() -> Finding:
+    from gambeson.bridge.pairing import current_token
+
+    try:
+        current_token()
+    except ConfigError as error:
+        return Finding("FIX", f"Token: {error}")
+    return Finding("ok", "Token: ready; `gambeson pair` shows it")
+
+
+def _port(config: Config) -> Finding:
+    import errno
+    import socket
+
+    from gambeson.bridge.listening import tls_context
+
+    try:
+        tls_context(config)
+        family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
+        socket.create_server((config.host, config.port), family=family).close()
+    except ConfigError as error:
+        return Finding("FIX", f"Address: {error}")
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE and _is_gambeson(config):
+            return Finding("ok", f"Port {config.port}: Gambeson is running")
+        problem = "another program uses it" if error.errno == errno.EADDRINUSE else error.strerror
+        advice = "Set another port in config.toml, and the same in the module's Daemon address."
+        return Finding("FIX", f"Port {config.port}: {problem}", advice)
+    return Finding(
+        "note",
+        f"Port {config.port}: free, so the daemon is not running",
+        "Start it: gambeson serve",
+    )
+
+
+def _is_gambeson(config: Config) -> bool:
+    import ssl
+    from contextlib import closing
+    from http.client import HTTPConnection, HTTPException, HTTPSConnection
+
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(config.host, config.host)
+    connection = HTTPConnection(host, config.port, timeout=2)
+    if config.tls_cert:
+        # The certificate names the public host, and nothing secret is sent.
+        context = ssl.create_default_context()
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        connection = HTTPSConnection(host, config.port, timeout=2, context=context)
+    try:
+        with closing(connection):
+            connection.request("GET", "/healthz")
+            return b'"gambeson"' in connection.getresponse().read(200)
+    except (OSError, HTTPException):
+        return False
+
+
+def _module(data_path: Path | None) -> Finding:
+    from gambeson import installation
+
+    try:
+        modules = installation.modules_folder(data_path)
+    except ConfigError as error:
+        return Finding("FIX" if data_path else "note", "Module: not checked", f"{error}.")
+    version = installation.installed_version(modules)
+    if version == __version__:
+        return Finding("ok", f"Module: version {version} in {modules}")
+    found = f"version {version}, but the daemon is {__version__}" if version else "not installed"
+    return Finding("FIX", f"Module: {found} ({modules})", "Run: gambeson module install")
+
+
+def _folders(config: Config) -> Iterator[Finding]:
+    for folder in config.watch:
+        if not folder.is_dir():
+            advice = "Create it, or correct `watch` in config.toml."
+            yield Finding("FIX", f"Watched folder {folder}: it does not exist", advice)
+        elif not os.access(folder, os.R_OK if config.out else os.R_OK | os.W_OK):
+            advice = "Give your user access to it, or set `out` to a folder for copies."
+            yield Finding("FIX", f"Watched folder {folder}: no permission", advice)
+        else:
+            files = sum(source.form != "other" for source in discover([folder], config.out))
+            yield Finding("ok", f"Watched folder {folder}: {files} files that may hold actors")

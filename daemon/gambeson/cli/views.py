@@ -1,0 +1,133 @@
+"""One actor as each command shows it. These run in the worker that read the actor."""
+
+import json
+from typing import Any, NamedTuple
+
+import msgspec
+
+from gambeson.cli.terminal import cells, fitted, shown, styled, width, wrapped
+from gambeson.files.processing import Found
+from gambeson.model.derived import Entry
+from gambeson.variants.standard import LABELS
+
+_STANDARD_COLUMNS = {
+    "ac": "AC",
+    "touch": "Touch",
+    "flat_footed": "Flat",
+    "cmd": "CMD",
+    "aac": "AAC",
+}
+_LEAD = 15
+
+
+class TableRow(NamedTuple):
+    groups: tuple[tuple[str, tuple[str, ...]], ...]
+    cells: list[str]
+
+
+class Explanation(NamedTuple):
+    name: str
+    lines: list[str]
+
+
+def _fields(found: Found) -> dict[str, Any]:
+    assessment = found.assessment
+    return {
+        "path": str(found.path),
+        "id": assessment.document.id,
+        "name": assessment.document.title,
+        "system": assessment.creature.system,
+        "variant": assessment.defender.name,
+        "standard": assessment.standard,
+        "values": assessment.defender.values,
+        "warnings": assessment.warnings,
+    }
+
+
+# JSON output is pure ASCII, which no console or PowerShell pipe can damage.
+def show_json(found: Found) -> str:
+    return json.dumps(_fields(found))
+
+
+def diff_json(found: Found) -> str:
+    return json.dumps(_fields(found) | {"changes": found.changes})
+
+
+def explain_json(found: Found) -> Explanation:
+    derived = found.assessment.derived()
+    more = {"breakdown": msgspec.to_builtins(derived.breakdown), "notes": derived.notes}
+    return Explanation(found.assessment.document.title, [json.dumps(_fields(found) | more)])
+
+
+def table_row(found: Found) -> TableRow:
+    standard, defender = found.assessment.standard, found.assessment.defender
+    groups = [("standard", tuple(_STANDARD_COLUMNS[key] for key in standard))]
+    if defender.columns:
+        groups.append((defender.name, tuple(defender.columns.values())))
+    values = [*standard.values(), *(defender.values[key] for key in defender.columns)]
+    return TableRow(tuple(groups), [found.assessment.document.title, *map(shown, values)])
+
+
+def _title(found: Found) -> str:
+    name = fitted(found.assessment.document.title, width() - 30)
+    path = fitted(str(found.path), width() - cells(name) - 2, keep_end=True)
+    return f"{styled(name, bold=True)}  {styled(path, dim=True)}"
+
+
+def _standard(found: Found) -> list[str]:
+    numbers = [f"{LABELS[key]} {shown(n)}" for key, n in found.assessment.standard.items()]
+    return wrapped("  standard".ljust(_LEAD), numbers, ", ")
+
+
+def diff_text(found: Found) -> list[str]:
+    defender = found.assessment.defender
+    labels = {entry.key: entry.label for entry in defender.entries}
+    old = {change["key"]: change["old"] for change in found.changes}
+    is_new = found.assessment.document.stored_result is None
+    parts = []
+    for key, value in defender.values.items():
+        was = f"{shown(old[key])} -> " if key in old and not is_new and "variant" not in old else ""
+        if was or value not in (None, []):
+            parts.append(f"{labels.get(key, key.capitalize())} {was}{shown(value)}")
+
+    lines = [_title(found), *_standard(found)]
+    lead = "  stored".ljust(_LEAD)
+    if is_new:
+        lines.append(f"{lead}nothing yet")
+    elif "variant" in old:
+        before = [f"{key} {shown(value)}" for key, value in old.items() if value is not None]
+        lines += wrapped(lead, before, ", ")
+    elif not old:
+        lines.append(lead + styled("current", fg="green"))
+    elif old.keys().isdisjoint(defender.values):
+        lines.append(f"{lead}the same numbers, with an outdated breakdown")
+    return [*lines, *wrapped(f"  {defender.name}".ljust(_LEAD), parts, ", "), ""]
+
+
+def explain_text(found: Found) -> Explanation:
+    assessment = found.assessment
+    lines = [_title(found)]
+    if assessment.defender.name != "standard":
+        lines += _standard(found)
+    lines += ["", f"Under {assessment.defender.name}. A number in [brackets] does not count."]
+    for entry in assessment.breakdown:
+        lines += _entry(entry)
+    for heading, texts in (("Notes", assessment.notes), ("Warnings", assessment.warnings)):
+        if texts:
+            lines += ["", styled(heading, bold=True)]
+            lines += [line for text in texts for line in wrapped("  - ", text.split())]
+    return Explanation(assessment.document.title, [*lines, ""])
+
+
+def _entry(entry: Entry) -> list[str]:
+    lines = ["", styled(f"{entry.label}: {shown(entry.value)}", bold=True)]
+    if entry.note:
+        lines += wrapped(" " * 8, entry.note.split())
+    for line in entry.lines:
+        kind = f" ({line.type})" if line.type and line.type != line.label.lower() else ""
+        lines += wrapped(f"{line.value:+6g}  ", (line.label + kind).split())
+    for lost in entry.ignored:
+        text = f"{lost.label}: {lost.reason}"
+        lead = f"[{lost.value:+g}]".rjust(7) + " "
+        lines += [styled(line, dim=True) for line in wrapped(lead, text.split())]
+    return lines

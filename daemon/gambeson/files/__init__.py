@@ -1,0 +1,1 @@
+"""Actors on disk: finding them, reading every form, and writing our flag."""

@@ -1,0 +1,43 @@
+"""What JSON and YAML files have in common: they hold actors, and can take our flag."""
+
+import codecs
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from msgspec import Raw
+
+from gambeson.systems.decoding import as_utf8
+
+FLAG_PATH = ("flags", "gambeson", "derived")
+
+Flag = dict[str, Any]
+
+
+class ActorFile(ABC):
+    limit: ClassVar[int]
+
+    def __init__(self, saved: bytes) -> None:
+        self.saved = saved
+        self.text = as_utf8(saved)
+
+    @abstractmethod
+    def documents(self) -> Sequence[bytes | Raw]:
+        """Each document in the file, as JSON."""
+
+    @abstractmethod
+    def _edited(self, flags: dict[int, Flag]) -> bytes: ...
+
+    def with_flags(self, flags: dict[int, Flag]) -> bytes:
+        """The file with these documents' flags replaced, and every other byte as it was."""
+        edited = self._edited(flags)
+        if self.text is self.saved:
+            return edited
+        if self.saved.startswith(codecs.BOM_UTF16_BE):  # Python's "utf-16" writes the other order.
+            return ("\ufeff" + edited.decode()).encode("utf-16-be")
+        return edited.decode().encode(json.detect_encoding(self.saved))
+
+
+def nested(path: Sequence[str], value: Any) -> Any:
+    return {path[0]: nested(path[1:], value)} if path else value

@@ -1,0 +1,149 @@
+"""Turns watchdog's events into hints: this file or folder is worth a look."""
+
+import asyncio
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import structlog
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver
+from watchdog.observers.polling import PollingObserver
+
+from gambeson.files.discovery import form_of, is_hidden, is_leveldb_part
+
+log = structlog.get_logger()
+
+CHECK_INTERVAL = 1.0
+POLL_INTERVAL = 0.5
+
+# Not opened and closed: reading a file raises those, and we would chase our own reads.
+_WANTED: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileMovedEvent,
+    events.FileDeletedEvent,
+    events.DirCreatedEvent,
+    events.DirMovedEvent,
+    events.DirDeletedEvent,
+    events.EventsLostEvent,
+]
+
+
+@dataclass(slots=True)
+class _Watch:
+    observer: BaseObserver
+    identity: tuple[int, int]
+
+
+class _Handler(events.FileSystemEventHandler):
+    def __init__(self, root: Path, ignored: Path | None, hint: Callable[[Path], None]) -> None:
+        self._root, self._hint = root, hint
+        self._ignored = ignored if ignored and not root.is_relative_to(ignored) else None
+
+    def dispatch(self, event: events.FileSystemEvent) -> None:
+        if isinstance(event, events.EventsLostEvent):
+            self._hint(self._root)
+            return
+        # A browser download or an atomic save shows only as a move to the real name.
+        where = os.fsdecode(event.dest_path or event.src_path)
+        name = where.rpartition(os.sep)[2]
+        if not (event.is_directory or form_of(name) != "other" or is_leveldb_part(name)):
+            return
+        path = Path(where)
+        if not path.is_relative_to(self._root) or (
+            self._ignored and path.is_relative_to(self._ignored)
+        ):
+            return
+        if not any(map(is_hidden, path.relative_to(self._root).parts)):
+            self._hint(path.parent if is_leveldb_part(name) else path)
+
+
+class FolderEvents:
+    """Watches folders that may come and go."""
+
+    def __init__(self, hint: Callable[[Path], None], *, poll: bool) -> None:
+        self.folders: list[Path] = []
+        self._hint = hint
+        self._poll = poll
+        self._ignored: Path | None = None
+        self._watches: dict[Path, _Watch | None] = {}
+        self._is_outdated = False
+        self._changed = asyncio.Event()
+
+    def watch(self, folders: Sequence[Path], *, ignoring: Path | None) -> None:
+        self.folders = list(dict.fromkeys(folder.resolve() for folder in folders))
+        self._ignored = ignoring.resolve() if ignoring else None
+        self._is_outdated = True
+        self._changed.set()
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def hint(path: Path) -> None:
+            with suppress(RuntimeError):  # The loop has closed.
+                loop.call_soon_threadsafe(self._hint, path)
+
+        try:
+            while True:
+                self._changed.clear()
+                await asyncio.to_thread(self._check, hint)
+                with suppress(TimeoutError):
+                    interval = CHECK_INTERVAL if self.folders else None
+                    await asyncio.wait_for(self._changed.wait(), interval)
+        finally:
+            self._stop_all()
+
+    def _check(self, hint: Callable[[Path], None]) -> None:
+        if self._is_outdated:
+            self._is_outdated = False
+            self._stop_all()
+        for folder in self.folders:
+            watch, identity = self._watches.get(folder), _identity(folder)
+            if watch and watch.identity == identity and _is_alive(watch.observer):
+                continue
+            if watch:
+                watch.observer.stop()
+            if identity is None:
+                if watch or folder not in self._watches:
+                    log.warning("waiting for this folder to appear", folder=str(folder))
+                self._watches[folder] = None
+                continue
+            with suppress(FileNotFoundError):
+                self._watches[folder] = _Watch(self._observe(folder, hint), identity)
+                log.info("watching", folder=str(folder))
+                hint(folder)  # Files that are there already raise no event.
+
+    def _observe(self, folder: Path, hint: Callable[[Path], None]) -> BaseObserver:
+        def started(observer: BaseObserver) -> BaseObserver:
+            handler = _Handler(folder, self._ignored, hint)
+            observer.schedule(handler, str(folder), recursive=True, event_filter=_WANTED)
+            observer.start()
+            return observer
+
+        if not self._poll:
+            try:
+                return started(Observer())
+            except OSError as error:  # The system has run out of watches.
+                log.warning("polling instead", folder=str(folder), reason=error.strerror)
+        return started(PollingObserver(timeout=POLL_INTERVAL))
+
+    def _stop_all(self) -> None:
+        watches, self._watches = self._watches, {}
+        for watch in filter(None, watches.values()):
+            watch.observer.stop()
+
+
+def _identity(folder: Path) -> tuple[int, int] | None:
+    try:
+        status = folder.stat()
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if folder.is_dir() else None
+
+
+def _is_alive(observer: BaseObserver) -> bool:
+    return observer.is_alive() and all(emitter.is_alive() for emitter in observer.emitters)

@@ -1,0 +1,102 @@
+"""A LevelDB pack or world collection. Opening one rewrites it, so only a copy is ever opened."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+from rocksdict import AccessType, Options, Rdict
+
+from gambeson.errors import ActorError
+from gambeson.files.discovery import is_leveldb_part
+from gambeson.systems.decoding import decode
+
+_EMBEDDED = {"actors": ("items", "effects"), "actors.items": ("effects",)}
+_NOT_AN_ACTOR = b"{}"
+_ATTEMPTS = 5
+
+
+def read_leveldb(path: Path) -> Iterator[bytes | ActorError]:
+    """Each top-level document. Actors come with their items and effects inline."""
+    with tempfile.TemporaryDirectory(prefix="gambeson-") as folder:
+        _copy(path, Path(folder))
+        database = None
+        try:
+            database = Rdict(folder, Options(raw_mode=True), access_type=AccessType.read_only())
+            yield from _documents(database)
+        except Exception as error:  # rocksdict raises nothing more specific.
+            reason = str(error).replace(folder, "").strip()
+            raise ActorError(f"the database is damaged ({reason})") from None
+        finally:
+            if database is not None:
+                with suppress(Exception):  # Closing flushes, which a read-only one refuses.
+                    database.close()
+
+
+def _copy(source: Path, target: Path) -> None:
+    """Foundry may be running, so the copy counts only if no file changed while it was made."""
+    for _ in range(_ATTEMPTS):
+        with suppress(FileNotFoundError):
+            before = _parts(source)
+            for stale in target.iterdir():
+                stale.unlink()
+            for name in before:
+                shutil.copyfile(source / name, target / name)
+            if _parts(source) == before:
+                return
+    raise ActorError("the database keeps changing; try again when Foundry is less busy")
+
+
+def _parts(folder: Path) -> dict[str, int]:
+    # On Windows the LOCK file of an open database cannot even be read.
+    parts = (each for each in folder.iterdir() if each.name not in ("LOCK", "LOG", "LOG.old"))
+    return {each.name: each.stat().st_size for each in parts if is_leveldb_part(each.name)}
+
+
+def _documents(database: Rdict) -> Iterator[bytes | ActorError]:
+    for key, value in _records(database, b"!"):
+        collection, _, document_id = key.decode()[1:].partition("!")
+        if collection == "actors":
+            try:
+                yield msgspec.json.encode(_assembled(database, collection, document_id, value))
+            except ActorError as error:
+                yield ActorError(f"the actor {document_id} is damaged: {error}")
+        elif "." not in collection:
+            yield _NOT_AN_ACTOR
+
+
+def _records(database: Rdict, prefix: bytes) -> Iterator[tuple[bytes, bytes]]:
+    cursor = database.iter()
+    try:
+        cursor.seek(prefix)
+        while cursor.valid():
+            key = cursor.key()
+            collection = key[1:].partition(b"!")[0]
+            if b"." in collection:  # Embedded documents are fetched by key, so step over them.
+                cursor.seek(b'!%b"' % collection)
+                continue
+            yield key, cursor.value()
+            cursor.next()
+        cursor.status()  # A damaged block ends the walk quietly unless we ask.
+    finally:
+        del cursor  # It holds the files open, and Windows could not delete them.
+
+
+def _assembled(database: Rdict, collection: str, path: str, record: bytes) -> dict[str, Any]:
+    document: dict[str, Any] = decode(record, dict[str, Raw])
+    for field in _EMBEDDED.get(collection, ()):
+        inner = f"{collection}.{field}"
+        children = decode(document.get(field, b"[]"), list[Any] | None, field)  # type: ignore[arg-type]
+        for index, child in enumerate(children or ()):
+            if isinstance(child, str):
+                found = database.get(f"!{inner}!{path}.{child}".encode())
+                if found is None:
+                    raise ActorError(f"{field}[{index}] is missing from the database")
+                children[index] = _assembled(database, inner, f"{path}.{child}", found)
+        if children:
+            document[field] = children
+    return document

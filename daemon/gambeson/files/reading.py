@@ -1,0 +1,23 @@
+"""Reads a file, unless it is past the limit."""
+
+import os
+import stat
+from pathlib import Path
+
+from gambeson.errors import ActorError
+
+MEGABYTE = 1024 * 1024
+JSON_LIMIT = 128 * MEGABYTE
+YAML_LIMIT = 16 * MEGABYTE
+NEDB_LIMIT = 1024 * MEGABYTE
+
+
+def read_limited(path: Path, limit: int = JSON_LIMIT) -> bytes:
+    status = os.stat(path)  # noqa: PTH116
+    if not stat.S_ISREG(status.st_mode):
+        raise ActorError("not an ordinary file")
+    if status.st_size > limit:
+        size = status.st_size / MEGABYTE
+        raise ActorError(f"{size:,.0f} MB is past the limit of {limit // MEGABYTE:,} MB")
+    with path.open("rb", buffering=0) as file:
+        return file.read()

@@ -1,0 +1,174 @@
+"""A YAML pack source. The flag is spliced into the text, so comments and layout stay."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import msgspec
+import yaml
+
+from gambeson.errors import ActorError, UnfinishedError, UnsupportedError
+from gambeson.files.actor_file import FLAG_PATH, ActorFile, Flag, nested
+from gambeson.files.reading import YAML_LIMIT
+from gambeson.systems.decoding import TOO_DEEP
+
+DEPTH_LIMIT = 100
+
+
+class _Loader(yaml.CSafeLoader):
+    """Foundry's tools read YAML 1.2, in which `No` and `12:30` are text."""
+
+
+_Loader.yaml_implicit_resolvers = {}
+for _tag, _pattern, _first in (
+    ("null", r"~|null|Null|NULL|", ["~", "n", "N", ""]),
+    ("bool", r"true|True|TRUE|false|False|FALSE", "tTfF"),
+    ("int", r"[-+]?(0|[1-9][0-9]{0,99})", "-+0123456789"),
+    ("float", r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?", "-+.0123456789"),
+    ("merge", r"<<", "<"),
+):
+    _Loader.add_implicit_resolver(
+        f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), list(_first)
+    )
+
+
+@dataclass(slots=True)
+class _Span:
+    """Where a value lies in the text, and the one entry of it that leads to our flag."""
+
+    start: int
+    end: int
+    size: int
+    """With every alias expanded."""
+    is_flow: bool = False
+    key_column: int | None = None
+    """None unless it is a mapping with entries."""
+    entry: "tuple[int, _Span] | None" = None
+
+
+class YamlFile(ActorFile):
+    limit = YAML_LIMIT
+
+    @cached_property
+    def _source(self) -> str:
+        try:
+            return self.text.decode()
+        except UnicodeError:
+            raise UnfinishedError("the text is not UTF-8; save the file as UTF-8") from None
+
+    @cached_property
+    def _parsed(self) -> tuple[_Span, bytes]:
+        return _parse(self._source)
+
+    def documents(self) -> Sequence[bytes]:
+        return [self._parsed[1]]
+
+    def _edited(self, flags: dict[int, Flag]) -> bytes:
+        root, before = self._parsed
+        edited = _set(self._source, root, FLAG_PATH, flags[0])
+        expected = holder = msgspec.json.decode(before)
+        for key in FLAG_PATH[:-1]:
+            holder[key] = holder = holder.get(key) or {}
+        holder[FLAG_PATH[-1]] = flags[0]
+        # Anchors and merges can tie our place in the text to another.
+        try:
+            is_sound = msgspec.json.decode(_parse(edited)[1]) == expected
+        except ActorError:
+            is_sound = False
+        if not is_sound:
+            raise ActorError("the flag cannot be added without changing other data in this YAML")
+        return edited.encode()
+
+
+def _parse(source: str) -> tuple[_Span, bytes]:
+    try:
+        # Measured first: libyaml builds its tree by recursion, which deep nesting would crash.
+        events = iter(yaml.parse(source, _Loader))
+        first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
+        if first is None:
+            raise UnfinishedError("the file is empty")
+        root = _measure(first, events, FLAG_PATH, {}, 0)
+        if any(isinstance(event, yaml.NodeEvent) for event in events):
+            raise UnsupportedError("it holds several YAML documents, which no pack source does")
+        return root, msgspec.json.encode(yaml.load(source, _Loader))
+    except yaml.MarkedYAMLError as error:
+        line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise UnfinishedError(f"not valid YAML: {error.problem}{line}") from None
+    except (yaml.YAMLError, ValueError, TypeError, KeyError, AttributeError) as error:
+        raise UnfinishedError(f"not valid YAML: {str(error).splitlines()[0]}") from None
+    except RecursionError:
+        raise ActorError(TOO_DEEP) from None
+
+
+def _measure(
+    event: Any, events: Iterator[Any], path: Sequence[str], anchors: dict[str, int], depth: int
+) -> _Span:
+    span = _Span(event.start_mark.index, event.end_mark.index, 1)
+    if isinstance(event, yaml.AliasEvent):
+        if event.anchor not in anchors:
+            raise ActorError(f"the alias *{event.anchor} has no finished anchor before it")
+        span.size = anchors[event.anchor]
+        return span
+    if isinstance(event, yaml.ScalarEvent):
+        span.size += len(event.value)
+    else:
+        _measure_collection(span, event, events, path, anchors, depth + 1)
+    if event.anchor:
+        anchors[event.anchor] = span.size
+    return span
+
+
+def _measure_collection(
+    span: _Span,
+    start: Any,
+    events: Iterator[Any],
+    path: Sequence[str],
+    anchors: dict[str, int],
+    depth: int,
+) -> None:
+    if depth > DEPTH_LIMIT:
+        raise ActorError(f"nested more than {DEPTH_LIMIT} deep")
+    span.is_flow = bool(start.flow_style)
+    is_mapping = isinstance(start, yaml.MappingStartEvent)
+    while not isinstance(event := next(events), yaml.CollectionEndEvent):
+        inner = _measure(event, events, (), anchors, depth)
+        if is_mapping:
+            leads_on = bool(path) and getattr(event, "value", None) == path[0]
+            span.key_column, key = event.start_mark.column, inner
+            inner = _measure(next(events), events, path[1:] if leads_on else (), anchors, depth)
+            span.size += key.size
+            span.entry = (key.start, inner) if leads_on else span.entry
+        span.size += inner.size
+        span.end = inner.end
+        if span.size > YAML_LIMIT:
+            raise ActorError("its aliases expand past the limit of 16 MB")
+    if span.is_flow:
+        span.end = event.end_mark.index  # type: ignore[union-attr]
+
+
+def _set(source: str, span: _Span, path: Sequence[str], flag: Flag) -> str:
+    if span.entry and path[1:] and span.entry[1].key_column is not None:
+        return _set(source, span.entry[1], path[1:], flag)
+    newline = "\r\n" if "\r\n" in source else "\n"
+    line_start = newline + " " * (span.key_column or 0)
+    value = nested(path, flag)
+    if span.is_flow:
+        entry = json.dumps(value)[1:-1]
+    else:
+        block = yaml.dump(value, Dumper=yaml.CSafeDumper, sort_keys=False, width=1_000_000)
+        entry = block.rstrip("\n").replace("\n", line_start)
+
+    if span.entry:
+        start, old = span.entry
+        return source[:start] + entry + source[old.end :]
+    if span.is_flow:
+        return (
+            f"{source[: span.end - 1].rstrip().removesuffix(',')}, {entry}{source[span.end - 1 :]}"
+        )
+    # After the line on which the last value ends. A block of text ends with its line break.
+    line_end = re.compile(r"\r?\n|\Z").search(source, span.end - (source[span.end - 1] == "\n"))
+    end = len(source[: line_end.start() if line_end else None].removesuffix("\r"))
+    return source[:end] + line_start + entry + source[end:]

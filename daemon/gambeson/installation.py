@@ -1,0 +1,88 @@
+"""Puts the Foundry module where Foundry finds it."""
+
+import os
+import shutil
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from gambeson.errors import ActorError, ConfigError
+from gambeson.systems.decoding import as_utf8, decode
+
+MODULE_ID = "gambeson"
+
+
+def module_source() -> Path:
+    """Inside the wheel, or else beside the package in a checkout."""
+    package = Path(__file__).parent
+    bundled = package / "foundry-module"
+    return bundled if bundled.is_dir() else package.parents[1] / "foundry-module"
+
+
+def usual_data_folders(platform: str = sys.platform) -> list[Path]:
+    home = Path.home()
+    if platform == "win32":
+        return [Path(os.environ.get("LOCALAPPDATA") or home / "AppData/Local") / "FoundryVTT"]
+    if platform == "darwin":
+        return [home / "Library/Application Support/FoundryVTT"]
+    shared = Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share")
+    return [shared / "FoundryVTT", home / "FoundryVTT", Path("/local/FoundryVTT")]
+
+
+def modules_folder(data_path: Path | None) -> Path:
+    """`data_path` may be Foundry's user data folder, its `Data`, or that one's `modules`."""
+    if data_path:
+        data_path = data_path.expanduser().absolute()
+        for folder in (data_path / "Data", data_path, data_path.parent):
+            if folder.name.lower() == "data" and folder.is_dir():
+                return folder / "modules"
+        raise ConfigError(
+            f"{data_path} has no Data folder. Foundry shows the right path as "
+            "User Data Path, under Application Configuration"
+        )
+    for usual in usual_data_folders():
+        # A user who moved the data has a pointer to it in the usual place.
+        moved = _read_json(usual / "Config" / "options.json").get("dataPath")
+        for folder in ([Path(moved)] if moved and isinstance(moved, str) else []) + [usual]:
+            if (folder / "Data").is_dir():
+                return folder / "Data" / "modules"
+    raise ConfigError(
+        "Foundry's data folder was not found. Give it with --data-path, "
+        "or use `gambeson module zip` if Foundry runs on another computer"
+    )
+
+
+def installed_version(modules: Path) -> str | None:
+    manifest = _read_json(modules / MODULE_ID / "module.json")
+    return str(manifest.get("version")) if manifest.get("id") == MODULE_ID else None
+
+
+def install(modules: Path) -> Path:
+    """Replaces an earlier copy whole, so that no file of an old version stays."""
+    target = modules / MODULE_ID
+    if target.exists() and installed_version(modules) is None and any(target.iterdir()):
+        raise ConfigError(f"{target} exists and is not this module; move it away first")
+    modules.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".gambeson-", dir=modules) as name:
+        new = shutil.copytree(module_source(), Path(name) / "new", copy_function=shutil.copyfile)
+        if target.exists():
+            target.rename(Path(name) / "old")
+        new.rename(target)
+    return target
+
+
+def write_zip(path: Path) -> None:
+    source = module_source()
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for file in sorted(source.rglob("*")):
+            if file.is_file():
+                archive.write(file, f"{MODULE_ID}/{file.relative_to(source).as_posix()}")
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        return decode(as_utf8(path.read_bytes()), dict[str, Any])
+    except (OSError, ActorError):
+        return {}

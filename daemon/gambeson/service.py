@@ -1,0 +1,128 @@
+"""`gambeson serve`: the bridge and the watcher in one asyncio process."""
+
+import asyncio
+import errno
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import structlog
+from aiohttp import web
+
+from gambeson.bridge.listening import tls_context
+from gambeson.bridge.pairing import current_token, token_file
+from gambeson.bridge.server import Bridge
+from gambeson.errors import ConfigError
+from gambeson.files.processing import Task
+from gambeson.files.watcher import Watcher
+from gambeson.model.settings import Settings
+
+log = structlog.get_logger()
+
+SETTINGS_INTERVAL = 0.25
+_NEED_A_RESTART = ("host", "port", "tls_cert", "tls_key", "behind_tls_proxy", "poll", "log_format")
+
+
+class Service:
+    def __init__(
+        self,
+        settings: Settings,
+        reload: Callable[[], Settings],
+        config_files: list[Path],
+        *,
+        dry_run: bool,
+    ) -> None:
+        self._started_with = settings.config
+        self._reload = reload
+        self._config_files = config_files
+        self._dry_run = dry_run
+        self._bridge = Bridge(settings, current_token, dry_run=dry_run)
+        task = self._task(settings)
+        self._watcher = Watcher(task, self._bridge.refresh_actor, poll=settings.config.poll)
+        self._watcher.configure(settings.config.watch, task)
+
+    async def run(self, on_ready: Callable[[], None]) -> None:
+        """Returns on Ctrl-C or SIGTERM."""
+        stop = asyncio.Event()
+        loop = asyncio.get_running_loop()
+        # loop.add_signal_handler does not exist on Windows.
+        for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
+            if number := getattr(signal, name, None):
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        sys.setswitchinterval(0.0002)  # A busy watcher thread must not hold up a live edit.
+
+        current_token()
+        runner = web.AppRunner(self._bridge.app, access_log=None, shutdown_timeout=0.5)
+        await runner.setup()
+        try:
+            await self._listen(runner)
+            on_ready()
+            async with asyncio.TaskGroup() as group:
+                jobs = [
+                    group.create_task(job) for job in (self._watcher.run(), self._follow_edits())
+                ]
+                await stop.wait()
+                for job in jobs:
+                    job.cancel()
+            log.info("stopped")
+        finally:
+            await self._bridge.close()
+            await runner.cleanup()
+
+    async def _listen(self, runner: web.AppRunner) -> None:
+        config = self._started_with
+        context = tls_context(config)
+        try:
+            await web.TCPSite(runner, config.host, config.port, ssl_context=context).start()
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise ConfigError(
+                    f"port {config.port} is in use. Is Gambeson already running? "
+                    "If not, choose another with --port"
+                ) from None
+            raise ConfigError(f"cannot listen on {config.host}: {error.strerror}") from None
+
+    def _task(self, settings: Settings) -> Task:
+        return Task(settings, "compare" if self._dry_run else "write", out=settings.config.out)
+
+    async def _follow_edits(self) -> None:
+        """Looking at two or three files costs nothing, and works on every kind of drive."""
+        files = [*self._config_files, token_file()]
+        applied = previous = _versions(files)
+        while True:
+            await asyncio.sleep(SETTINGS_INTERVAL)
+            now = _versions(files)
+            # An editor may empty or remove the file on its way to saving it, so wait for rest.
+            if now == previous != applied:
+                try:
+                    if now[-1] != applied[-1]:
+                        await self._bridge.drop_outdated_tokens()
+                    if now[:-1] != applied[:-1]:
+                        self._apply(self._reload())
+                except ConfigError as error:
+                    log.error("keeping the last good settings", problem=str(error))
+                applied = now
+            previous = now
+
+    def _apply(self, settings: Settings) -> None:
+        if settings == self._bridge.settings:
+            return
+        log.info("settings changed", config=str(settings.source or "none"))
+        for key in _NEED_A_RESTART:
+            if getattr(settings.config, key) != getattr(self._started_with, key):
+                log.warning("this setting takes effect after a restart", key=key)
+        self._bridge.settings = settings
+        self._bridge.refresh_all()
+        self._watcher.configure(settings.config.watch, self._task(settings))
+
+
+def _versions(files: list[Path]) -> list[tuple[int, int, int] | None]:
+    def version(path: Path) -> tuple[int, int, int] | None:
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size, status.st_ino
+
+    return [version(path) for path in files]
