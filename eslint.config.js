@@ -27,4 +27,5 @@ export default [
   { ignores: inBrowser, languageOptions: { globals: globals.node } },
   { files: inBrowser.map((folder) => `${folder}/*.js`), languageOptions: { globals: globals.browser } },
   { files: ["foundry-module/**/*.js", "tests/browser/**/*.js"], languageOptions: { globals: foundry } },
+  { files: ["tests/browser/**/*.js"], languageOptions: { globals: { standin: "readonly" } } },
 ];

@@ -121,7 +121,10 @@ declare const game: {
 
 declare const canvas: { tokens?: { controlled: { document: TokenDocument }[] } };
 
-declare const ui: { notifications: Record<"info" | "warn", (html: string) => void> };
+declare const ui: {
+  chat?: { isAtBottom: boolean; scrollBottom(): void };
+  notifications: Record<"info" | "warn", (html: string) => void>;
+};
 
 declare const Hooks: Record<"on" | "once", (hook: string, listener: (...args: any[]) => void) => number>;
 

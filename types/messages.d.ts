@@ -56,9 +56,6 @@ type Check = "defense" | "confirmation" | "fortification";
 interface Outcome {
   hit: boolean;
   critical: boolean;
-  critical_dc: number | null;
-  critical_bonus: number | null;
-  fortification: number;
   pending: Check | null;
   taken: number | null;
   steps: string[];

@@ -108,7 +108,9 @@ class Bridge extends EventTarget {
       retry();
     });
     this.#socket = socket;
-    this.#enter("Connecting");
+    // A browser blocks this case with no error at all, so there is no point in waiting for one.
+    this.#enter(needsTLS(address) ? "NeedsTLS" : "Connecting");
+    if (needsTLS(address)) this.#tellOnce();
   }
 
   #close() {
@@ -173,10 +175,14 @@ function stateFor(role) {
  */
 function likelyCause(address, refusal) {
   if (refusal) return refusal.code === "bad_token" ? "BadToken" : "BadVersion";
-  const isPlain = !address.protocol.endsWith("s:");
-  if (location.protocol === "https:" && isPlain && !isLoopback(address)) return "NeedsTLS";
+  if (needsTLS(address)) return "NeedsTLS";
   if (isLoopback(location)) return "Unreachable";
   return location.protocol === "https:" ? "Blocked" : "BlockedPlain";
+}
+
+/** @param {URL} address */
+function needsTLS(address) {
+  return location.protocol === "https:" && ["ws:", "http:"].includes(address.protocol) && !isLoopback(address);
 }
 
 /** @param {{hostname: string}} address */

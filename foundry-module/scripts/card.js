@@ -23,7 +23,7 @@ let lastResolutions = new WeakMap();
 /** @type {Set<string>} */
 const warned = new Set();
 
-// A log holds hundreds of old cards. Only those on screen are worth a request.
+// A log holds hundreds of old cards. Only those on screen are worth drawing and a request.
 const onScreen = new IntersectionObserver((sightings) => {
   for (const { isIntersecting, target } of sightings) {
     if (!isIntersecting) continue;
@@ -43,7 +43,7 @@ export function renderCard(message, html) {
     if (!entries.length) return;
     const card = new Card(message, html, entries);
     cards.set(card.root, card);
-    card.draw();
+    if (lastResolutions.get(message)) card.draw();
     onScreen.observe(card.root);
   } catch (error) {
     const warning = `Gambeson | Left an attack card as it was: ${/** @type {Error} */ (error).message}`;
@@ -86,6 +86,7 @@ class Card {
       this.#tables.set(entry, find(this.root, `.chat-attack[data-index="${entry.index}"] > table`));
     }
     if (!Array.isArray(message.system.targets ?? [])) throw new Error("its targets are not a list");
+    this.root.classList.add("gambeson-card");
   }
 
   /** The card's own targets that still exist. */
@@ -108,6 +109,8 @@ class Card {
 
   async resolve() {
     const request = ++this.#latestRequest;
+    // With no writer the answer is a timeout, and what the flags say should not wait for that.
+    if (!lastResolutions.get(this.#message)) this.draw();
     const resolution = await relay.ask("resolve", { messageId: this.#message.id, targets: this.targets });
     if (request !== this.#latestRequest) return;
     lastResolutions.set(this.#message, resolution);
@@ -116,14 +119,14 @@ class Card {
 
   reset() {
     this.#latestRequest++;
-    this.draw();
+    this.root.classList.remove("gambeson-resolved");
   }
 
   draw() {
     const message = this.#message;
     const resolution = lastResolutions.get(message);
     const { targets } = this;
-    this.root.classList.add("gambeson-card");
+    const wasAtBottom = ui.chat?.isAtBottom;
     this.root.classList.toggle("gambeson-resolved", Boolean(resolution?.isComplete));
     for (const old of this.root.querySelectorAll(".gambeson-rows")) old.remove();
     for (const block of this.root.querySelectorAll(".attack-targets .target")) showNumbers(block);
@@ -135,6 +138,8 @@ class Card {
       if (resolution?.isComplete && !targets.length) rows.push(element("p", "gambeson-quiet", localize("Row.Select")));
       if (rows.some(Boolean)) table.after(element("div", "gambeson gambeson-rows", ...rows));
     }
+    // The rows arrive after Foundry has scrolled to the card, and would push Apply out of sight.
+    if (wasAtBottom) ui.chat?.scrollBottom();
   }
 }
 

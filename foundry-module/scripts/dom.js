@@ -41,11 +41,6 @@ export function button(label, action, className = "") {
   return node;
 }
 
-/** @param {number} value */
-export function signed(value) {
-  return value < 0 ? `−${-value}` : `+${value}`;
-}
-
 /**
  * Foundry draws a notification as HTML, so its text is escaped first.
  * @param {"info" | "warn"} level

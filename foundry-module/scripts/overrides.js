@@ -111,7 +111,8 @@ function editor(subject) {
 
 /** @param {Record<string, Field>} fields */
 function readAll(fields) {
-  return Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, field.read()]));
+  const values = Object.entries(fields).map(([key, field]) => [key, field.read()]);
+  return Object.fromEntries(values.filter(([, value]) => value !== null));
 }
 
 /**

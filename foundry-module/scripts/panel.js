@@ -2,7 +2,7 @@
 
 import { ControlWindow, resyncButton, statusLine } from "./control.js";
 import { derivedOf, isNewerFormat, isStale } from "./derived.js";
-import { button, element, localize, signed } from "./dom.js";
+import { button, element, localize } from "./dom.js";
 import { OverridesForm } from "./overrides.js";
 
 /** @type {WeakSet<Actor>} whose breakdown is open: a sheet is drawn anew at every edit */
@@ -105,7 +105,7 @@ function explain({ ignored, label, lines, note, value }) {
  * @param {string} value
  */
 function line(className, label, aside, value) {
-  const name = element("span", {}, label, aside && element("small", {}, ` ${aside}`));
+  const name = element("span", {}, label, aside && element("small", {}, ` (${aside})`));
   return element("div", `gambeson-line ${className}`, name, element("span", "gambeson-value", value));
 }
 
@@ -115,4 +115,9 @@ function line(className, label, aside, value) {
  */
 function list(className, texts) {
   return element("ul", className, ...(texts ?? []).map((text) => element("li", {}, text)));
+}
+
+/** @param {number} value */
+function signed(value) {
+  return value < 0 ? `−${-value}` : `+${value}`;
 }

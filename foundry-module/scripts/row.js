@@ -1,7 +1,7 @@
 // One attack on one target, as a card shows it.
 
 import { derivedOf, isStale } from "./derived.js";
-import { button, element, localize, notify, signed } from "./dom.js";
+import { button, element, localize, notify } from "./dom.js";
 import { recordOf } from "./referee.js";
 import { relay } from "./relay.js";
 import { tokenAt } from "./world.js";
@@ -114,11 +114,8 @@ function adjustments(entry, record, act) {
  * @param {Outcome} outcome
  * @param {Act} act
  */
-function nextStep(entry, { critical_bonus, critical_dc, fortification, pending, taken }, act) {
-  if (pending) {
-    const values = { bonus: signed(critical_bonus ?? 0), dc: critical_dc, fortification };
-    return button(localize(`Row.Roll.${pending}`, values), () => act({ roll: pending }), "gambeson-primary");
-  }
+function nextStep(entry, { pending, taken }, act) {
+  if (pending) return button(localize(`Row.Roll.${pending}`), () => act({ roll: pending }), "gambeson-primary");
   if (!taken) return null;
   return button(localize("Row.Apply", { damage: inWords(entry, taken) }), () => act({ apply: taken }), "gambeson-primary");
 }

@@ -11,6 +11,7 @@ const QUIET_MS = 200;
 const LONGEST_WAIT_MS = 2000;
 const BATCH_ACTORS = 25;
 const BATCH_CHARACTERS = 2_000_000;
+const NOTICES_PER_RUN = 3;
 
 /**
  * One request is under way at a time, so replies cannot overtake each other.
@@ -24,6 +25,7 @@ class Sync extends EventTarget {
   #running = false;
   #timer = 0;
   #deadline = Infinity;
+  #notices = 0;
 
   get isBusy() {
     return this.#running || this.#queue.size > 0;
@@ -61,6 +63,7 @@ class Sync extends EventTarget {
     this.#deadline = Infinity;
     if (this.#running) return;
     this.#running = true;
+    this.#notices = 0;
     try {
       // The end of a migration changes a pf1 setting, which refreshes everything.
       while (this.#queue.size && bridge.isWriter && !pf1Setting("migrating")) {
@@ -161,13 +164,13 @@ class Sync extends EventTarget {
   }
 
   /**
-   * Tells the GM of each reason once, however many actors and tokens share it.
+   * Tells the GM of each reason once, and of only a few at a time. The control window lists all.
    * @param {Actor} actor
    * @param {string} reason
    */
   #fail(actor, reason) {
     const isNews = ![...this.failures.values()].includes(reason);
-    if (isNews) notify("warn", localize("Failure", { name: actor.name, reason }));
+    if (isNews && this.#notices++ < NOTICES_PER_RUN) notify("warn", localize("Failure", { name: actor.name, reason }));
     this.failures.set(actor.uuid, reason);
   }
 }

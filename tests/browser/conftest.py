@@ -1,0 +1,50 @@
+import shutil
+from collections.abc import Callable, Iterator
+
+import pytest
+from playwright.sync_api import Browser, expect, sync_playwright
+
+from tests.browser.standin.server import SOCKET_IO
+from tests.browser.table import PATIENCE, Table
+from tests.support.daemon import Daemon
+
+ARGUMENTS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    # A site that is not local to the page but is served from here. No other name resolves.
+    "--host-resolver-rules=MAP foundry.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@pytest.fixture(scope="session")
+def browser() -> Iterator[Browser]:
+    """The Chromium on PATH, or else Playwright's own."""
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        chromium = playwright.chromium.launch(executable_path=path, args=ARGUMENTS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def set_table(
+    browser: Browser, start_daemon: Callable[..., Daemon]
+) -> Iterator[Callable[..., Table]]:
+    """Starts a daemon with these arguments, and a world. Any error on a page fails the test."""
+    assert SOCKET_IO.is_dir(), "run `npm install` first"
+    tables: list[Table] = []
+
+    def start(*arguments: str, system: str = "pf1", config: str = "") -> Table:
+        tables.append(Table(browser, start_daemon(*arguments, config=config), system))
+        return tables[-1]
+
+    yield start
+    for table in tables:
+        table.close()
+        assert table.errors == []
+
+
+@pytest.fixture
+def table(set_table: Callable[..., Table]) -> Table:
+    return set_table()

@@ -1,0 +1,130 @@
+// The client's side of Foundry's documents. The server merges and diffs; these only mirror it.
+
+const byUuid = new Map();
+const LEVELS = { OBSERVER: 2, OWNER: 3 };
+
+export function collection(contents) {
+  return { contents, get: (id) => contents.find((document) => document.id === id) };
+}
+
+/** The live documents of one kind, under a parent or at the top. */
+export function documentsOf(kind, parent = null) {
+  const prefix = parent ? `${parent.uuid}.${kind}.` : `${kind}.`;
+  return {
+    get contents() {
+      return [...byUuid.values()].filter((document) => document.uuid === prefix + document.id);
+    },
+    get: (id) => byUuid.get(prefix + id),
+  };
+}
+
+export function find(uuid) {
+  if (byUuid.has(uuid)) return byUuid.get(uuid);
+  const [, parentUuid, kind, id] = /^(.*)\.(\w+)\.(\w+)$/.exec(uuid) ?? [];
+  const parent = parentUuid && find(parentUuid);
+  return kind === "Actor" ? parent?.actor : parent?.children(kind).get(id);
+}
+
+export function mirror(snapshots) {
+  for (const [uuid, snapshot] of Object.entries(snapshots)) {
+    const kind = uuid.split(".").at(-2);
+    const parent = kind === "Token" ? find(uuid.split(".", 2).join(".")) : null;
+    if (!snapshot) byUuid.delete(uuid);
+    else byUuid.set(uuid, (byUuid.get(uuid) ?? new CLASSES[kind](uuid, parent)).take(snapshot));
+  }
+}
+
+function overlay(stored, prepared) {
+  if (typeof prepared !== "object" || !prepared || typeof stored !== "object") return prepared;
+  return { ...stored, ...Object.fromEntries(Object.entries(prepared).map(([key, value]) => [key, overlay(stored?.[key], value)])) };
+}
+
+class Document {
+  #children = new Map();
+
+  constructor(uuid, parent) {
+    [this.documentName, this.id] = uuid.split(".").slice(-2);
+    this.uuid = uuid;
+    this.parent = parent;
+  }
+
+  take({ source, prepared = {} }) {
+    const { flags = {}, name, system = {}, type } = source;
+    return Object.assign(this, { flags, name, source, type, system: overlay(system, prepared) });
+  }
+
+  children(kind) {
+    return collection((this.source[kind === "Item" ? "items" : "effects"] ?? []).map((source) => {
+      const uuid = `${this.uuid}.${kind}.${source._id}`;
+      if (!this.#children.has(uuid)) this.#children.set(uuid, new Document(uuid, this));
+      return this.#children.get(uuid).take({ source });
+    }));
+  }
+
+  toObject() {
+    return structuredClone(this.source);
+  }
+
+  async update(changes, options = {}) {
+    return (await standin.request("update", this.uuid, changes, options)) ? this : undefined;
+  }
+}
+
+export class ActorDocument extends Document {
+  static updateDocuments(updates, options = {}) {
+    return standin.request("update_many", Object.fromEntries(updates.map(({ _id, ...changes }) => [`Actor.${_id}`, changes])), options);
+  }
+
+  get isToken() {
+    return Boolean(this.parent);
+  }
+
+  get items() {
+    return this.children("Item");
+  }
+
+  testUserPermission(user, level) {
+    return user.isGM || (this.source.ownership?.[user.id] ?? 0) >= LEVELS[level];
+  }
+
+  /** As pf1's: no reduction of any kind. */
+  applyDamage(amount, { asNonlethal }) {
+    const { nonlethal = 0, offset = 0 } = this.source.system.attributes.hp ?? {};
+    return this.update({ "system.attributes.hp": asNonlethal ? { nonlethal: nonlethal + amount } : { offset: offset - amount } });
+  }
+}
+
+class Token extends Document {
+  #synthetic;
+
+  take({ source, synthetic }) {
+    const uuid = `${this.uuid}.Actor.${source.actorId}`;
+    if (this.#synthetic?.uuid !== uuid) this.#synthetic = new ActorDocument(uuid, this);
+    this.#synthetic = synthetic && this.#synthetic.take(synthetic);
+    return Object.assign(super.take({ source }), { actorId: source.actorId, actorLink: source.actorLink });
+  }
+
+  get actor() {
+    return (this.actorLink ? game.actors.get(this.actorId) : this.#synthetic) ?? null;
+  }
+}
+
+class Scene extends Document {
+  tokens = documentsOf("Token", this);
+}
+
+class Message extends Document {
+  take({ source }) {
+    const { action, author, blind = false, content, item, speaker = {}, whisper = [] } = source;
+    return Object.assign(super.take({ source }), {
+      blind, content, speaker, whisper,
+      author: game.users.get(author),
+      isContentVisible: !whisper.length || whisper.includes(game.user.id) || (author === game.user.id && !blind),
+      systemRolls: source.system?.rolls,
+      itemSource: item,
+      actionSource: action && { ...action, addonMaterial: new Set(action.addonMaterial) },
+    });
+  }
+}
+
+const CLASSES = { Actor: ActorDocument, ChatMessage: Message, Item: Document, Scene, Token };

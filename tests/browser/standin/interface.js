@@ -1,0 +1,94 @@
+// Foundry's windows, sheets, chat log and notifications, reduced to the markup that the module meets.
+
+import { find } from "./documents.js";
+
+function parse(html) {
+  return document.createRange().createContextualFragment(html).firstElementChild;
+}
+
+/** Like Foundry's, these take HTML. */
+export const notifications = Object.fromEntries(["info", "warn"].map((level) => [
+  level,
+  (html) => document.querySelector("#notifications").append(parse(`<li class="${level}">${html}</li>`)),
+]));
+
+export const chat = {
+  get isAtBottom() {
+    return scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
+  },
+  scrollBottom: () => scrollTo(0, document.documentElement.scrollHeight),
+};
+
+export class ApplicationV2 {
+  #frame = parse('<div class="window"><h1></h1><div class="window-content"></div></div>');
+
+  constructor(options = {}) {
+    const { position, window } = { ...this.constructor.DEFAULT_OPTIONS, ...options };
+    this.#frame.style.width = `${position?.width ?? 480}px`;
+    this.#frame.firstChild.textContent = game.i18n.localize(window.title);
+  }
+
+  async render() {
+    this._replaceHTML(await this._renderHTML(), this.#frame.lastChild);
+    document.querySelector("#windows").append(this.#frame);
+    return this;
+  }
+
+  async close() {
+    this.#frame.remove();
+    return this;
+  }
+}
+
+export class DialogV2 {
+  static confirm({ content }) {
+    const dialog = parse(`<dialog>${content}<form method="dialog"><button value="yes">Yes</button><button>No</button></form></dialog>`);
+    document.body.append(dialog);
+    dialog.showModal();
+    return new Promise((resolve) => dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    }));
+  }
+}
+
+function pf1Tabs({ attributes: { ac, cmd } }) {
+  const boxes = Object.entries({ AC: ac?.normal, Touch: ac?.touch, "Flat-footed": ac?.flatFooted, CMD: cmd })
+    .map(([label, value]) => `<div class="info-box"><h5>${label}</h5><span class="value">${value?.total}</span></div>`);
+  const defenses = `<div class="defenses">${boxes.join("")}</div>`;
+  return `<div class="tab" data-tab="summary">${defenses}</div><div class="tab" data-tab="combat" hidden>${defenses}</div>`;
+}
+
+export function renderSheet(uuid) {
+  const actor = find(uuid);
+  const isOse = game.system.id === "ose";
+  const tabs = isOse ? '<div class="tab" data-tab="attributes"></div>' : pf1Tabs(actor.system);
+  const sheet = parse(`<form class="sheet ${game.system.id}" data-uuid="${uuid}"><h1></h1>${tabs}</form>`);
+  sheet.firstChild.textContent = actor.name;
+  place(sheet, "#windows");
+  // These sheets are of the older kind, whose hooks get jQuery.
+  Hooks.callAll(isOse ? "renderOseActorSheet" : "renderActorSheetPF", { actor }, { 0: sheet, length: 1 }, {});
+}
+
+export function renderSheetsOf(uuids) {
+  for (const { dataset: { uuid } } of document.querySelectorAll(".sheet")) {
+    if (find(uuid) && uuids.some((changed) => uuid.startsWith(changed))) renderSheet(uuid);
+  }
+}
+
+export function renderMessage(message) {
+  const html = parse(`<li class="message" data-uuid="${message.uuid}">${message.isContentVisible ? message.content : "???"}</li>`);
+  // The hook may fire twice for one render, and before pf1 hides what a player must not see.
+  Hooks.callAll("renderChatMessagePF", message, html);
+  Hooks.callAll("renderChatMessagePF", message, html);
+  for (const secret of html.querySelectorAll("[data-gm-sensitive-uuid]")) {
+    if (!find(secret.dataset.gmSensitiveUuid)?.actor?.testUserPermission(game.user, "OBSERVER")) secret.remove();
+  }
+  place(html, "#chat");
+}
+
+function place(node, container) {
+  const old = document.querySelector(`${container} > [data-uuid="${node.dataset.uuid}"]`);
+  if (old) old.replaceWith(node);
+  else document.querySelector(container).append(node);
+}

@@ -1,0 +1,49 @@
+"""Everything fits in both themes. With SCREENSHOTS=docs/images, this takes the docs' pictures."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.standin.cards import d20, damage, entry
+from tests.browser.table import open_panel, press
+from tests.support.actors import EXAMPLES
+
+OVERFLOWING = """() => [...document.querySelectorAll(".gambeson, .gambeson div")]
+    .filter((node) => node.scrollWidth > node.clientWidth + 1)
+    .map((node) => node.className)"""
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_nothing_overflows(table, tmp_path, theme):
+    """The panel, a card and both windows stay inside their frames."""
+    knight, giant = (
+        table.add_actor(json.loads((EXAMPLES / name).read_text(encoding="utf-8")))
+        for name in ["party/human-knight.json", "monsters/quarry-giant.json"]
+    )
+    gm = table.join_synced()
+    gm.emulate_media(color_scheme=theme)
+    panel = open_panel(gm, knight)
+    panel.get_by_text("Breakdown").click()
+    press(panel, "Overrides")
+    press(gm, "Add a modifier")
+    press(panel, "More…")
+    critical = {"critConfirm": {"total": 23, "options": {}}}
+    table.attack(
+        [table.add_token(knight, linked=True)],
+        entry(d20(20, 14), damage(19, "bludgeoning"), **critical),
+        entry(d20(12, 9), damage(21, "bludgeoning")),
+        entry(d20(6, 4), damage(16, "bludgeoning")),
+        attacker=giant,
+        title="Quarry Giant: Greatclub",
+    )
+    expect(gm.locator(".gambeson-badge")).to_have_text(["Threat", "Hit", "Miss"])
+    assert gm.evaluate(OVERFLOWING) == []
+
+    folder = Path(os.environ.get("SCREENSHOTS", tmp_path))
+    gm.mouse.move(0, 0)
+    for name, selector in [("panel", ".sheet"), ("card", ".message")]:
+        gm.locator(selector).screenshot(path=folder / f"{name}-{theme}.png")
+    gm.screenshot(path=tmp_path / "page.png", full_page=True)

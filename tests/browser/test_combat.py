@@ -1,0 +1,352 @@
+"""Attack cards, resolved by the daemon and applied exactly once."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.standin.cards import d20, damage, entry
+from tests.browser.standin.world import OBSERVER, OWNER
+from tests.browser.table import notifications, press, requests_sent
+from tests.support.actors import case
+from tests.support.daemon import wait_for
+
+# The skeleton has Defense 12, DR/armor 4 that magic bypasses, and DR 5/bludgeoning.
+SLASH = entry(d20(15), damage(12, "slashing"))
+SYSTEM_APPLY = '[data-action="applyDamage"]'
+
+
+def threat(confirmation):
+    extra = [damage(10, "slashing")]
+    return entry(d20(19, 30), damage(30, "slashing"), critConfirm=confirmation, critDamage=extra)
+
+
+def token_of(table, name, player=0):
+    return table.add_token(table.add_actor(case(name), player))
+
+
+def rows(page, message):
+    return page.locator(f'[data-uuid="{message}"] .gambeson-row')
+
+
+def hit_points(table, token):
+    return table.source(table.actor_of(token))["system"]["attributes"].get("hp", {})
+
+
+def apply(table, row, token, amount):
+    """Presses Apply, and checks that just that much comes off."""
+    before = hit_points(table, token).get("offset", 0)
+    press(row, f"Apply {amount} damage")
+    expect(row).to_contain_text(f"Applied {amount} damage")
+    wait_for(lambda: hit_points(table, token).get("offset", 0) != before)
+    assert hit_points(table, token)["offset"] == before - amount
+
+
+def test_a_card_is_resolved_per_attack_and_target(table):
+    """The card shows Defense, a row with reasons for each pair, and only our Apply buttons."""
+    skeleton, other = token_of(table, "skeleton"), token_of(table, "skeleton")
+    gm = table.join_synced()
+    message = table.attack([skeleton, other], SLASH, entry(d20(11), damage(12, "slashing")))
+    found = rows(gm, message)
+    expect(found.locator(".gambeson-badge")).to_have_text(["Hit", "Hit", "Miss", "Miss"])
+    card = table.flag(table.actor_of(skeleton))["card"]
+    numbers = [str(card[key]) for key in ["normal", "touch", "flat_footed"]]
+    assert numbers[0] == "12"
+    expect(gm.locator(".target .ac .value")).to_have_text(numbers * 2)
+    expect(found.first.locator(".gambeson-steps")).to_contain_text("DR")
+    expect(gm.locator(f"{SYSTEM_APPLY}:visible")).to_have_count(0)
+    expect(found.last.locator("button")).to_have_count(0)
+    apply(table, found.first, skeleton, 3)
+    assert hit_points(table, other) == {}
+    assert re.fullmatch(r"\w+", *table.flag(message, "rows"))
+
+
+def test_a_real_monster_takes_reduced_damage(table, corpus):
+    """The bestiary's hobgoblin stops 4 points of a plain sword, and none of a magic one."""
+    source = json.loads((corpus / "pf1/bestiary-0.78/hobgoblin.json").read_text(encoding="utf-8"))
+    for document in [source, *source["items"]]:
+        document["system"] = document.pop("data")
+    source["_stats"] = {"systemId": "pf1"}
+    hobgoblin = table.add_token(table.add_actor(source))
+    gm = table.join_synced()
+    for enhancement, taken in [(0, 8), (1, 12)]:
+        message = table.attack([hobgoblin], SLASH, action={"enhancementBonus": enhancement})
+        apply(table, rows(gm, message), hobgoblin, taken)
+
+
+def test_the_weapon_and_the_attacker_count(table):
+    """Material, alignment and the attacker's size reach the daemon and change the damage."""
+    skeleton, wolf = token_of(table, "skeleton"), token_of(table, "werewolf")
+    dragon = table.add_actor(case("dragon"))
+    gm = table.join_synced()
+    expect(rows(gm, table.attack([skeleton], SLASH, attacker=dragon))).to_contain_text("Apply 7 ")
+    blow = entry(d20(18), damage(20, "slashing"))
+    expect(rows(gm, table.attack([wolf], blow))).to_contain_text("Apply 6 ")
+    item = {"type": "attack", "subType": "natural", "alignments": {"good": True, "evil": True}}
+    action = {"normalMaterial": "mithral", "addonMaterial": ["x"], "alignments": {"evil": False}}
+    message = table.attack([wolf], blow, item=item, action=action)
+    expect(rows(gm, message)).to_contain_text("Apply 16 ")
+    traits = requests_sent(gm, "attack")[-1]["attacks"][0]["traits"]
+    assert traits == ["mithral", "x", "alchemicalSilver", "good", "natural"]
+
+
+def test_a_row_can_be_adjusted(table):
+    """Cover, flat-footed and half damage each change the outcome, and outlast a reload."""
+    skeleton = token_of(table, "skeleton")
+    gm = table.join_synced()
+    row = rows(gm, table.attack([skeleton], entry(d20(12), damage(30, "bludgeoning"))))
+    expect(row).to_contain_text("Apply 26 damage")
+    row.get_by_label("Defense").fill("2")
+    row.get_by_label("Defense").blur()
+    expect(row.locator(".gambeson-badge")).to_have_text("Miss")
+    row.get_by_label("Flat-footed").click()
+    expect(row.locator(".gambeson-badge")).to_have_text("Hit")
+    row.get_by_label("Half").click()
+    expect(row).to_contain_text("Apply 11 damage")
+    gm.reload()
+    expect(row.get_by_label("Defense")).to_have_value("2")
+    apply(table, row, skeleton, 11)
+
+
+@pytest.mark.parametrize(
+    ("dice", "verdict", "taken"), [([20], "Hit", 1), ([1, 50], "Hit", 1), ([1, 51], "Critical", 11)]
+)
+def test_critical_defense_and_fortification(table, dice, verdict, taken):
+    """Each roll is a button, made once and stored, and Apply follows what the dice say."""
+    source = case("skeleton") | {"flags": {"gambeson": {"overrides": {"fortification": 50}}}}
+    skeleton = table.add_token(table.add_actor(source))
+    gm = table.join_synced()
+    gm.evaluate("dice => { standin.dice = dice; }", dice)
+    blow = threat({"total": 19, "options": {}}) | {"damage": [damage(10, "slashing")]}
+    row = rows(gm, table.attack([skeleton], blow))
+    for button in ["Roll critical defense", "Roll fortification"][: len(dice)]:
+        press(row, button)
+    expect(row.locator(".gambeson-badge")).to_contain_text(verdict)
+    assert gm.evaluate("standin.rolled") == ["1d20", "1d100"][: len(dice)]
+    gm.reload()
+    apply(table, row, skeleton, taken)
+    assert gm.evaluate("standin.rolled") == []
+
+
+def test_confirmation_rolls(set_table):
+    """Where criticals are confirmed, the card's own d20 counts, or else a button rolls one."""
+    table = set_table(config='variant = "standard"')
+    monk = token_of(table, "monk")
+    gm = table.join_synced()
+    expect(rows(gm, table.attack([monk], threat(d20(15, 30))))).to_contain_text("Apply 40 damage")
+    expect(rows(gm, table.attack([monk], threat(d20(2))))).to_contain_text("Apply 30 damage")
+    row = rows(gm, table.attack([monk], threat({"total": 22, "options": {}})))
+    gm.evaluate("standin.dice = [15]")
+    press(row, "Roll to confirm")
+    apply(table, row, monk, 40)
+
+
+def test_two_tabs_apply_once(table):
+    """Apply pressed at the same moment by two tabs, a second GM and the owner counts once."""
+    skeleton = token_of(table, "skeleton", OWNER)
+    writer = table.join_synced()
+    others = [table.join(user) for user in ["gm", "gm2", "player"]]
+    message = table.attack([skeleton], SLASH)
+    for page in [writer, *others]:
+        expect(rows(page, message)).to_contain_text("Apply 3 damage")
+    writer.evaluate("void (standin.gate = new Promise((open) => (standin.open = open)))")
+    for page in [writer, *others]:
+        press(page, "Apply")
+        page.evaluate("standin.request('ping')")
+    writer.evaluate("standin.request('ping').then(standin.open)")
+    for page in others:
+        expect(notifications(page)).to_contain_text(["nothing was done"])
+    others[0].reload()
+    for page in [writer, *others]:
+        expect(rows(page, message)).to_have_text(re.compile("Applied 3 damage$"))
+    assert hit_points(table, skeleton) == {"offset": -3}
+
+
+def test_an_owner_applies_and_others_stay_hidden(table):
+    """A player acts on their own target, and gets nothing about another, on screen or in data."""
+    own, watched = token_of(table, "skeleton", OWNER), token_of(table, "monk", OBSERVER)
+    hidden = token_of(table, "werewolf")
+    table.join_synced()
+    player = table.join("player")
+    message = table.attack([own, watched, hidden], entry(d20(18), damage(30, "slashing")))
+    row = rows(player, message)
+    expect(row).to_contain_text(["Apply 21 damage"])
+    expect(row).to_have_count(1)
+    expect(player.locator(SYSTEM_APPLY)).to_be_hidden()
+    expect(player.locator(".target .ac")).to_have_count(2)
+    expect(row.locator("label")).to_have_text(["Half"])
+    row.get_by_label("Half").click()
+    apply(table, row, own, 6)
+
+    ask = """async (request) => {
+        const { relay } = await import("/modules/gambeson/scripts/relay.js");
+        return relay.ask("act", request);
+    }"""
+    request = {"messageId": message.split(".")[1], "index": 0, "target": hidden, "apply": 16}
+    assert player.evaluate(ask, request) is False
+    assert hit_points(table, hidden) == {}
+    received = json.dumps([packet for user, packet in table.server.relayed if user == "player"])
+    assert own in received
+    assert hidden not in received
+    assert list(table.flag(message, "rows").values()) == [
+        {"target": own, "half": True, "applied": 6}
+    ]
+
+
+def test_a_blind_roll_stays_blind(table):
+    """The owner of a target gets no row for a roll that is hidden from them."""
+    own = token_of(table, "skeleton", OWNER)
+    gm, player = table.join_synced(), table.join("player")
+    message = table.attack([own], SLASH, whisper=["gm"], blind=True)
+    expect(rows(gm, message)).to_contain_text("Apply 3 damage")
+    expect(player.locator(".message")).to_have_text("???")
+    assert table.warnings == []
+
+
+def test_a_row_follows_its_target(table):
+    """A change to the target updates the row, and Apply never takes an amount it did not show."""
+    skeleton = token_of(table, "skeleton")
+    gm = table.join_synced()
+    row = rows(gm, table.attack([skeleton], SLASH))
+    expect(row).to_contain_text("Apply 3 damage")
+    gm.evaluate("void (standin.outdated = document.querySelector('.gambeson-primary'))")
+    table.create("ActiveEffect", table.actor_of(skeleton), {"statuses": ["helpless"]})
+    expect(row).to_contain_text("Apply 7 damage")
+    gm.evaluate("standin.outdated.click()")
+    expect(notifications(gm)).to_contain_text(["nothing was done"])
+    apply(table, row, skeleton, 7)
+
+
+def test_a_card_without_targets_uses_the_selection(table):
+    """Selected tokens other than the attacker get rows, and an applied row stays."""
+    skeleton, attacker = token_of(table, "skeleton"), token_of(table, "knight")
+    gm = table.join_synced()
+    gm.evaluate("uuids => standin.select(uuids)", [attacker])
+    message = table.attack([], SLASH, speaker={"token": attacker.split(".")[-1]})
+    expect(gm.locator(".gambeson-rows")).to_contain_text("Select a token")
+    gm.evaluate("uuids => standin.select(uuids)", [attacker, skeleton])
+    apply(table, rows(gm, message), skeleton, 3)
+    gm.reload()
+    expect(rows(gm, message)).to_contain_text("Applied 3 damage")
+
+
+def test_with_the_daemon_down(table):
+    """pf1's buttons come back for everyone beside the last known reduction, until it returns."""
+    skeleton = token_of(table, "skeleton", OWNER)
+    pages = [table.join_synced(), table.join("player")]
+    message = table.attack([skeleton], SLASH)
+    reduction = table.flag(table.actor_of(skeleton))["card"]["reduction"]
+    for page in pages:
+        expect(page.locator(SYSTEM_APPLY)).to_be_hidden()
+    table.daemon.kill()
+    for page in pages:
+        expect(page.locator(SYSTEM_APPLY)).to_be_visible()
+        expect(rows(page, message)).to_contain_text(f"Last known reduction: {reduction}")
+    table.update(table.actor_of(skeleton), {"system.attributes.naturalAC": 3})
+    expect(rows(pages[1], message)).to_contain_text("Stale")
+    expect(pages[1].locator(".target .gambeson-outdated")).to_have_count(3)
+    table.daemon.start()
+    for page in pages:
+        expect(rows(page, message)).to_contain_text("Apply 2 damage")
+        expect(page.locator(".gambeson-outdated")).to_have_count(0)
+
+
+def test_cards_that_cannot_be_resolved_keep_their_buttons(set_table):
+    """In a dry run the card keeps pf1's buttons, and the message is not written to."""
+    table = set_table("--dry-run")
+    skeleton = token_of(table, "skeleton")
+    gm = table.join_synced()
+    message = table.attack([skeleton], SLASH)
+    gm.wait_for_function("standin.sent.some(({event}) => event === 'attack')")
+    table.settle()
+    expect(gm.locator(SYSTEM_APPLY)).to_be_visible()
+    expect(rows(gm, message)).to_have_count(0)
+    assert table.source(message)["flags"] == {}
+
+
+def test_a_vehicle_among_the_targets(table):
+    """A target without a result keeps pf1's buttons on the card, and the others get their rows."""
+    wagon = table.add_token(table.add_actor(case("monk"), type="vehicle"))
+    skeleton = token_of(table, "skeleton")
+    gm = table.join_synced()
+    expect(rows(gm, table.attack([wagon, skeleton], SLASH))).to_contain_text("Apply 3 damage")
+    expect(gm.locator(SYSTEM_APPLY)).to_be_visible()
+    assert table.warnings == []
+
+
+def test_manyshot_maneuvers_misfires_and_spells(table):
+    """A second arrow follows the first, a maneuver meets CMD, a misfire misses, a spell hits."""
+    skeleton = token_of(table, "skeleton")
+    gm = table.join_synced()
+    arrows = rows(gm, table.attack([skeleton], SLASH, entry(None, damage(14, "piercing"))))
+    expect(arrows).to_contain_text(["Apply 3 damage", "Apply 5 damage"])
+    arrows.get_by_label("Defense").fill("4")
+    arrows.get_by_label("Defense").blur()
+    expect(arrows.locator(".gambeson-badge")).to_have_text(["Miss", "Miss"])
+
+    cmd = table.flag(table.actor_of(skeleton))["card"]["maneuver"]
+    trips = [entry(d20(10, cmd - 10)), entry(d20(10, cmd - 11))]
+    trip = table.attack([skeleton], *trips, action={"isCombatManeuver": True})
+    expect(rows(gm, trip).locator(".gambeson-badge")).to_have_text(["Hit", "Miss"])
+    expect(gm.locator(".cmd .normal .value")).to_have_text(str(cmd))
+
+    shot = entry(d20(2, 20, isMisfire=True), damage(12, "piercing"))
+    expect(rows(gm, table.attack([skeleton], shot))).to_contain_text("Misfire")
+
+    fireball = table.attack([skeleton], entry(None, damage(21, "fire")), item={"type": "spell"})
+    rows(gm, fireball).get_by_label("Half").click()
+    apply(table, rows(gm, fireball), skeleton, 10)
+
+
+def test_nonlethal_damage(set_table):
+    """Damage that is tagged, typed or too low to count is applied as nonlethal."""
+    table = set_table(config='variant = "standard"')
+    wizard = token_of(table, "clumsy-wizard")
+    gm = table.join_synced()
+    gone = {"item": None, "action": None}
+    for part, tags, amount in [
+        (damage(5, "bludgeoning"), "nonlethal", 5),
+        (damage(3, "bludgeoning", "nonlethal"), "", 3),
+        (damage(-2, "bludgeoning"), "nonlethal", 1),
+    ]:
+        row = rows(gm, table.attack([wizard], entry(d20(18), part), tags=tags, **gone))
+        press(row, f"Apply {amount} nonlethal")
+        expect(row).to_contain_text("Applied")
+    wait_for(lambda: hit_points(table, wizard).get("nonlethal") == 9)
+    assert hit_points(table, wizard) == {"nonlethal": 9}
+
+
+def test_healing_and_odd_cards_stay_as_they_were(table):
+    """Healing is left alone, and so are unexpected markup and data, with one warning each."""
+    skeleton = token_of(table, "skeleton")
+    gm = table.join_synced()
+    cure = entry(None, damage(9, "positive"))
+    healing = table.attack([skeleton], cure, action={"isHealing": True})
+    content = table.source(healing)["content"]
+    untouched = [healing, table.attack([skeleton], cure, action=None, content=content)]
+    assert table.warnings == []
+    for _ in range(2):
+        redesigned = content.replace("chat-attack", "strike").replace('"-9"', '"9"')
+        untouched.append(table.attack([skeleton], SLASH, content=redesigned))
+        untouched.append(table.attack([skeleton], entry({"total": 15}, damage(4, "fire"))))
+    table.settle()
+    is_as_stored = """(uuid) => {
+        const { body } = new DOMParser().parseFromString(standin.find(uuid).content, "text/html");
+        return document.querySelector(`[data-uuid="${uuid}"]`).innerHTML === body.innerHTML;
+    }"""
+    assert all(gm.evaluate(is_as_stored, message) for message in untouched)
+    assert len(table.warnings) == 2
+
+
+def test_only_cards_on_screen_are_resolved(table):
+    """In a long log only cards in view are resolved, the last Apply in sight and names as text."""
+    skeleton = token_of(table, "skeleton")
+    table.update(skeleton, {"name": "<b>Bones</b>"})
+    messages = [table.attack([skeleton], SLASH) for _ in range(100)]
+    gm = table.join_synced()
+    expect(rows(gm, messages[0])).to_contain_text("Apply 3 damage")
+    expect(rows(gm, messages[-1]).locator("button")).to_have_count(0)
+    gm.evaluate("ui.chat.scrollBottom()")
+    expect(rows(gm, messages[-1])).to_contain_text(re.compile("<b>Bones</b>.*Apply 3 damage"))
+    expect(rows(gm, messages[-1]).locator("button")).to_be_in_viewport()
