@@ -147,12 +147,17 @@ class Card {
 function showNumbers(block) {
   const actor = tokenAt(block.getAttribute("data-uuid") ?? "")?.actor;
   const derived = actor?.testUserPermission(game.user, "OBSERVER") && derivedOf(actor);
-  if (!actor || !derived) return;
+  if (!actor || !derived) {
+    // The result was removed after this card was drawn.
+    for (const value of block.querySelectorAll(".gambeson-number")) value.classList.add("gambeson-outdated");
+    return;
+  }
   const stale = isStale(actor);
   for (const [selector, key] of Object.entries(TARGET_NUMBERS)) {
     const value = block.querySelector(`${selector} .value`);
     if (!value) continue;
     value.textContent = String(derived.card[key]);
+    value.classList.add("gambeson-number");
     value.classList.toggle("gambeson-outdated", stale);
     // Foundry draws a tooltip as HTML, so nothing from the flag goes into it.
     value.parentElement?.setAttribute("data-tooltip", localize(stale ? "Stale" : `Card.${key}`));

@@ -207,3 +207,12 @@ def requests_sent(page: Page, event: str = "derive") -> list[Data]:
 
 def notifications(page: Page) -> Locator:
     return page.locator("#notifications li")
+
+
+def hold_replies(page: Page) -> None:
+    page.evaluate("void (standin.gate = new Promise((open) => (standin.open = open)))")
+
+
+def release_replies(page: Page) -> None:
+    """After the tab has heard all that has happened in the world so far."""
+    page.evaluate("standin.request('ping').then(standin.open)")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.standin.world import OBSERVER, OWNER
-from tests.browser.table import notifications, press, requests_sent
+from tests.browser.table import hold_replies, notifications, press, release_replies, requests_sent
 from tests.support.actors import case
 from tests.support.daemon import wait_for
 
@@ -41,6 +41,26 @@ def apply(table, row, token, amount):
     expect(row).to_contain_text(f"Applied {amount} damage")
     wait_for(lambda: hit_points(table, token).get("offset", 0) != before)
     assert hit_points(table, token)["offset"] == before - amount
+
+
+def press_at_once(name, writer, others):
+    """Holds the daemon's replies until all have pressed. All but the first come too late."""
+    hold_replies(writer)
+    for page in [writer, *others]:
+        press(page, name)
+        page.evaluate("standin.request('ping')")
+    release_replies(writer)
+    for page in others:
+        expect(notifications(page)).to_contain_text(["nothing was done"])
+
+
+def ask(page, service, message, **request):
+    """Asks the writer for something that the page offers no button for."""
+    script = """async ([service, request]) => {
+        const { relay } = await import("/modules/gambeson/scripts/relay.js");
+        return relay.ask(service, request);
+    }"""
+    return page.evaluate(script, [service, {"messageId": message.split(".")[1], **request}])
 
 
 def test_a_card_is_resolved_per_attack_and_target(table):
@@ -150,17 +170,27 @@ def test_two_tabs_apply_once(table):
     message = table.attack([skeleton], SLASH)
     for page in [writer, *others]:
         expect(rows(page, message)).to_contain_text("Apply 3 damage")
-    writer.evaluate("void (standin.gate = new Promise((open) => (standin.open = open)))")
-    for page in [writer, *others]:
-        press(page, "Apply")
-        page.evaluate("standin.request('ping')")
-    writer.evaluate("standin.request('ping').then(standin.open)")
-    for page in others:
-        expect(notifications(page)).to_contain_text(["nothing was done"])
+    press_at_once("Apply", writer, others)
     others[0].reload()
     for page in [writer, *others]:
         expect(rows(page, message)).to_have_text(re.compile("Applied 3 damage$"))
+    # Not even once the same hit would come to another amount.
+    table.create("ActiveEffect", table.actor_of(skeleton), {"statuses": ["helpless"]})
+    assert ask(others[0], "act", message, index=0, target=skeleton, apply=7) is False
     assert hit_points(table, skeleton) == {"offset": -3}
+
+
+def test_two_tabs_roll_once(table):
+    """A check that the GM and the owner both press at the same moment is rolled once."""
+    skeleton = token_of(table, "skeleton", OWNER)
+    gm, player = table.join_synced(), table.join("player")
+    message = table.attack([skeleton], threat(d20(10)))
+    for page in [gm, player]:
+        expect(rows(page, message)).to_contain_text("Roll critical defense")
+    gm.evaluate("standin.dice = [1, 20]")
+    press_at_once("Roll critical defense", gm, [player])
+    expect(rows(player, message).locator(".gambeson-badge")).to_have_text("Critical hit")
+    assert gm.evaluate("standin.rolled") == ["1d20"]
 
 
 def test_an_owner_applies_and_others_stay_hidden(table):
@@ -179,12 +209,7 @@ def test_an_owner_applies_and_others_stay_hidden(table):
     row.get_by_label("Half").click()
     apply(table, row, own, 6)
 
-    ask = """async (request) => {
-        const { relay } = await import("/modules/gambeson/scripts/relay.js");
-        return relay.ask("act", request);
-    }"""
-    request = {"messageId": message.split(".")[1], "index": 0, "target": hidden, "apply": 16}
-    assert player.evaluate(ask, request) is False
+    assert ask(player, "act", message, index=0, target=hidden, apply=16) is False
     assert hit_points(table, hidden) == {}
     received = json.dumps([packet for user, packet in table.server.relayed if user == "player"])
     assert own in received
@@ -201,6 +226,7 @@ def test_a_blind_roll_stays_blind(table):
     message = table.attack([own], SLASH, whisper=["gm"], blind=True)
     expect(rows(gm, message)).to_contain_text("Apply 3 damage")
     expect(player.locator(".message")).to_have_text("???")
+    assert ask(player, "resolve", message, targets=[own]) is None
     assert table.warnings == []
 
 
@@ -252,7 +278,20 @@ def test_with_the_daemon_down(table):
         expect(page.locator(".gambeson-outdated")).to_have_count(0)
 
 
-def test_cards_that_cannot_be_resolved_keep_their_buttons(set_table):
+def test_pausing_gives_the_card_back(table):
+    """Once paused, pf1's buttons return, and numbers whose result was removed are struck out."""
+    skeleton = table.add_actor(case("skeleton"))
+    gm = table.join_synced()
+    row = rows(gm, table.attack([table.add_token(skeleton)], SLASH))
+    expect(row).to_contain_text("Apply 3 damage")
+    table.set_setting("gambeson.paused", True)
+    expect(gm.locator(SYSTEM_APPLY)).to_be_visible()
+    table.update(skeleton, {"flags.gambeson.derived": None})
+    expect(row).to_have_count(0)
+    expect(gm.locator(".target .gambeson-outdated")).to_have_count(3)
+
+
+def test_a_dry_run_resolves_no_card(set_table):
     """In a dry run the card keeps pf1's buttons, and the message is not written to."""
     table = set_table("--dry-run")
     skeleton = token_of(table, "skeleton")

@@ -37,6 +37,13 @@ def test_a_refused_connection_is_tried_again(table):
     expect(notifications(refused)).to_have_count(1)
 
 
+def test_a_renewed_token(table):
+    """Renewing the token drops a connected tab, which then says what to do."""
+    gm = table.join_synced()
+    table.daemon.pair("--renew")
+    expect(notifications(gm)).to_have_text([re.compile("refused the pairing token")])
+
+
 def test_a_missing_token_or_a_bad_address(table):
     """Without a token or a usable address nothing connects, and the GM is told what to enter."""
     gm = table.join(token="")

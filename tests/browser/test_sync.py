@@ -9,9 +9,11 @@ from playwright.sync_api import expect
 
 from tests.browser.standin.world import OWNER
 from tests.browser.table import (
+    hold_replies,
     notifications,
     open_panel,
     press,
+    release_replies,
     requests_sent,
     wait_for_state,
 )
@@ -129,11 +131,11 @@ def test_a_late_reply_is_dropped(table):
     knight = table.add_actor(case("knight"))
     gm = table.join_synced()
     table.results_written()
-    gm.evaluate("void (standin.gate = new Promise((open) => (standin.open = open)))")
+    hold_replies(gm)
     table.update(knight, {DEX: 6})
     gm.wait_for_function("standin.held === 1")
     table.update(knight, {DEX: 12})
-    gm.evaluate("standin.request('ping').then(standin.open)")
+    release_replies(gm)
     assert written_to(table) == [knight]
     table.assert_current()
 
