@@ -36,7 +36,7 @@ def load_settings(explicit: Path | None = None) -> Settings:
     source = explicit or next((path for path in candidates(None) if path.is_file()), None)
     saved = _read(source) if source else {}
     environment = _from_environment()
-    if not environment and not any(value != {} for value in saved.values()):
+    if not environment and all(key in _SECTIONS and value == {} for key, value in saved.items()):
         return Settings(source=source)
 
     # The file is checked alone, so that each message blames the right place.

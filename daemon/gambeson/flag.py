@@ -7,6 +7,7 @@ import msgspec
 from gambeson.assessment import Assessment
 from gambeson.errors import NewerFormatError
 from gambeson.model.derived import FORMAT
+from gambeson.systems.decoding import without_nulls
 
 
 class Change(TypedDict):
@@ -16,7 +17,7 @@ class Change(TypedDict):
 
 
 def to_flag(assessment: Assessment) -> dict[str, Any]:
-    flag: dict[str, Any] = _without_nulls(msgspec.to_builtins(assessment.derived()))
+    flag: dict[str, Any] = without_nulls(msgspec.to_builtins(assessment.derived()))
     flag["values"] = assessment.defender.values  # Scripts find every key of the variant here.
     return flag
 
@@ -34,7 +35,7 @@ def changes(assessment: Assessment) -> list[Change]:
     """Empty exactly when the stored flag is current. `seen` is a live matter, and left out."""
     stored = assessment.document.stored_result
     refuse_newer(stored)
-    stored = _without_nulls(stored) if isinstance(stored, dict) else {}
+    stored = without_nulls(stored) if isinstance(stored, dict) else {}
     old, new = stored.get("values"), assessment.defender.values
     old = old if isinstance(old, dict) else {}
     found = [
@@ -56,21 +57,14 @@ def changes(assessment: Assessment) -> list[Change]:
     ]
 
 
-def _without_nulls(value: Any, depth: int = 0) -> Any:
-    if depth > 10:  # Deeper than any flag of ours, so it will differ anyway.
-        return "..."
-    if isinstance(value, dict):
-        return {k: _without_nulls(v, depth + 1) for k, v in value.items() if v is not None}
-    if isinstance(value, list):
-        return [_without_nulls(each, depth + 1) for each in value]
-    return value
-
-
 def describe(found: list[Change]) -> str:
     """The changes in one line, for a log."""
-    return ", ".join(
-        each["key"]
-        if isinstance(each["new"] or each["old"], list | dict)
-        else f"{each['key']} {'-' if each['old'] is None else each['old']} -> {each['new']}"
-        for each in found
-    )
+    return ", ".join(map(_describe, found))
+
+
+def _describe(change: Change) -> str:
+    key, old, new = change["key"], change["old"], change["new"]
+    if isinstance(old, list | dict) or isinstance(new, list | dict):
+        return key
+    now = "none" if new is None else new
+    return f"{key} {now}" if old is None else f"{key} {old} -> {now}"

@@ -70,8 +70,7 @@ class Bridge:
     async def close(self) -> None:
         self._clients.clear()
         # Closing the transport, unlike a Socket.IO disconnect, makes clients keep retrying.
-        if self._socket.eio.sockets:
-            await asyncio.wait([asyncio.create_task(self._socket.eio.disconnect())], timeout=1)
+        await asyncio.gather(*map(self._socket.hang_up, list(self._socket.eio.sockets)))
         await self._socket.shutdown()
 
     def _ask_for_wanted(self) -> None:

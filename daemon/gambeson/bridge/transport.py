@@ -1,6 +1,7 @@
 """The Socket.IO server, made strict: a stranger gets one small packet and a few seconds."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -66,6 +67,14 @@ class Transport(socketio.AsyncServer):  # type: ignore[misc]
 
     def _close(self, eio_sid: str) -> None:
         self._cancel_deadline(eio_sid)
-        task = asyncio.create_task(self.eio.disconnect(eio_sid))
+        task = asyncio.create_task(self.hang_up(eio_sid))
         self._closing.add(task)
         task.add_done_callback(self._closing.discard)
+
+    async def hang_up(self, eio_sid: str) -> None:
+        """Engine.IO only asks the client to leave."""
+        request = self.environ.get(eio_sid, {}).get("aiohttp.request")
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.eio.disconnect(eio_sid), 1)
+        if request and request.transport:
+            request.transport.close()

@@ -1,50 +1,49 @@
-"""The command line. Each command imports what it needs when it runs, so that all start fast."""
+"""The command line."""
 
 import io
 import os
 import sys
-from typing import Annotated
+from importlib import import_module
 
-import typer
+import click
 
 from gambeson import __version__
-from gambeson.cli import actors, attack, doctor, serve, setup
 from gambeson.cli.terminal import complain
 from gambeson.errors import GambesonError
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _command in (
-    actors.diff,
-    actors.show,
-    actors.explain,
-    actors.derive,
-    attack.attack,
-    serve.serve,
-    setup.pair,
-    doctor.doctor,
-):
-    app.command()(_command)
-app.add_typer(setup.module, name="module")
+# Each command and its module, in the order of the help.
+_COMMANDS = {
+    "diff": "actors",
+    "show": "actors",
+    "explain": "actors",
+    "derive": "actors",
+    "attack": "attack",
+    "report": "report",
+    "serve": "serve",
+    "module": "setup",
+    "pair": "setup",
+    "doctor": "doctor",
+}
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"gambeson {__version__}")
-        raise typer.Exit
+class _LateImports(click.Group):
+    """Imports only the command that is run, so that each starts fast."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), cmd_name
+        )
+        return command
 
 
-@app.callback()
-def _about(
-    _version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
+@click.group(cls=_LateImports, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def app() -> None:
     """Variant armor rules for Foundry VTT. To start: gambeson diff FOLDER"""
 
 

@@ -1,32 +1,29 @@
 """diff, show, explain and derive."""
 
+import sys
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from gambeson.cli import views
-from gambeson.cli.options import ActorName, ConfigFile, Json, Paths, System, Variant, settings_for
+from gambeson.cli import options, views
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import say, table, tell
 from gambeson.errors import ConfigError
 from gambeson.files.processing import Task
+from gambeson.model.settings import Settings
 
 
-def diff(
-    paths: Paths,
-    variant: Variant = None,
-    config: ConfigFile = None,
-    system: System = None,
-    as_json: Json = False,
-    exit_code: Annotated[
-        bool, typer.Option("--exit-code", help="Exit with 1 if anything would change.")
-    ] = False,
-) -> None:
+@click.command()
+@options.paths
+@options.rules
+@options.as_json
+@click.option("--exit-code", is_flag=True, help="Exit with 1 if anything would change.")
+def diff(paths: Sequence[Path], settings: Settings, as_json: bool, exit_code: bool) -> None:
     """Dry run: what would change. Writes nothing."""
     present = views.diff_json if as_json else views.diff_text
-    task = Task(settings_for(config, variant, system), "compare", present)
+    task = Task(settings, "compare", present)
     run = Run(paths, task, warn=not as_json, prints_as_it_goes=True)
     for result in run:
         if as_json:
@@ -35,19 +32,17 @@ def diff(
             say(result.row)
     run.finish()
     if exit_code and run.counts["changed"]:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
-def show(
-    paths: Paths,
-    variant: Variant = None,
-    config: ConfigFile = None,
-    system: System = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@options.paths
+@options.rules
+@options.as_json
+def show(paths: Sequence[Path], settings: Settings, as_json: bool) -> None:
     """One row per actor: standard beside variant."""
     present = views.show_json if as_json else views.table_row
-    task = Task(settings_for(config, variant, system), "read", present)
+    task = Task(settings, "read", present)
     run = Run(paths, task, warn=not as_json, prints_as_it_goes=as_json)
     tables = defaultdict(list)
     for result in run:
@@ -60,42 +55,33 @@ def show(
     run.finish()
 
 
-def explain(
-    path: Annotated[
-        Path, typer.Argument(metavar="PATH", help="A file, folder or pack.", readable=False)
-    ],
-    actor: ActorName = None,
-    variant: Variant = None,
-    config: ConfigFile = None,
-    system: System = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.argument("path", type=options.PATH)
+@options.rules
+@options.actor
+@options.as_json
+def explain(path: Path, settings: Settings, actor: str | None, as_json: bool) -> None:
     """Every line behind every number, and what did not count."""
     present = views.explain_json if as_json else views.explain_text
-    task = Task(settings_for(config, variant, system), "read", present, only=actor)
+    task = Task(settings, "read", present, only=actor)
     run = Run([path], task, warn=False, prints_as_it_goes=True)
     for row in run.best_matches() if actor else (result.row for result in run):
         say(row.lines)
     run.finish(quietly=True)
 
 
-def derive(
-    paths: Paths,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", file_okay=False, help="Write copies here, not in place."),
-    ] = None,
-    variant: Variant = None,
-    config: ConfigFile = None,
-    system: System = None,
-) -> None:
+@click.command()
+@options.paths
+@options.rules
+@options.out_folder
+def derive(paths: Sequence[Path], settings: Settings, out: Path | None) -> None:
     """Write each actor's result into its flags.
 
     Nothing but flags.gambeson.derived changes. A pack or world database is never changed: with
     --out, it gives one importable file per actor. Importing a file in Foundry replaces the whole
     actor, hit points included.
     """
-    run = Run(paths, Task(settings_for(config, variant, system), "write", out=out))
+    run = Run(paths, Task(settings, "write", out=out))
     databases = {str(source.path) for source in run.sources if source.is_database}
     if out and any(out.resolve().is_relative_to(Path(each).resolve()) for each in databases):
         raise ConfigError(f"--out {out} is inside a database; choose another folder")

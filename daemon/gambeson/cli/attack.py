@@ -2,19 +2,20 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
+import click
 import msgspec
-import typer
 
-from gambeson.cli.options import ActorName, ConfigFile, Json, System, Variant, settings_for
+from gambeson.cli import options
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import say, styled, wrapped
 from gambeson.errors import ConfigError
 from gambeson.files.processing import Found, Task
-from gambeson.model.attack import Attack, Damage, Outcome, Size
+from gambeson.model.attack import SIZES, Attack, Damage, Outcome
 from gambeson.model.settings import Settings
 from gambeson.variants.base import Variant as Defender
 from gambeson.variants.resolver import resolve
@@ -26,67 +27,52 @@ class _Combatant(NamedTuple):
     defender: Defender
 
 
-def _number(low: int, high: int, text: str) -> Any:
-    return typer.Option(min=low, max=high, metavar="N", help=text)
+def _number(
+    name: str, low: int, high: int, default: int | None, text: str
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    kind = click.IntRange(low, high)
+    return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=text)
 
 
+@click.command()
+@click.argument("target", type=options.PATH)
+@options.rules
+@_number("--roll", 1, 20, None, "The natural die. Without it, the attack hits.")
+@_number("--bonus", -1000, 1000, 0, "What is added to the die.")
+@_number("--threat", 1, 20, 20, "The lowest roll that threatens.")
+@click.option(
+    "--damage", multiple=True, metavar="'12 slashing'", help="One part of a normal hit. Repeatable."
+)
+@_number("--multiplier", 1, 100, 2, "Of a critical hit.")
+@_number("--enhancement", 0, 100, 0, "The weapon's, for bypassing DR.")
+@click.option("--size", type=click.Choice(SIZES, case_sensitive=False), help="The attacker's.")
+@click.option(
+    "--trait", multiple=True, metavar="WORD", help="Such as silver, natural or swarm. Repeatable."
+)
+@click.option("--maneuver", is_flag=True, help="A combat maneuver.")
+@click.option("--touch", is_flag=True, help="A touch attack.")
+@click.option("--flat-footed", is_flag=True, help="The target is caught flat-footed.")
+@click.option(
+    "--attacker",
+    type=options.PATH,
+    metavar="FILE",
+    help="Gives size, base attack bonus, feats and type.",
+)
+@options.actor
+@options.as_json
 def attack(
-    target: Annotated[
-        Path, typer.Argument(metavar="TARGET", help="Its file or pack.", readable=False)
-    ],
-    roll: Annotated[
-        int | None, _number(1, 20, "The natural die. Without it, the attack hits.")
-    ] = None,
-    bonus: Annotated[int, _number(-1000, 1000, "What is added to the die.")] = 0,
-    threat: Annotated[int, _number(1, 20, "The lowest roll that threatens.")] = 20,
-    damage: Annotated[
-        list[str] | None,
-        typer.Option(metavar="'12 slashing'", help="One part of a normal hit. Repeatable."),
-    ] = None,
-    multiplier: Annotated[int, _number(1, 100, "Of a critical hit.")] = 2,
-    enhancement: Annotated[int, _number(0, 100, "The weapon's, for bypassing DR.")] = 0,
-    size: Annotated[
-        Size | None,
-        typer.Option(
-            case_sensitive=False, metavar="SIZE", help="The attacker's: fine to colossal."
-        ),
-    ] = None,
-    trait: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="WORD", help="Such as silver, good, natural, swarm, bleed. Repeatable."
-        ),
-    ] = None,
-    maneuver: Annotated[bool, typer.Option("--maneuver", help="A combat maneuver.")] = False,
-    touch: Annotated[bool, typer.Option("--touch", help="A touch attack.")] = False,
-    flat_footed: Annotated[bool, typer.Option("--flat-footed", help="The target is.")] = False,
-    attacker: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE", help="Gives size, base attack bonus, feats and creature type."
-        ),
-    ] = None,
-    actor: ActorName = None,
-    variant: Variant = None,
-    config: ConfigFile = None,
-    system: System = None,
-    as_json: Json = False,
+    target: Path,
+    settings: Settings,
+    damage: tuple[str, ...],
+    trait: tuple[str, ...],
+    attacker: Path | None,
+    actor: str | None,
+    as_json: bool,
+    **facts: Any,
 ) -> None:
     """Resolve one attack, step by step."""
-    settings = settings_for(config, variant, system)
-    blow = Attack(
-        roll=roll,
-        bonus=bonus,
-        threat=threat,
-        multiplier=multiplier,
-        damage=tuple(map(_damage, damage or ())),
-        enhancement=enhancement,
-        size=size,
-        traits=tuple(each for given in trait or () for each in given.split(",") if each.strip()),
-        maneuver=maneuver,
-        touch=touch,
-        flat_footed=flat_footed,
-    )
+    traits = tuple(each for given in trait for each in given.split(",") if each.strip())
+    blow = Attack(damage=tuple(map(_damage, damage)), traits=traits, **facts)
     name, defender = _only_actor(target, settings, actor, "choose one with --actor")
     require_known(blow, defender.creature)
     striker = None

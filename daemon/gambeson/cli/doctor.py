@@ -1,16 +1,23 @@
 """The doctor command: checks the set-up, and says how to mend each fault."""
 
+import errno
 import os
+import socket
+import ssl
+import sys
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-import typer
+import click
 
-from gambeson import __version__
-from gambeson.cli.options import ConfigFile
-from gambeson.cli.setup import DataPath
+from gambeson import __version__, installation
+from gambeson.bridge.listening import tls_context
+from gambeson.bridge.pairing import current_token
+from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
 from gambeson.config import load_settings
 from gambeson.errors import ConfigError
@@ -27,13 +34,13 @@ class Finding(NamedTuple):
     advice: str = ""
 
 
+@click.command()
+@options.config
+@options.data_path
+@click.option("--port", type=options.PORT, metavar="N", help="As for serve.")
+@click.option("--watch", type=options.PATH, multiple=True, metavar="DIR", help="As for serve.")
 def doctor(
-    config: ConfigFile = None,
-    data_path: DataPath = None,
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, metavar="N", help="As for serve.")
-    ] = None,
-    watch: Annotated[list[Path] | None, typer.Option(metavar="DIR", help="As for serve.")] = None,
+    config: Path | None, data_path: Path | None, port: int | None, watch: tuple[Path, ...]
 ) -> None:
     """Check the config, port, module and watched folders."""
     try:
@@ -47,19 +54,17 @@ def doctor(
             Config(),
             Finding("FIX", f"Config: {error}", "Mend that, and run this again."),
         )
-    checked = replace(checked, port=port or checked.port, watch=tuple(watch or checked.watch))
+    checked = replace(checked, port=port or checked.port, watch=watch or checked.watch)
     findings = [first, _token(), _port(checked), _module(data_path), *_folders(checked)]
     for verdict, text, advice in findings:
         say([f"{styled(verdict.ljust(4), fg=_COLORS[verdict])}  {printable(text)}"])
         if advice:
             say([f"      {printable(advice)}"])
     if any(finding.verdict == "FIX" for finding in findings):
-        raise typer.Exit(2)
+        sys.exit(2)
 
 
 def _token() -> Finding:
-    from gambeson.bridge.pairing import current_token
-
     try:
         current_token()
     except ConfigError as error:
@@ -68,11 +73,6 @@ def _token() -> Finding:
 
 
 def _port(config: Config) -> Finding:
-    import errno
-    import socket
-
-    from gambeson.bridge.listening import tls_context
-
     try:
         tls_context(config)
         family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
@@ -93,10 +93,6 @@ def _port(config: Config) -> Finding:
 
 
 def _is_gambeson(config: Config) -> bool:
-    import ssl
-    from contextlib import closing
-    from http.client import HTTPConnection, HTTPException, HTTPSConnection
-
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(config.host, config.host)
     connection = HTTPConnection(host, config.port, timeout=2)
     if config.tls_cert:
@@ -113,8 +109,6 @@ def _is_gambeson(config: Config) -> bool:
 
 
 def _module(data_path: Path | None) -> Finding:
-    from gambeson import installation
-
     try:
         modules = installation.modules_folder(data_path)
     except ConfigError as error:

@@ -1,45 +1,60 @@
 """The arguments that several commands share."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Any, get_args
 
-import typer
+import click
 
 from gambeson.cli.terminal import tell
 from gambeson.config import load_settings
-from gambeson.model.settings import Settings
 from gambeson.model.words import SystemName, VariantName
 
-Paths = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="PATH...", help="Actor files, folders, packs or worlds.", readable=False
-    ),
-]
-Variant = Annotated[
-    VariantName | None,
-    typer.Option(envvar="GAMBESON_VARIANT", help="The rules, for every actor that they fit."),
-]
-ConfigFile = Annotated[
-    Path | None,
-    typer.Option(
-        "--config", envvar="GAMBESON_CONFIG", metavar="FILE", help="A config.toml to use."
-    ),
-]
-System = Annotated[
-    SystemName | None, typer.Option(help="The game system of actors that do not say.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object per line.")]
-ActorName = Annotated[
-    str | None, typer.Option("--actor", metavar="NAME", help="Which actor: a name, or an id.")
-]
+# A path that is missing or unreadable is one failure in a batch, not a usage error.
+PATH = click.Path(path_type=Path, readable=False)
+FOLDER = click.Path(path_type=Path, file_okay=False)
+PORT = click.IntRange(1, 65535)
+
+paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+variant = click.option(
+    "--variant",
+    type=click.Choice(get_args(VariantName), case_sensitive=False),
+    envvar="GAMBESON_VARIANT",
+    help="The rules, for every actor that they fit.",
+)
+config = click.option(
+    "--config", type=PATH, envvar="GAMBESON_CONFIG", metavar="FILE", help="A config.toml to use."
+)
+system = click.option(
+    "--system",
+    type=click.Choice(get_args(SystemName), case_sensitive=False),
+    help="The game system of actors that do not say.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object per line.")
+actor = click.option("--actor", metavar="NAME", help="Which actor: a name, or an id.")
+out_folder = click.option(
+    "--out", type=FOLDER, metavar="DIR", help="Write copies here, not in place."
+)
+data_path = click.option(
+    "--data-path", type=PATH, metavar="DIR", help="Foundry's user data folder, if it is not found."
+)
 
 
-def settings_for(
-    config: Path | None, variant: VariantName | None, system: SystemName | None
-) -> Settings:
-    settings = load_settings(config)
-    if settings.source:
-        tell(f"Using {settings.source}")
-    return replace(settings, chosen=variant, system=system)
+def rules(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --variant, --config and --system, which reach the command as `settings`."""
+
+    @variant
+    @config
+    @system
+    @wraps(command)
+    def with_settings(
+        variant: VariantName | None, config: Path | None, system: SystemName | None, **rest: Any
+    ) -> None:
+        settings = load_settings(config)
+        if settings.source:
+            tell(f"Using {settings.source}")
+        command(settings=replace(settings, chosen=variant, system=system), **rest)
+
+    return with_settings

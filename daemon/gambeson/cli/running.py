@@ -2,12 +2,10 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-
-import typer
 
 from gambeson.cli.terminal import complain, tell
 from gambeson.errors import ConfigError
@@ -23,7 +21,12 @@ class Run:
     """Iterate for the actors' results, then call `finish`."""
 
     def __init__(
-        self, paths: list[Path], task: Task, *, warn: bool = True, prints_as_it_goes: bool = False
+        self,
+        paths: Sequence[Path],
+        task: Task,
+        *,
+        warn: bool = True,
+        prints_as_it_goes: bool = False,
     ) -> None:
         self.counts: Counter[str] = Counter()
         self.sources = discover(paths, task.out)
@@ -46,7 +49,7 @@ class Run:
                 advance(1)
 
     def best_matches(self) -> list[Any]:
-        """The rows, which have a `name`. "Wolf" means the wolf, if there is one, not dire wolves."""
+        """The rows, which have a `name`. "Wolf" means the wolf, if any, and not dire wolves."""
         rows = [result.row for result in self]
         wanted = (self._task.only or "").casefold()
         return [row for row in rows if row.name.casefold() == wanted] or rows
@@ -92,7 +95,7 @@ class Run:
             named = f" named {self._task.only!r}" if self._task.only else ""
             complain("error", f"no pf1 or ose actor{named} was found")
         if counts["failed"] or not actors:
-            raise typer.Exit(2)
+            sys.exit(2)
 
 
 @contextmanager

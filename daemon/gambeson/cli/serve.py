@@ -1,65 +1,51 @@
 """The serve command."""
 
+import asyncio
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
-import typer
+import click
 
-from gambeson.cli.options import ConfigFile, System, Variant
+from gambeson.bridge.listening import address
+from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
 from gambeson.config import candidates, load_settings
-from gambeson.errors import ConfigError
+from gambeson.logs import configure_logging
 from gambeson.model.settings import Config, Settings
+from gambeson.model.words import SystemName, VariantName
+from gambeson.service import Service
 from gambeson.text import printable
 
 
+@click.command()
+@click.option(
+    "--watch",
+    type=options.FOLDER,
+    multiple=True,
+    metavar="DIR",
+    help="Keep the actors in this folder current. Repeatable.",
+)
+@click.option("--port", type=options.PORT, metavar="N", help="30100 unless configured.")
+@options.out_folder
+@click.option("--dry-run", is_flag=True, help="Log what would be written, and write nothing.")
+@click.option(
+    "--poll", is_flag=True, help="For network drives, WSL and Docker: they send no events."
+)
+@click.option("--host", metavar="ADDRESS", help="127.0.0.1 unless configured. Others need TLS.")
+@click.option("--log-format", type=click.Choice(["text", "json"]), help="text unless configured.")
+@options.variant
+@options.config
+@options.system
 def serve(
-    watch: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="DIR", help="Keep the actor files in this folder current. Repeatable."
-        ),
-    ] = None,
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, metavar="N", help="30100 unless configured.")
-    ] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", file_okay=False, help="Write copies here, not in place."),
-    ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Log what would be written, and write nothing.")
-    ] = False,
-    poll: Annotated[
-        bool,
-        typer.Option("--poll", help="For network drives, WSL and Docker, which send no events."),
-    ] = False,
-    host: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="127.0.0.1 unless configured. Others need TLS."),
-    ] = None,
-    log_format: Annotated[
-        Literal["text", "json"] | None, typer.Option(help="text unless configured.")
-    ] = None,
-    variant: Variant = None,
-    config: ConfigFile = None,
-    system: System = None,
+    dry_run: bool,
+    variant: VariantName | None,
+    config: Path | None,
+    system: SystemName | None,
+    **config_keys: Any,
 ) -> None:
     """Run beside Foundry: the bridge and the folder watcher."""
-    import asyncio
-
-    from gambeson.logs import configure_logging
-    from gambeson.service import Service
-
-    for folder in watch or ():
-        if folder.exists() and not folder.is_dir():
-            raise ConfigError(f"--watch {folder}: not a folder")
-    options: dict[str, Any] = {
-        "watch": tuple(watch or ()), "port": port, "out": out, "poll": poll, "host": host,
-        "log_format": log_format,
-    }  # fmt: skip
-    given = {key: value for key, value in options.items() if value}
+    given = {key: value for key, value in config_keys.items() if value}
 
     def load() -> Settings:
         loaded = load_settings(config)
@@ -75,8 +61,6 @@ def serve(
 
 
 def _welcome(settings: Settings, *, dry_run: bool) -> list[str]:
-    from gambeson.bridge.listening import address
-
     config = settings.config
     variants = f"{config.variant} (pf1), {config.ose_variant} (ose)"
     is_usual = address(config) == address(Config())

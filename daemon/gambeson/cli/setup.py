@@ -2,33 +2,26 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from gambeson import __version__
+from gambeson import __version__, installation
+from gambeson.bridge.pairing import VARIABLE, current_token, renew_token
+from gambeson.cli import options
 from gambeson.cli.terminal import say, tell
 from gambeson.errors import ConfigError
 from gambeson.text import printable
 
-DataPath = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="DIR", help="Foundry's user data folder, if it is not in the usual place."
-    ),
-]
 
-module = typer.Typer(help="Install or pack the Foundry module.", no_args_is_help=True)
+@click.group()
+def module() -> None:
+    """Install or pack the Foundry module."""
 
 
-def pair(
-    renew: Annotated[
-        bool, typer.Option("--renew", help="Make a new token. The old one stops working at once.")
-    ] = False,
-) -> None:
+@click.command()
+@click.option("--renew", is_flag=True, help="Make a new token. The old one stops working at once.")
+def pair(renew: bool) -> None:
     """Show the token that lets Foundry connect."""
-    from gambeson.bridge.pairing import VARIABLE, current_token, renew_token
-
     if renew and os.environ.get(VARIABLE):
         raise ConfigError(
             f"the token comes from {VARIABLE}; change or remove that variable instead"
@@ -39,10 +32,9 @@ def pair(
 
 
 @module.command()
-def install(data_path: DataPath = None) -> None:
+@options.data_path
+def install(data_path: Path | None) -> None:
     """Copy the module into Foundry's data folder."""
-    from gambeson import installation
-
     target = installation.install(installation.modules_folder(data_path))
     say([
         printable(f"Installed the module, version {__version__}, in {target}"),
@@ -51,14 +43,9 @@ def install(data_path: DataPath = None) -> None:
 
 
 @module.command("zip")
-def pack(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")] = Path(
-        "gambeson-module.zip"
-    ),
-) -> None:
+@click.option("--out", type=options.PATH, default=".", metavar="FILE", help="Where to write it.")
+def pack(out: Path) -> None:
     """Pack the module, to upload it to a hosted Foundry."""
-    from gambeson import installation
-
     path = out / "gambeson-module.zip" if out.is_dir() else out
     installation.write_zip(path)
     say([printable(f"Wrote {path}"), "Upload it to your host, or unpack it into Data/modules."])

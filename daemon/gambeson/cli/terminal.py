@@ -5,9 +5,10 @@ import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
-import typer
+import click
 
 from gambeson.text import printable
 
@@ -21,12 +22,12 @@ def width() -> int:
 
 def styled(text: str, **style: Any) -> str:
     text = printable(text)
-    return text if os.environ.get("NO_COLOR") else typer.style(text, **style)
+    return text if os.environ.get("NO_COLOR") else click.style(text, **style)
 
 
 def say(lines: Iterable[str]) -> None:
     """A result, on stdout. Its lines come from the functions below, or from `styled`."""
-    typer.echo("\n".join(lines))
+    click.echo("\n".join(lines))
 
 
 def tell(text: str) -> None:
@@ -37,7 +38,7 @@ def tell(text: str) -> None:
 
 def complain(kind: str, text: str) -> None:
     sys.stdout.flush()
-    typer.echo(f"{styled(kind + ':', fg=_COLORS.get(kind))} {printable(text)}", file=sys.stderr)
+    click.echo(f"{styled(kind + ':', fg=_COLORS.get(kind))} {printable(text)}", file=sys.stderr)
 
 
 def cells(text: str) -> int:
@@ -79,7 +80,11 @@ def table(groups: Sequence[tuple[str, Sequence[str]]], rows: Sequence[Sequence[s
     """A column of names, then titled groups of columns. Names give way when room is short."""
     titles = [title for _, columns in groups for title in columns]
     sizes = [max(len(title), *(len(row[n]) for row in rows)) for n, title in enumerate(titles, 1)]
-    firsts = {sum(len(columns) for _, columns in groups[:n]) for n in range(len(groups))}
+    ends = list(accumulate(len(columns) for _, columns in groups))
+    for (title, columns), end in zip(groups, ends, strict=True):  # A group's title must fit too.
+        span = sum(sizes[end - len(columns) : end]) + 2 * (len(columns) - 1)
+        sizes[end - 1] += max(0, len(title) - span)
+    firsts = {0, *ends}
     gaps = [" | " if n in firsts else "  " for n in range(len(titles))]
     room = max(width() - sum(sizes) - sum(map(len, gaps)), 12)
     names = [fitted(name, room) for name in ("Actor", *(row[0] for row in rows))]

@@ -120,7 +120,13 @@ def explain_text(found: Found) -> Explanation:
 
 
 def _entry(entry: Entry) -> list[str]:
-    lines = ["", styled(f"{entry.label}: {shown(entry.value)}", bold=True)]
+    lines = [
+        "",
+        *(
+            styled(line, bold=True)
+            for line in wrapped(f"{entry.label}: ", shown(entry.value).split())
+        ),
+    ]
     if entry.note:
         lines += wrapped(" " * 8, entry.note.split())
     for line in entry.lines:

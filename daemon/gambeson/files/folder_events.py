@@ -39,7 +39,7 @@ class _Watch:
     identity: tuple[int, int]
 
 
-class _Handler(events.FileSystemEventHandler):
+class Handler(events.FileSystemEventHandler):
     def __init__(self, root: Path, ignored: Path | None, hint: Callable[[Path], None]) -> None:
         self._root, self._hint = root, hint
         self._ignored = ignored if ignored and not root.is_relative_to(ignored) else None
@@ -119,7 +119,7 @@ class FolderEvents:
 
     def _observe(self, folder: Path, hint: Callable[[Path], None]) -> BaseObserver:
         def started(observer: BaseObserver) -> BaseObserver:
-            handler = _Handler(folder, self._ignored, hint)
+            handler = Handler(folder, self._ignored, hint)
             observer.schedule(handler, str(folder), recursive=True, event_filter=_WANTED)
             observer.start()
             return observer

@@ -15,11 +15,15 @@ from gambeson.files.actor_file import FLAG_PATH, ActorFile, Flag, nested
 from gambeson.files.reading import YAML_LIMIT
 from gambeson.systems.decoding import TOO_DEEP
 
-DEPTH_LIMIT = 100
+DEPTH_LIMIT = 64
 
 
 class _Loader(yaml.CSafeLoader):
     """Foundry's tools read YAML 1.2, in which `No` and `12:30` are text."""
+
+
+class _Dumper(yaml.CSafeDumper):
+    """Quotes any text that either version of YAML would read as something else."""
 
 
 _Loader.yaml_implicit_resolvers = {}
@@ -30,9 +34,10 @@ for _tag, _pattern, _first in (
     ("float", r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?", "-+.0123456789"),
     ("merge", r"<<", "<"),
 ):
-    _Loader.add_implicit_resolver(
-        f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), list(_first)
-    )
+    for _side in (_Loader, _Dumper):
+        _side.add_implicit_resolver(
+            f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), list(_first)
+        )
 
 
 @dataclass(slots=True)
@@ -158,7 +163,7 @@ def _set(source: str, span: _Span, path: Sequence[str], flag: Flag) -> str:
     if span.is_flow:
         entry = json.dumps(value)[1:-1]
     else:
-        block = yaml.dump(value, Dumper=yaml.CSafeDumper, sort_keys=False, width=1_000_000)
+        block = yaml.dump(value, Dumper=_Dumper, sort_keys=False, width=1_000_000)
         entry = block.rstrip("\n").replace("\n", line_start)
 
     if span.entry:

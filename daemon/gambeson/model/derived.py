@@ -65,7 +65,7 @@ class Entry:
 
     key: str
     label: str
-    value: float | str | None
+    value: int | float | str | None
     lines: list[Line] = field(default_factory=list)
     ignored: list[Ignored] = field(default_factory=list)
     note: str | None = None

@@ -78,6 +78,17 @@ def reach(data: Any, path: str) -> Any:
     return data
 
 
+def without_nulls(value: Any, depth: int = 0) -> Any:
+    """In our flags a null means the same as a missing key."""
+    if depth > 10:  # Deeper than any flag of ours, so it will differ anyway.
+        return "..."
+    if isinstance(value, dict):
+        return {k: without_nulls(v, depth + 1) for k, v in value.items() if v is not None}
+    if isinstance(value, list):
+        return [without_nulls(each, depth + 1) for each in value]
+    return value
+
+
 @cache
 def _decoder(shape: type) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(shape, strict=False)

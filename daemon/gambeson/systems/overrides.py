@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from gambeson.model.modifier import Gear, Modifier
+from gambeson.systems.decoding import without_nulls
 
 if TYPE_CHECKING:
     from gambeson.model.overrides import ActorOverrides, ItemOverrides
@@ -42,7 +43,7 @@ class Overrides:
         if not isinstance(stored, dict):
             self._warnings.append(f"The overrides on {owner} are ignored: expected an object")
             return None
-        given = {key: value for key, value in stored.items() if value is not None}
+        given = without_nulls(stored)
         try:
             overrides = model.model_validate(given)
         except ValidationError as error:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from gambeson.model.creature import DamageReduction
 from gambeson.model.derived import Entry, Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
-from gambeson.model.stacking import STANDARD, Stack
+from gambeson.model.stacking import STANDARD, Policy, Stack, by_type
 from gambeson.model.words import ENERGIES
 from gambeson.variants.base import BASE, Against, AttackKind, Variant
 from gambeson.variants.hit import Hit
@@ -27,6 +27,7 @@ _NEW_TYPES = {
         ("sacred", "profane", "luck", "deflection", "shield", "circumstance"), "circumstance"
     ),
 }
+_ONLY_UNTYPED_ADDS = Policy(by_type("untyped"))
 PIERCING = frozenset({"swarm", "bleed", "precision"})
 IGNORES_ARMOR = frozenset({
     "environmental", "persistent", "internal", "curse", "disease", "poison", "mental",
@@ -116,7 +117,7 @@ class DodgeParry(Variant):
 
     def _combine(self, sources: Sources) -> Tally:
         """The sources add up; or, by option, only the highest of each new type counts."""
-        rivals = Stack(STANDARD)
+        rivals = Stack(_ONLY_UNTYPED_ADDS)
         if not self.rules.dodge_parry.same_type_stacks:
             for source, tally in sources.items():
                 rivals.add(

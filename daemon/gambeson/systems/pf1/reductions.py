@@ -8,7 +8,8 @@ from gambeson.model.words import word
 from gambeson.systems.decoding import number
 from gambeson.systems.pf1.shapes import Reductions, listed
 
-_FILLER = re.compile(r"\([^()]*\)|\b(?:dr|damage reduction|resist(?:ances?)?|to|vs|none)\b")
+_FILLER = re.compile(r"\b(?:dr|damage reduction|resist(?:ances?)?|to|vs|none)\b")
+_REMARK = re.compile(r"\([^()]*[a-zA-Z][^()]*\)")
 _AMOUNT = re.compile(r"[0-9]+")
 _LONGEST = 200
 
@@ -27,10 +28,10 @@ def read_reductions(
             bypass = (tuple(types),) if needs_all else tuple((kind,) for kind in types)
             found.append(DamageReduction(number(entry.amount), bypass))
     for text in _entries(stored if isinstance(stored, str) else stored.custom):
-        if parsed := _parse(text[:_LONGEST]):
+        if parsed := _parse(text):
             found.append(parsed)
         elif re.search(r"\w", _FILLER.sub("", text.lower())):
-            warnings.append(f'The {what} "{text[:_LONGEST]}" has no amount, so it does not count')
+            warnings.append(f'The {what} "{text}" has no amount, so it does not count')
     unique = dict.fromkeys(entry for entry in found if entry.amount > 0)
     return sorted(unique, key=lambda entry: (-entry.amount, entry.bypass))
 
@@ -38,7 +39,10 @@ def read_reductions(
 def _entries(custom: str | list[str] | None) -> list[str]:
     """The system splits at semicolons. People also write `5/magic, 10/good`."""
     entries: list[str] = []
-    for text in listed(custom):
+    for typed in listed(custom):
+        # "10/adamantine (90 points)" has a remark, but "10 (fire)" has its type in brackets.
+        bare = _REMARK.sub(" ", text := typed[:_LONGEST])
+        text = bare if re.search(r"[^\W\d]|/", _FILLER.sub("", bare.lower())) else text
         parts = re.split(r",|\n|\band\b(?= (?:DR )?[0-9])", text)
         entries += parts if all(_AMOUNT.search(part) for part in parts) else [text]
     return entries
@@ -53,7 +57,7 @@ def _parse(text: str) -> DamageReduction | None:
     rest = _FILLER.sub(" ", spaced[: amount.start()] + " " + spaced[amount.end() :])
     rest = rest.replace(",", " or " if " or " in rest else " and ").replace("&", " and ")
     alternatives = [
-        tuple(word(kind.strip(" .:-")) for kind in needed if re.search(r"\w", kind))
+        tuple(word(kind.strip(" .:-()")) for kind in needed if re.search(r"\w", kind))
         for needed in (re.split(r"\band\b", part) for part in re.split(r"\bor\b|/", rest))
     ]
     return DamageReduction(int(amount[0]), tuple(filter(None, alternatives)))

@@ -1,0 +1,33 @@
+"""Times Gambeson beside its baselines: python -m tests.benchmarks CORPUS [GROUP...]"""
+
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import batch, live, scaling
+from tests.benchmarks.inputs import Inputs
+
+GROUPS = {
+    "batch": batch.ratios,
+    "start": batch.start_up,
+    "memory": batch.memory,
+    "live": live.ratios,
+    "soak": live.soak,
+    "scaling": scaling.times,
+}
+
+
+def main():
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(GROUPS):
+        sys.exit(f"{__doc__}\nGroups: {', '.join(GROUPS)}")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    with tempfile.TemporaryDirectory(prefix="gambeson-benchmark-") as folder:
+        inputs = Inputs(Path(sys.argv[1]).resolve(), Path(folder))
+        for group in sys.argv[2:] or GROUPS:
+            for line in GROUPS[group](inputs):
+                print(line, flush=True)
+
+
+main()

@@ -1,0 +1,68 @@
+"""The file commands, as whole processes."""
+
+import shutil
+import sys
+
+from tests.benchmarks.timing import GAMBESON, medians, peak_megabytes, row
+from tests.support.packs import CLI
+
+LOAD = """
+import json, os, sys
+for name in sorted(os.listdir(sys.argv[1])):
+    with open(os.path.join(sys.argv[1], name), encoding="utf-8") as file:
+        actor = json.load(file)
+"""
+DUMP = """
+    with open(os.path.join(sys.argv[2], name), "w", encoding="utf-8") as file:
+        json.dump(actor, file, indent=2)
+"""
+
+
+def ratios(inputs):
+    files, out = inputs.files(5000), inputs.folder / "out"
+    load = [sys.executable, "-c", LOAD, files]
+
+    def clear():
+        shutil.rmtree(out, ignore_errors=True)
+        out.mkdir()
+
+    yield row(
+        "diff --json, 5,000 actors",
+        *medians(inputs, [GAMBESON, "diff", "--json", files], load),
+        0.5,
+    )
+    dump = [sys.executable, "-c", LOAD + DUMP, files, out]
+    derive = [GAMBESON, "derive", files, "--out", out]
+    times = medians(inputs, dump, derive, runs=1, before=clear)
+    yield row("derive --out, the same", *reversed(times), 0.25)
+    current = medians(inputs, [GAMBESON, "diff", "--json", out], [*load[:-1], out])
+    yield row("diff --json, the same with current flags", *current, 0.5)
+
+    pack = inputs.leveldb
+    fvtt = [shutil.which("node"), CLI.with_name("fvtt.mjs"), "package", "unpack", pack.name]
+    fvtt += ["--id", "x", "--type", "Module", "--in", pack.parent, "--out", out]
+    times = medians(inputs, [GAMBESON, "show", "--json", pack], fvtt, runs=1, before=clear)
+    yield row("show --json, LevelDB pack of 5,000", *times, 0.5)
+    clear()
+
+
+def start_up(inputs):
+    [export] = (inputs.corpus / "pf1" / "exports").glob("*bujon*")
+    (config := inputs.folder / "chosen.toml").write_text('variant = "dodge-parry"')
+    show, baseline = (
+        [GAMBESON, "show", export],
+        [sys.executable, "-c", "from pydantic import BaseModel"],
+    )
+    plain, configured, pydantic = medians(
+        inputs, show, [*show, "--config", config], baseline, runs=21
+    )
+    yield row("show, one export", plain, pydantic, 2.5)
+    yield row("show, one export, with a config", configured, pydantic, 2.5)
+
+
+def memory(inputs):
+    large, small = (
+        peak_megabytes(inputs, [GAMBESON, "diff", inputs.files(n)]) for n in (10_000, 1000)
+    )
+    yield row("peak memory of diff, 10,000 against 1,000", large, small, 1.5, "MB")
+    shutil.rmtree(inputs.files(10_000))

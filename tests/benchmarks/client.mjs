@@ -1,0 +1,28 @@
+// Sends actors as the module does, or whole to the bare handler, and prints each request's time.
+import { readFileSync } from "node:fs";
+import { io } from "socket.io-client";
+import { withoutProse } from "../../foundry-module/scripts/payload.js";
+
+const { url, token, count, batch, pause, actors } = JSON.parse(readFileSync(0, "utf8"));
+const sources = actors.map(({ path }) => JSON.parse(readFileSync(path, "utf8")));
+const auth = { token, protocol: 1, world: "benchmark", system: "pf1", system_version: "" };
+const socket = io(url, { transports: ["websocket"], auth, reconnection: false });
+await new Promise((resolve, reject) => socket.on("connect", resolve).on("connect_error", reject));
+
+/** @param {number} first */
+function request(first) {
+  if (!token) return sources[first % sources.length];
+  const indexes = Array.from({ length: batch }, (_, offset) => (first + offset) % sources.length);
+  return { actors: indexes.map((n) => ({ uuid: `Actor.${n}`, actor: withoutProse(sources[n]), seen: actors[n].seen })) };
+}
+
+const times = [];
+for (let sent = 0; sent < count; sent += batch) {
+  const began = performance.now();
+  const reply = await socket.emitWithAck("derive", request(sent));
+  times.push(performance.now() - began);
+  if (token && !reply.results.every((result) => result.derived)) throw new Error(JSON.stringify(reply));
+  if (pause) await new Promise((resolve) => setTimeout(resolve, pause));
+}
+socket.close();
+console.log(JSON.stringify(times));

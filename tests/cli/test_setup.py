@@ -1,0 +1,98 @@
+import json
+import os
+import socket
+import zipfile
+
+import pytest
+
+from gambeson import __version__
+from gambeson.installation import usual_data_folders
+from tests.support.actors import ROOT, save
+
+MODULE_FILES = {
+    p.relative_to(ROOT / "foundry-module").as_posix()
+    for p in (ROOT / "foundry-module").rglob("*")
+    if p.is_file()
+}
+
+
+def test_pair(cli):
+    """The token is made once, kept private, renewed on request, and overridden by its variable."""
+    first = cli("pair").out.strip()
+    assert len(first) >= 32
+    assert cli("pair").out.strip() == first
+    if os.name == "posix":
+        assert next(cli.home.rglob("token")).stat().st_mode & 0o777 == 0o600
+    assert cli("pair", "--renew").out.strip() == cli("pair").out.strip() != first
+    assert cli("pair", GAMBESON_TOKEN="given").out.strip() == "given"
+    assert cli("pair", "--renew", GAMBESON_TOKEN="given").code == 2
+
+
+@pytest.mark.parametrize(
+    ("platform", "ending"),
+    [
+        ("win32", "Local/FoundryVTT"),
+        ("darwin", "Library/Application Support/FoundryVTT"),
+        ("linux", ".local/share/FoundryVTT"),
+    ],
+)
+def test_usual_data_folders(monkeypatch, platform, ending):
+    """Each system has its own."""
+    for name in ("LOCALAPPDATA", "XDG_DATA_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    assert usual_data_folders(platform)[0].as_posix().endswith(ending)
+
+
+def test_install_follows_a_moved_data_folder(cli, tmp_path, monkeypatch):
+    """It replaces an older copy whole, and the doctor then agrees."""
+    assert "--data-path" in cli("module", "install").err
+    for name in ("HOME", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(cli.home))
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    save(usual_data_folders()[0] / "Config" / "options.json", {"dataPath": str(tmp_path / "moved")})
+    target = tmp_path / "moved" / "Data" / "modules" / "gambeson"
+    save(target / "module.json", {"id": "gambeson", "version": "0.0.1"})
+    save(target / "old.js", {})
+    assert "version 0.0.1, but the daemon is" in cli("doctor").out
+    assert cli("module", "install").code == 0
+    assert {
+        p.relative_to(target).as_posix() for p in target.rglob("*") if p.is_file()
+    } == MODULE_FILES
+    assert list(target.parent.iterdir()) == [target]
+    assert f"ok    Module: version {__version__}" in cli("doctor").out
+
+
+def test_install_with_a_data_path(cli, tmp_path):
+    """Any of the three folders will do, and someone else's files are never replaced."""
+    theirs = save(tmp_path / "Data" / "modules" / "gambeson" / "notes.json", {})
+    assert cli("module", "install", "--data-path", ".").code == 2
+    theirs.unlink()
+    assert [
+        cli("module", "install", "--data-path", p).code
+        for p in (".", "Data", "Data/modules", "nowhere")
+    ] == [0, 0, 0, 2]
+
+
+def test_zip(cli, tmp_path):
+    """It holds the whole module, whose version is the daemon's."""
+    cli("module", "zip")
+    with zipfile.ZipFile(tmp_path / "gambeson-module.zip") as archive:
+        assert set(archive.namelist()) == {f"gambeson/{name}" for name in MODULE_FILES}
+        assert json.loads(archive.read("gambeson/module.json"))["version"] == __version__
+
+
+def test_doctor_says_how_to_mend_each_fault(cli, tmp_path):
+    """A port that another program holds, a missing folder, a missing module, a bad config."""
+    (tmp_path / "Data").mkdir()
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        (tmp_path / "config.toml").write_text(
+            f"port = {other.getsockname()[1]}\nwatch = ['gone', 'Data']"
+        )
+        checked = cli("doctor", "--data-path", ".")
+    assert (checked.code, checked.out.count("FIX")) == (2, 3)
+    assert all(
+        advice in checked.out
+        for advice in ("Set another port", "Create it", "gambeson module install")
+    )
+    (tmp_path / "config.toml").write_text("prot = 1")
+    assert "did you mean port?" in cli("doctor").out

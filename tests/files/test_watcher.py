@@ -1,0 +1,159 @@
+"""The real daemon on real folders, with events and with polling."""
+
+import json
+import shutil
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from watchdog.events import EventsLostEvent
+
+from gambeson.files.folder_events import Handler
+from tests.support.actors import case, pf1, save, stored_flag
+from tests.support.daemon import wait_for
+from tests.support.packs import snapshot
+
+
+def flag_of(path):
+    with suppress(OSError, ValueError):
+        return stored_flag(path)
+    return None
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "exports").mkdir()
+    return tmp_path / "exports"
+
+
+@pytest.fixture(params=[[], ["--poll"]], ids=["events", "polling"])
+def watch(request, folder, start_daemon):
+    def start(*args, **more):
+        daemon = start_daemon("--watch", folder, *request.param, *args, **more)
+        wait_for(lambda: "watching" in daemon.log())
+        return daemon
+
+    return start
+
+
+def writes(daemon, folder):
+    """How many there were, once a later file has been through the watcher too."""
+    for name in ("zz-1", "zz-2"):
+        save(folder / f"{name}.json", pf1() | {"name": name})
+        wait_for(lambda name=name: f"actor={name}" in daemon.log())
+    return daemon.log().count("] wrote ") - 2
+
+
+def test_files_present_and_dropped(watch, folder):
+    """Each gets its flag once; our own write starts nothing."""
+    present = save(folder / "deep" / "monk.json", case("monk"))
+    daemon = watch()
+    dropped = save(folder / "new" / "deeper" / "fvtt-Actor-knight (1).JSON", case("knight"))
+    assert wait_for(lambda: flag_of(dropped))["values"]["dr_armor"] == 15
+    assert wait_for(lambda: flag_of(present))["values"]["dr_armor"] == 4
+    written = snapshot(dropped.parent)
+    assert writes(daemon, folder) == 2
+    assert snapshot(dropped.parent) == written
+
+
+def test_downloads_and_atomic_saves(watch, folder):
+    """A temporary name is never read, and its rename is processed once."""
+    daemon = watch()
+    for suffix in (".part", ".crdownload", ".tmp"):
+        final = folder / f"{suffix[1:]}.json"
+        final.touch()
+        partial = folder / (final.name + suffix)
+        partial.write_text('{"name": "half')
+        time.sleep(0.3)
+        save(partial, case("monk")).replace(final)
+        wait_for(lambda final=final: flag_of(final))
+    save(folder / "swap.tmp", pf1(natural=9)).replace(final)
+    wait_for(lambda: (flag_of(final) or {}).get("values", {}).get("dr_armor") == 9)
+    assert writes(daemon, folder) == 4
+    assert "error" not in daemon.log()
+
+
+def test_a_slow_writer(watch, folder):
+    """Three slow pieces, starting empty, give one result and no overwriting midway."""
+    daemon = watch()
+    text, path = json.dumps(case("knight")).encode(), folder / "slow.json"
+    with path.open("wb", buffering=0) as file:
+        for piece in (text[:500], text[500:2000], text[2000:]):
+            time.sleep(0.6)
+            assert text.startswith(path.read_bytes())
+            file.write(piece)
+    wait_for(lambda: flag_of(path))
+    assert writes(daemon, folder) == 1
+    assert "error" not in daemon.log()
+
+
+def test_a_file_that_stays_broken_is_reported(watch, folder):
+    """Once, and it is picked up when it is mended."""
+    daemon = watch()
+    (path := folder / "cut.json").write_text('{"name": ')
+    wait_for(lambda: "cut off" in daemon.log())
+    wait_for(lambda: flag_of(save(path, case("monk")) if path.stat().st_size < 20 else path))
+    assert daemon.log().count("cut off") == 1
+
+
+def test_a_folder_that_disappears_and_returns(watch, folder):
+    """Slowly, or replaced at once."""
+    daemon = watch()
+    shutil.rmtree(folder)
+    wait_for(lambda: "waiting for this folder" in daemon.log())
+    for name in ("monk", "knight"):
+        shutil.rmtree(folder, ignore_errors=True)
+        path = save(folder / f"{name}.json", case(name))
+        wait_for(lambda path=path: flag_of(path))
+
+
+def test_lost_events_cause_a_rescan():
+    """The system's queue overflowed, so the whole folder is looked at."""
+    hints = []
+    Handler(Path("root"), None, hints.append).dispatch(EventsLostEvent("root"))
+    assert hints == [Path("root")]
+
+
+def test_a_flood_of_files(watch, folder):
+    """All are derived, by the worker process, while more keep arriving."""
+    daemon = watch()
+    paths = [folder / f"{n // 100}" / f"{n}.json" for n in range(400)]
+    flood = threading.Thread(target=lambda: [save(path, case("monk")) for path in paths])
+    flood.start()
+    flood.join()
+    wait_for(lambda: daemon.log().count("] wrote ") >= 400, timeout=120)
+    assert writes(daemon, folder) == 400
+    assert all(map(flag_of, paths))
+
+
+def test_out_inside_the_watched_folder(watch, folder):
+    """The original stays as it is, and the copies are not copied again."""
+    daemon = watch("--out", folder / "out")
+    original = save(folder / "party" / "monk.json", case("monk"))
+    wait_for(lambda: flag_of(folder / "out" / "party" / "monk.json"))
+    assert writes(daemon, folder) == 1
+    assert stored_flag(original) is None
+
+
+def test_dry_run(watch, folder):
+    """It logs what it would write, and writes nothing."""
+    save(folder / "monk.json", case("monk"))
+    before = snapshot(folder)
+    daemon = watch("--dry-run")
+    wait_for(lambda: "would write actor=Monk" in daemon.log())
+    assert snapshot(folder) == before
+
+
+def test_editing_the_config(watch, folder):
+    """Everything is derived again; a broken edit keeps the last good settings."""
+    path = save(folder / "monk.json", case("monk"))
+    daemon = watch()
+    wait_for(lambda: flag_of(path))
+    daemon.config.write_text('variant = "dodge-parry"')
+    wait_for(lambda: flag_of(path)["variant"] == "dodge-parry")
+    daemon.config.write_text('variant = "dodge-pary"')
+    wait_for(lambda: "keeping the last good settings" in daemon.log())
+    later = save(folder / "knight.json", case("knight"))
+    assert wait_for(lambda: flag_of(later))["variant"] == "dodge-parry"

@@ -1,0 +1,53 @@
+import pytest
+
+from gambeson import UnsupportedError, derive
+from tests.support.actors import case, levels, ose, pf1
+
+
+def unstamped(actor):
+    return {key: value for key, value in actor.items() if key != "_stats"}
+
+
+def test_shape_tells_the_system():
+    """An actor with no stamp is known by its fields, or by its class."""
+    sparse = {"name": "Sparse", "type": "npc", "system": {}, "items": [levels(1)]}
+    assert [derive(a).system for a in (unstamped(case("knight")), ose(), sparse)] == [
+        "pf1",
+        "ose",
+        "pf1",
+    ]
+
+
+def test_a_fork_is_never_read_as_pf1():
+    """Neither its likeness nor --system makes a D35E actor one of ours."""
+    fork = unstamped(pf1(attributes={"turnUndeadHdTotal": 0}))
+    stamped = pf1() | {"_stats": {"systemId": "D35E"}}
+    for actor in (fork, stamped):
+        with pytest.raises(UnsupportedError):
+            derive(actor, system="pf1")
+
+
+def test_an_unknown_shape_needs_the_system():
+    """We do not guess, but take the user's word."""
+    bare = {"name": "Bare", "type": "npc", "system": {"abilities": {"dex": {"value": 14}}}}
+    with pytest.raises(UnsupportedError, match="--system"):
+        derive(bare)
+    assert derive(bare, system="pf1").standard["ac"] == 12
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        pf1(kind="vehicle"),
+        pf1(kind="trap"),
+        pf1(kind="monster"),
+        {"type": "module", "items": {}},
+        {"name": 1},
+        "[]",
+        "3",
+    ],
+)
+def test_other_documents_are_unsupported(document):
+    """They are skipped, not failed."""
+    with pytest.raises(UnsupportedError):
+        derive(document)

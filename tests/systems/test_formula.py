@@ -1,0 +1,116 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gambeson import derive
+from gambeson.errors import FormulaError
+from gambeson.systems.formula import evaluate
+from tests.support.actors import buff, pf1
+
+DATA = {"level": 7, "a.b-c": 3, "zero": 0}
+
+
+def value(formula):
+    return evaluate(formula, lambda path: DATA.get(path, 0))
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("", 0),
+        (" +4 ", 4),
+        ("-.5", -0.5),
+        ("1 + 2 * 3", 7),
+        ("7 / 2", 3.5),
+        ("-7 % 3", -1),
+        ("- (1 + @level)", -8),
+        ("2 - -1", 3),
+        ("10 - 3 - 2", 5),
+        ("2 ** 3 ** 2", 512),
+        ("floor(-0.5)", -1),
+        ("round(2.5)", 3),
+        ("round(-2.5)", -2),
+        ("Math.ceil(0.1)", 1),
+        ("2[Deflection] + 1 [a (b)]", 3),
+        ("@missing.path + 1", 1),
+        ("@a.b-c", 3),
+        ("@level - 1", 6),
+        ("@level-1", 0),
+        ("@level > 5 ? 2 : 1", 2),
+        ("0 ? 1 : 0 ? 2 : 3", 3),
+        ("@zero ? 1 / @zero : 5", 5),
+        ("if(@zero, 1 / @zero)", 0),
+        ("1 && 4", 4),
+        ("0 || 6", 6),
+        ("!@zero", 1),
+        ("@level === 7", 1),
+        ("@level != 7", 0),
+        ("clamped(9, 0, 4)", 4),
+        ("clamp(-1, 0, 4)", 0),
+        ("ifelse(0, 1, 2)", 2),
+        ("ifelse(3)", 1),
+        ("if(gt(@level, 6), 2)", 2),
+        ("lte(7, @level) + eq(1, 2) + ne(1, 2)", 2),
+        ("and(1, 2, 0) + or(0, 3) + not(0)", 2),
+        ("xor(1, 1, 1) + xor(0, 1)", 1),
+        ("lookup(2, 9, 4, 5)", 5),
+        ("lookup(3, 9, 4, 5)", 9),
+        ("min(3, 1, 2) + max(4)", 5),
+        ("2d6 + 1", 13),
+        ("d8", 8),
+        ("(@level)d4", 28),
+        ("true + false", 1),
+        ("+".join(["1"] * 900), 900),
+    ],
+)
+def test_both_dialects(formula, expected):
+    """Operators and functions mean what they mean in Foundry, with dice at their maximum."""
+    assert value(formula) == expected
+
+
+@pytest.mark.parametrize(
+    ("formula", "reason"),
+    [
+        ("1 +", "unexpected end"),
+        ("1 $ 2", "'\\$' at position 3"),
+        ("nope(1)", "no function"),
+        ("clamp(1)", "cannot take 1"),
+        ("floor()", "cannot take 0"),
+        ("1 / 0", "divides by zero"),
+        ("9 ** 9 ** 9", "not a usable number"),
+        ("sqrt(-1)", "not a usable number"),
+        ("1001 * 1000", "beyond 1,000,000"),
+        ("9" * 400, "beyond"),
+        ("1" * 2001, "longer than 2000"),
+        ("abs(" * 70 + "1" + ")" * 70, "nested more than 64"),
+        ("-" * 1500 + "1", "nested"),
+        ("__import__('os')", "unexpected"),
+    ],
+)
+def test_bad_formulas(formula, reason):
+    """A formula that is malformed or past a limit says why."""
+    with pytest.raises(FormulaError, match=reason):
+        value(formula)
+
+
+def test_unreadable_formula_counts_as_zero():
+    """The warning names the actor, the item and the formula."""
+    derived = derive(pf1(buff("Odd Charm", "ac", "2 +* 3")))
+    assert derived.values["defense"] == 10
+    [warning] = derived.warnings
+    assert all(part in warning for part in ("Subject", "Odd Charm", "2 +* 3"))
+
+
+PIECES = (
+    "1 0 9999 .5 + - * / % ** ( ) , ? : && ! < d [x] floor( if( max( lookup( pow( log( "
+    "@size @classes.a @item @item.changes @abilities.dex @resources.a.max @dFlags @bFlags.x "
+    "@traits @attributes.ac.x.total @armor.type.x @items.0"
+)
+
+
+@given(st.text() | st.lists(st.sampled_from(PIECES.split()), max_size=9).map("".join))
+def test_any_text_gives_a_number_or_a_warning(text):
+    """No formula can fail an actor, and one that warns counts as 0."""
+    derived = derive(pf1(buff("Charm", "ac", text)))
+    assert isinstance(derived.values["defense"], int)
+    assert not derived.warnings or derived.values["defense"] == 10
