@@ -16,6 +16,7 @@ from gambeson.systems.decoding import as_utf8
 SIZE_LIMIT = 1024 * 1024
 
 _SECTIONS: dict[str, type] = {"dodge_parry": DodgeParryOptions, "pf1": WorldSettings}
+_CHOICES = ("variant", "ose_variant", "scope", "other_dr", "log_format")
 _BACKSLASHES = (
     "a backslash in double quotes starts an escape; put a Windows path in single quotes, "
     "as in 'C:\\Users\\me', or write it with /"
@@ -67,7 +68,7 @@ def _read(source: Path) -> Table:
     except (ActorError, UnicodeError):
         raise ConfigError(f"{source}: the text is not UTF-8; save the file as UTF-8") from None
     try:
-        return _underscored(tomllib.loads(text))
+        return _normalised(tomllib.loads(text))
     except RecursionError:
         raise ConfigError(f"{source}: nested too deeply") from None
     except ValueError as error:
@@ -82,21 +83,26 @@ def _likely_cause(message: str, text: str) -> str:
         return f": {_BACKSLASHES}"
     if any(quote in line for quote in "\u2018\u2019\u201c\u201d"):
         return ': use straight quotes ("), not curly ones'
+    if "\u00a0" in line:
+        return ": the line has a no-break space, as text from a web page may; type it again"
     if "Invalid value" in message:
         return ': text needs quotes, as in variant = "dodge-parry"; true and false are lower case'
     return ""
 
 
-def _underscored(table: Table, *, keys_are_ids: bool = False) -> Table:
-    """`[dodge-parry]` is as good as `[dodge_parry]`. World ids stay as they are."""
-    return {
-        key if keys_are_ids else key.replace("-", "_"): (
-            _underscored(value, keys_are_ids=key == "worlds" and not keys_are_ids)
-            if isinstance(value, dict)
-            else value
-        )
-        for key, value in table.items()
-    }
+def _normalised(table: Table) -> Table:
+    """`[dodge-parry]` is as good as `[dodge_parry]`, and "PCs" as "pcs". World ids stay."""
+    result: Table = {}
+    for typed, value in table.items():
+        key = typed.replace("-", "_")
+        if key == "worlds" and isinstance(value, dict):
+            value = {k: _normalised(v) if isinstance(v, dict) else v for k, v in value.items()}
+        elif isinstance(value, dict):
+            value = _normalised(value)
+        elif key in _CHOICES and isinstance(value, str):
+            value = "-".join(value.lower().replace("_", " ").split())
+        result[key] = value
+    return result
 
 
 def _from_environment() -> Table:

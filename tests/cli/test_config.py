@@ -65,7 +65,8 @@ def test_a_world_takes_the_rest_from_the_top(tmp_path, monkeypatch):
     """The environment beats both, option by option."""
     monkeypatch.setenv("GAMBESON_DODGE_PARRY__OFF_GUARD_PENALTY", "4")
     text = """
-        scope = "pcs"
+        scope = "PCs"
+        variant = "Armor as DR"
         dodge-parry = {other-dr = "half", off_guard_penalty = 1}
         [worlds.my-world]
         variant = "standard"
@@ -101,6 +102,7 @@ def test_as_windows_saves_it(tmp_path, encoding):
         ('variant = "ascending-ac"', "ose_variant"),
         ("variant = components", "text needs quotes"),
         ("variant = \u201ccomponents\u201d", "straight quotes"),
+        ("port =\u00a01", "no-break space"),
         ("worlds = 3", "worlds: should be"),
         (r'watch = ["C:\Users\me"]', "single quotes"),
         (r'out = "C:\temp\new"', "single quotes"),

@@ -355,6 +355,7 @@ def test_dr_without_an_amount_warns():
         (pf1(natural=1e300), r"naturalAC: this number is too large"),
         (pf1(suit("Mail", {})), r"items\[0\].system.armor.value: .* \(the item 'Mail'\)"),
         (pf1(size="enormous"), r"traits.size: 'enormous' is not a size"),
+        (pf1(suit("Mail", 6) | {"type": "Equipment "}), "must be written 'equipment'"),
         (pf1(version="0.622"), "saved by pf1 0.622"),
         (pf1("AbL69Z4rsKuwqsWt"), "holds ids in place of the items"),
     ],

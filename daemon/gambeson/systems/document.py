@@ -1,7 +1,8 @@
 """A stored Foundry actor: the parts that are the same in every game system."""
 
 import operator
-from collections.abc import Callable, Iterable
+import unicodedata
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -89,6 +90,12 @@ class Stored(Shape):
         if not source and self.flags and self.flags.core:
             source = self.flags.core.source_id
         return source.rpartition(".")[2] if source else ""
+
+    def refuse_misspelt_type(self, index: int, types: Container[str | None]) -> None:
+        """An item of an unknown type is passed over, which would be wrong for `Equipment`."""
+        plain = unicodedata.normalize("NFKC", self.type or "").casefold().strip(" .")
+        if plain != self.type and plain in types:
+            raise ActorError(f"items[{index}].type: {self.type!r} must be written {plain!r}")
 
     def enabled_effects(self) -> list[Effect]:
         return [e for e in self.effects or () if isinstance(e, Effect) and not e.disabled]

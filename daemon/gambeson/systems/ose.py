@@ -65,6 +65,7 @@ class Ose(Reading):
         armor: list[tuple[str, _ItemData]] = []
         extras: list[Modifier] = []
         for index, item in document.embedded_items():
+            item.refuse_misspelt_type(index, ("armor",))
             if item.type != "armor" and not item.overrides:
                 continue
             found = decode(item.body, _ItemData, f"items[{index}].{item.root}")
@@ -115,7 +116,9 @@ class Ose(Reading):
 
     @classmethod
     def resembles(cls, document: Document) -> bool | None:
-        return True if {"aac", "thac0"} <= set(decode(document.body, dict[str, Raw])) else None
+        # Looking for the word first spares every pf1 actor a pass of the parser.
+        keys = decode(document.body, dict[str, Raw]) if b'"thac0"' in bytes(document.body) else {}
+        return True if "aac" in keys and "thac0" in keys else None
 
     def totals(self) -> Seen:
         standard = self.creature.standard

@@ -24,7 +24,6 @@ _FORK_ATTRIBUTES = frozenset({
 
 
 class _Outline(Shape):
-    abilities: dict[str, Raw] | None = None
     attributes: dict[str, Raw] | None = None
 
 

@@ -94,9 +94,16 @@ class Actor:
 
         overrides = Overrides(self.notes, self.warnings)
         self.overrides = overrides.of_actor(document.overrides)
-        for item in self.active_items:
-            if stored_overrides := item.stored.overrides:
-                item.overrides = overrides.of_item(stored_overrides, item.name)
+        self.overridden = [i for i in self.active_items if i.stored.flags and i.stored.overrides]
+        for item in self.overridden:
+            item.overrides = overrides.of_item(item.stored.overrides, item.name)
+        self._names = "\n".join([item.true_name for item in self.active_items]).lower()
+
+    def named(self, *words: str) -> list[Item]:
+        """The active items with one of these in their name. Usually one look rules out all."""
+        found = [each for each in words if each in self._names]
+        items = self.active_items if found else ()
+        return [item for item in items if any(each in item.true_name.lower() for each in found)]
 
     @cached_property
     def all_fields(self) -> dict[str, Any]:

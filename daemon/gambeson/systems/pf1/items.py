@@ -46,6 +46,8 @@ def read_item(stored: Stored, index: int, version: Version) -> Item | None:
     """None for a type of item that bears on no defense."""
     shape = ITEM_SHAPES.get(stored.type)
     if shape is None:
+        if stored.type not in ("spell", "attack"):
+            stored.refuse_misspelt_type(index, ITEM_SHAPES)
         return None
     name = stored.title
     try:

@@ -47,9 +47,8 @@ def read_modifiers(sheet: Sheet, notes: list[str]) -> list[Modifier]:
     if imported:
         _convert_import(imported, modifiers, notes)
     modifiers += extra_modifiers(actor.overrides)
-    for item in actor.active_items:
-        if item.overrides:
-            modifiers += extra_modifiers(item.overrides, gear_for(item))
+    for item in actor.overridden:
+        modifiers += extra_modifiers(item.overrides, gear_for(item))
     return modifiers
 
 

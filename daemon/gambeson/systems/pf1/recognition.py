@@ -1,7 +1,6 @@
 """What pf1 stores no field for, told from an item's name or compendium source."""
 
 import re
-from collections.abc import Iterator
 
 from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Gear, Modifier
@@ -29,12 +28,12 @@ _GRADE = "|".join(_GRADES)
 _FORTIFICATION = re.compile(
     rf"\b({_GRADE})\W+fortification|fortification\W+({_GRADE})(?![ -]?[a-z0-9])"
 )
+_CRITICAL_TAGS = ("Critical", ["Critical"], "critical")
 _CRITICAL_NAME = re.compile(r"(critical focus|critical mastery|\w critical)( ?\(.*)?$")
 _ATTACK_TRAITS = {
     "elemental": "amorphous", "ooze": "amorphous", "ooze like": "amorphous",
     "amorphous": "amorphous", "incorporeal": "incorporeal", "swarm": "swarm",
 }  # fmt: skip
-_TRAIT_NAME = re.compile("elemental|ooze|amorphous|incorporeal|swarm")
 _PROFICIENCIES = {"mediumArmor": "med", "heavyArmor": "hvy", "towerShield": "twr"}
 
 
@@ -83,75 +82,72 @@ def _is_proficient(actor: Actor, item: Item, data: PhysicalData) -> bool:
 def fortification(actor: Actor, warnings: list[str]) -> Tally:
     if actor.overrides and actor.overrides.fortification is not None:
         return Tally([Line("Override", actor.overrides.fortification)])
-    stack = Stack(STANDARD)
-    for item in actor.active_items:
+    percents: dict[Item, int | None] = {}
+    for item in actor.named("fortification"):
+        found = _FORTIFICATION.search(item.true_name.lower())
+        percents[item] = _GRADES[found[1] or found[2]] if found else None
+    for item in actor.overridden:
         if item.overrides and item.overrides.fortification is not None:
-            percent: int = item.overrides.fortification
-        elif "ortification" not in item.true_name.lower():
-            continue
-        elif found := _FORTIFICATION.search(item.true_name.lower()):
-            percent = _GRADES[found[1] or found[2]]
+            percents[item] = item.overrides.fortification
+    stack = Stack(STANDARD)
+    for item, percent in percents.items():
+        if percent is None:
+            warnings.append(f"{item.name}: an override must say how much fortification it gives")
         else:
-            warnings.append(
-                f"{item.name}: if this gives fortification, an override must say how much"
-            )
-            continue
-        stack.add(Modifier(percent, "fortification", "base", item.name))
+            stack.add(Modifier(percent, "fortification", "base", item.name))
     return stack.tally()
 
 
 def greater_grades(actor: Actor, grade: str, has: set[str]) -> set[str]:
     """The energies of a greater `resistance` or `immunity`. A name only raises what it `has`."""
+    key = f"greater_{grade}"
     energies: set[str] = set()
-    for overrides in (actor.overrides, *(item.overrides for item in actor.active_items)):
-        energies.update(getattr(overrides, f"greater_{grade}", None) or ())
-    for item in actor.active_items if has else ():
+    for overrides in (actor.overrides, *(item.overrides for item in actor.overridden)):
+        energies.update(getattr(overrides, key, None) or ())
+    for item in actor.named("greater") if has else ():
         name = item.true_name.lower()
-        overridden = getattr(item.overrides, f"greater_{grade}", None) is not None
-        if "greater" in name and grade in name and not overridden:
+        if grade in name and getattr(item.overrides, key, None) is None:
             energies |= {word(each) for each in re.findall(r"\w+", name)} & ENERGIES & has
     return energies
 
 
 def critical_feats(actor: Actor) -> list[str]:
-    return sorted({item.name for item in actor.active_items if _is_critical_feat(item)})
+    found = {
+        item
+        for item in actor.named("critical")
+        if isinstance(item.data, FeatData)
+        and not item.data.tags
+        and item.subtype == "feat"
+        and _CRITICAL_NAME.search(item.true_name.lower().strip())
+    }
+    for item in actor.active_items:
+        if isinstance(item.data, FeatData):
+            tags = item.data.tags
+            # Before 9 each tag is a list of its own.
+            is_tagged = isinstance(tags, list) and any(tag in _CRITICAL_TAGS for tag in tags)
+            if is_tagged or (not tags and item.stored.compendium_id in _CRITICAL_FEATS):
+                found.add(item)
+    return sorted({item.name for item in found if not _is_improved_critical(item)})
 
 
-def _is_critical_feat(item: Item) -> bool:
-    if not isinstance(item.data, FeatData):
-        return False
-    name = item.true_name.lower()
-    if item.data.tags:
-        found = "ritical" in str(item.data.tags) and "critical" in map(word, listed(item.data.tags))
-    else:
-        named = (
-            "critical" in name and item.subtype == "feat" and _CRITICAL_NAME.search(name.strip())
-        )
-        found = bool(named) or item.stored.compendium_id in _CRITICAL_FEATS
-    return (
-        found
-        and "improved critical" not in name
-        and item.stored.compendium_id != _IMPROVED_CRITICAL
-    )
+def _is_improved_critical(item: Item) -> bool:
+    source = item.stored.compendium_id
+    return source == _IMPROVED_CRITICAL or "improved critical" in item.true_name.lower()
 
 
 def attack_traits(actor: Actor) -> set[str]:
     """Whether the creature is amorphous, incorporeal or a swarm."""
-    kinds = {word(kind) for item in actor.active_items for kind in _creature_types(item)}
-    kinds |= actor.conditions
-    return {trait for kind, trait in _ATTACK_TRAITS.items() if kind in kinds}
-
-
-def _creature_types(item: Item) -> Iterator[str]:
-    data = item.data
-    if data.creature_types or data.creature_subtypes:
-        yield from listed([data.creature_types, data.creature_subtypes])
-    if isinstance(data, RaceData):
-        yield from listed([data.creature_type, data.sub_types])
-    name = item.true_name.lower()
-    if not _TRAIT_NAME.search(name):
-        return
-    if item.stored.type == "class" and item.subtype == "racial":
-        yield from re.split(r"[(),]", name)  # Outsider (Air, Elemental)
-    elif item.stored.type == "feat":
-        yield re.sub(r"^special quality:|\((ex|su)\)| traits$", "", name)
+    kinds = [*actor.conditions]
+    for item in actor.active_items:
+        data = item.data
+        if data.creature_types or data.creature_subtypes:
+            kinds += listed([data.creature_types, data.creature_subtypes])
+        if isinstance(data, RaceData):
+            kinds += listed([data.creature_type, data.sub_types])
+    for item in actor.named(*_ATTACK_TRAITS):
+        name = item.true_name.lower()
+        if item.stored.type == "class" and item.subtype == "racial":
+            kinds += re.split(r"[(),]", name)  # Outsider (Air, Elemental)
+        elif item.stored.type == "feat":
+            kinds.append(re.sub(r"^special quality:|\((ex|su)\)| traits$", "", name))
+    return {_ATTACK_TRAITS[kind] for kind in map(word, kinds) if kind in _ATTACK_TRAITS}
