@@ -1,0 +1,73 @@
+/** @file The odds of one attack on one actor: two charts, and their numbers at one attack bonus. */
+
+import { Chart, swatch } from "report/chart.js";
+import { families, variants, weapons } from "report/data.js";
+import { byId, changeMark, changeOf, decimal, element, percent, signed } from "report/display.js";
+
+export class OddsPanel {
+  #slider = byId("bonus");
+  #charts;
+  /** @type {import("./data.js").Actor} */
+  #actor;
+  /** @type {({title: string} & import("./data.js").Odds)[]} Standard is the first. */
+  #rows = [];
+
+  constructor() {
+    const lines = 1 + Math.max(...Object.values(families).map((family) => family.choices.length));
+    const onPoint = (bonus) => {
+      this.#slider.value = bonus;
+      this.#readOut();
+    };
+    this.#charts = {
+      hit: new Chart(byId("hit-chart"), { lines, format: "0%", onPoint }),
+      damage: new Chart(byId("damage-chart"), { lines, format: "0.[00]", onPoint }),
+    };
+    const charts = Object.values(this.#charts);
+    this.ready = Promise.all(charts.map((chart) => chart.ready));
+    this.#slider.addEventListener("input", () => this.#readOut());
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => charts.forEach((chart) => chart.recolour()));
+  }
+
+  /** @param {import("./data.js").Actor} actor @param {number} weapon */
+  show(actor, weapon) {
+    this.#rows = Object.entries(actor.under).map(([name, { odds }]) => ({ title: variants[name].title, ...odds[weapon] }));
+    const bonuses = this.#rows[0].hit.map((_, index) => actor.firstBonus + index);
+    if (actor !== this.#actor) Object.assign(this.#slider, { min: bonuses[0], max: bonuses.at(-1), value: actor.even });
+    this.#actor = actor;
+
+    const damage = this.#rows.map((row) => row.damage);
+    this.#charts.hit.draw(bonuses, this.#rows.map((row) => row.hit), 1);
+    this.#charts.damage.draw(bonuses, damage, Math.max(1, ...damage.flat()));
+    byId("legend").replaceChildren(...this.#rows.map((row, place) => element("li", {}, swatch(place), row.title)));
+    byId("matchup").replaceChildren(element("bdi", {}, weapons[weapon].name), `: ${weapons[weapon].summary}.`, ...caveats(actor));
+    this.#readOut();
+  }
+
+  #readOut() {
+    const bonus = this.#slider.valueAsNumber;
+    const at = bonus - this.#actor.firstBonus;
+    for (const chart of Object.values(this.#charts)) chart.mark(bonus);
+    byId("bonus-shown").replaceChildren(element("strong", {}, signed(bonus)), bonus === this.#actor.even ? " even match" : "");
+    const rows = this.#rows.map(({ title, hit, critical, damage, normalHit: [least, most], immunity }, place) =>
+      element(
+        "tr",
+        {},
+        element("th", { scope: "row" }, swatch(place), title),
+        element("td", {}, percent(hit[at])),
+        element("td", {}, percent(critical[at], 1)),
+        element("td", { className: "roomy" }, least === most ? String(most) : `${least}–${most}`),
+        element("td", {}, decimal(damage[at])),
+        element("td", {}, place > 0 && changeMark(changeOf(this.#rows[0].damage[at], damage[at]), immunity)),
+      ),
+    );
+    byId("readout").tBodies[0].replaceChildren(...rows);
+  }
+}
+
+/** @param {import("./data.js").Actor} actor */
+function caveats({ family, keeps }) {
+  return [
+    family === "d20" ? "" : " Old-school rules have no critical hits, and the attack bonus is 19 less THAC0.",
+    keeps ? ` Your settings keep this actor on ${variants[keeps].title}.` : "",
+  ];
+}

@@ -1,0 +1,89 @@
+"""Puts the findings, the data, the scripts and the styles into one HTML file."""
+
+import gzip
+import math
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Sequence
+from importlib.resources import files
+
+import jinja2
+import msgspec
+
+from gambeson import __version__
+from gambeson.report.findings import findings
+from gambeson.report.profile import Profile
+from gambeson.report.weapons import Weapon
+from gambeson.variants import VARIANTS
+
+TITLES = {
+    "standard": "Standard",
+    "armor-as-dr": "Armor as DR",
+    "dodge-parry": "Dodge and Parry",
+    "components": "AC components",
+    "ascending-ac": "Ascending AC",
+}
+
+_ASSETS = files("gambeson.report") / "assets"
+
+
+def render(profiles: Sequence[Profile], weapons: Sequence[Weapon], *, failed: int = 0) -> bytes:
+    """The same actors give the same bytes."""
+    profiles = sorted(profiles, key=lambda each: (not each.is_pc, each.name.casefold()))
+    offered = [name for name in VARIANTS if any(name in each.exposures for each in profiles)]
+    data = {
+        "variants": {
+            name: {"title": TITLES.get(name, name), "columns": VARIANTS[name].columns}
+            for name in offered
+        },
+        "families": _families(profiles),
+        "weapons": [{"name": each.definition.name, "summary": each.summary} for each in weapons],
+        "actors": [msgspec.Raw(each.for_page) for each in profiles],
+    }
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("gambeson.report", "assets"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = environment.get_template("page.html.jinja").render(
+        data,
+        profiles=profiles,
+        findings=list(findings(profiles)),
+        failed=failed,
+        infinity=math.inf,
+        version=__version__,
+        # Packed, it is a fraction of the size, and no name in it can end its script element.
+        packed=b64encode(gzip.compress(msgspec.json.encode(data), 6, mtime=0)).decode(),
+        import_map={"imports": _modules()},
+        chart_library=_chart_library(),
+    )
+    return page.encode()
+
+
+def _families(profiles: Sequence[Profile]) -> dict[str, dict[str, object]]:
+    """Each family's variants. The page opens on the one that most of its actors have."""
+    families: dict[str, dict[str, object]] = {}
+    for family in sorted({each.family for each in profiles}):
+        members = [each for each in profiles if each.family == family]
+        choices = [name for name in members[0].exposures if name != "standard"]
+        in_play = Counter(each.variant for each in members if not each.is_exempt)
+        families[family] = {"choices": choices, "first": max(choices, key=in_play.__getitem__)}
+    return families
+
+
+def _modules() -> dict[str, str]:
+    """An import map of data URLs lets the scripts stay separate modules, with no build step."""
+    return {
+        f"report/{script.name}": "data:text/javascript;base64,"
+        + b64encode(script.read_bytes()).decode()
+        for script in _ASSETS.iterdir()
+        if script.name.endswith(".js")
+    }
+
+
+def _chart_library() -> list[str]:
+    from bokeh.resources import Resources
+
+    return Resources(mode="inline", components=["bokeh", "bokeh-api"], log_level="warn").js_raw

@@ -1,0 +1,54 @@
+import pytest
+
+from gambeson.errors import ConfigError
+from gambeson.model.settings import ReportAttack
+from gambeson.report.weapons import BUILT_IN, Part, weapon_of, weapons_for
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("2d3+4 slashing", Part(("slashing",), range(6, 11), (1, 2, 3, 2, 1))),
+        (" D2 + 1d2 - 1 Cold and Fire", Part(("cold", "fire"), range(1, 4), (1, 2, 1))),
+        ("1d4-2 piercing", Part(("piercing",), range(3), (2, 1, 1))),
+        ("7", Part((), range(7, 8), (1,))),
+    ],
+)
+def test_damage_text(text, part):
+    """Dice, numbers and types are read as people write them, and no roll is below 0."""
+    assert weapon_of(ReportAttack("Blow", (text,))).normal == (part,)
+
+
+def test_precision_is_rolled_once():
+    """A critical hit rolls each part again for each multiple, but for precision damage."""
+    weapon = weapon_of(ReportAttack("Pick", ("1d4+1 piercing", "1d6 precision"), multiplier=3))
+    assert [part.amounts for part in weapon.critical] == [range(6, 16), range(1, 7)]
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"damage": ("slashing",)}, "give dice and a type"),
+        ({"damage": ("1d0",)}, "give dice and a type"),
+        ({"damage": ("1d8 slashing + 1d6 fire",)}, "give dice and a type"),
+        ({"damage": ("999999d999999",)}, "give dice and a type"),
+        ({"damage": ("51d6",)}, "from 1 to 300"),
+        ({"damage": ("1d2-5",)}, "from 1 to 300"),
+        ({"damage": ("20d6", "20d6 fire")}, "the limit is 20,000"),
+        ({"damage": ("1d6 slashin",)}, "did you mean slashing"),
+        ({"damage": ("1d6",), "traits": ("silvr",)}, "did you mean silver"),
+    ],
+)
+def test_a_wrong_attack(fields, message):
+    """The error names the attack and says what to mend."""
+    with pytest.raises(ConfigError, match=f"^attack 'Odd': .*{message}"):
+        weapon_of(ReportAttack("Odd", **fields))
+
+
+def test_configured_attacks():
+    """They follow ours, replace one of the same name, and may not share a name."""
+    dagger, whip = ReportAttack("dagger", ("1d4+6",)), ReportAttack("Whip", ("1d3",))
+    listed = [each.definition for each in weapons_for([whip, dagger])]
+    assert listed == [dagger, *BUILT_IN[1:], whip]
+    with pytest.raises(ConfigError, match="two attacks are named 'Whip'"):
+        weapons_for([whip, ReportAttack("Whip", ("1d4",))])
