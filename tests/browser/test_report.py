@@ -32,9 +32,12 @@ def row(page, table, name):
 
 def plotted(page):
     """The lines that the chart library holds: for each chart, for each variant, y by x."""
-    return page.evaluate("""() => Bokeh.index.roots.map((view) => view.model.renderers
-        .filter((each) => each.glyph.type === "Line")
-        .map(({ data_source: { data } }) => Object.fromEntries(data.x.map((x, n) => [x, data.y[n]]))))""")
+    return page.evaluate("""() => Bokeh.index.roots
+        .filter((view) => view.model.renderers)
+        .map((view) => view.model.renderers
+            .filter((each) => each.glyph.type === "Line")
+            .map((each) => each.data_source.data)
+            .map(({ x, y }) => Object.fromEntries(x.map((bonus, n) => [bonus, y[n]]))))""")
 
 
 def test_a_finding_leads_to_its_odds(open_report):
@@ -51,6 +54,15 @@ def test_a_finding_leads_to_its_odds(open_report):
     )
     hit, damage = plotted(page)
     assert (hit[1]["10"], damage[1]["10"]) == (0.55, 4.5781)
+
+
+def test_many_immune_actors(open_report, tmp_path):
+    """A long list is folded into a count, and opens to name them all."""
+    for number in range(5):
+        save(tmp_path / f"{number}.json", pf1(suit("Plate", 10)) | {"name": f"Guard {number}"})
+    folded = open_report(".").locator("details:visible").first
+    folded.get_by_text("Dagger: 5 actors").click()
+    expect(folded.get_by_role("button")).to_have_text([f"Guard {number}" for number in range(5)])
 
 
 def test_a_click_on_a_chart(open_report):

@@ -24,7 +24,9 @@ export const signed = (value) => (value < 0 ? "" : "+") + plain(value);
 export function decimal(value, digits = 2) {
   const smallest = 10 ** -digits;
   if (value === 0) return "0";
-  return value < smallest / 2 ? `<${smallest.toFixed(digits)}` : value.toFixed(digits);
+  if (value < smallest / 2) return `<${smallest.toFixed(digits)}`;
+  // toFixed would round 9.975 down.
+  return value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }
 
 /** @param {number} chance @param {number} digits */

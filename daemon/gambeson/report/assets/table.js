@@ -85,7 +85,7 @@ export class ActorTable {
       element("tr", { className: "details" }, element("td", { colSpan: columns.length + 1 }, breakdown(actor, this.#view.variant)));
     const isOpen = this.#open.has(actor);
     const name = element("button", { type: "button", ariaExpanded: isOpen }, element("bdi", {}, actor.name));
-    const tags = [actor.isPc && "character", actor.keeps && `keeps ${variants[actor.keeps].title}`, actor.warnings.length > 0 && "warning"];
+    const tags = [actor.isPc && "PC", actor.keeps && `keeps ${variants[actor.keeps].title}`, actor.warnings.length > 0 && "warning"];
     const row = element(
       "tr",
       {},
