@@ -1,6 +1,7 @@
 """Real actors, repeated to size."""
 
 import json
+import os
 import shutil
 from functools import cached_property
 from itertools import cycle, islice
@@ -14,6 +15,8 @@ class Inputs:
         self.corpus = corpus
         self.folder = folder
         self.env = environment(folder / "home")
+        # An installed package has its bytecode, and a user's output is buffered.
+        self.env["PYTHONDONTWRITEBYTECODE"] = self.env["PYTHONUNBUFFERED"] = ""
         self.originals = sorted((corpus / "pf1").rglob("*.json"))
 
     def repeated(self, count, originals=None):
@@ -25,6 +28,8 @@ class Inputs:
             folder.mkdir()
             for number, path in self.repeated(count, originals):
                 shutil.copyfile(path, folder / f"{number:05}{path.suffix}")
+            if hasattr(os, "sync"):
+                os.sync()  # So that writing these out is not timed as part of what follows.
         return folder
 
     def nedb(self, count):

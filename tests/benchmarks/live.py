@@ -76,9 +76,10 @@ def ratios(inputs):
         one = [sorted(paths, key=lambda path: path.stat().st_size)[len(paths) // 2]]
         idle = send(one, ours.url, ours.token, 400, pause=5)
         inputs.files(5000, "backlog").rename(watched / "backlog")
+        wait_for(lambda: "] wrote " in ours.log())
         busy = send(one, ours.url, ours.token, 400, pause=5)
         done = ours.log().count("] wrote ")
-        assert 0 < done < 5000, f"the watcher was not busy throughout: {done} files"
+        assert done < 5000, f"the watcher was not busy throughout: {done} files"
         yield row(
             "an edit during 5,000 files, 99th percentile",
             percentile_99(busy),

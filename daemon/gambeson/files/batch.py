@@ -63,7 +63,7 @@ def _start_worker(background: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     Thread(target=leave_with_parent, daemon=True).start()
     if background and hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(10)
 
 
 def _chunks(sources: list[Source]) -> Iterator[list[Source]]:
