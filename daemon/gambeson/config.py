@@ -52,7 +52,8 @@ def load_settings(explicit: Path | None = None) -> Settings:
         name: _over(_over(rules, _world(section)), _only_rules(environment))
         for name, section in saved.get("worlds", {}).items()
     }
-    config = _validate(_over(saved, environment) | {"worlds": worlds}, "GAMBESON_* variables")
+    if environment or worlds:
+        config = _validate(_over(saved, environment) | {"worlds": worlds}, "GAMBESON_* variables")
     if source:
         config = _with_paths_beside(source, config, set(environment))
     return Settings(config, source)
@@ -145,11 +146,11 @@ def _over(below: Table, above: Table) -> Table:
 def _validate(table: Table, origin: str) -> Config:
     from pydantic import TypeAdapter, ValidationError
 
-    from gambeson.model.validation import describe
-
     try:
         return TypeAdapter(Config).validate_python(table)
     except ValidationError as error:
+        from gambeson.model.validation import describe
+
         problem = error.errors()[0]
         *parents, key = problem["loc"]
         holder = (

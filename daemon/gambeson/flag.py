@@ -1,12 +1,13 @@
 """Compares a stored `flags.gambeson.derived` with a fresh result."""
 
+from dataclasses import fields
 from typing import Any, TypedDict
 
 import msgspec
 
 from gambeson.assessment import Assessment
 from gambeson.errors import NewerFormatError
-from gambeson.model.derived import FORMAT
+from gambeson.model.derived import FORMAT, Derived
 from gambeson.systems.decoding import without_nulls
 
 
@@ -35,8 +36,8 @@ def changes(assessment: Assessment) -> list[Change]:
     """Empty exactly when the stored flag is current. `seen` is a live matter, and left out."""
     stored = assessment.document.stored_result
     refuse_newer(stored)
-    stored = without_nulls(stored) if isinstance(stored, dict) else {}
-    old, new = stored.get("values"), assessment.defender.values
+    stored = stored if isinstance(stored, dict) else {}
+    old, new = without_nulls(stored.get("values")), assessment.defender.values
     old = old if isinstance(old, dict) else {}
     found = [
         Change(key=key, old=old.get(key), new=new.get(key))
@@ -46,15 +47,24 @@ def changes(assessment: Assessment) -> list[Change]:
     variant = assessment.defender.name
     if stored and stored.get("variant") != variant:
         found.insert(0, Change(key="variant", old=stored.get("variant"), new=variant))
-    if found:
-        return found
-    # The numbers are the same, but their explanation may not be.
-    fresh = to_flag(assessment)
-    return [
-        Change(key=key, old=stored.get(key), new=fresh.get(key))
-        for key in fresh | stored
-        if key not in ("seen", "values") and stored.get(key) != fresh.get(key)
-    ]
+    return found or _explanation_changes(stored, assessment.derived())
+
+
+def _explanation_changes(stored: dict[str, Any], fresh: Derived) -> list[Change]:
+    """The numbers may be the same while the lines behind them are not."""
+    found = []
+    for part in fields(Derived):
+        old, new = stored.get(part.name), getattr(fresh, part.name)
+        if part.name not in ("seen", "values") and not _is_same(old, new, part.type):
+            found.append(Change(key=part.name, old=old, new=msgspec.to_builtins(new)))
+    return found
+
+
+def _is_same(stored: Any, fresh: object, kind: Any) -> bool:
+    try:
+        return bool(msgspec.convert(stored, kind) == fresh)
+    except msgspec.ValidationError:
+        return False
 
 
 def describe(found: list[Change]) -> str:

@@ -128,6 +128,21 @@ def test_out_keeps_folders_apart(cli, tmp_path):
     assert len(list((tmp_path / "a").rglob("*.json"))) == 2
 
 
+def test_out_never_replaces_someone_elses_file(cli, tmp_path):
+    """Neither a file that is in the way, nor another input. Our own earlier copy it does."""
+    ours, theirs = (save(tmp_path / folder / "actor.json", case("monk")) for folder in "ab")
+    before = snapshot(tmp_path)
+    assert "not a copy of ours" in cli("derive", ours, "--out", "b").err
+    assert snapshot(tmp_path) == before
+    cli("derive", theirs)
+    before = snapshot(tmp_path)
+    assert "would put" in cli("derive", ours, theirs, "--out", "b").err
+    assert snapshot(tmp_path) == before
+    for variant in ("components", "standard"):
+        cli("derive", ours, "--out", "c", "--variant", variant)
+    assert stored_flag(tmp_path / "c" / "actor.json")["variant"] == "standard"
+
+
 def test_a_large_batch_keeps_its_order(cli, tmp_path):
     """Worker processes give the results that one process gives."""
     actors = sorted(CASES.iterdir())

@@ -122,6 +122,12 @@ def test_nedb(cli, tmp_path):
     assert "1 actor, 1 skipped, 1 failed" in shown.err
 
 
+def test_nedb_damaged_at_its_start(cli, tmp_path):
+    """It is reported, not passed over as some other program's file."""
+    (tmp_path / "pack.db").write_text("x" * 99 + "}\n" + json.dumps(pf1()))
+    assert "line 1 is damaged" in cli("show", ".").err
+
+
 def test_a_manifest_tells_the_system(cli, tmp_path):
     """Pack by pack, also when the path named lies inside the module."""
     bare = {"name": "Bare", "type": "npc", "system": {}}

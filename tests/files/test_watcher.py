@@ -137,6 +137,14 @@ def test_out_inside_the_watched_folder(watch, folder):
     assert stored_flag(original) is None
 
 
+def test_out_keeps_two_watched_folders_apart(watch, folder, tmp_path):
+    """Even if they have one name."""
+    for each, name in ((folder, "monk"), (tmp_path / "other" / folder.name, "titan")):
+        save(each / "actor.json", case(name))
+    watch("--watch", each, "--out", tmp_path / "out")
+    wait_for(lambda: len(list((tmp_path / "out").rglob("*.json"))) == 2)
+
+
 def test_dry_run(watch, folder):
     """It logs what it would write, and writes nothing."""
     save(folder / "monk.json", case("monk"))

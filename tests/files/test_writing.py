@@ -11,7 +11,9 @@ import time
 
 import pytest
 import yaml
+from pydantic import TypeAdapter
 
+from gambeson import Derived
 from gambeson.files.discovery import discover
 from gambeson.files.processing import Task, process
 from gambeson.model.settings import Settings
@@ -88,6 +90,16 @@ def test_numbers_and_escapes_are_not_rewritten(tmp_path):
     (path := tmp_path / "monk.json").write_bytes(odd)
     derive_file(path)
     assert path.read_bytes().startswith(odd[: odd.index(b'"flags"')])
+
+
+@pytest.mark.parametrize("in_array", [False, True])
+def test_half_an_emoji_is_read_and_kept(tmp_path, in_array):
+    """JavaScript writes such text, so Foundry does."""
+    actor = pf1(buff("Cut \ud83d", "ac", 1)) | {"name": "\ude00 \\ud83d \U0001f600"}
+    (path := tmp_path / "a.json").write_text(json.dumps([actor, actor] if in_array else actor))
+    assert {result.status for result in derive_file(path)} == {"changed"}
+    written = json.loads(path.read_bytes())
+    assert (written[1] if in_array else written) | {"flags": {}} == actor
 
 
 def test_a_repeated_key_is_refused(tmp_path):
@@ -179,6 +191,15 @@ def test_the_flag_holds_no_users_text_in_a_key(tmp_path):
     for variant in ("armor-as-dr", "dodge-parry", "components", "standard"):
         derive_file(path, variant)
         assert all(key.isidentifier() for key in keys(stored_flag(path)))
+
+
+@pytest.mark.parametrize("variant", ["armor-as-dr", "dodge-parry", "components", "standard"])
+@pytest.mark.parametrize("name", ["porter", "werewolf", "lucky-halfling", "ose-plate"])
+def test_a_written_flag_fits_its_model_and_is_current(tmp_path, name, variant):
+    """Values that are null, and so left out, included."""
+    path = save(tmp_path / "a.json", case(name))
+    assert [derive_file(path, variant)[0].status for _ in range(2)] == ["changed", "current"]
+    assert TypeAdapter(Derived).validate_python(stored_flag(path)).format == 1
 
 
 def test_a_live_flag_is_compared_without_seen(tmp_path):

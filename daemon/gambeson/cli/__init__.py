@@ -4,11 +4,12 @@ import io
 import os
 import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
 from gambeson import __version__
-from gambeson.cli.terminal import complain
+from gambeson.cli.terminal import complain, tell
 from gambeson.errors import GambesonError
 
 # Each command and its module, in the order of the help.
@@ -39,6 +40,13 @@ class _LateImports(click.Group):
             import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), cmd_name
         )
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # Click would exit with 1, which means that diff found changes.
+            tell("Stopped.")
+            sys.exit(130)
 
 
 @click.group(cls=_LateImports, context_settings={"help_option_names": ["-h", "--help"]})

@@ -11,6 +11,7 @@ from gambeson.cli import options, views
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import say, table, tell
 from gambeson.errors import ConfigError
+from gambeson.files.discovery import Source
 from gambeson.files.processing import Task
 from gambeson.model.settings import Settings
 
@@ -27,7 +28,7 @@ def diff(paths: Sequence[Path], settings: Settings, as_json: bool, exit_code: bo
     run = Run(paths, task, warn=not as_json, prints_as_it_goes=True)
     for result in run:
         if as_json:
-            print(result.row)
+            sys.stdout.write(f"{result.row}\n")
         else:
             say(result.row)
     run.finish()
@@ -47,7 +48,7 @@ def show(paths: Sequence[Path], settings: Settings, as_json: bool) -> None:
     tables = defaultdict(list)
     for result in run:
         if as_json:
-            print(result.row)
+            sys.stdout.write(f"{result.row}\n")
         else:
             tables[result.row.groups].append(result.row.cells)
     for groups, rows in tables.items():
@@ -83,9 +84,20 @@ def derive(paths: Sequence[Path], settings: Settings, out: Path | None) -> None:
     """
     run = Run(paths, Task(settings, "write", out=out))
     databases = {str(source.path) for source in run.sources if source.is_database}
-    if out and any(out.resolve().is_relative_to(Path(each).resolve()) for each in databases):
-        raise ConfigError(f"--out {out} is inside a database; choose another folder")
+    if out:
+        _require_inputs_safe(run.sources, paths, out)
     if {result.path for result in run} & databases:
         tell(f"The actors of each database are in {out}, one file each, for Import Data.")
         tell("Importing a file replaces the whole actor, hit points included.")
     run.finish()
+
+
+def _require_inputs_safe(sources: list[Source], paths: Sequence[Path], out: Path) -> None:
+    real = out.resolve()
+    if any(real.is_relative_to(each.path.resolve()) for each in sources if each.is_database):
+        raise ConfigError(f"--out {out} is inside a database; choose another folder")
+    if any(path.resolve().is_relative_to(real) for path in paths):
+        inputs = {each.path.resolve(): each for each in sources}
+        for source in sources:
+            if (other := inputs.get(real / source.relative, source)) is not source:
+                raise ConfigError(f"--out {out} would put {source.path} over {other.path}")

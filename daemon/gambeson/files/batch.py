@@ -1,5 +1,6 @@
 """Runs a task over many sources, on every core when that pays, and keeps their order."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -10,12 +11,12 @@ from gambeson.files.discovery import Source
 from gambeson.files.processing import Result, Task, process, process_all
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future, ProcessPoolExecutor
+    from concurrent.futures import ProcessPoolExecutor
 
 # Rough costs, in JSON actors.
 _COSTS = {"json": 1, "yaml": 25, "nedb": 100, "leveldb": 100}
 _COST_OF_A_WORKER = 300
-_CHUNK = 50
+_CHUNK = 25
 _MOST_WORKERS = 16
 
 
@@ -26,12 +27,21 @@ def run(sources: list[Source], task: Task) -> Iterator[Iterable[Result]]:
     if workers < 2:
         yield from (process(source, task) for source in sources)
         return
-    pool = worker_pool(workers)
+    from concurrent.futures import Future
+
+    _collect_rarely()
+    # This process takes a share too, and so has work to do while the others start.
+    pool = worker_pool(workers - 1)
     waiting: deque[Future[list[list[Result]]]] = deque()
     try:
         for chunk in _chunks(sources):
-            waiting.append(pool.submit(process_all, chunk, task))
-            if len(waiting) > 4 * workers:  # Memory stays flat however many files there are.
+            if sum(not each.done() for each in waiting) < 3 * (workers - 1):
+                waiting.append(pool.submit(process_all, chunk, task))
+            else:
+                waiting.append(Future())
+                waiting[-1].set_result(process_all(chunk, task))
+            # Memory stays flat however many files there are.
+            while waiting and (waiting[0].done() or len(waiting) > 10 * workers):
                 yield from waiting.popleft().result()
         while waiting:
             yield from waiting.popleft().result()
@@ -62,8 +72,13 @@ def _start_worker(background: bool) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     Thread(target=leave_with_parent, daemon=True).start()
+    _collect_rarely()
     if background and hasattr(os, "nice"):
         os.nice(10)
+
+
+def _collect_rarely() -> None:
+    gc.set_threshold(50_000)  # An actor leaves little garbage that reference counts do not free.
 
 
 def _chunks(sources: list[Source]) -> Iterator[list[Source]]:

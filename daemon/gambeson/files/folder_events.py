@@ -109,10 +109,13 @@ class FolderEvents:
                 watch.observer.stop()
             if identity is None:
                 if watch or folder not in self._watches:
-                    log.warning("waiting for this folder to appear", folder=str(folder))
+                    log.warning(
+                        "waiting for this folder: it is missing or unreadable", folder=str(folder)
+                    )
                 self._watches[folder] = None
                 continue
-            with suppress(FileNotFoundError):
+            self._watches.setdefault(folder, None)
+            with suppress(OSError):  # It has gone again. The next check will tell.
                 self._watches[folder] = _Watch(self._observe(folder, hint), identity)
                 log.info("watching", folder=str(folder))
                 hint(folder)  # Files that are there already raise no event.
@@ -142,7 +145,8 @@ def _identity(folder: Path) -> tuple[int, int] | None:
         status = folder.stat()
     except OSError:
         return None
-    return (status.st_dev, status.st_ino) if folder.is_dir() else None
+    is_usable = folder.is_dir() and os.access(folder, os.R_OK)
+    return (status.st_dev, status.st_ino) if is_usable else None
 
 
 def _is_alive(observer: BaseObserver) -> bool:

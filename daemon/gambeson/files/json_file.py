@@ -11,7 +11,7 @@ from msgspec import Raw
 from gambeson.errors import ActorError
 from gambeson.files.actor_file import FLAG_PATH, ActorFile, Flag, nested
 from gambeson.files.reading import JSON_LIMIT
-from gambeson.systems.decoding import decode
+from gambeson.systems.decoding import decode, without_half_characters
 
 _ARRAY = re.compile(rb"\s*\[")
 _BEFORE_VALUE = re.compile(rb'\s*[{,](\s*)"(?:[^"\\]|\\.)*"(\s*:\s*)')
@@ -29,10 +29,14 @@ class JsonFile(ActorFile):
         if not _ARRAY.match(self.text):
             return with_flag(self.text, flags[0])
         pieces, position = [], 0
+        parsed = without_half_characters(self.text)
         for index, document in enumerate(self.documents()):
-            start = self.text.index(document, position)
-            text = with_flag(bytes(document), flags[index]) if index in flags else bytes(document)
-            pieces += [self.text[position:start], text]
+            start = parsed.index(document, position)
+            text = self.text[start : start + len(document)]
+            pieces += [
+                self.text[position:start],
+                with_flag(text, flags[index]) if index in flags else text,
+            ]
             position = start + len(document)
         return b"".join([*pieces, self.text[position:]])
 
@@ -93,6 +97,7 @@ def _set(
 def _members(text: bytes) -> dict[str, _Member]:
     """Where each value of a JSON object lies. The parser gives their lengths."""
     members, position = {}, 0
+    text = without_half_characters(text)
     for key, value in decode(text, dict[str, Raw]).items():
         before = _BEFORE_VALUE.match(text, position)
         if not before or not text.startswith(value, before.end()):

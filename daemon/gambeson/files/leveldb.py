@@ -13,11 +13,15 @@ from rocksdict import AccessType, Options, Rdict
 
 from gambeson.errors import ActorError
 from gambeson.files.discovery import is_leveldb_part
-from gambeson.systems.decoding import decode
+from gambeson.systems.decoding import Shape, decode
 
-_EMBEDDED = {"actors": ("items", "effects"), "actors.items": ("effects",)}
 _NOT_AN_ACTOR = b"{}"
 _ATTEMPTS = 5
+
+
+class _Parent(Shape):
+    items: list[Any] | None = None
+    effects: list[Any] | None = None
 
 
 def read_leveldb(path: Path) -> Iterator[bytes | ActorError]:
@@ -86,17 +90,21 @@ def _records(database: Rdict, prefix: bytes) -> Iterator[tuple[bytes, bytes]]:
         del cursor  # It holds the files open, and Windows could not delete them.
 
 
-def _assembled(database: Rdict, collection: str, path: str, record: bytes) -> dict[str, Any]:
+def _assembled(database: Rdict, collection: str, path: str, record: bytes) -> Raw | dict[str, Any]:
+    """A parent's record holds ids in place of its children."""
+    parent = decode(record, _Parent)
+    if not parent.items and not parent.effects:
+        return Raw(record)
     document: dict[str, Any] = decode(record, dict[str, Raw])
-    for field in _EMBEDDED.get(collection, ()):
+    for field, children in (("items", parent.items), ("effects", parent.effects)):
+        if not children:
+            continue
         inner = f"{collection}.{field}"
-        children = decode(document.get(field, b"[]"), list[Any] | None, field)  # type: ignore[arg-type]
-        for index, child in enumerate(children or ()):
+        for index, child in enumerate(children):
             if isinstance(child, str):
                 found = database.get(f"!{inner}!{path}.{child}".encode())
                 if found is None:
                     raise ActorError(f"{field}[{index}] is missing from the database")
                 children[index] = _assembled(database, inner, f"{path}.{child}", found)
-        if children:
-            document[field] = children
+        document[field] = children
     return document

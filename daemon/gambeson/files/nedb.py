@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import field
 
 from gambeson.errors import ActorError, UnsupportedError
-from gambeson.files.reading import NEDB_LIMIT, read_limited
+from gambeson.files.reading import MEGABYTE, NEDB_LIMIT, read_limited
 from gambeson.systems.decoding import Shape, as_utf8, decode
 
 
@@ -19,8 +19,10 @@ class _Record(Shape):
 def read_nedb(path: Path) -> Iterator[bytes | ActorError]:
     """Each live document, after an error for each damaged line."""
     with path.open("rb") as file:
-        if b"{" not in file.read(16):
-            raise UnsupportedError("not a Foundry database")
+        head = file.read(MEGABYTE)
+    # Thumbs.db and SQLite files share the suffix. A database may be damaged at its very start.
+    if b"{" not in head[:16] and b'}\n{"' not in head:
+        raise UnsupportedError("not a Foundry database")
     latest: dict[str, bytes] = {}
     for number, line in enumerate(as_utf8(read_limited(path, NEDB_LIMIT)).split(b"\n"), 1):
         if not line.strip():

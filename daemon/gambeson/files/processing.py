@@ -20,6 +20,7 @@ from gambeson.files.reading import read_limited
 from gambeson.files.writing import ChangedMeanwhileError, replace_file, write_copy
 from gambeson.model.settings import Settings
 from gambeson.systems import parse_actor
+from gambeson.systems.decoding import as_utf8, without_half_characters
 from gambeson.systems.document import Document
 
 Status = Literal["read", "changed", "current", "skipped", "failed"]
@@ -72,7 +73,7 @@ def process(source: Source, task: Task) -> Iterator[Result]:
             yield from _process_database(source, task)
         else:
             yield from _process_file(source, task)
-    except (GambesonError, OSError) as error:
+    except Exception as error:  # Even a fault of ours must not end a batch, or the watcher.
         # A file of any name is tried as JSON, but only a .json file is at fault if it is not.
         if isinstance(error, UnfinishedError) and form_of(source.path.name) == "other":
             error = UnsupportedError("not an actor file")
@@ -87,6 +88,8 @@ def _problem(source: Source, error: Exception, *, named: bool, where: str = "") 
     message = str(error)
     if isinstance(error, OSError) and error.strerror:
         message = error.strerror
+    elif not isinstance(error, GambesonError):
+        message = f"a fault in Gambeson; please report it with this file ({error!r})"
     status: Status = "skipped" if isinstance(error, UnsupportedError) else "failed"
     unfinished = isinstance(error, UnfinishedError)
     return Result(status, str(source.path), where + message, named=named, unfinished=unfinished)
@@ -173,7 +176,7 @@ def _process_database(source: Source, task: Task) -> Iterator[Result]:
             if assessment and task.action == "write":
                 if task.out is None:
                     raise ActorError(NEEDS_OUT)
-                content = msgspec.json.format(text, indent=2)
+                content = msgspec.json.format(without_half_characters(bytes(text)), indent=2)
                 if result.status == "changed":
                     content = with_flag(content, flag.to_flag(assessment))
                 name = names.claim(_export_name(assessment.document))
@@ -190,10 +193,13 @@ def _export_name(document: Document) -> str:
 
 def _save_copy(path: Path, content: bytes, actors: list[Result]) -> None:
     try:
-        is_current = path.stat().st_size == len(content) and path.read_bytes() == content
+        existing = path.read_bytes()
     except FileNotFoundError:
-        is_current = False
+        existing = b""
+    is_current = existing == content
     if not is_current:
+        if existing and b"gambeson" not in as_utf8(existing):
+            raise ActorError(f"{path} exists and is not a copy of ours, so it is left alone")
         write_copy(path, content)
     for result in actors:
         result.status = "current" if is_current else "changed"

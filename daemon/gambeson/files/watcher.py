@@ -17,7 +17,7 @@ from time import monotonic
 import structlog
 
 from gambeson.files.batch import cost, worker_pool
-from gambeson.files.discovery import Source, discover
+from gambeson.files.discovery import DistinctNames, Source, discover
 from gambeson.files.folder_events import FolderEvents
 from gambeson.files.processing import Found, Result, Task, process
 from gambeson.flag import describe
@@ -124,14 +124,16 @@ class Watcher:
 
     def _survey(self, hints: set[Path], folders: list[Path]) -> list[tuple[Source, Signature]]:
         out = self._task.out
+        names = DistinctNames()
+        places = {each: names.claim(each.name) if len(folders) > 1 else "" for each in folders}
         found = []
         for hint in hints:
             root = next((each for each in folders if hint.is_relative_to(each)), None)
-            if root is None or not hint.exists():
+            if root is None or not os.access(hint, os.F_OK):
                 continue
             for source in discover([hint], out, named=False):
                 if source.form != "other" and (out or not source.is_database):
-                    place = source.path.relative_to(root.parent if len(folders) > 1 else root)
+                    place = places[root] / source.path.relative_to(root)
                     found.append((replace(source, relative=str(place)), _signature(source.path)))
         return found
 

@@ -65,7 +65,7 @@ class Entry:
 
     key: str
     label: str
-    value: int | float | str | None
+    value: int | float | str | None = None
     lines: list[Line] = field(default_factory=list)
     ignored: list[Ignored] = field(default_factory=list)
     note: str | None = None

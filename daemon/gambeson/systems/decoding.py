@@ -3,7 +3,7 @@
 import json
 import re
 from functools import cache
-from typing import Annotated, Any, TypeVar, cast
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Raw
@@ -18,6 +18,7 @@ TOO_DEEP = "nested too deeply to be an actor"
 
 # Old data and hand edits hold numbers as text: "+6", " 2", and "" or a dash for none.
 _NUMERAL = r"^\s*([-+]?(\d{1,9}(\.\d*)?|\.\d+)|[-\u2013\u2014])?\s*$"
+_ESCAPE = re.compile(rb"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2}))")
 Number = (
     Annotated[int, Meta(ge=-LARGEST, le=LARGEST)]
     | Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
@@ -41,8 +42,8 @@ def optional(value: Number) -> float | None:
 
 
 def number(value: Number, default: float = 0) -> float:
-    found = optional(value) if type(value) is str else value
-    return default if found is None else cast("float", found)
+    found = optional(value) if isinstance(value, str) else value
+    return default if found is None else found
 
 
 def as_utf8(saved: bytes) -> bytes:
@@ -54,16 +55,27 @@ def as_utf8(saved: bytes) -> bytes:
         raise UnfinishedError(f"the text is not whole {encoding}; save the file as UTF-8") from None
 
 
+def without_half_characters(text: bytes) -> bytes:
+    """JavaScript saves an emoji that was cut in two as an escape that msgspec refuses.
+
+    The stand-in has the same length, so every position still holds for the original.
+    """
+    return _ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], text)
+
+
 def decode(text: bytes | Raw, shape: type[T], where: str = "") -> T:
     """Raises an error that names the field. `where` is the path of `text` in its actor."""
     try:
-        return cast("T", _decoder(shape).decode(text))  # type: ignore[arg-type]
+        value: T = _decoder(shape).decode(text)  # type: ignore[arg-type]
     except msgspec.ValidationError as error:
         raise ActorError(_describe(error, where)) from None
     except msgspec.DecodeError as error:
+        if (whole := without_half_characters(bytes(text))) != bytes(text):
+            return decode(whole, shape, where)
         raise UnfinishedError(_describe_syntax(error, bytes(text))) from None
     except RecursionError:
         raise ActorError(TOO_DEEP) from None
+    return value
 
 
 def reach(data: Any, path: str) -> Any:
