@@ -1,7 +1,9 @@
 """The functions that scripts call."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import asdict
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -17,6 +19,10 @@ from gambeson.systems.decoding import as_utf8
 from gambeson.systems.document import Document
 from gambeson.variants import VARIANTS, misfit
 from gambeson.variants.resolver import resolve
+from gambeson.variants.vocabulary import require_known
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 Actor = Mapping[str, Any] | str | bytes
 """A stored actor: parsed, or as JSON text."""
@@ -44,7 +50,10 @@ def resolve_attack(
 ) -> Outcome:
     """What one attack does to the target, under the target's variant."""
     striker = None if attacker is None else _assess(attacker, None, config, system).creature
-    return resolve(_assess(target, variant, config, system).defender, attack, striker)
+    defender = _assess(target, variant, config, system).defender
+    attack = _checked(attack)
+    require_known(attack, defender.creature)
+    return resolve(defender, attack, striker)
 
 
 def foundry_totals(actor: Actor, settings: WorldSettings | None = None) -> Seen:
@@ -53,9 +62,29 @@ def foundry_totals(actor: Actor, settings: WorldSettings | None = None) -> Seen:
     return system_of(document)(document, settings or WorldSettings(), "").totals()
 
 
+def _checked(attack: Attack) -> Attack:
+    from pydantic import ValidationError
+
+    from gambeson.model.validation import describe
+
+    try:
+        return _attack_validator().validate_python(asdict(attack))
+    except ValidationError as error:
+        raise ConfigError(f"attack.{describe(error.errors()[0])}") from None
+
+
+@cache
+def _attack_validator() -> "TypeAdapter[Attack]":
+    from pydantic import TypeAdapter  # Late, because every command imports this package.
+
+    return TypeAdapter(Attack)
+
+
 def _document(actor: Actor) -> Document:
     if isinstance(actor, Mapping):
         return parse_actor(msgspec.json.encode(dict(actor)))
+    if not isinstance(actor, str | bytes):
+        raise ConfigError(f"an actor is a dict or JSON text, not a {type(actor).__name__}")
     return parse_actor(as_utf8(actor.encode() if isinstance(actor, str) else actor))
 
 

@@ -17,6 +17,7 @@ SIZE_LIMIT = 1024 * 1024
 
 _SECTIONS: dict[str, type] = {"dodge_parry": DodgeParryOptions, "pf1": WorldSettings}
 _CHOICES = ("variant", "ose_variant", "scope", "other_dr", "log_format")
+_OTHER_VARIABLES = ("variant", "config", "token")
 _BACKSLASHES = (
     "a backslash in double quotes starts an escape; put a Windows path in single quotes, "
     "as in 'C:\\Users\\me', or write it with /"
@@ -35,6 +36,9 @@ def candidates(explicit: Path | None) -> list[Path]:
 
 def load_settings(explicit: Path | None = None) -> Settings:
     source = explicit or next((path for path in candidates(None) if path.is_file()), None)
+    for path in () if source else candidates(None):
+        if (as_notepad_saves := path.with_name("config.toml.txt")).is_file():
+            raise ConfigError(f"{as_notepad_saves}: rename it to config.toml, without .txt")
     saved = _read(source) if source else {}
     environment = _from_environment()
     if not environment and all(key in _SECTIONS and value == {} for key, value in saved.items()):
@@ -119,7 +123,16 @@ def _from_environment() -> Table:
             found[key] = value.split(os.pathsep)
         elif key in _keys(Config) and key != "variant":
             found[key] = value
+        elif key not in _OTHER_VARIABLES:
+            _refuse_misspelt(name, key)
     return found
+
+
+def _refuse_misspelt(name: str, key: str) -> None:
+    from difflib import get_close_matches
+
+    for nearest in get_close_matches(key, [*_keys(Config), *_OTHER_VARIABLES], n=1, cutoff=0.8):
+        raise ConfigError(f"unknown variable {name}; did you mean GAMBESON_{nearest.upper()}?")
 
 
 def _keys(model: type) -> list[str]:

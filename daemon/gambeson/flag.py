@@ -67,14 +67,17 @@ def _is_same(stored: Any, fresh: object, kind: Any) -> bool:
         return False
 
 
-def describe(found: list[Change]) -> str:
-    """The changes in one line, for a log."""
-    return ", ".join(map(_describe, found))
-
-
-def _describe(change: Change) -> str:
-    key, old, new = change["key"], change["old"], change["new"]
-    if isinstance(old, list | dict) or isinstance(new, list | dict):
-        return key
-    now = "none" if new is None else new
-    return f"{key} {now}" if old is None else f"{key} {old} -> {now}"
+def describe(assessment: Assessment, found: list[Change]) -> str:
+    """What is new, in a few words for a log."""
+    defender = assessment.defender
+    old = {change["key"]: change["old"] for change in found}
+    if assessment.document.stored_result is None or "variant" in old:
+        main = defender.columns or {"ac": "AC"}
+        numbers = (f"{title} {defender.values[key]}" for key, title in main.items())
+        return f"{defender.name}: {', '.join(numbers)}"
+    changed = [
+        f"{entry.label} {old[entry.key]} -> {entry.value}"
+        for entry in defender.entries
+        if entry.key in old and not isinstance(old[entry.key], list)
+    ]
+    return ", ".join(changed) or ("the breakdown" if found else "none")

@@ -74,6 +74,8 @@ def install(modules: Path) -> Path:
 
 
 def write_zip(path: Path) -> None:
+    if path.exists() and not zipfile.is_zipfile(path):
+        raise ConfigError(f"{path} exists and is not a ZIP file; choose another name")
     source = module_source()
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for file in sorted(source.rglob("*")):

@@ -106,6 +106,8 @@ class Service:
             previous = now
 
     def _apply(self, settings: Settings) -> None:
+        if (source := self._bridge.settings.source) and not source.exists():
+            raise ConfigError(f"{source} is gone; restart to go on without it")
         if settings == self._bridge.settings:
             return
         log.info("settings changed", config=str(settings.source or "none"))

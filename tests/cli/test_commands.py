@@ -1,8 +1,10 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -172,6 +174,27 @@ def test_a_long_batch_shows_progress_on_a_terminal(tmp_path):
     assert b"120 changed, 0 current, 0 skipped, 0 failed" in shown
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+@pytest.mark.parametrize(("how", "code"), [("Ctrl-C", 130), ("closed pipe", 141)])
+def test_stopping_a_large_batch(tmp_path, how, code):
+    """It ends quietly however often Ctrl-C is pressed, and never with diff's exit code."""
+    for number in range(3000):
+        shutil.copyfile(CASES / "knight.json", tmp_path / f"{number}.json")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
+    with subprocess.Popen(
+        [*COMMAND, "diff", "."], cwd=tmp_path, env=environment(tmp_path), **pipes
+    ) as batch:
+        batch.stdout.read(100_000)
+        if how == "Ctrl-C":
+            for _ in range(3):
+                os.killpg(batch.pid, signal.SIGINT)
+                time.sleep(0.02)
+            batch.stdout.read()
+        batch.stdout.close()
+        assert batch.wait(30) == code
+        assert b"Traceback" not in batch.stderr.read()
+
+
 def test_explain(cli):
     """It gives each line, what did not count and why, the cap on Dex, and departures."""
     out = " ".join(cli("explain", CASES, "--actor", "lucky").out.split())
@@ -211,6 +234,8 @@ def test_attack_explains_each_step(cli):
     [
         (["--damage", "12 slahsing"], "did you mean slashing?"),
         (["--damage", "2d6 slashing"], "the rolled amount"),
+        (["--damage", "9 slashing + 3 fire"], "of its own"),
+        (["--threat", "21"], "--threat"),
         (["--trait", "adamantin"], "did you mean adamantine?"),
         (["--roll", "21"], "--roll"),
         (["--attacker", CASES], "holds 19 actors"),

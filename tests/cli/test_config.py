@@ -7,7 +7,7 @@ import pytest
 
 from gambeson import Config, ConfigError
 from gambeson.config import load_settings
-from tests.support.actors import CASES, ROOT, case, save
+from tests.support.actors import CASES, ROOT, case, save, stored_flag
 
 
 def load(tmp_path, text, encoding="utf-8"):
@@ -51,6 +51,14 @@ def test_precedence(cli, tmp_path):
         case("monk") | {"flags": {"gambeson": {"overrides": {"variant": "armor-as-dr"}}}},
     )
     assert variant("--variant", "standard")[0] == "armor-as-dr"
+
+
+def test_out_protects_the_originals_from_derive_too(cli, tmp_path):
+    """It works like --out."""
+    (tmp_path / "config.toml").write_text("out = 'copies'")
+    cli("derive", save(tmp_path / "monk.json", case("monk")))
+    assert stored_flag(tmp_path / "copies" / "monk.json")
+    assert not stored_flag(tmp_path / "monk.json")
 
 
 def test_scope(cli):
@@ -103,6 +111,7 @@ def test_as_windows_saves_it(tmp_path, encoding):
         ("variant = components", "text needs quotes"),
         ("variant = \u201ccomponents\u201d", "straight quotes"),
         ("port =\u00a01", "no-break space"),
+        ("watch = 'exports'", "in square brackets"),
         ("worlds = 3", "worlds: should be"),
         (r'watch = ["C:\Users\me"]', "single quotes"),
         (r'out = "C:\temp\new"', "single quotes"),
@@ -119,5 +128,9 @@ def test_mistakes_name_their_cause(tmp_path, text, message):
 def test_a_bad_config_stops_the_command(cli, tmp_path):
     """So does one that was named and is missing, or a bad variable."""
     assert cli("show", CASES, "--config", "missing.toml").code == 2
+    assert "did you mean GAMBESON_VARIANT?" in cli("show", CASES, GAMBESON_VARIENT="standard").err
+    (tmp_path / "config.toml.txt").touch()
+    assert "without .txt" in cli("show", CASES).err
+    (tmp_path / "config.toml.txt").unlink()
     refused = cli("show", CASES, GAMBESON_SCOPE="some")
     assert (refused.code, refused.out, "GAMBESON_" in refused.err) == (2, "", True)

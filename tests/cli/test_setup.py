@@ -75,6 +75,7 @@ def test_install_with_a_data_path(cli, tmp_path):
 
 def test_zip(cli, tmp_path):
     """It holds the whole module, whose version is the daemon's."""
+    assert cli("module", "zip", "--out", save(tmp_path / "actor.json", {})).code == 2
     cli("module", "zip")
     with zipfile.ZipFile(tmp_path / "gambeson-module.zip") as archive:
         assert set(archive.namelist()) == {f"gambeson/{name}" for name in MODULE_FILES}

@@ -155,7 +155,7 @@ def test_dry_run(watch, folder):
 
 
 def test_editing_the_config(watch, folder):
-    """Everything is derived again; a broken edit keeps the last good settings."""
+    """Everything is derived again; a broken edit, or no file, keeps the last good settings."""
     path = save(folder / "monk.json", case("monk"))
     daemon = watch()
     wait_for(lambda: flag_of(path))
@@ -163,5 +163,7 @@ def test_editing_the_config(watch, folder):
     wait_for(lambda: flag_of(path)["variant"] == "dodge-parry")
     daemon.config.write_text('variant = "dodge-pary"')
     wait_for(lambda: "keeping the last good settings" in daemon.log())
+    daemon.config.unlink()
+    wait_for(lambda: "is gone" in daemon.log())
     later = save(folder / "knight.json", case("knight"))
     assert wait_for(lambda: flag_of(later))["variant"] == "dodge-parry"

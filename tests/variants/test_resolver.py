@@ -2,7 +2,7 @@
 
 import pytest
 
-from gambeson import Config
+from gambeson import Attack, Config, ConfigError, Damage, resolve_attack
 from tests.support.actors import case, pf1, suit
 from tests.support.attacks import parts, strike
 
@@ -78,6 +78,22 @@ def test_confirmation(die, bonus, critical):
         pf1(), roll=20, confirmation_roll=die, confirmation_bonus=bonus, variant="dodge-parry"
     )
     assert outcome.critical is critical
+
+
+@pytest.mark.parametrize(
+    ("attack", "message"),
+    [
+        (Attack(damage=parts("14 slahsing")), "did you mean slashing"),
+        (Attack(traits="adamantine"), "attack.traits"),
+        (Attack(damage=(Damage(14, "slashing"),)), "attack.damage.0.types"),
+        (Attack(roll=25), "attack.roll"),
+        (Attack(size="Huge"), "attack.size"),
+    ],
+)
+def test_the_api_refuses_a_slip(attack, message):
+    """Each would give a wrong number, or a stray exception."""
+    with pytest.raises(ConfigError, match=message):
+        resolve_attack(pf1(), attack)
 
 
 def test_an_attack_follows_the_rules_of_its_target():

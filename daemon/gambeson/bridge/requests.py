@@ -85,4 +85,9 @@ def _log_changes(
     for warning in assessment.warnings:
         log.warning(warning, world=world)
     event = "would write" if dry_run else "derived"
-    log.info(event, actor=assessment.document.title, changes=flag.describe(changes), world=world)
+    log.info(
+        event,
+        actor=assessment.document.title,
+        changes=flag.describe(assessment, changes),
+        world=world,
+    )

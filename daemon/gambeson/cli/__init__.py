@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Any
@@ -35,6 +36,10 @@ class _LateImports(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
+            from difflib import get_close_matches
+
+            for nearest in get_close_matches(cmd_name, _COMMANDS, n=1):
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {nearest!r}?")
             return None
         command: click.Command = getattr(
             import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), cmd_name
@@ -43,10 +48,16 @@ class _LateImports(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
         except KeyboardInterrupt:  # Click would exit with 1, which means that diff found changes.
             tell("Stopped.")
             sys.exit(130)
+        except BrokenPipeError:  # As in `gambeson show big | head`.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
 
 
 @click.group(cls=_LateImports, context_settings={"help_option_names": ["-h", "--help"]})
@@ -55,17 +66,19 @@ def app() -> None:
     """Variant armor rules for Foundry VTT. To start: gambeson diff FOLDER"""
 
 
+def _interrupt_once(*_: object) -> None:
+    """A second Ctrl-C would break off the clean-up, and leave workers waiting."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A legacy Windows console lacks most scripts.
+    signal.signal(signal.SIGINT, _interrupt_once)
     try:
-        try:
-            app(prog_name="gambeson")
-        finally:
-            sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        app(prog_name="gambeson")
     except GambesonError as error:
         complain("error", str(error))
         sys.exit(2)

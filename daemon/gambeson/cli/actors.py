@@ -82,6 +82,7 @@ def derive(paths: Sequence[Path], settings: Settings, out: Path | None) -> None:
     --out, it gives one importable file per actor. Importing a file in Foundry replaces the whole
     actor, hit points included.
     """
+    out = out or settings.config.out
     run = Run(paths, Task(settings, "write", out=out))
     databases = {str(source.path) for source in run.sources if source.is_database}
     if out:
@@ -89,6 +90,8 @@ def derive(paths: Sequence[Path], settings: Settings, out: Path | None) -> None:
     if {result.path for result in run} & databases:
         tell(f"The actors of each database are in {out}, one file each, for Import Data.")
         tell("Importing a file replaces the whole actor, hit points included.")
+    elif out and run.counts["changed"]:
+        tell(f"The copies are in {out}.")
     run.finish()
 
 

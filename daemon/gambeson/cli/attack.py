@@ -34,12 +34,22 @@ def _number(
     return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=text)
 
 
+def _lowest_threat(text: str) -> int:
+    return int(click.IntRange(1, 20)(re.split("[-\u2013]", text)[0]))
+
+
 @click.command()
 @click.argument("target", type=options.PATH)
 @options.rules
 @_number("--roll", 1, 20, None, "The natural die. Without it, the attack hits.")
 @_number("--bonus", -1000, 1000, 0, "What is added to the die.")
-@_number("--threat", 1, 20, 20, "The lowest roll that threatens.")
+@click.option(
+    "--threat",
+    type=_lowest_threat,
+    default="20",
+    metavar="N",
+    help="The lowest roll that threatens: 19, or 19-20.",
+)
 @click.option(
     "--damage", multiple=True, metavar="'12 slashing'", help="One part of a normal hit. Repeatable."
 )
@@ -94,6 +104,8 @@ def _damage(text: str) -> Damage:
         raise ConfigError(
             f"--damage {text!r}: give the rolled amount and its type, as in '12 slashing'"
         )
+    if re.search("[0-9]", found[2]):
+        raise ConfigError(f"--damage {text!r}: give each amount a --damage of its own")
     return Damage(int(found[1]), damage_types(found[2]))
 
 

@@ -95,7 +95,9 @@ def diff_text(found: Found) -> list[str]:
     if is_new:
         lines.append(f"{lead}nothing yet")
     elif "variant" in old:
-        before = [f"{key} {shown(value)}" for key, value in old.items() if value is not None]
+        before = [
+            f"{key.replace('_', ' ')} {shown(was)}" for key, was in old.items() if was is not None
+        ]
         lines += wrapped(lead, before, ", ")
     elif not old:
         lines.append(lead + styled("current", fg="green"))

@@ -33,7 +33,7 @@ def read_leveldb(path: Path) -> Iterator[bytes | ActorError]:
             database = Rdict(folder, Options(raw_mode=True), access_type=AccessType.read_only())
             yield from _documents(database)
         except Exception as error:  # rocksdict raises nothing more specific.
-            reason = str(error).replace(folder, "").strip()
+            reason = str(error).partition(":")[0]  # The rest is about our private copy.
             raise ActorError(f"the database is damaged ({reason})") from None
         finally:
             if database is not None:

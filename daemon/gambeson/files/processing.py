@@ -16,6 +16,7 @@ from gambeson.errors import ActorError, GambesonError, UnfinishedError, Unsuppor
 from gambeson.files.actor_file import ActorFile, Flag
 from gambeson.files.discovery import DistinctNames, Source, form_of
 from gambeson.files.json_file import JsonFile, with_flag
+from gambeson.files.manifest import MANIFESTS, read_package
 from gambeson.files.reading import read_limited
 from gambeson.files.writing import ChangedMeanwhileError, replace_file, write_copy
 from gambeson.model.settings import Settings
@@ -67,6 +68,8 @@ def process(source: Source, task: Task) -> Iterator[Result]:
     try:
         if source.form == "other":
             raise UnsupportedError("not an actor file")
+        if source.path.name in MANIFESTS and source.named and read_package(source.path.parent):
+            raise UnsupportedError("this is a manifest; name its folder instead")
         if source.form == "unreadable":
             os.scandir(source.path).close()  # For the reason.
         elif source.is_database:

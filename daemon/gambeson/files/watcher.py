@@ -172,7 +172,8 @@ class Watcher:
             log.warning(warning, file=result.path)
         if result.status == "changed":
             event = "wrote" if self._task.action == "write" else "would write"
-            log.info(event, actor=export.name, changes=export.changes, file=result.path)
+            where = {"copy_of" if self._task.out else "file": result.path}
+            log.info(event, actor=export.name, changes=export.changes, **where)
         if export.world and export.uuid:
             self._on_export(export.world, export.uuid)
 
@@ -212,4 +213,4 @@ def _export(found: Found) -> Export:
     in_name = _ID_IN_NAME.search(found.path.name)
     actor_id = document.id or (in_name and in_name[1])
     uuid = document.export_source.uuid or (f"Actor.{actor_id}" if actor_id else None)
-    return Export(document.title, describe(found.changes), document.world, uuid)
+    return Export(document.title, describe(found.assessment, found.changes), document.world, uuid)

@@ -72,7 +72,7 @@ class Config(Rules):
     """Allows a host beyond loopback without TLS of our own, because a proxy provides it."""
     watch: tuple[Path, ...] = ()
     out: Path | None = None
-    """Where the watcher writes its copies. Without it, files are changed in place."""
+    """Where `serve` and `derive` write copies. Without it, files are changed in place."""
     poll: bool = False
     log_format: Literal["text", "json"] = "text"
 

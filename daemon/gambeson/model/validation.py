@@ -12,4 +12,6 @@ def describe(problem: ErrorDetails, known_keys: Iterable[str] = ()) -> str:
         nearest = get_close_matches(str(problem["loc"][-1])[:60], list(known_keys), n=1, cutoff=0.5)
         return f"unknown key {path}" + (f"; did you mean {nearest[0]}?" if nearest else "")
     message = problem["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    if problem["type"] in ("tuple_type", "list_type"):
+        message = "should be a list, in square brackets"
     return f"{path}: {message}" if path else message
