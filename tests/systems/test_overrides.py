@@ -15,6 +15,7 @@ GHOST = Attack(damage=(Damage(20, ("slashing",)),), traits=("incorporeal",))
         ("Heavy Shield of Light Fortification", 25),
         ("Fortification (50%)", 50),
         ("HEAVY FORTIFICATION plate", 75),
+        ("Steel Shield, Heavy, Fortification (Light)", 25),
         ("Heavy Steel Shield", 0),
     ],
 )

@@ -4,6 +4,7 @@ import pytest
 
 from gambeson import ActorError, Config, WorldSettings, derive, foundry_totals
 from tests.support.actors import buff, change, item, levels, pf1, shield, suit
+from tests.support.attacks import strike
 
 
 def sheet(actor, **settings):
@@ -324,6 +325,9 @@ def test_foundry_effect_changes_apply_first():
         ("5/magic, 10/good and silver", "DR 10/good and silver; DR 5/magic"),
         ("10/adamantine (stoneskin, 90 points)", "DR 10/adamantine"),
         ("none", ""),
+        ("5/magic weapons; 10/+1", "DR 10/magic; DR 5/magic"),
+        ("DR 5/magic and DR 3/-", "DR 5/magic; DR 3/-"),
+        ("5/good or silver; 5/silver or good", "DR 5/good or silver"),
         ("DR 5 (magic)", "DR 5/magic"),
         ("5/bludgeoning, piercing or slashing", "DR 5/bludgeoning or piercing or slashing"),
         (
@@ -340,6 +344,31 @@ def test_dr_forms(stored, expected):
     """Structured and free-text DR read alike."""
     derived = derive(pf1(dr=stored), "standard")
     assert (derived.card.reduction, derived.warnings) == (expected, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "acid, cold 10, fire 5",
+        "acid 10 cold 10 fire 5",
+        "10 acid and cold, 5 fire",
+        "Resist Acid 10\nCold 10 and Fire 5",
+    ],
+)
+def test_resistance_text(text):
+    """However the entries are separated."""
+    assert strike(pf1(eres=text), "11 acid", "12 cold", "9 fire").damage == 1 + 2 + 4
+
+
+def test_immunity_text():
+    """Typed-in immunities count like ticked ones."""
+    assert (
+        strike(
+            pf1(di={"custom": "Fire, cold and Weapon Damage"}), "5 fire", "5 cold", "5", "1 acid"
+        ).damage
+        == 1
+    )
+    assert strike(pf1(di=["Precision Damage"]), "5 slashing", "5 precision").damage == 5
 
 
 def test_dr_without_an_amount_warns():

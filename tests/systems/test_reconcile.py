@@ -9,7 +9,7 @@ from gambeson import WorldSettings, derive, foundry_totals
 from gambeson.assessment import NOWHERE, Live, assess
 from gambeson.model.settings import Settings
 from gambeson.systems import parse_actor
-from tests.support.actors import buff, case, levels, ose
+from tests.support.actors import buff, case, levels, ose, pf1
 
 
 def live(actor, seen, variant=None):
@@ -79,6 +79,14 @@ def test_each_difference_is_a_line_of_its_own():
         ("defense", "Foundry's dodge bonus", 2),
         ("flat_footed", "Foundry's AC", -1),
     ]
+
+
+@pytest.mark.parametrize("variant", ["armor-as-dr", "components"])
+def test_a_loss_that_flat_footed_ac_lacks_is_not_lost_twice(variant):
+    """Another module takes away Dex and dodge bonuses."""
+    actor = pf1(buff("Dodge", "ac", 1, "dodge"), dex=18)
+    card = live(actor, replace(foundry_totals(actor), ac=10, touch=10), variant).card
+    assert (card.normal, card.flat_footed) == (10, 10)
 
 
 def test_overrides_are_not_compared():

@@ -164,6 +164,7 @@ def test_a_shield_without_proficiency():
         ([], 0, "10/epic", (None, None)),
         ([shield("Shield", 2, 1)], 0, "", (None, None)),
         ([suit("Mail", 6)], 0, "10/-", ("magic", "large")),
+        ([suit("Bracers", 1, subType="wondrous")], 0, "", ("adamantine", "huge")),
         ([], 1, "10/silver", ("magic", "large")),
         ([suit("Plate", 9), MAGE_ARMOR], 0, "", ("magic", "large")),
         ([suit("Chain Shirt", 4), MAGE_ARMOR], 0, "", ("adamantine", "huge")),
@@ -200,6 +201,8 @@ def test_critical_feats():
     assert modifier("Kritischer Fokus", "Improved Critical", tags=[["Combat"], ["Critical"]]) == 1
     assert modifier("Maximized Critical", tags=["General"]) == 0
     assert modifier("Tiring Critical", disabled=True) == 0
+    source = {"flags": {"core": {"sourceId": "Compendium.pf1.feats.JNlMhMhcDO8wkXiw"}}}
+    assert values(item("feat", "Kritischer Fokus") | source)["critical_dc_modifier"] == 1
     assert modifier(*[f"Feat {n}" for n in range(12)], tags=["Critical"]) == 10
 
 
@@ -209,6 +212,13 @@ def test_imported_armor():
     assert pick(values(armor, levels(10)), "dr_armor dr_bypass defense") == (6, "magic", 10)
     assert values(armor, buff("Mage Armor", "aac", 3, "base"))["dr_armor"] == 4
     assert values(armor, suit("Leather", 2))["dr_armor"] == 6
+
+
+def test_an_imported_deflection_bonus_is_not_armor():
+    """Later importers aim it at the armor total."""
+    assert pick(
+        values(imported(change("aac", 7, "deflection")), levels(12)), "defense dr_armor"
+    ) == (17, 0)
 
 
 def test_imported_armor_penalty():
@@ -287,6 +297,9 @@ def test_natural_weapons_take_their_owners_dr():
         ("", None, 13),
         ("brilliant-energy", None, 5),
         ("amorphous", None, 6),
+        ("elemental", None, 6),
+        ("ooze", None, 6),
+        ("ooze-like", None, 6),
         ("swarm", None, 6),
         ("swarm", "diminutive", 3),
         ("swarm", "fine", 0),
@@ -320,6 +333,19 @@ def test_the_attackers_type_comes_from_its_items(nature, stopped):
         strike(pf1(natural=8), "20 slashing", attacker=pf1(nature, size="tiny")).damage
         == 20 - stopped
     )
+
+
+def test_a_race_outranks_the_brackets_of_a_class():
+    """Importers give a solid skeleton the class that they made for a ghost."""
+    undead = levels(1, name="Undead (Incorporeal)", subType="racial")
+    skeleton = pf1(undead, item("race", "Race: Undead", creatureType="undead"))
+    assert strike(pf1(natural=8), "20 slashing", attacker=skeleton).damage == 12
+
+
+def test_ghost_touch_keeps_the_level_bonus():
+    """Natural armor is still ignored."""
+    target = pf1(levels(10), suit("Ghost Touch Mail", 6), natural=5)
+    assert strike(target, "20 slashing", traits="incorporeal").damage == 12
 
 
 def test_a_grappled_target_halves_what_is_left():

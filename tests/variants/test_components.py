@@ -44,6 +44,16 @@ def test_highest_enhancement_and_deflection():
     assert values(*pairs)["ac"] == 14
 
 
+def test_every_bonus_adds_in_dodge():
+    """Even two of a type that would not stack elsewhere."""
+    assert values(extra=[(1, "dodge", "morale"), (2, "dodge", "morale")])["ac"] == 13
+
+
+def test_worn_components_are_never_below_zero():
+    """A penalty to one cannot reach the others."""
+    assert values(*[buff("Curse", target, -2) for target in ("aac", "sac", "nac")])["ac"] == 10
+
+
 def test_circumstance_in_other():
     """Different effects add; the same effect counts at its highest."""
     effects = [

@@ -67,6 +67,46 @@ def test_higher_of_rules():
     assert values(pf1(buff("Skill", "ac", 1, "competence"), **nimble), keys) == (15, 10, 15, 10)
 
 
+@pytest.mark.parametrize(
+    ("kind", "dcs"), [("deflection", (15, 15)), ("insight", (11, 15)), ("luck", (11, 14))]
+)
+def test_only_deflection_lets_a_strong_creature_parry_weapons(kind, dcs):
+    """Without a shield, that is."""
+    assert values(pf1(buff("Bonus", "ac", 1, kind), str=18), "weapon_dc maneuver_dc") == dcs
+
+
+@pytest.mark.parametrize("kind", ["dodge", "haste", "insight"])
+def test_these_let_a_nimble_creature_dodge_maneuvers(kind):
+    """As a competence bonus does."""
+    assert values(pf1(buff("Bonus", "ac", 1, kind), dex=18), "maneuver_dc") == (15,)
+
+
+@pytest.mark.parametrize(
+    ("kinds", "dodge"),
+    [
+        (("competence", "dodge"), 12),
+        (("luck", "circumstance"), 12),
+        (("luck", "dodge"), 13),
+        (("size", "luck"), 13),
+    ],
+)
+def test_the_new_types_in_dodge(kinds, dodge):
+    """Sources of one new type compete, and those of two add."""
+    bonuses = [buff(kind, "ac", value, kind) for value, kind in enumerate(kinds, 1)]
+    assert values(pf1(*bonuses), "dodge", same_type_stacks=False) == (dodge,)
+
+
+def test_greater_grades_by_override_and_by_name():
+    """A name raises only what the creature has."""
+    feats = [item("feat", f"Greater {energy} Immunity") for energy in ("Fire", "Acid")]
+    actor = pf1(
+        levels(4), *feats, natural=3, di=["fire"], overrides={"greater_resistance": ["cold"]}
+    )
+    assert values(actor, "resistances") == (
+        [{"type": "cold", "amount": 5}, {"type": "fire", "amount": 11}],
+    )
+
+
 def test_off_guard_penalty():
     """It lowers both defenses once, whether the condition or the attack says so."""
     assert values(pf1(conditions=["flatFooted"]), "dodge parry", off_guard_penalty=2) == (8, 8)
@@ -133,6 +173,8 @@ def test_grades_of_resistance():
         (["30 slashing"], {"traits": "swarm"}, 21),
         (["25 slashing", "5 precision"], {}, 21),
         (["30 slashing", "2 bleed"], {}, 23),
+        (["30 slashing", "2 poison"], {}, 13),
+        (["30 bludgeoning environmental"], {}, 30),
         *[
             (["30 bludgeoning"], {"traits": kind}, 30)
             for kind in (

@@ -27,6 +27,7 @@ def test_untyped_and_precision_take_the_weapons_types():
     assert strike(target, "2 slashing", "2", "2 precision").damage == 1
     assert strike(target, "2 bludgeoning piercing", "2 untyped").damage == 4
     assert strike(target, "9").damage == 4
+    assert strike(target, "4 fire", "9").damage == strike(target, "9", "4 fire").damage == 8
     assert strike(target, "9", traits="spell").damage == 9
     assert strike(pf1(eres="Cold 5"), "2 cold", "7 precision").damage == 4
 

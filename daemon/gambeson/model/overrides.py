@@ -19,7 +19,7 @@ class ExtraModifier(_Strict):
     component: Placement = "general"
     """Beyond armor, shield and natural, only the `components` variant tells these apart."""
     type: BonusType | None = None
-    """If left out: the component's own type for deflection, dodge, luck and size, else untyped."""
+    """If left out: deflection, dodge (for dex too), luck or size by component, else untyped."""
     label: str = Field("Extra modifier", min_length=1, max_length=80)
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 Model = TypeVar("Model", "ActorOverrides", "ItemOverrides")
 
-_TYPED_COMPONENTS = frozenset({"deflection", "dodge", "luck", "size"})
+_OWN_TYPES = {"dex": "dodge"} | {each: each for each in ("deflection", "dodge", "luck", "size")}
 
 
 class Overrides:
@@ -66,7 +66,7 @@ def extra_modifiers(
         Modifier(
             extra.value,
             extra.component,
-            extra.type or (extra.component if extra.component in _TYPED_COMPONENTS else "untyped"),
+            extra.type or _OWN_TYPES.get(extra.component, "untyped"),
             f"{extra.label} (override)",
             gear,
         )

@@ -173,7 +173,7 @@ class DodgeParry(Variant):
 
     def physical_reduction(self, hit: Hit) -> Tally:
         rating = Tally().plus("Armor Rating", self._rating)
-        if ignoring := IGNORES_ARMOR & hit.properties:
+        if ignoring := IGNORES_ARMOR & hit.nature:
             rating = rating.lost(f"{min(ignoring)} damage ignores it")
         elif piercing := PIERCING & hit.properties or ({"critical"} if hit.critical else None):
             rating = Tally().plus(

@@ -1,7 +1,7 @@
 """What a hit strikes as, and the damage that it brings before any reduction."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from dataclasses import dataclass
 
 from gambeson.model.attack import SIZES, Attack, Damage
@@ -29,6 +29,8 @@ WITHOUT_A_TYPE = frozenset({"untyped", "precision", "nonlethal"})
 class Hit:
     properties: Set[str]
     """Its damage types, materials, alignments and traits, in the rulebook's words."""
+    nature: Set[str]
+    """Its traits, and the types of its physical damage alone."""
     size: int
     parts: dict[frozenset[str], float]
     """Amounts by damage types. Precision and untyped damage have taken the weapon's types."""
@@ -55,28 +57,29 @@ def hit_of(attack: Attack, attacker: Creature | None, *, critical: bool) -> Hit:
     elif critical:
         rolled = [(t, n if "precision" in t else n * attack.multiplier) for t, n in rolled]
 
-    properties = _properties(attack, attacker)
-    properties.update(*(types for types, _ in rolled))
-    weapon = _weapon_types((types for types, _ in rolled), is_spell="spell" in properties)
+    traits = _properties(attack, attacker)
+    properties = traits.union(*(types for types, _ in rolled))
+    weapon = _weapon_types([types for types, _ in rolled], is_spell="spell" in properties)
     parts: dict[frozenset[str], float] = defaultdict(float)
     for types, amount in rolled:
         if types <= WITHOUT_A_TYPE:
             types = weapon | (types & {"precision"})
         parts[types - {"untyped", "nonlethal"}] += amount / 2 if attack.half else amount
-    return Hit(properties, attacker_size(attack, attacker), parts, critical)
+    nature = traits.union(*filter(Hit.is_physical, parts))
+    return Hit(properties, nature, attacker_size(attack, attacker), parts, critical)
 
 
 def _types(part: Damage) -> frozenset[str]:
     return frozenset(word(kind) for kind in part.types if kind)
 
 
-def _weapon_types(rolled: Iterable[frozenset[str]], *, is_spell: bool) -> frozenset[str]:
-    typed = [types - WITHOUT_A_TYPE for types in rolled]
-    if physical := PHYSICAL & frozenset[str]().union(*typed):
+def _weapon_types(rolled: list[frozenset[str]], *, is_spell: bool) -> frozenset[str]:
+    named = frozenset[str]().union(*rolled) - WITHOUT_A_TYPE
+    if physical := named & PHYSICAL:
         return physical
     # A sneak attack with a ray of frost is cold. A weapon that names no type is still a weapon.
-    if typed and typed[0]:
-        return typed[0]
+    if named and not any(types <= WITHOUT_A_TYPE - {"precision"} for types in rolled):
+        return named
     return frozenset() if is_spell else frozenset({"physical"})
 
 

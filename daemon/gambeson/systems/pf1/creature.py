@@ -1,12 +1,10 @@
 """From a finished sheet to a `Creature`."""
 
 from gambeson.model.creature import Creature
-from gambeson.model.words import word
 from gambeson.systems.pf1 import recognition
 from gambeson.systems.pf1.conditions import DENIED, HELPLESS
 from gambeson.systems.pf1.modifiers import read_modifiers
-from gambeson.systems.pf1.reductions import read_reductions
-from gambeson.systems.pf1.shapes import listed
+from gambeson.systems.pf1.reductions import read_immunities, read_reductions
 from gambeson.systems.pf1.sheet import Sheet
 
 
@@ -22,7 +20,7 @@ def creature_of(sheet: Sheet) -> Creature:
     for entry in read_reductions(actor.traits.eres, "energy resistance", warnings):
         for kind in (kind for kinds in entry.bypass for kind in kinds):
             resistances.setdefault(kind, entry.amount)
-    immunities = {word(kind) for kind in listed(actor.traits.di)}
+    immunities = read_immunities(actor.traits.di)
 
     return Creature(
         system="pf1",

@@ -12,6 +12,7 @@ _COMPONENTS = {
 }  # fmt: skip
 _SHEET_ONLY = {"tac": "it is for touch AC alone", "ffac": "it is for flat-footed AC alone"}
 _TYPES = RULEBOOK_TYPES | {"enhancement": "enhancement"}
+_ARMOR_TYPES = ("untyped", "base", "enhancement", "")
 _CONVERSION_BUFF = "sbc | conversion buff"
 
 
@@ -73,6 +74,10 @@ def _overwrite(earlier: list[Modifier], modifier: Modifier) -> None:
 
 def _convert_import(imported: list[Modifier], modifiers: list[Modifier], notes: list[str]) -> None:
     """The stat block importer puts whatever AC it cannot account for into one armor change."""
+    for each in imported:
+        # Later importers aim deflection, dodge and the like at armor too, under their own type.
+        if each.component == "armor" and each.value > 0 and each.type not in _ARMOR_TYPES:
+            each.component = "general"
     bonuses = [each for each in imported if each.component == "general" and each.value > 0]
     bonuses.sort(key=lambda each: each.type.lower() != "dodge")
     for armor in imported:
@@ -81,7 +86,8 @@ def _convert_import(imported: list[Modifier], modifiers: list[Modifier], notes: 
         if armor.value > 0:
             # Beside a real suit it is what the stat block has beyond that suit, so it adds.
             if not any(m.component == "armor" and m.gear and m.gear.worn for m in modifiers):
-                armor.type, armor.gear.worn, armor.gear.magical = "base", True, False
+                armor.type, armor.gear.worn = "base", True
+            armor.gear.magical = False
             notes.append(f"{armor.source}: its armor bonus counts as worn, nonmagical armor")
             continue
         for bonus in bonuses:

@@ -25,9 +25,8 @@ _ADAMANTINE = re.compile(r"\badamant(ine|ium)\b")
 _GRADES = {"light": 25, "moderate": 50, "medium": 50, "heavy": 75, "25": 25, "50": 50, "75": 75}
 _GRADE = "|".join(_GRADES)
 # In "Fortification Heavy Shield" the grade word belongs to the shield.
-_FORTIFICATION = re.compile(
-    rf"\b({_GRADE})\W+fortification|fortification\W+({_GRADE})(?![ -]?[a-z0-9])"
-)
+_GRADE_AFTER = re.compile(rf"fortification\W+({_GRADE})(?![ -]?[a-z0-9])")
+_GRADE_BEFORE = re.compile(rf"\b({_GRADE})\W+fortification")
 _CRITICAL_TAGS = ("Critical", ["Critical"], "critical")
 _CRITICAL_NAME = re.compile(r"(critical focus|critical mastery|\w critical)( ?\(.*)?$")
 _ATTACK_TRAITS = {
@@ -84,8 +83,9 @@ def fortification(actor: Actor, warnings: list[str]) -> Tally:
         return Tally([Line("Override", actor.overrides.fortification)])
     percents: dict[Item, int | None] = {}
     for item in actor.named("fortification"):
-        found = _FORTIFICATION.search(item.true_name.lower())
-        percents[item] = _GRADES[found[1] or found[2]] if found else None
+        name = item.true_name.lower()
+        found = _GRADE_AFTER.search(name) or _GRADE_BEFORE.search(name)
+        percents[item] = _GRADES[found[1]] if found else None
     for item in actor.overridden:
         if item.overrides and item.overrides.fortification is not None:
             percents[item] = item.overrides.fortification
@@ -137,17 +137,20 @@ def _is_improved_critical(item: Item) -> bool:
 
 def attack_traits(actor: Actor) -> set[str]:
     """Whether the creature is amorphous, incorporeal or a swarm."""
-    kinds = [*actor.conditions]
+    kinds, has_race = [*actor.conditions], False
     for item in actor.active_items:
         data = item.data
         if data.creature_types or data.creature_subtypes:
             kinds += listed([data.creature_types, data.creature_subtypes])
         if isinstance(data, RaceData):
             kinds += listed([data.creature_type, data.sub_types])
+            has_race = True
     for item in actor.named(*_ATTACK_TRAITS):
         name = item.true_name.lower()
         if item.stored.type == "class" and item.subtype == "racial":
-            kinds += re.split(r"[(),]", name)  # Outsider (Air, Elemental)
+            # "Outsider (Air, Elemental)". Importers reuse such a class for other creatures.
+            creature_type, *subtypes = re.split(r"[(),]", name)
+            kinds += [creature_type] if has_race else [creature_type, *subtypes]
         elif item.stored.type == "feat":
             kinds.append(re.sub(r"^special quality:|\((ex|su)\)| traits$", "", name))
     return {_ATTACK_TRAITS[kind] for kind in map(word, kinds) if kind in _ATTACK_TRAITS}

@@ -83,7 +83,7 @@ def _what_is_left(creature: Creature, seen: Seen) -> Iterator[Adoption]:
             creature = _with(creature, modifier, "touch", "flat_footed")
             yield Adoption("AC", creature)
         if dodge := tidy(gap - untyped):
-            creature = _with(creature, Modifier(dodge, "general", "dodge", "dodge bonus"), "touch")
+            creature = _with_dodge(creature, dodge)
             yield Adoption("dodge bonus", creature)
 
     for key, what in (("touch", "touch AC"), ("flat_footed", "flat-footed AC"), ("cmd", "CMD")):
@@ -94,6 +94,26 @@ def _what_is_left(creature: Creature, seen: Seen) -> Iterator[Adoption]:
     if gap := _gap(seen.cmd_flat_footed, creature.cmd_flat_footed):
         creature = replace(creature, cmd_flat_footed=creature.cmd_flat_footed + gap)
         yield Adoption("flat-footed CMD", creature)
+
+
+def _with_dodge(creature: Creature, gap: float) -> Creature:
+    """A loss comes off Dex and dodge bonuses. As a penalty it would lower flat-footed AC too."""
+    modifier = Modifier(gap, "general", "dodge", "dodge bonus")
+    creature = _with(creature, modifier, "touch")
+
+    def cancel(bonus: float) -> float:
+        taken = max(0, min(bonus, -modifier.value))
+        modifier.value += taken
+        return taken
+
+    modifiers = [
+        replace(each, value=each.value - cancel(each.value))
+        if each.component == "general" and each.type in ("dodge", "haste") and each.value > 0
+        else each
+        for each in creature.modifiers
+    ]
+    dex = creature.dex.plus("Dex lost", -cancel(creature.dex.value))
+    return replace(creature, modifiers=modifiers, dex=dex)
 
 
 def _gap(theirs: float | None, ours: float) -> float:

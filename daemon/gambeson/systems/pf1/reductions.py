@@ -1,16 +1,19 @@
-"""DR and energy resistance, from pf1's lists and from free text."""
+"""DR, energy resistance and immunities, from pf1's lists and from free text."""
 
 import re
 from functools import lru_cache
+from typing import Any
 
 from gambeson.model.creature import DamageReduction
-from gambeson.model.words import word
+from gambeson.model.words import PHYSICAL, word
 from gambeson.systems.decoding import number
 from gambeson.systems.pf1.shapes import Reductions, listed
 
-_FILLER = re.compile(r"\b(?:dr|damage reduction|resist(?:ances?)?|to|vs|none)\b")
+_FILLER = re.compile(r"\b(?:dr|damage reduction|resist(?:ances?)?|to|vs|none|weapons?)\b")
 _REMARK = re.compile(r"\([^()]*[a-zA-Z][^()]*\)")
 _AMOUNT = re.compile(r"[0-9]+")
+_BEFORE_AMOUNT = r"(?i)(?<!dr)(?:,|\sand)?\s+(?=(?:dr\s*)?[0-9])|,(?=[0-9])"
+_AFTER_AMOUNT = r"(?<=[0-9])[\s,]+(?=[^\W\d])"
 _LONGEST = 200
 
 
@@ -32,8 +35,12 @@ def read_reductions(
             found.append(parsed)
         elif re.search(r"\w", _FILLER.sub("", text.lower())):
             warnings.append(f'The {what} "{text}" has no amount, so it does not count')
-    unique = dict.fromkeys(entry for entry in found if entry.amount > 0)
-    return sorted(unique, key=lambda entry: (-entry.amount, entry.bypass))
+    unique = {
+        (entry.amount, frozenset(map(frozenset, entry.bypass))): entry
+        for entry in reversed(found)
+        if entry.amount > 0
+    }
+    return sorted(unique.values(), key=lambda entry: (-entry.amount, entry.bypass))
 
 
 def _entries(custom: str | list[str] | None) -> list[str]:
@@ -43,7 +50,9 @@ def _entries(custom: str | list[str] | None) -> list[str]:
         # "10/adamantine (90 points)" has a remark, but "10 (fire)" has its type in brackets.
         bare = _REMARK.sub(" ", text := typed[:_LONGEST])
         text = bare if re.search(r"[^\W\d]|/", _FILLER.sub("", bare.lower())) else text
-        parts = re.split(r",|\n|\band\b(?= (?:DR )?[0-9])", text)
+        text = re.sub(r"/\s*\+[1-5]\b", "/magic", text)  # As the third edition wrote it.
+        amount_leads = re.match(r"(?i)\W*(dr\W*)?[0-9]", text)
+        parts = re.split(_BEFORE_AMOUNT if amount_leads else _AFTER_AMOUNT, text.strip())
         entries += parts if all(_AMOUNT.search(part) for part in parts) else [text]
     return entries
 
@@ -61,3 +70,9 @@ def _parse(text: str) -> DamageReduction | None:
         for needed in (re.split(r"\band\b", part) for part in re.split(r"\bor\b|/", rest))
     ]
     return DamageReduction(int(amount[0]), tuple(filter(None, alternatives)))
+
+
+def read_immunities(stored: Any) -> set[str]:
+    typed = [part for text in listed(stored) for part in re.split(r",|\band\b", text)]
+    immunities = {word(word(each).removesuffix(" damage")) for each in typed}
+    return immunities | PHYSICAL | {"physical"} if "weapon" in immunities else immunities
