@@ -306,6 +306,12 @@ def test_paths():
     assert sheet(pf1(own))[0] == 13
 
 
+def test_a_path_to_a_whole_class_warns():
+    """Some stock items leave out `.level`."""
+    derived = derive(pf1(levels(3), buff("Slip", "ac", "@classes.fighter")))
+    assert "@classes.fighter is not a number" in derived.warnings[0]
+
+
 def test_foundry_effect_changes_apply_first():
     """An active effect's own change to a stored field counts."""
     actor = pf1(dex=10)

@@ -1,5 +1,6 @@
 """Reads a file, unless it is past the limit."""
 
+import io
 import os
 import stat
 from pathlib import Path
@@ -19,5 +20,5 @@ def read_limited(path: Path, limit: int = JSON_LIMIT) -> bytes:
     if status.st_size > limit:
         size = status.st_size / MEGABYTE
         raise ActorError(f"{size:,.0f} MB is past the limit of {limit // MEGABYTE:,} MB")
-    with path.open("rb", buffering=0) as file:
+    with io.FileIO(path) as file:
         return file.read()

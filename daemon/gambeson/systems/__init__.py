@@ -10,7 +10,7 @@ from gambeson.systems.document import Document, parse_document
 from gambeson.systems.ose import Ose
 from gambeson.systems.pf1 import Pf1
 
-SYSTEMS: dict[str, type[Reading]] = {"ose": Ose, "pf1": Pf1}
+SYSTEMS: dict[str, type[Reading]] = {"pf1": Pf1, "ose": Ose}
 
 _ACTOR_TYPES = frozenset(kind for system in SYSTEMS.values() for kind in system.actor_types)
 

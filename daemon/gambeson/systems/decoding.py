@@ -28,7 +28,10 @@ Number = (
 
 
 class Shape(msgspec.Struct, rename="camel", gc=False):
-    """Stored data. Every field is optional, because pack sources leave out defaults."""
+    """Stored data. Every field is optional, because pack sources leave out defaults.
+
+    `isinstance` is slow on these, so loops over every item compare `type()`.
+    """
 
 
 def optional(value: Number) -> float | None:

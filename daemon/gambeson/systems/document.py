@@ -130,11 +130,11 @@ class Document(Stored):
 
     def embedded_items(self) -> list[tuple[int, Stored]]:
         items = self.items or ()
-        if any(type(item) is str for item in items):
+        if str in map(type, items):
             raise ActorError(
                 "items: holds ids in place of the items; use the pack itself, or an export"
             )
-        return [(index, item) for index, item in enumerate(items) if isinstance(item, Stored)]
+        return [(index, item) for index, item in enumerate(items) if type(item) is Stored]
 
     def body_with(self, effects: Iterable[Effect]) -> bytes | Raw:
         """The system data after Foundry's own effect changes, which come before the system's."""

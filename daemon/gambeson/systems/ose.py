@@ -116,8 +116,7 @@ class Ose(Reading):
 
     @classmethod
     def resembles(cls, document: Document) -> bool | None:
-        # Looking for the word first spares every pf1 actor a pass of the parser.
-        keys = decode(document.body, dict[str, Raw]) if b'"thac0"' in bytes(document.body) else {}
+        keys = decode(document.body, dict[str, Raw])
         return True if "aac" in keys and "thac0" in keys else None
 
     def totals(self) -> Seen:

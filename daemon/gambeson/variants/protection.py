@@ -1,5 +1,6 @@
 """Armor, shield and natural armor, with each enhancement kept on its own item."""
 
+import math
 from dataclasses import dataclass, field
 
 from gambeson.model.creature import Creature
@@ -68,7 +69,7 @@ def protection(creature: Creature, component: str) -> Protection:
     if vestment and not candidates:
         candidates = [Piece(Gear(vestment.source, clothing=True))]
         pieces += candidates
-    lent = vestment.value if vestment else -_FAR
+    lent = vestment.value if vestment else -math.inf
     worn = max(
         candidates, key=lambda p: (p.base + max(p.enhancement, lent), _merit(p)), default=None
     )
@@ -99,9 +100,6 @@ def natural_armor(creature: Creature) -> Tally:
 def not_below_zero(tally: Tally, what: str) -> Tally:
     value = tally.value
     return tally.plus(f"{what.capitalize()} is never below 0", -value) if value < 0 else tally
-
-
-_FAR = float("inf")
 
 
 def _merit(piece: Piece) -> tuple[object, ...]:

@@ -20,6 +20,7 @@ from gambeson.systems.pf1.shapes import (
     Attributes,
     Based,
     BuffData,
+    FeatData,
     PhysicalData,
     Scores,
     StoredChange,
@@ -62,11 +63,13 @@ class Actor:
             for index, stored in document.embedded_items()
             if (item := read_item(stored, index, self.version))
         ]
+        # Most items are feats, which most questions can then pass over.
+        self.not_feats = [item for item in self.items if type(item.data) is not FeatData]
         self.active_items = [item for item in self.items if item.active]
         # The system asks only whether armor is equipped, not whether it is destroyed.
         self.equipped = [
             Equipped(item, item.data, item.data.armor or NO_ARMOR)
-            for item in self.items
+            for item in self.not_feats
             if isinstance(item.data, PhysicalData)
             and item.stored.type == "equipment"
             and item.data.equipped is not False
@@ -86,15 +89,15 @@ class Actor:
         self.conditions = self._conditions(effects)
 
         flags = [item.data.change_flags for item in self.active_items if item.data.change_flags]
-        self.item_denies_dex = any(flag.lose_dex_to_ac for flag in flags)
+        self.item_denies_dex = True in [flag.lose_dex_to_ac for flag in flags]
         self.immune_to_morale = self.version >= V11 and (
-            any(flag.immune_to_morale for flag in flags)
+            True in [flag.immune_to_morale for flag in flags]
             or "moraleEffects" in listed(self.traits.ci)
         )
 
         overrides = Overrides(self.notes, self.warnings)
         self.overrides = overrides.of_actor(document.overrides)
-        self.overridden = [i for i in self.active_items if i.stored.flags and i.stored.overrides]
+        self.overridden = [i for i in self.active_items if (f := i.stored.flags) and f.gambeson]
         for item in self.overridden:
             item.overrides = overrides.of_item(item.stored.overrides, item.name)
         self._names = "\n".join([item.true_name for item in self.active_items]).lower()
@@ -102,8 +105,8 @@ class Actor:
     def named(self, *words: str) -> list[Item]:
         """The active items with one of these in their name. Usually one look rules out all."""
         found = [each for each in words if each in self._names]
-        items = self.active_items if found else ()
-        return [item for item in items if any(each in item.true_name.lower() for each in found)]
+        items = (i for each in found for i in self.active_items if each in i.true_name.lower())
+        return list(dict.fromkeys(items)) if found else []
 
     @cached_property
     def all_fields(self) -> dict[str, Any]:
@@ -129,8 +132,8 @@ class Actor:
         if self.version < V10:  # Later versions leave these behind, stale.
             stored = self.attributes.conditions or {}
             found += [name for name, on in stored.items() if on and on != "false"]
-        for item in self.active_items:
-            if isinstance(item.data, BuffData):
+        for item in self.not_feats:
+            if item.active and isinstance(item.data, BuffData):
                 found += listed(item.data.conditions)
         return frozenset(OLD_IDS.get(name, name) for name in found)
 

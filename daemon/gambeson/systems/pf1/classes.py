@@ -30,7 +30,7 @@ class Class:
 def read_classes(actor: Actor, evaluate: Evaluate) -> list[Class]:
     return [
         _read_class(item, item.data, actor.settings.fractional_base_bonuses, evaluate)
-        for item in actor.items
+        for item in actor.not_feats
         if isinstance(item.data, ClassData)
     ]
 

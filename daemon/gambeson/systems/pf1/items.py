@@ -55,7 +55,7 @@ def read_item(stored: Stored, index: int, version: Version) -> Item | None:
     except ActorError as error:
         problem = str(error).replace("system", stored.root, 1)
         raise ActorError(f"items[{index}].{problem} (the item {name[:80]!r})") from None
-    if isinstance(data, FeatData):
+    if type(data) is FeatData:
         subtype = data.sub_type or data.feat_type or "feat"
         return Item(stored, data, name, name, subtype, not data.disabled)
     if isinstance(data, PhysicalData):

@@ -43,7 +43,7 @@ def load_level(actor: Actor, weight: float, strength: float, multiplier: float, 
 def carried_weight(actor: Actor, size: int) -> float:
     weight = sum(
         _weight(actor, item, item.data, size)
-        for item in actor.items
+        for item in actor.not_feats
         if isinstance(item.data, PhysicalData) and item.data.carried is not False
     )
     return round(weight + _coin_weight(actor, actor.data.currency), 6)
@@ -52,7 +52,7 @@ def carried_weight(actor: Actor, size: int) -> float:
 def _is_quadruped(actor: Actor) -> bool:
     if actor.attributes.quadruped is not None:
         return actor.attributes.quadruped
-    return any(isinstance(item.data, RaceData) and item.data.quadruped for item in actor.items)
+    return any(isinstance(item.data, RaceData) and item.data.quadruped for item in actor.not_feats)
 
 
 def _weight(actor: Actor, item: Item, data: PhysicalData, size: int) -> float:

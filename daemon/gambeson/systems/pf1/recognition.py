@@ -27,7 +27,6 @@ _GRADE = "|".join(_GRADES)
 # In "Fortification Heavy Shield" the grade word belongs to the shield.
 _GRADE_AFTER = re.compile(rf"fortification\W+({_GRADE})(?![ -]?[a-z0-9])")
 _GRADE_BEFORE = re.compile(rf"\b({_GRADE})\W+fortification")
-_CRITICAL_TAGS = ("Critical", ["Critical"], "critical")
 _CRITICAL_NAME = re.compile(r"(critical focus|critical mastery|\w critical)( ?\(.*)?$")
 _ATTACK_TRAITS = {
     "elemental": "amorphous", "ooze": "amorphous", "ooze like": "amorphous",
@@ -121,10 +120,10 @@ def critical_feats(actor: Actor) -> list[str]:
         and _CRITICAL_NAME.search(item.true_name.lower().strip())
     }
     for item in actor.active_items:
-        if isinstance(item.data, FeatData):
+        if type(item.data) is FeatData:
             tags = item.data.tags
             # Before 9 each tag is a list of its own.
-            is_tagged = isinstance(tags, list) and any(tag in _CRITICAL_TAGS for tag in tags)
+            is_tagged = type(tags) is list and ("Critical" in tags or ["Critical"] in tags)
             if is_tagged or (not tags and item.stored.compendium_id in _CRITICAL_FEATS):
                 found.add(item)
     return sorted({item.name for item in found if not _is_improved_critical(item)})
@@ -142,7 +141,7 @@ def attack_traits(actor: Actor) -> set[str]:
         data = item.data
         if data.creature_types or data.creature_subtypes:
             kinds += listed([data.creature_types, data.creature_subtypes])
-        if isinstance(data, RaceData):
+        if type(data) is RaceData:
             kinds += listed([data.creature_type, data.sub_types])
             has_race = True
     for item in actor.named(*_ATTACK_TRAITS):

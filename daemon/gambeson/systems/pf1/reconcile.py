@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import tidy
 from gambeson.model.modifier import Modifier
-from gambeson.model.world import Seen, SeenAbility
+from gambeson.model.world import Ability, Seen, SeenAbility
 from gambeson.systems.pf1.creature import creature_of
 from gambeson.systems.pf1.sheet import Sheet
 from gambeson.systems.pf1.tables import ABILITIES
@@ -68,10 +68,11 @@ def _input_difference(
         if seen.ac is None or seen.max_dex == ours.max_dex:
             return None
         return "max Dex", {field: math.inf if seen.max_dex is None else seen.max_dex}
-    theirs = (seen.abilities or {}).get(field)  # type: ignore[call-overload]
-    if not theirs or theirs.mod is None or theirs == (ours.abilities or {}).get(field):  # type: ignore[call-overload]
+    ability = cast("Ability", field)
+    score = (seen.abilities or {}).get(ability)
+    if not score or score.mod is None or score == (ours.abilities or {}).get(ability):
         return None
-    return field.title(), {"abilities": {**(adopted.abilities or {}), field: theirs}}
+    return field.title(), {"abilities": {**(adopted.abilities or {}), ability: score}}
 
 
 def _what_is_left(creature: Creature, seen: Seen) -> Iterator[Adoption]:

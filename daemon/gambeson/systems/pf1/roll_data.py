@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 _BUCKETS = {"normal": "aac", "shield": "sac", "natural": "nac"}
 _BUCKET_PARTS = {"base": "base", "enhancement": "enh"}
 _RUNNING_AC = {"normal": "ac", "touch": "touch", "flatFooted": "flat_footed"}
-_A_GROUP: dict[str, Any] = {}
 
 
 class RollData:
@@ -36,7 +35,7 @@ class RollData:
         if value is None:
             value = reach(self._sheet.actor.all_fields, path)
         try:
-            return float(value or 0) if value is not _A_GROUP else float("not a number")
+            return float(value or 0)
         except (TypeError, ValueError):
             raise FormulaError(f"@{path} is not a number") from None
 
@@ -104,13 +103,13 @@ class RollData:
             if class_tag(entry, actor.version) == tag:
                 drains = actor.version >= V10 and entry.item.subtype != "mythic"
                 drain = abs(number(actor.attributes.energy_drain)) if drains else 0
-                return {
-                    "": _A_GROUP,
+                fields = {
                     "level": max(0, entry.level - drain),
                     "unlevel": entry.level,
                     "hitDice": entry.hit_dice,
                     "hd": number(entry.data.hd, 8),
-                }.get(field, 0)
+                }
+                return fields.get(field, 0) if field else fields
         return 0
 
     def _class(self, path: list[str]) -> Any:
