@@ -73,10 +73,11 @@ def describe(assessment: Assessment, found: list[Change]) -> str:
     old = {change["key"]: change["old"] for change in found}
     if assessment.document.stored_result is None or "variant" in old:
         main = defender.columns or {"ac": "AC"}
-        numbers = (f"{title} {defender.values[key]}" for key, title in main.items())
+        values = {title: defender.values[key] for key, title in main.items()}
+        numbers = (f"{title} {value}" for title, value in values.items() if value is not None)
         return f"{defender.name}: {', '.join(numbers)}"
     changed = [
-        f"{entry.label} {old[entry.key]} -> {entry.value}"
+        f"{entry.label} {old[entry.key]} -> {entry.value}".replace("None", "none")
         for entry in defender.entries
         if entry.key in old and not isinstance(old[entry.key], list)
     ]

@@ -239,6 +239,12 @@ def test_classes():
     assert [sheet(pair, fractional_base_bonuses=f)[3] for f in (False, True)] == [10, 11]
 
 
+def test_an_unknown_progression_warns():
+    """It gives no base attack bonus."""
+    derived = derive(pf1(levels(4, "MED")))
+    assert (derived.standard["cmd"], "bab is 'MED'" in derived.warnings[0]) == (10, True)
+
+
 def test_age_and_morale():
     """Age changes abilities in 11, and immunity removes morale bonuses."""
     assert sheet(pf1(ageCategory="old")) == (8, 8, 8, 6)

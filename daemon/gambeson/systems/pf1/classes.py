@@ -29,13 +29,13 @@ class Class:
 
 def read_classes(actor: Actor, evaluate: Evaluate) -> list[Class]:
     return [
-        _read_class(item, item.data, actor.settings.fractional_base_bonuses, evaluate)
+        _read_class(actor, item, item.data, evaluate)
         for item in actor.not_feats
         if isinstance(item.data, ClassData)
     ]
 
 
-def _read_class(item: Item, data: ClassData, fractional: bool, evaluate: Evaluate) -> Class:
+def _read_class(actor: Actor, item: Item, data: ClassData, evaluate: Evaluate) -> Class:
     level = hit_dice = number(data.level)
     if item.subtype == "mythic":
         return Class(item, data, level, 0, 0)
@@ -44,8 +44,14 @@ def _read_class(item: Item, data: ClassData, fractional: bool, evaluate: Evaluat
     if data.bab == "custom":
         known = _only({"level": level, "hitDice": hit_dice})
         bonus = evaluate(str(data.bab_formula or ""), item, known)
+    elif share := _PROGRESSIONS.get(data.bab or "low"):
+        bonus = hit_dice * share
     else:
-        bonus = hit_dice * _PROGRESSIONS.get(data.bab or "low", 0)
+        bonus = 0
+        actor.warnings.append(
+            f"{item.name}: bab is {str(data.bab)[:40]!r}, not low, med or high, so it counts as 0"
+        )
+    fractional = actor.settings.fractional_base_bonuses
     return Class(item, data, level, hit_dice, bonus if fractional else math.floor(bonus))
 
 
