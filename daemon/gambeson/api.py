@@ -17,7 +17,7 @@ from gambeson.model.world import Seen, WorldSettings
 from gambeson.systems import parse_actor, system_of
 from gambeson.systems.decoding import as_utf8
 from gambeson.systems.document import Document
-from gambeson.variants import VARIANTS, misfit
+from gambeson.variants import VARIANTS, fits, misfit
 from gambeson.variants.resolver import resolve
 from gambeson.variants.vocabulary import require_known
 
@@ -94,6 +94,6 @@ def _assess(
     if variant and variant not in VARIANTS:
         raise ConfigError(f"there is no variant {variant!r}; choose from {', '.join(VARIANTS)}")
     assessment = assess(_document(actor), Settings(config or Config(), None, variant, system))
-    if variant and assessment.creature.family not in VARIANTS[variant].families:
+    if variant and not fits(variant, assessment.creature.family):
         raise ConfigError(f"{misfit(variant)}, and this is a {assessment.creature.system} actor")
     return assessment

@@ -8,7 +8,7 @@ from gambeson.model.settings import Settings
 from gambeson.model.world import Seen, WorldSettings
 from gambeson.systems import system_of
 from gambeson.systems.document import Document
-from gambeson.variants import VARIANTS, misfit
+from gambeson.variants import VARIANTS, fits, misfit
 from gambeson.variants.base import Variant
 
 
@@ -79,9 +79,9 @@ def assess(
     warnings += [
         f"{whose} variant is ignored: {misfit(each)}"
         for whose, each in (("The actor's own", own), ("The world's", usual))
-        if each and not _fits(each, creature)
+        if each and not fits(each, creature.family)
     ]
-    name = next((each for each in wanted if each and _fits(each, creature)), "standard")
+    name = next((each for each in wanted if each and fits(each, creature.family)), "standard")
     defender = VARIANTS[name](creature, rules)
 
     breakdown, adopted = defender.entries, []
@@ -97,10 +97,6 @@ def assess(
         )
     warnings = [f"{document.title}: {warning}" for warning in warnings]
     return Assessment(document, defender, breakdown, notes, warnings, seen)
-
-
-def _fits(variant: str, creature: Creature) -> bool:
-    return creature.family in VARIANTS[variant].families
 
 
 def _with_adoption(before: list[Entry], after: list[Entry], adoption: Adoption) -> list[Entry]:

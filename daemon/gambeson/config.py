@@ -11,7 +11,7 @@ import platformdirs
 from gambeson.errors import ActorError, ConfigError
 from gambeson.model.settings import Config, DodgeParryOptions, ReportAttack, Rules, Settings
 from gambeson.model.world import WorldSettings
-from gambeson.systems.decoding import as_utf8
+from gambeson.systems.decoding import NOT_UTF8, as_utf8
 
 SIZE_LIMIT = 1024 * 1024
 
@@ -71,7 +71,7 @@ def _read(source: Path) -> Table:
     except OSError as error:
         raise ConfigError(f"{source}: {error.strerror}") from None
     except (ActorError, UnicodeError):
-        raise ConfigError(f"{source}: the text is not UTF-8; save the file as UTF-8") from None
+        raise ConfigError(f"{source}: {NOT_UTF8}") from None
     try:
         return _normalised(tomllib.loads(text))
     except RecursionError:

@@ -15,6 +15,7 @@ from gambeson.bridge.pairing import current_token, token_file
 from gambeson.bridge.server import Bridge
 from gambeson.errors import ConfigError
 from gambeson.files.processing import Task
+from gambeson.files.reading import version_of
 from gambeson.files.watcher import Watcher
 from gambeson.model.settings import Settings
 
@@ -89,10 +90,10 @@ class Service:
     async def _follow_edits(self) -> None:
         """Looking at two or three files costs nothing, and works on every kind of drive."""
         files = [*self._config_files, token_file()]
-        applied = previous = _versions(files)
+        applied = previous = list(map(version_of, files))
         while True:
             await asyncio.sleep(SETTINGS_INTERVAL)
-            now = _versions(files)
+            now = list(map(version_of, files))
             # An editor may empty or remove the file on its way to saving it, so wait for rest.
             if now == previous != applied:
                 try:
@@ -117,14 +118,3 @@ class Service:
         self._bridge.settings = settings
         self._bridge.refresh_all()
         self._watcher.configure(settings.config.watch, self._task(settings))
-
-
-def _versions(files: list[Path]) -> list[tuple[int, int, int] | None]:
-    def version(path: Path) -> tuple[int, int, int] | None:
-        try:
-            status = path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size, status.st_ino
-
-    return [version(path) for path in files]

@@ -12,7 +12,7 @@ from gambeson.errors import ConfigError
 from gambeson.files import batch
 from gambeson.files.discovery import Source, discover
 from gambeson.files.processing import Result, Task, process
-from gambeson.variants import VARIANTS, misfit
+from gambeson.variants import fits, misfit
 
 _LONG_BATCH = 100
 
@@ -59,10 +59,10 @@ class Run:
         settings = self._task.settings
         if not settings.chosen or settings.chosen == "standard":
             return
-        families, found = VARIANTS[settings.chosen].families, ""
+        found = ""
         for source in self.sources:
             for result in process(source, Task(settings, only=self._task.only)):
-                if result.family in families:
+                if fits(settings.chosen, result.family):
                     return
                 found = result.family or found
         if found:

@@ -62,7 +62,7 @@ def _parts(folder: Path) -> dict[str, int]:
 
 
 def _documents(database: Rdict) -> Iterator[bytes | ActorError]:
-    for key, value in _records(database, b"!"):
+    for key, value in _records(database):
         collection, _, document_id = key.decode()[1:].partition("!")
         if collection == "actors":
             try:
@@ -73,10 +73,10 @@ def _documents(database: Rdict) -> Iterator[bytes | ActorError]:
             yield _NOT_AN_ACTOR
 
 
-def _records(database: Rdict, prefix: bytes) -> Iterator[tuple[bytes, bytes]]:
+def _records(database: Rdict) -> Iterator[tuple[bytes, bytes]]:
     cursor = database.iter()
     try:
-        cursor.seek(prefix)
+        cursor.seek(b"!")
         while cursor.valid():
             key = cursor.key()
             collection = key[1:].partition(b"!")[0]

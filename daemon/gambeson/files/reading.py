@@ -1,4 +1,4 @@
-"""Reads a file, unless it is past the limit."""
+"""Reads a file, unless it is past the limit, and tells whether it has changed."""
 
 import io
 import os
@@ -22,3 +22,12 @@ def read_limited(path: Path, limit: int = JSON_LIMIT) -> bytes:
         raise ActorError(f"{size:,.0f} MB is past the limit of {limit // MEGABYTE:,} MB")
     with io.FileIO(path) as file:
         return file.read()
+
+
+def version_of(path: Path) -> tuple[int, ...] | None:
+    """Differs once the file has been saved again. None if it is not there."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

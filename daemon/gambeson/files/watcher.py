@@ -20,6 +20,7 @@ from gambeson.files.batch import cost, worker_pool
 from gambeson.files.discovery import DistinctNames, Source, discover
 from gambeson.files.folder_events import FolderEvents
 from gambeson.files.processing import Found, Result, Task, process
+from gambeson.files.reading import version_of
 from gambeson.flag import describe
 
 log = structlog.get_logger()
@@ -199,12 +200,11 @@ def _derive_unless_changed(
 
 def _signature(path: Path) -> Signature:
     try:
-        status = path.stat()
         if (path / "CURRENT").exists():
             return tuple(sorted(each.stat().st_size for each in os.scandir(path)))
     except OSError:
         return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+    return version_of(path)
 
 
 def _export(found: Found) -> Export:

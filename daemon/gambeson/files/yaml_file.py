@@ -13,7 +13,7 @@ import yaml
 from gambeson.errors import ActorError, UnfinishedError, UnsupportedError
 from gambeson.files.actor_file import FLAG_PATH, ActorFile, Flag, nested
 from gambeson.files.reading import YAML_LIMIT
-from gambeson.systems.decoding import TOO_DEEP
+from gambeson.systems.decoding import NOT_UTF8, TOO_DEEP
 
 DEPTH_LIMIT = 64
 
@@ -62,7 +62,7 @@ class YamlFile(ActorFile):
         try:
             return self.text.decode()
         except UnicodeError:
-            raise UnfinishedError("the text is not UTF-8; save the file as UTF-8") from None
+            raise UnfinishedError(NOT_UTF8) from None
 
     @cached_property
     def _parsed(self) -> tuple[_Span, bytes]:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, get_args
 
+from gambeson.model import STRICT
+
 Size = Literal[
     "fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"
 ]
 SIZES: tuple[Size, ...] = get_args(Size)
 
 Check = Literal["defense", "confirmation", "fortification"]
-
-_STRICT = {"extra": "forbid", "use_attribute_docstrings": True}
 
 
 def _within(low: int, high: int, default: int | None) -> Any:
@@ -21,7 +21,7 @@ def _within(low: int, high: int, default: int | None) -> Any:
 class Damage:
     """One rolled part of a hit, such as 12 slashing."""
 
-    __pydantic_config__: ClassVar = _STRICT
+    __pydantic_config__: ClassVar = STRICT
 
     amount: int = _within(-1_000_000, 1_000_000, 0)
     types: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class Damage:
 class Attack:
     """Everything that is known of one attack. Dice are rolled by the caller."""
 
-    __pydantic_config__: ClassVar = _STRICT
+    __pydantic_config__: ClassVar = STRICT
 
     roll: int | None = _within(1, 20, None)
     """The natural die. None for damage that needs no attack roll."""
@@ -71,7 +71,7 @@ class Attack:
 class Outcome:
     """A resolved attack. The `critical_` fields are set only on a threat."""
 
-    __pydantic_config__: ClassVar = _STRICT
+    __pydantic_config__: ClassVar = STRICT
 
     variant: str
     hit: bool

@@ -4,16 +4,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Literal
 
+from gambeson.model import STRICT
 from gambeson.model.attack import Size
 from gambeson.model.words import SystemName, VariantName
 from gambeson.model.world import WorldSettings
 
-_STRICT = {"extra": "forbid", "use_attribute_docstrings": True}
-
 
 @dataclass(frozen=True)
 class DodgeParryOptions:
-    __pydantic_config__: ClassVar = _STRICT
+    __pydantic_config__: ClassVar = STRICT
 
     off_guard_penalty: int = field(default=0, metadata={"ge": 0, "le": 100})
     """Comes off Dodge and Parry while the creature is off-guard."""
@@ -27,7 +26,7 @@ class DodgeParryOptions:
 class Rules:
     """One table's choices. A world's section takes what it leaves out from the top level."""
 
-    __pydantic_config__: ClassVar = _STRICT
+    __pydantic_config__: ClassVar = STRICT
 
     variant: VariantName = "armor-as-dr"
     """For d20 actors."""
@@ -44,7 +43,7 @@ class Rules:
 class ReportAttack:
     """One more attack for the report's charts."""
 
-    __pydantic_config__: ClassVar = _STRICT
+    __pydantic_config__: ClassVar = STRICT
 
     name: str = field(metadata={"min_length": 1, "max_length": 80})
     damage: tuple[str, ...] = field(metadata={"min_length": 1, "max_length": 4})

@@ -11,6 +11,7 @@ Family = Literal["d20", "descending-AC"]
 Energy = Literal["acid", "cold", "electricity", "fire", "force", "negative", "positive", "sonic"]
 ENERGIES = frozenset[str](get_args(Energy))
 PHYSICAL = frozenset({"bludgeoning", "piercing", "slashing"})
+AMORPHOUS = ("amorphous", "elemental", "ooze", "ooze like")
 ALIGNMENTS = frozenset({"chaotic", "evil", "good", "lawful"})
 
 _SPELLINGS = {

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
+from gambeson.model import STRICT
+
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 
 LARGEST = 1_000_000_000
@@ -16,7 +18,7 @@ def _total() -> Any:
 class WorldSettings:
     """The pf1 world settings that change the numbers."""
 
-    __pydantic_config__: ClassVar = {"extra": "forbid", "use_attribute_docstrings": True}
+    __pydantic_config__: ClassVar = STRICT
 
     fractional_base_bonuses: bool = False
     coin_weight: float = field(default=50, metadata={"ge": 0, "le": LARGEST})
@@ -35,7 +37,7 @@ class SeenAbility:
 class Seen:
     """The totals that Foundry computed. An ose actor has only `ac`, `aac` and `inputs`."""
 
-    __pydantic_config__: ClassVar = {"extra": "forbid", "use_attribute_docstrings": True}
+    __pydantic_config__: ClassVar = STRICT
 
     ac: float | None = _total()
     aac: float | None = _total()

@@ -11,7 +11,7 @@ from gambeson.model.words import Family
 from gambeson.report.odds import Odds, bonuses_around, even_match, odds
 from gambeson.report.weapons import Weapon
 from gambeson.text import printable
-from gambeson.variants import VARIANTS
+from gambeson.variants import VARIANTS, fits
 from gambeson.variants.base import Variant
 
 Immunity = Literal["none", "normal hits", "all hits"]
@@ -45,7 +45,7 @@ def profile(assessment: Assessment, file_name: str, weapons: Sequence[Weapon]) -
     defenders = {
         name: variant(creature, rules)
         for name, variant in VARIANTS.items()
-        if creature.family in variant.families
+        if fits(name, creature.family)
     }
     even = even_match(defenders["standard"])
     bonuses = bonuses_around(even)

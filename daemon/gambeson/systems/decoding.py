@@ -14,6 +14,7 @@ from gambeson.model.world import LARGEST
 T = TypeVar("T")
 
 NULL = Raw(b"null")
+NOT_UTF8 = "the text is not UTF-8; save the file as UTF-8"
 TOO_DEEP = "nested too deeply to be an actor"
 
 # Old data and hand edits hold numbers as text: "+6", " 2", and "" or a dash for none.
@@ -133,7 +134,7 @@ def _describe_syntax(error: msgspec.DecodeError, text: bytes) -> str:
     if "truncated" in message:
         return "the JSON is cut off" if text.strip() else "the file is empty"
     if "UTF-8" in message:
-        return "the text is not UTF-8; save the file as UTF-8"
+        return NOT_UTF8
     if found := re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", message):
         line = text.count(b"\n", 0, int(found[2])) + 1
         return f"not valid JSON: {found[1]} on line {line}"

@@ -12,6 +12,10 @@ VARIANTS: dict[str, type[Variant]] = {
 }
 
 
+def fits(name: str, family: str) -> bool:
+    return family in VARIANTS[name].families
+
+
 def misfit(name: str) -> str:
     """Why a variant cannot be used for some actor."""
     return f"{name} is for {' and '.join(VARIANTS[name].families)} systems"

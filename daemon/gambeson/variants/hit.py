@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gambeson.model.attack import SIZES, Attack, Damage
 from gambeson.model.creature import MEDIUM, Creature
-from gambeson.model.words import ALIGNMENTS, PHYSICAL, word
+from gambeson.model.words import ALIGNMENTS, AMORPHOUS, PHYSICAL, word
 
 TINY = SIZES.index("tiny")
 
@@ -19,7 +19,7 @@ _BY_ENHANCEMENT = {
 }
 COUNTS_AS = {
     "mithral": "silver", "sunsilver": "silver", "nexavaran steel": "cold iron", "epic": "magic",
-    "elemental": "amorphous", "ooze": "amorphous", "ooze like": "amorphous",
+    **dict.fromkeys(AMORPHOUS, "amorphous"),
     "holy": "good", "unholy": "evil", "axiomatic": "lawful", "anarchic": "chaotic",
 }  # fmt: skip
 WITHOUT_A_TYPE = frozenset({"untyped", "precision", "nonlethal"})

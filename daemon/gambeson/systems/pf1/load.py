@@ -16,7 +16,7 @@ from gambeson.systems.pf1.shapes import (
 )
 from gambeson.systems.pf1.tables import SIZE_INDEX, V10, Version
 
-LIGHT, MEDIUM_LOAD, HEAVY = range(3)
+LIGHT, HEAVY = 0, 2
 
 _HEAVY_LIMITS = (
     0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 115, 130, 150, 175, 200, 230, 260, 300, 350, 400,

@@ -5,7 +5,7 @@ import re
 from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Gear, Modifier
 from gambeson.model.stacking import STANDARD, Stack
-from gambeson.model.words import ENERGIES, word
+from gambeson.model.words import AMORPHOUS, ENERGIES, word
 from gambeson.systems.decoding import number, reach
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.items import NO_ARMOR, Item
@@ -29,9 +29,10 @@ _GRADE_AFTER = re.compile(rf"fortification\W+({_GRADE})(?![ -]?[a-z0-9])")
 _GRADE_BEFORE = re.compile(rf"\b({_GRADE})\W+fortification")
 _CRITICAL_NAME = re.compile(r"(critical focus|critical mastery|\w critical)( ?\(.*)?$")
 _ATTACK_TRAITS = {
-    "elemental": "amorphous", "ooze": "amorphous", "ooze like": "amorphous",
-    "amorphous": "amorphous", "incorporeal": "incorporeal", "swarm": "swarm",
-}  # fmt: skip
+    **dict.fromkeys(AMORPHOUS, "amorphous"),
+    "incorporeal": "incorporeal",
+    "swarm": "swarm",
+}
 _PROFICIENCIES = {"mediumArmor": "med", "heavyArmor": "hvy", "towerShield": "twr"}
 
 
