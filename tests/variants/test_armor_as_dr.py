@@ -199,6 +199,7 @@ def test_critical_feats():
     )
     assert modifier(*untagged) == 3
     assert modifier("Kritischer Fokus", "Improved Critical", tags=[["Combat"], ["Critical"]]) == 1
+    assert modifier("Homemade", tags=["critical"]) == 1
     assert modifier("Maximized Critical", tags=["General"]) == 0
     assert modifier("Tiring Critical", disabled=True) == 0
     source = {"flags": {"core": {"sourceId": "Compendium.pf1.feats.JNlMhMhcDO8wkXiw"}}}

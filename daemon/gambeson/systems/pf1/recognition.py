@@ -124,7 +124,9 @@ def critical_feats(actor: Actor) -> list[str]:
         if type(item.data) is FeatData:
             tags = item.data.tags
             # Before 9 each tag is a list of its own.
-            is_tagged = type(tags) is list and ("Critical" in tags or ["Critical"] in tags)
+            is_tagged = type(tags) is list and (
+                "Critical" in tags or "critical" in tags or ["Critical"] in tags
+            )
             if is_tagged or (not tags and item.stored.compendium_id in _CRITICAL_FEATS):
                 found.add(item)
     return sorted({item.name for item in found if not _is_improved_critical(item)})
