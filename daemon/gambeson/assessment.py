@@ -18,6 +18,8 @@ class Home:
 
     system: str | None = None
     world: str | None = None
+    holds_it: bool = False
+    """The actor is the world's own, and not a file that happens to lie in its folder."""
 
 
 NOWHERE = Home()
@@ -66,6 +68,8 @@ class Assessment:
 def assess(
     document: Document, settings: Settings, home: Home = NOWHERE, live: Live | None = None
 ) -> Assessment:
+    if home.holds_it and home.system:
+        document.restamp(home.system)
     rules = settings.rules_for(home.world or document.world)
     system = system_of(document, home.system or settings.system)
     reading = system(document, *((live.settings, live.system_version) if live else (rules.pf1, "")))

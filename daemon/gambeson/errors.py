@@ -13,8 +13,20 @@ class UnfinishedError(ActorError):
     """The text is not valid JSON or YAML, as is a file that is still being written."""
 
 
+class InUseError(ActorError):
+    """Another program has the file open."""
+
+
+class InTheWayError(ActorError):
+    """Writing there would destroy something that is not ours."""
+
+
 class UnsupportedError(GambesonError):
     """The document is sound, but is not an actor that has defenses under our rules."""
+
+
+class SkippedActorError(UnsupportedError):
+    """It looks like an actor, so the user would miss it."""
 
 
 class FormulaError(GambesonError):

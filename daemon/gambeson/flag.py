@@ -8,7 +8,17 @@ import msgspec
 from gambeson.assessment import Assessment
 from gambeson.errors import NewerFormatError
 from gambeson.model.derived import FORMAT, Derived
-from gambeson.systems.decoding import without_nulls
+from gambeson.systems.decoding import reach, without_nulls
+from gambeson.variants.standard import LABELS
+
+_CARD_LABELS = {
+    "normal": "To hit",
+    "touch": "To touch",
+    "flat_footed": "To hit flat-footed",
+    "maneuver": "Against maneuvers",
+    "maneuver_flat_footed": "Flat-footed against maneuvers",
+    "reduction": "Reduction",
+}
 
 
 class Change(TypedDict):
@@ -67,6 +77,23 @@ def _is_same(stored: Any, fresh: object, kind: Any) -> bool:
         return False
 
 
+def moved(assessment: Assessment) -> dict[str, tuple[Any, Any]]:
+    """The sheet's and the card's figures that differ from the stored ones, old and new."""
+    stored = assessment.document.stored_result
+    found = {}
+    for part, fresh, labels in (
+        ("standard", assessment.standard, LABELS),
+        ("card", msgspec.to_builtins(assessment.defender.card()), _CARD_LABELS),
+    ):
+        for key, new in fresh.items():
+            old = reach(stored, f"{part}.{key}")
+            if old is not None and old != new:
+                found[labels[key]] = old, new
+        if found:  # The card would only repeat them.
+            break
+    return found
+
+
 def describe(assessment: Assessment, found: list[Change]) -> str:
     """What is new, in a few words for a log."""
     defender = assessment.defender
@@ -81,4 +108,5 @@ def describe(assessment: Assessment, found: list[Change]) -> str:
         for entry in defender.entries
         if entry.key in old and not isinstance(old[entry.key], list)
     ]
+    changed = changed or [f"{label} {a} -> {b}" for label, (a, b) in moved(assessment).items()]
     return ", ".join(changed) or ("the breakdown" if found else "none")

@@ -5,6 +5,7 @@ import errno
 import signal
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import structlog
@@ -107,8 +108,15 @@ class Service:
             previous = now
 
     def _apply(self, settings: Settings) -> None:
-        if (source := self._bridge.settings.source) and not source.exists():
-            raise ConfigError(f"{source} is gone; restart to go on without it")
+        if source := self._bridge.settings.source:
+            if not (version := version_of(source)):
+                raise ConfigError(f"{source} is gone; restart to go on without it")
+            if not version.size:
+                raise ConfigError(f"{source} is empty; restart to go on without it")
+        # A file that is half saved has no `out` either, and the originals would be rewritten.
+        if (out := self._bridge.settings.config.out) and not settings.config.out:
+            log.warning("still writing copies; restart to change files in place", out=str(out))
+            settings = replace(settings, config=replace(settings.config, out=out))
         if settings == self._bridge.settings:
             return
         log.info("settings changed", config=str(settings.source or "none"))

@@ -269,3 +269,21 @@ def test_reading_one_actor_imports_little(tmp_path):
     loaded = set(json.loads(done.stdout.splitlines()[-1]))
     assert "gambeson" in loaded
     assert not heavy & loaded
+
+
+@pytest.mark.parametrize(
+    ("edit", "shown"),
+    [
+        ({"str": 16}, "CMD 10 -> 13"),
+        ({"str": 16, "natural": 2}, "CMD 10 -> 13"),
+        ({"dr": "5/silver", "overrides": {"variant": "standard"}}, "Reduction - -> DR 5/silver"),
+    ],
+)
+def test_diff_shows_every_number_that_moves(cli, tmp_path, edit, shown):
+    """Also those of the sheet and the card, which are not among the variant's values."""
+    path = save(tmp_path / "a.json", pf1(overrides=edit.get("overrides")))
+    cli("derive", path)
+    save(path, pf1(**edit) | {"flags": json.loads(path.read_bytes())["flags"]})
+    out = cli("diff", path).out
+    assert shown in out
+    assert "the same numbers" not in out

@@ -1,15 +1,20 @@
 """Every form in which people keep actors, and what happens when one is damaged."""
 
+import html
 import json
+import os
 import random
 import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import yaml
 
 from gambeson import GambesonError, derive
 from tests.support.actors import ROOT, buff, case, pf1, save, stored_flag
+from tests.support.daemon import COMMAND, environment
 from tests.support.packs import keyed, pack, snapshot, unpack
 
 
@@ -285,3 +290,83 @@ def test_mutations_give_a_result_or_a_clear_error(name):
         except GambesonError:
             outcomes.add("error")
     assert outcomes == {"result", "error"}
+
+
+def test_a_name_like_a_databases_part(cli, tmp_path):
+    """It does not make its folder a database."""
+    for name in ("MANIFEST-0042.pdf", "CURRENT", "session.log"):
+        (tmp_path / name).write_text("notes")
+    save(tmp_path / "monk.json", case("monk"))
+    assert cli("show", ".").err == "1 actor, 3 skipped, 0 failed\n"
+
+
+def test_actors_that_lie_in_a_databases_folder(cli, world):
+    """They are read too."""
+    save(world / "data" / "actors" / "monk.json", case("monk"))
+    assert "Monk" in names(cli("show", "world", "--json"))
+
+
+@pytest.mark.parametrize(
+    ("name", "document", "reason"),
+    [
+        (
+            "a.json",
+            pf1() | {"_stats": {"systemId": "D35E"}},
+            "a D35E actor; Gambeson reads pf1 and",
+        ),
+        ("a.json", pf1(kind="familiar") | {"_stats": {"systemId": "pf2e"}}, "a pf2e actor"),
+        ("a.json", pf1(kind="vehicle"), "its type is 'vehicle'"),
+        ("a.json", {"type": "npc", "system": {}}, "its game system is unknown"),
+        ("a.json", {"name": "Keep", "actors": [pf1()], "items": []}, "an Adventure"),
+        ("a.json.txt", pf1(), "its name does not end in .json"),
+    ],
+    ids=range(6),
+)
+def test_a_skipped_actor_is_named(cli, tmp_path, name, document, reason):
+    """With its reason, in the terminal and on the page. An item is not."""
+    save(tmp_path / name, document)
+    save(tmp_path / "item.json", buff("Haste", "ac", 1))
+    save(tmp_path / "monk.json", case("monk"))
+    done = cli("report", ".")
+    assert (done.code, done.err.count("skipped: ")) == (0, 1)
+    assert f"skipped: {name}: {reason}" in done.err
+    assert f"{name}: {reason}" in html.unescape((tmp_path / "report.html").read_text("utf-8"))
+
+
+def test_a_leftover_export_stamp(cli, tmp_path):
+    """Foundry's own stamp is newer, and a world knows the system of the actors in its database."""
+    leftover = {"flags": {"exportSource": {"system": "D35E", "systemVersion": "0.1"}}}
+    assert derive(pf1(natural=3) | leftover).values["dr_armor"] == 3
+    save(tmp_path / "world.json", {"id": "mine", "system": "pf1"})
+    save(tmp_path / "theirs.json", pf1() | leftover | {"_stats": None})
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "actors.db").write_text(json.dumps(pf1() | leftover | {"_stats": None}))
+    assert [Path(row["path"]).name for row in cli("show", ".", "--json").rows] == ["actors.db"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+def test_links_and_pipes_stop_no_batch(cli, tmp_path):
+    """Each gets its line, whether it is found or named."""
+    (tmp_path / "loop.json").symlink_to("loop.json")
+    (tmp_path / "gone.json").symlink_to("nowhere")
+    os.mkfifo(tmp_path / "x.db")
+    save(tmp_path / "z.json", case("monk"))
+    for paths, failed in ((["."], 2), (["loop.json", "gone.json", "x.db", "z.json"], 3)):
+        done = cli("derive", *paths, "--out", f"out-{failed}")
+        assert (done.code, done.err.count("error: "), "1 changed" in done.err) == (2, failed, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file modes")
+def test_a_link_into_a_closed_folder(tmp_path):
+    """It gets its line, and the batch goes on."""
+    save(tmp_path / "closed" / "a.json", case("monk"))
+    save(tmp_path / "actors" / "z.json", case("monk"))
+    (tmp_path / "actors" / "a.json").symlink_to(tmp_path / "closed" / "a.json")
+    (tmp_path / "closed").chmod(0)
+    # Without these rights, even root is refused.
+    humble = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
+    for paths in (["actors"], ["actors/a.json", "actors/z.json"]):
+        command = [*humble, *COMMAND, "show", *paths]
+        done = subprocess.run(command, cwd=tmp_path, env=environment(tmp_path), capture_output=True)
+        assert b"a.json: Permission denied\n1 actor, 0 skipped, 1 failed" in done.stderr
+    (tmp_path / "closed").chmod(0o700)

@@ -1,19 +1,24 @@
 """The real daemon on real folders, with events and with polling."""
 
 import json
+import os
 import shutil
+import sys
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
+import yaml
 from watchdog.events import EventsLostEvent
 
 from gambeson.files.folder_events import Handler
 from tests.support.actors import case, pf1, save, stored_flag
 from tests.support.daemon import wait_for
 from tests.support.packs import snapshot
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
 
 
 def flag_of(path):
@@ -167,3 +172,124 @@ def test_editing_the_config(watch, folder):
     wait_for(lambda: "is gone" in daemon.log())
     later = save(folder / "knight.json", case("knight"))
     assert wait_for(lambda: flag_of(later))["variant"] == "dodge-parry"
+
+
+def test_yaml_is_never_cut_short(watch, folder):
+    """However long its writer pauses. The log says what to do instead."""
+    daemon = watch()
+    text = yaml.safe_dump(case("knight"), sort_keys=False)
+    half = text.index("- ", text.index("items:") + 20)
+    half = text.rindex("\n", 0, half) + 1
+    (path := folder / "knight.yml").write_text("_stats: {systemId: pf1}\n" + text[:half])
+    before = path.read_bytes()
+    wait_for(lambda: "knight.yml" in daemon.log())
+    assert path.read_bytes() == before
+    assert "gambeson derive" in daemon.log()
+
+
+def test_yaml_is_copied_once_it_is_at_rest(watch, folder, tmp_path):
+    """A short pause gives no copy of half an actor."""
+    daemon = watch("--out", tmp_path / "out")
+    (path := folder / "a.yml").write_text(yaml.safe_dump(pf1()))
+    time.sleep(1.2)
+    with path.open("a") as file:
+        file.write("sort: 7\n")
+    wait_for(lambda: "wrote" in daemon.log())
+    assert yaml.safe_load((tmp_path / "out" / "a.yml").read_text())["sort"] == 7
+    assert writes(daemon, folder) == 1
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS does not tell")
+def test_json_waits_for_its_writer(watch, folder):
+    """Even if it is whole but for its last line break, and closing it raises no event."""
+    daemon = watch()
+    with (path := folder / "a.json").open("w") as file:
+        print(json.dumps(case("monk")), file=file, end="", flush=True)
+        wait_for(lambda: "a.json" in daemon.log())
+        assert flag_of(path) is None
+    wait_for(lambda: flag_of(path))
+    assert daemon.log().count("has it open") == 1
+
+
+@pytest.mark.parametrize("for_a_moment", ["", "# Gambeson's settings\n"])
+def test_a_half_saved_config_keeps_out(watch, folder, tmp_path, for_a_moment):
+    """The originals are not rewritten."""
+    original = save(folder / "monk.json", case("monk"))
+    daemon = watch(config=f"out = '{tmp_path / 'out'}'")
+    wait_for(lambda: flag_of(tmp_path / "out" / "monk.json"))
+    daemon.config.write_text(for_a_moment)
+    wait_for(lambda: "restart" in daemon.log())
+    assert writes(daemon, folder) == 1
+    assert stored_flag(original) is None
+
+
+def test_out_above_the_watched_folder(watch, folder, tmp_path, cli):
+    """A user's own file there stays, though it has our flag."""
+    cli("derive", theirs := save(tmp_path / "hero.json", pf1(natural=5)))
+    before = theirs.read_bytes()
+    save(folder / "hero.json", pf1())
+    daemon = watch("--out", tmp_path)
+    wait_for(lambda: "hero.json" in daemon.log())
+    assert theirs.read_bytes() == before
+
+
+def test_a_watched_out_folder(watch, folder, tmp_path):
+    """Copies are not copied again."""
+    (out := tmp_path / "out").mkdir()
+    save(folder / "monk.json", case("monk"))
+    daemon = watch("--watch", out, "--out", out)
+    wait_for(lambda: "not copied again" in daemon.log(), timeout=10)
+    assert list(out.rglob("*.json")) == [out / "exports" / "monk.json"]
+
+
+def test_two_daemons_with_different_rules(watch, folder):
+    """One stops, and says why."""
+    daemons = [watch("--variant", variant) for variant in ("components", "dodge-parry")]
+    save(folder / "monk.json", case("monk"))
+    wait_for(lambda: any("another Gambeson" in each.log() for each in daemons), timeout=20)
+    time.sleep(1.5)
+    assert sum(each.log().count("] wrote ") for each in daemons) <= 8
+
+
+def test_copying_a_file_in_again_and_again(watch, folder, tmp_path, cli):
+    """That is not taken for another daemon."""
+    cli("derive", export := save(tmp_path / "a.json", pf1()), "--variant", "components")
+    daemon = watch()
+    for count in range(1, 6):
+        shutil.copyfile(export, folder / "a.json")
+        wait_for(lambda count=count: daemon.log().count("] wrote ") == count)
+
+
+@pytest.mark.parametrize("where", ["exports", "."])
+def test_a_manifest_that_arrives_later(watch, folder, tmp_path, where):
+    """In the watched folder or above it. Until then the log names the actor that it skips."""
+    path = save(folder / "deep" / "a.json", {"name": "Bare", "type": "npc", "system": {}})
+    daemon = watch(config='[worlds.mine]\nvariant = "components"')
+    wait_for(lambda: "its game system is unknown" in daemon.log(), timeout=10)
+    save(tmp_path / where / "world.json", {"id": "mine", "system": "pf1"})
+    assert wait_for(lambda: flag_of(path))["variant"] == "components"
+
+
+@posix
+def test_edits_behind_links(watch, folder, tmp_path):
+    """A linked file, a linked folder, and a file that is new in that folder."""
+    targets = [save(tmp_path / "far" / name, pf1()) for name in ("a.json", "sub/b.json")]
+    (folder / "a.json").symlink_to(targets[0])
+    watch()
+    (folder / "sub").symlink_to(targets[1].parent)
+    wait_for(lambda: all(map(flag_of, targets)), timeout=10)
+    for path in (*targets, tmp_path / "far" / "sub" / "new" / "c.json"):
+        save(path, pf1(natural=6))
+        assert wait_for(lambda path=path: flag_of(path), timeout=10)["values"]["dr_armor"] == 6
+
+
+@posix
+def test_looping_links(watch, folder, tmp_path):
+    """They stop nothing, and make no further copies."""
+    (folder / "self.json").symlink_to("self.json")
+    (folder / "up").symlink_to(".")
+    daemon = watch("--out", tmp_path / "out")
+    (folder / "later").symlink_to("later")
+    wait_for(lambda: "self.json" in daemon.log())
+    assert writes(daemon, folder) == 0
+    assert len(list((tmp_path / "out").rglob("*.json"))) == 2

@@ -127,6 +127,13 @@ system:
         "notes: |\n  # text\n  more\n\n# end\n",
         "flags: {}\n# items\nitems: []\n",
         "flags:\nsort: 1\n",
+        "flags: # keep\n  {}\n",
+        "flags: # one\n  # two\n  null # three\nsort: 1\n",
+        "flags: { # inside\n  }\n",
+        "flags:\n  gambeson: # ours\n    derived: # old\n      format: 1\n",
+        "flags: {other: 1, # flow\n  }\n",
+        "flags: {gambeson: # key\n  { # value\n  }}\n",
+        "flags: {gambeson: , a: 1}\n",
         "flags: {core: {a: 1}} # flow\n",
         "flags:\n    core: # theirs\n        a: >-\n            b\n# after\nsort: 1\n",
         "flags:\n  gambeson:\n    derived:\n      format: 1\n    # mine\n    overrides: {}\n",
@@ -150,7 +157,7 @@ def test_yaml_keeps_its_comments(tmp_path, tail, newline):
     assert derived["values"]["dr_armor"] == 3
     assert "parry" not in edited
     before["flags"] = before.get("flags") or {}
-    before["flags"].setdefault("gambeson", {})["derived"] = derived
+    before["flags"]["gambeson"] = (before["flags"].get("gambeson") or {}) | {"derived": derived}
     assert after == before
 
 

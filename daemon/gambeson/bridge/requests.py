@@ -72,7 +72,8 @@ def _assess(actor: LiveActor, world: WorldSettings, hello: Hello, settings: Sett
         raise RefusedError("too_large", f"the actor is larger than {ACTOR_LIMIT // 2**20} MB")
     try:
         live = Live(hello.system_version, world, actor.seen)
-        return assess(parse_actor(text), settings, Home(hello.system, hello.world), live)
+        home = Home(hello.system, hello.world, holds_it=True)
+        return assess(parse_actor(text), settings, home, live)
     except UnsupportedError as error:
         raise RefusedError("unsupported", str(error)) from None
     except GambesonError as error:

@@ -1,5 +1,6 @@
 """diff, show, explain and derive."""
 
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
@@ -96,11 +97,16 @@ def derive(paths: Sequence[Path], settings: Settings, out: Path | None) -> None:
 
 
 def _require_inputs_safe(sources: list[Source], paths: Sequence[Path], out: Path) -> None:
-    real = out.resolve()
-    if any(real.is_relative_to(each.path.resolve()) for each in sources if each.is_database):
+    """Saving would refuse these too, but only after other files were written."""
+    real = _real(out)
+    if any(real.is_relative_to(_real(each.path)) for each in sources if each.is_database):
         raise ConfigError(f"--out {out} is inside a database; choose another folder")
-    if any(path.resolve().is_relative_to(real) for path in paths):
-        inputs = {each.path.resolve(): each for each in sources}
-        for source in sources:
+    if any(_real(path).is_relative_to(real) for path in paths):
+        inputs = {_real(each.path): each for each in sources if each.form != "other"}
+        for source in inputs.values():
             if (other := inputs.get(real / source.relative, source)) is not source:
                 raise ConfigError(f"--out {out} would put {source.path} over {other.path}")
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Path.resolve raises at a looping link.

@@ -1,6 +1,6 @@
 """The report command."""
 
-from collections.abc import Iterable
+import os
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,9 +11,8 @@ from gambeson.cli import options
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import tell
 from gambeson.errors import ConfigError
-from gambeson.files.discovery import form_of
 from gambeson.files.processing import Found, Task
-from gambeson.files.writing import write_copy
+from gambeson.files.saving import require_room, save_own
 from gambeson.model.settings import Settings
 
 if TYPE_CHECKING:
@@ -33,22 +32,19 @@ def report(paths: tuple[Path, ...], settings: Settings, out: Path) -> None:
     The page is one file and works offline. It compares every variant that fits; --variant chooses
     the one that it opens on.
     """
-    from gambeson.report.page import render
+    from gambeson.report.page import objection, render
     from gambeson.report.weapons import weapons_for
 
     weapons = weapons_for(settings.config.attacks)
-    run = Run(paths, Task(settings, "read", partial(_profile, weapons)))
-    if out.exists() and not out.is_file():
+    if os.path.isdir(out):  # noqa: PTH112  # Path.is_dir raises where this says no.
         raise ConfigError(f"--out {out} is not a file; give a name such as report.html")
-    # An earlier report among the actors is no input, and may be replaced.
-    inputs = [s.path for s in run.sources if s.is_database or form_of(s.path.name) != "other"]
-    _require_apart(out, [*inputs, *filter(None, [settings.source])])
-    results = list(run)
-    _require_apart(out, {Path(result.path) for result in results}.difference(inputs))
-    if results:
-        page = render([result.row for result in results], weapons, failed=run.counts["failed"])
+    require_room(out, objection)
+    run = Run(paths, Task(settings, "read", partial(_profile, weapons)))
+    if profiles := [result.row for result in run]:
+        skipped = [f"{Path(each.path).name}: {each.message}" for each in run.missed]
+        page = render(profiles, weapons, failed=run.counts["failed"], skipped=skipped)
         try:
-            write_copy(out, page)
+            save_own(out, page, objection)
         except OSError as error:
             raise ConfigError(f"--out {out}: {error.strerror}") from None
         tell(f"Wrote {out}. Open it in a web browser.")
@@ -59,11 +55,3 @@ def _profile(weapons: "tuple[Weapon, ...]", found: Found) -> "Profile":
     from gambeson.report.profile import profile
 
     return profile(found.assessment, found.path.name, weapons)
-
-
-def _require_apart(out: Path, inputs: Iterable[Path]) -> None:
-    """The page may neither replace an input nor land inside a database's folder."""
-    places = [place for place in (out, out.parent) if place.exists()]
-    for path in inputs:
-        if path.exists() and any(map(path.samefile, places)):
-            raise ConfigError(f"--out {out} would change {path}, an input; choose another name")

@@ -29,12 +29,12 @@ class Run:
         prints_as_it_goes: bool = False,
     ) -> None:
         self.counts: Counter[str] = Counter()
+        self.missed: list[Result] = []
         self.sources = discover(paths, task.out)
         self._task = task
         self._warn = warn
         # Results that scroll by on the terminal are their own progress bar.
         self._has_bar = sys.stderr.isatty() and not (prints_as_it_goes and sys.stdout.isatty())
-        self._unknown_system = False
 
     def __iter__(self) -> Iterator[Result]:
         self._require_fit()
@@ -71,10 +71,9 @@ class Run:
     def _mention(self, result: Result) -> None:
         if result.status == "failed":
             complain("error", f"{result.path}: {result.message}")
-        elif result.status == "skipped" and result.named:
+        elif result.is_missed:
+            self.missed.append(result)
             complain("skipped", f"{result.path}: {result.message}")
-        elif result.status == "skipped":
-            self._unknown_system |= "--system" in result.message
         for warning in result.warnings if self._warn else ():
             complain("warning", f"{result.path}: {warning}")
 
@@ -89,8 +88,6 @@ class Run:
         }[self._task.action]
         if not quietly or not actors:
             tell(f"{done}, {counts['skipped']} skipped, {counts['failed']} failed")
-        if self._unknown_system:
-            tell("Some skipped actors do not say their game system. If it is ours, use --system.")
         if not actors and not counts["failed"]:
             named = f" named {self._task.only!r}" if self._task.only else ""
             complain("error", f"no pf1 or ose actor{named} was found")

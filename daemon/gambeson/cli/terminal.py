@@ -106,7 +106,7 @@ def table(groups: Sequence[tuple[str, Sequence[str]]], rows: Sequence[Sequence[s
 
 def shown(value: object) -> str:
     """A value of a result, as people write it."""
-    if value is None or value == []:
+    if value is None or value in ([], ""):
         return "-"
     if isinstance(value, list):
         return ", ".join(

@@ -1,10 +1,12 @@
 """One actor as each command shows it. These run in the worker that read the actor."""
 
 import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import msgspec
 
+from gambeson import flag
 from gambeson.cli.terminal import cells, fitted, shown, styled, width, wrapped
 from gambeson.files.processing import Found
 from gambeson.model.derived import Entry
@@ -74,8 +76,11 @@ def _title(found: Found) -> str:
     return f"{styled(name, bold=True)}  {styled(path, dim=True)}"
 
 
-def _standard(found: Found) -> list[str]:
-    numbers = [f"{LABELS[key]} {shown(n)}" for key, n in found.assessment.standard.items()]
+def _standard(found: Found, before: Mapping[str, str] = {}) -> list[str]:
+    numbers = [
+        f"{LABELS[key]} {before.get(LABELS[key], '')}{shown(number)}"
+        for key, number in found.assessment.standard.items()
+    ]
     return wrapped("  standard".ljust(_LEAD), numbers, ", ")
 
 
@@ -90,7 +95,9 @@ def diff_text(found: Found) -> list[str]:
         if was or value not in (None, []):
             parts.append(f"{labels.get(key, key.capitalize())} {was}{shown(value)}")
 
-    lines = [_title(found), *_standard(found)]
+    moved = flag.moved(found.assessment)
+    arrows = {label: f"{shown(was)} -> " for label, (was, _) in moved.items()}
+    lines = [_title(found), *_standard(found, arrows)]
     lead = "  stored".ljust(_LEAD)
     if is_new:
         lines.append(f"{lead}nothing yet")
@@ -102,7 +109,8 @@ def diff_text(found: Found) -> list[str]:
     elif not old:
         lines.append(lead + styled("current", fg="green"))
     elif old.keys().isdisjoint(defender.values):
-        lines.append(f"{lead}the same numbers, with an outdated breakdown")
+        outdated = [f"{label} {arrows[label]}{shown(new)}" for label, (_, new) in moved.items()]
+        lines += wrapped(lead, outdated or ["the same numbers, with an outdated breakdown"], ", ")
     return [*lines, *wrapped(f"  {defender.name}".ljust(_LEAD), parts, ", "), ""]
 
 

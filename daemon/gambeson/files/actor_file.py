@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from msgspec import Raw
 
+from gambeson.files.seal import BLANK, KEY, sealed
 from gambeson.systems.decoding import as_utf8
 
 FLAG_PATH = ("flags", "gambeson", "derived")
@@ -29,9 +30,12 @@ class ActorFile(ABC):
     @abstractmethod
     def _edited(self, flags: dict[int, Flag]) -> bytes: ...
 
-    def with_flags(self, flags: dict[int, Flag]) -> bytes:
+    def with_flags(self, flags: dict[int, Flag], *, seal: bool = False) -> bytes:
         """The file with these documents' flags replaced, and every other byte as it was."""
-        edited = self._edited(flags)
+        if seal:
+            edited = sealed(self._edited({n: flag | {KEY: BLANK} for n, flag in flags.items()}))
+        else:
+            edited = self._edited(flags)
         if self.text is self.saved:
             return edited
         if self.saved.startswith(codecs.BOM_UTF16_BE):  # Python's "utf-16" writes the other order.

@@ -1,7 +1,8 @@
 """Finds what may hold actors under the paths that the user named."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -10,10 +11,11 @@ from typing import Literal
 from gambeson.assessment import Home
 from gambeson.files.manifest import MANIFESTS, Package, enclosing_package, read_package
 
-Form = Literal["json", "yaml", "nedb", "leveldb", "other", "unreadable"]
+Form = Literal["json", "yaml", "nedb", "leveldb", "misnamed", "other", "unreadable"]
 
 _FORMS: dict[str, Form] = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".db": "nedb"}
-_LEVELDB_PARTS = ("CURRENT", "LOCK", "LOG", "LOG.old")
+_LEVELDB_PART = re.compile(r"CURRENT|LOCK|LOG|LOG\.old|MANIFEST-\d{6,}|\d{6,}\.(ldb|log|sst)")
+_MISNAMED = re.compile(r".*\.(json|ya?ml)\.txt|fvtt-Actor-[^.]*(\.txt)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,30 +33,42 @@ class Source:
         return self.form in ("nedb", "leveldb")
 
 
-def discover(paths: Sequence[Path], out: Path | None = None, *, named: bool = True) -> list[Source]:
-    """In path order, each file once. The `out` folder is not searched."""
-    seen: set[str] = set()
+def discover(
+    paths: Sequence[Path],
+    out: Path | None = None,
+    *,
+    named: bool = True,
+    linked: list[Path] | None = None,
+) -> list[Source]:
+    """In path order, each file once. The `out` folder is not searched.
+
+    `linked` collects the symbolic links on the way, and what lies behind them.
+    """
+    walk = _Walk(set(), os.path.realpath(out) if out else None, [] if linked is None else linked)
     places = DistinctNames()
     sources: list[Source] = []
+    # The functions of os.path say no where those of Path raise, as behind a closed folder.
     for path in paths:
-        if path.is_file() and is_leveldb_part(path.name) and (path.parent / "CURRENT").exists():
+        if is_leveldb_part(path.name) and os.path.isfile(path) and is_leveldb(path.parent):
             path = path.parent
         real = Path(os.path.realpath(path))
         package = enclosing_package(real.parent)
-        if os.path.isdir(path):  # noqa: PTH112  # Path.is_dir raises where this says no.
+        if os.path.isdir(path):
             place = places.claim(real.name) if len(paths) > 1 else ""
-            walk = _Walk(seen, os.path.realpath(out) if out else None)
             sources += walk.folder(path, str(real), package, place, named=named, is_top=True)
-        elif str(real) not in seen:
-            seen.add(str(real))
-            form = form_of(path.name, "json") if os.path.exists(path) else "json"  # noqa: PTH110
+        elif str(real) not in walk.seen:
+            walk.seen.add(str(real))
+            form = form_of(path.name) if os.path.exists(path) else "other"
+            if form == "other" or (form == "misnamed" and named):
+                form = "json"
             place = places.claim(path.name) if form != "nedb" or len(paths) > 1 else ""
             sources.append(Source(path, form, package.home_of(path.name), place, named))
     return sources
 
 
-def form_of(name: str, default: Form = "other") -> Form:
-    return _FORMS.get(os.path.splitext(name)[1].lower(), default)  # noqa: PTH122
+def form_of(name: str) -> Form:
+    form = _FORMS.get(os.path.splitext(name)[1].lower())
+    return form or ("misnamed" if _MISNAMED.fullmatch(name) else "other")
 
 
 def is_hidden(name: str) -> bool:
@@ -62,15 +76,27 @@ def is_hidden(name: str) -> bool:
 
 
 def is_leveldb_part(name: str) -> bool:
-    stem, _, suffix = name.partition(".")
-    numbered = stem.isdecimal() and suffix in ("ldb", "log", "sst")
-    return numbered or name in _LEVELDB_PARTS or name.startswith("MANIFEST-")
+    return bool(_LEVELDB_PART.fullmatch(name))
 
 
-def _is_leveldb(names: set[str]) -> bool:
+def is_leveldb(folder: Path | str) -> bool:
+    # Listing a large folder is slow, and even a damaged database has one of these.
+    try:
+        has_sign = any(os.path.isfile(os.path.join(folder, name)) for name in ("CURRENT", "LOCK"))
+        return has_sign and _are_leveldb(os.listdir(folder))
+    except OSError:
+        return False
+
+
+def enclosing_database(path: Path) -> Path | None:
+    return next(filter(is_leveldb, Path(os.path.realpath(path)).parents), None)
+
+
+def _are_leveldb(names: Iterable[str]) -> bool:
     """Either sign will do, so that a damaged database is reported and not passed over."""
-    has_manifest = any(name.startswith("MANIFEST-0") for name in names)
-    return has_manifest or ("CURRENT" in names and any(n.endswith((".ldb", ".log")) for n in names))
+    parts = set(filter(_LEVELDB_PART.fullmatch, names))
+    has_manifest = any(name.startswith("MANIFEST") for name in parts)
+    return has_manifest or ("CURRENT" in parts and any(name[0].isdigit() for name in parts))
 
 
 class DistinctNames:
@@ -80,7 +106,7 @@ class DistinctNames:
         self._taken: set[str] = set()
 
     def claim(self, wanted: str) -> str:
-        stem, suffix = os.path.splitext(wanted)  # noqa: PTH122
+        stem, suffix = os.path.splitext(wanted)
         options = (f"{stem} ({n}){suffix}" if n > 1 else wanted for n in count(1))
         name = next(option for option in options if option.casefold() not in self._taken)
         self._taken.add(name.casefold())
@@ -91,6 +117,7 @@ class DistinctNames:
 class _Walk:
     seen: set[str]
     out: str | None
+    linked: list[Path]
 
     def folder(
         self,
@@ -101,6 +128,7 @@ class _Walk:
         *,
         named: bool = False,
         is_top: bool = False,
+        is_linked: bool = False,
     ) -> Iterator[Source]:
         if real in self.seen or (real == self.out and not is_top):
             return
@@ -112,28 +140,43 @@ class _Walk:
             yield Source(path, "unreadable", package.home_of(path.name), place, named)
             return
         names = {entry.name for entry in entries}
-        if _is_leveldb(names):
+        if _are_leveldb(names):
             form: Form = "leveldb" if package.may_hold_actors(Path(real)) else "other"
             yield Source(path, form, package.home_of(Path(real).name), place, named)
-            return
+            self.linked += [path / name for name in names if is_linked]
+            entries = [entry for entry in entries if form_of(entry.name) != "other"]
         if not names.isdisjoint(MANIFESTS):
             package = read_package(Path(real)) or package
         package = package.within(path.name)
 
         for entry in entries:
-            name = entry.name
+            name, is_link = entry.name, entry.is_symlink()
             if is_hidden(name):
                 continue
-            inner = os.path.join(place, name)  # noqa: PTH118  # Paths are slow by the thousand.
-            target = os.path.realpath(entry) if entry.is_symlink() else real + os.sep + name
-            if entry.is_dir():
-                yield from self.folder(path / name, target, package, inner)
+            inner = os.path.join(place, name)  # Paths are slow by the thousand.
+            target = os.path.realpath(entry) if is_link else real + os.sep + name
+            if is_link or is_linked:
+                self.linked.append(path / name)
+            found = _form_of_entry(entry)
+            if found is None:
+                yield from self.folder(
+                    path / name, target, package, inner, is_linked=is_linked or is_link
+                )
             elif target not in self.seen:
                 self.seen.add(target)
-                form = form_of(name) if entry.is_file() else "other"
                 # Foundry leaves the old database beside the one that it was migrated to.
-                if form == "nedb" and (
+                if found == "nedb" and (
                     name[:-3] in names or not package.may_hold_actors(Path(target))
                 ):
-                    form = "other"
-                yield Source(path / name, form, package.home_of(name), inner)
+                    found = "other"
+                yield Source(path / name, found, package.home_of(name), inner)
+
+
+def _form_of_entry(entry: os.DirEntry[str]) -> Form | None:
+    """None for a folder."""
+    try:
+        if entry.is_dir():
+            return None
+        return form_of(entry.name) if entry.is_file() or entry.is_symlink() else "other"
+    except OSError:  # A link that loops, or that leads into a closed folder.
+        return "unreadable"

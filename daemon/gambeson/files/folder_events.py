@@ -11,9 +11,10 @@ import structlog
 from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
-from watchdog.observers.polling import PollingObserver
+from watchdog.observers.polling import PollingObserverVFS
 
 from gambeson.files.discovery import form_of, is_hidden, is_leveldb_part
+from gambeson.files.manifest import MANIFESTS
 
 log = structlog.get_logger()
 
@@ -51,15 +52,22 @@ class Handler(events.FileSystemEventHandler):
         # A browser download or an atomic save shows only as a move to the real name.
         where = os.fsdecode(event.dest_path or event.src_path)
         name = where.rpartition(os.sep)[2]
-        if not (event.is_directory or form_of(name) != "other" or is_leveldb_part(name)):
+        is_link = event.event_type in ("created", "moved") and os.path.islink(where)
+        if not (event.is_directory or is_link or form_of(name) != "other" or is_leveldb_part(name)):
             return
         path = Path(where)
         if not path.is_relative_to(self._root) or (
             self._ignored and path.is_relative_to(self._ignored)
         ):
             return
-        if not any(map(is_hidden, path.relative_to(self._root).parts)):
-            self._hint(path.parent if is_leveldb_part(name) else path)
+        if any(map(is_hidden, path.relative_to(self._root).parts)):
+            return
+        if is_link:  # Only a walk from the top knows whether it leads somewhere new.
+            self._hint(self._root)
+        elif name in MANIFESTS or is_leveldb_part(name):
+            self._hint(path.parent)
+        else:
+            self._hint(path)
 
 
 class FolderEvents:
@@ -75,8 +83,8 @@ class FolderEvents:
         self._changed = asyncio.Event()
 
     def watch(self, folders: Sequence[Path], *, ignoring: Path | None) -> None:
-        self.folders = list(dict.fromkeys(folder.resolve() for folder in folders))
-        self._ignored = ignoring.resolve() if ignoring else None
+        self.folders = list(dict.fromkeys(Path(os.path.realpath(each)) for each in folders))
+        self._ignored = Path(os.path.realpath(ignoring)) if ignoring else None
         self._is_outdated = True
         self._changed.set()
 
@@ -132,7 +140,9 @@ class FolderEvents:
                 return started(Observer())
             except OSError as error:  # The system has run out of watches.
                 log.warning("polling instead", folder=str(folder), reason=error.strerror)
-        return started(PollingObserver(timeout=POLL_INTERVAL))
+        # Links are not followed, because they may loop. The watcher looks behind them itself.
+        poller = PollingObserverVFS(os.lstat, os.scandir, polling_interval=POLL_INTERVAL)
+        return started(poller)
 
     def _stop_all(self) -> None:
         watches, self._watches = self._watches, {}

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import field
 
 from gambeson.errors import ActorError, UnsupportedError
-from gambeson.files.reading import MEGABYTE, NEDB_LIMIT, read_limited
+from gambeson.files.reading import MEGABYTE, NEDB_LIMIT, read_limited, require_ordinary
 from gambeson.systems.decoding import Shape, as_utf8, decode
 
 
@@ -18,6 +18,7 @@ class _Record(Shape):
 
 def read_nedb(path: Path) -> Iterator[bytes | ActorError]:
     """Each live document, after an error for each damaged line."""
+    require_ordinary(path)
     with path.open("rb") as file:
         head = file.read(MEGABYTE)
     # Thumbs.db and SQLite files share the suffix. A database may be damaged at its very start.

@@ -1,9 +1,9 @@
 """Does one task to every actor of one source. A failure is a result, so a batch goes on."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,22 +12,34 @@ from msgspec import Raw
 
 from gambeson import flag
 from gambeson.assessment import Assessment, assess
-from gambeson.errors import ActorError, GambesonError, UnfinishedError, UnsupportedError
+from gambeson.errors import (
+    ActorError,
+    GambesonError,
+    SkippedActorError,
+    UnfinishedError,
+    UnsupportedError,
+)
 from gambeson.files.actor_file import ActorFile, Flag
+from gambeson.files.copies import export_name, save_copy
 from gambeson.files.discovery import DistinctNames, Source, form_of
-from gambeson.files.json_file import JsonFile, with_flag
+from gambeson.files.json_file import JsonFile
 from gambeson.files.manifest import MANIFESTS, read_package
 from gambeson.files.reading import read_limited
-from gambeson.files.writing import ChangedMeanwhileError, replace_file, write_copy
+from gambeson.files.saving import save_actor
+from gambeson.files.seal import is_sealed
+from gambeson.files.writing import ChangedMeanwhileError
 from gambeson.model.settings import Settings
 from gambeson.systems import parse_actor
-from gambeson.systems.decoding import as_utf8, without_half_characters
+from gambeson.systems.decoding import without_half_characters
 from gambeson.systems.document import Document
 
 Status = Literal["read", "changed", "current", "skipped", "failed"]
 
 _ATTEMPTS = 5
-_NAME_LENGTH = 50  # Even at four bytes a letter this fits in a file name.
+_YAML_UNWATCHED = (
+    "a watched YAML file is not rewritten, because half of one looks whole; "
+    "run `gambeson derive` on it, or use --out DIR"
+)
 NEEDS_OUT = "a database is never changed; use --out DIR to get one importable file per actor"
 
 
@@ -49,6 +61,8 @@ class Task:
     out: Path | None = None
     only: str | None = None
     """Part of a name, or an id: other actors are passed over."""
+    is_watching: bool = False
+    """Nobody has said that the files are finished."""
 
 
 @dataclass(slots=True)
@@ -60,8 +74,9 @@ class Result:
     row: Any = None
     family: str = ""
     warnings: list[str] = field(default_factory=list)
-    named: bool = False
-    unfinished: bool = False
+    cause: type[Exception] | None = None
+    is_missed: bool = False
+    """It was skipped, but the user named it or it looks like an actor."""
 
 
 def process(source: Source, task: Task) -> Iterator[Result]:
@@ -70,6 +85,8 @@ def process(source: Source, task: Task) -> Iterator[Result]:
             raise UnsupportedError("not an actor file")
         if source.path.name in MANIFESTS and source.named and read_package(source.path.parent):
             raise UnsupportedError("this is a manifest; name its folder instead")
+        if source.form == "misnamed":
+            raise SkippedActorError("its name does not end in .json, .yml or .yaml; rename it")
         if source.form == "unreadable":
             os.scandir(source.path).close()  # For the reason.
         elif source.is_database:
@@ -91,11 +108,13 @@ def _problem(source: Source, error: Exception, *, named: bool, where: str = "") 
     message = str(error)
     if isinstance(error, OSError) and error.strerror:
         message = error.strerror
+    elif isinstance(error, ChangedMeanwhileError):
+        message = "another program keeps changing it, so it is left alone"
     elif not isinstance(error, GambesonError):
         message = f"a fault in Gambeson; please report it with this file ({error!r})"
     status: Status = "skipped" if isinstance(error, UnsupportedError) else "failed"
-    unfinished = isinstance(error, UnfinishedError)
-    return Result(status, str(source.path), where + message, named=named, unfinished=unfinished)
+    is_missed = status == "skipped" and (named or isinstance(error, SkippedActorError))
+    return Result(status, str(source.path), where + message, cause=type(error), is_missed=is_missed)
 
 
 def _examine(
@@ -125,12 +144,10 @@ def _matches(document: Document, wanted: str) -> bool:
 
 
 def _process_file(source: Source, task: Task) -> list[Result]:
-    for _ in range(_ATTEMPTS):
-        try:
+    for _ in range(_ATTEMPTS - 1):
+        with suppress(ChangedMeanwhileError):
             return _process_once(source, task)
-        except ChangedMeanwhileError:
-            continue
-    raise ActorError("another program keeps changing it, so it is left alone")
+    return _process_once(source, task)
 
 
 def _process_once(source: Source, task: Task) -> list[Result]:
@@ -143,6 +160,7 @@ def _process_once(source: Source, task: Task) -> list[Result]:
     documents = file.documents()
     if not documents:
         raise UnsupportedError("not an actor")
+    copy = _place_of_copy(source, file, task.out) if task.out else None
 
     results: list[Result] = []
     flags: dict[int, Flag] = {}
@@ -150,18 +168,28 @@ def _process_once(source: Source, task: Task) -> list[Result]:
         if examined := _examine(text, source, task, index + 1 if len(documents) > 1 else None):
             result, assessment = examined
             results.append(result)
-            if assessment and result.status == "changed" and task.action == "write":
+            if result.status == "changed" and task.is_watching and kind != JsonFile and not copy:
+                raise SkippedActorError(_YAML_UNWATCHED)
+            if assessment and task.action == "write" and (copy or result.status == "changed"):
                 flags[index] = flag.to_flag(assessment)
 
-    actors = [result for result in results if result.family]
-    if task.action == "write" and actors:
-        content = file.with_flags(flags) if flags else file.saved
-        copy = task.out / source.relative if task.out else None
-        if copy and not (copy.exists() and copy.samefile(source.path)):
-            _save_copy(copy, content, actors)
-        elif flags:
-            replace_file(source.path, content, as_read=file.saved)
+    if flags and copy:
+        _mark(results, changed=save_copy(copy, file, flags))
+    elif flags:
+        content = file.with_flags(flags, seal=is_sealed(file.text))
+        save_actor(source.path, content, as_read=file.saved)
     return results
+
+
+def _place_of_copy(source: Source, file: ActorFile, out: Path) -> Path | None:
+    """None where that is the file itself."""
+    copy = out / source.relative
+    if os.path.exists(copy) and os.path.realpath(copy) == os.path.realpath(source.path):
+        return None
+    # A copy of a copy would be copied again, without end.
+    if is_sealed(file.text) and _lies_in(source.path, out):
+        raise SkippedActorError("it is one of our copies under --out, so it is not copied again")
+    return copy
 
 
 def _process_database(source: Source, task: Task) -> Iterator[Result]:
@@ -170,6 +198,8 @@ def _process_database(source: Source, task: Task) -> Iterator[Result]:
     else:
         from gambeson.files.leveldb import read_leveldb as read
 
+    # A world's own actors are of its system, whatever an old export has stamped on them.
+    source = replace(source, home=replace(source.home, holds_it=bool(source.home.world)))
     names = DistinctNames()
     for position, text in enumerate(read(source.path), 1):
         if isinstance(text, ActorError):
@@ -177,32 +207,31 @@ def _process_database(source: Source, task: Task) -> Iterator[Result]:
         elif examined := _examine(text, source, task, position):
             result, assessment = examined
             if assessment and task.action == "write":
-                if task.out is None:
-                    raise ActorError(NEEDS_OUT)
-                content = msgspec.json.format(without_half_characters(bytes(text)), indent=2)
-                if result.status == "changed":
-                    content = with_flag(content, flag.to_flag(assessment))
-                name = names.claim(_export_name(assessment.document))
-                _save_copy(task.out / source.relative / name, content, [result])
+                copy = _folder_of_copies(source, task) / names.claim(
+                    export_name(assessment.document)
+                )
+                file = JsonFile(msgspec.json.format(without_half_characters(bytes(text)), indent=2))
+                try:
+                    _mark([result], changed=save_copy(copy, file, {0: flag.to_flag(assessment)}))
+                except ActorError as error:
+                    result = _problem(source, error, named=False)
             yield result
 
 
-def _export_name(document: Document) -> str:
-    """As Foundry names an export. The prefix also rules out names that Windows reserves."""
-    name = re.sub(r"\W+", "-", document.title.lower())[:_NAME_LENGTH].strip("-")
-    actor_id = re.sub(r"[^A-Za-z0-9]", "", document.id or "")[:16]
-    return "-".join(filter(None, ("fvtt-Actor", name, actor_id))) + ".json"
+def _folder_of_copies(database: Source, task: Task) -> Path:
+    if task.out is None:
+        raise ActorError(NEEDS_OUT)
+    folder = task.out / database.relative
+    if _lies_in(folder, database.path):
+        raise ActorError("its copies would land inside the database; choose another --out")
+    return folder
 
 
-def _save_copy(path: Path, content: bytes, actors: list[Result]) -> None:
-    try:
-        existing = path.read_bytes()
-    except FileNotFoundError:
-        existing = b""
-    is_current = existing == content
-    if not is_current:
-        if existing and b"gambeson" not in as_utf8(existing):
-            raise ActorError(f"{path} exists and is not a copy of ours, so it is left alone")
-        write_copy(path, content)
-    for result in actors:
-        result.status = "current" if is_current else "changed"
+def _lies_in(path: Path, folder: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def _mark(results: list[Result], *, changed: bool) -> None:
+    for result in results:
+        if result.family:
+            result.status = "changed" if changed else "current"

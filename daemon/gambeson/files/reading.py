@@ -4,6 +4,7 @@ import io
 import os
 import stat
 from pathlib import Path
+from typing import NamedTuple
 
 from gambeson.errors import ActorError
 
@@ -13,10 +14,16 @@ YAML_LIMIT = 16 * MEGABYTE
 NEDB_LIMIT = 1024 * MEGABYTE
 
 
-def read_limited(path: Path, limit: int = JSON_LIMIT) -> bytes:
-    status = os.stat(path)  # noqa: PTH116
+def require_ordinary(path: Path) -> os.stat_result:
+    """Opening a pipe or a device could wait for ever."""
+    status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):
         raise ActorError("not an ordinary file")
+    return status
+
+
+def read_limited(path: Path, limit: int = JSON_LIMIT) -> bytes:
+    status = require_ordinary(path)
     if status.st_size > limit:
         size = status.st_size / MEGABYTE
         raise ActorError(f"{size:,.0f} MB is past the limit of {limit // MEGABYTE:,} MB")
@@ -24,10 +31,16 @@ def read_limited(path: Path, limit: int = JSON_LIMIT) -> bytes:
         return file.read()
 
 
-def version_of(path: Path) -> tuple[int, ...] | None:
+class Version(NamedTuple):
+    time: int
+    size: int
+    inode: int
+
+
+def version_of(path: Path) -> Version | None:
     """Differs once the file has been saved again. None if it is not there."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+    return Version(status.st_mtime_ns, status.st_size, status.st_ino)

@@ -5,23 +5,21 @@ and then looks at what is really there.
 """
 
 import asyncio
-import os
-import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
 import structlog
 
+from gambeson.errors import InUseError, UnfinishedError
 from gambeson.files.batch import cost, worker_pool
-from gambeson.files.discovery import DistinctNames, Source, discover
 from gambeson.files.folder_events import FolderEvents
-from gambeson.files.processing import Found, Result, Task, process
-from gambeson.files.reading import version_of
-from gambeson.flag import describe
+from gambeson.files.processing import NEEDS_OUT, Result, Task
+from gambeson.files.survey import Signature, Survey, signature_of
+from gambeson.files.visit import Export, Rewrite, Visit, Visited, describe_export, visit_all
 
 log = structlog.get_logger()
 
@@ -31,38 +29,23 @@ LONGEST_WAIT = 0.5
 # Half of a JSON file does not parse, but half of a YAML file may. A database is written often.
 SETTLING = {"yaml": 3.0, "nedb": 2.0, "leveldb": 2.0}
 PATIENCE = 3.0
-"""Seconds for which a file that does not parse is taken to be still on its way."""
+"""Seconds for which a file that does not parse, or is still open, is taken to be on its way."""
+LINK_INTERVAL = 0.5
 
 _SLICE = 50
 _WORTH_A_WORKER = 20
-_ID_IN_NAME = re.compile(r"-([A-Za-z0-9]{16})(?: ?\(\d+\))?\.json$", re.IGNORECASE)
-
-Signature = tuple[int, ...] | None
-
-
-@dataclass(frozen=True, slots=True)
-class Export:
-    name: str
-    changes: str
-    world: str | None
-    uuid: str | None
-
-
-@dataclass(slots=True)
-class _Waiting:
-    source: Source
-    signature: Signature
-    due: float
-    is_retry: bool = False
 
 
 class Watcher:
     def __init__(self, task: Task, on_export: Callable[[str, str], None], *, poll: bool) -> None:
-        self._task = replace(task, present=_export)
+        self._task = task
         self._on_export = on_export
         self._events = FolderEvents(self._hint, poll=poll)
+        self._survey = Survey([], None)
         self._done: dict[Path, Signature] = {}
-        self._waiting: dict[Path, _Waiting] = {}
+        self._waiting: dict[Path, Visit] = {}
+        self._rewrites: dict[Path, Rewrite] = {}
+        self._unread_databases: set[Path] = set()
         self._hints: set[Path] = set()
         self._last_hint = self._first_hint = 0.0
         self._wake = asyncio.Event()
@@ -70,15 +53,18 @@ class Watcher:
 
     def configure(self, folders: Sequence[Path], task: Task) -> None:
         """Everything is derived again."""
-        self._task = replace(task, present=_export)
+        self._task = replace(task, present=describe_export, is_watching=True)
         self._done.clear()
         self._waiting.clear()
+        self._rewrites.clear()
         self._events.watch(folders, ignoring=task.out)
+        self._survey = Survey(self._events.folders, task.out)
 
     async def run(self) -> None:
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._events.run())
+                group.create_task(self._look_where_no_event_comes_from())
                 while True:
                     await self._step()
         finally:
@@ -91,6 +77,14 @@ class Watcher:
             self._wake.set()
         self._hints.add(path)
 
+    async def _look_where_no_event_comes_from(self) -> None:
+        while True:
+            start = monotonic()
+            if self._survey.folders:
+                for folder in await asyncio.to_thread(self._survey.changed_unseen):
+                    self._hint(folder)
+            await asyncio.sleep(max(LINK_INTERVAL, 20 * (monotonic() - start)))
+
     async def _step(self) -> None:
         now = monotonic()
         look_at = min(self._last_hint + QUIET, self._first_hint + LONGEST_WAIT)
@@ -102,71 +96,77 @@ class Watcher:
             await self._derive(ready)
             return
         self._release_pool()
-        times = [each.due for each in self._waiting.values()] + [look_at] * bool(self._hints)
+        times = [each.due for each in self._waiting.values()]
+        if self._hints:
+            times.append(min(self._last_hint + QUIET, self._first_hint + LONGEST_WAIT))
         self._wake.clear()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._wake.wait(), min(times) - now if times else None)
+            await asyncio.wait_for(self._wake.wait(), min(times) - monotonic() if times else None)
 
     async def _look(self) -> None:
         hints, self._hints = self._hints, set()
         # Our own writes end here: the file is as we left it.
-        hints = {path for path in hints if self._done.get(path, ()) != _signature(path)}
-        found = await asyncio.to_thread(self._survey, hints, self._events.folders)
+        hints = {path for path in hints if not self._is_as_left(path)}
+        found = await asyncio.to_thread(self._survey.sources_under, hints)
         for path in hints:
             self._done.pop(path, None)
         for source, signature in found:
             path, waiting = source.path, self._waiting.get(source.path)
-            if signature != self._done.get(path) and not (
+            if source.is_database and not self._task.out:
+                if path not in self._unread_databases:
+                    self._unread_databases.add(path)
+                    log.info("skipped", reason=NEEDS_OUT, file=str(path))
+            elif signature != self._done.get(path) and not (
                 waiting and waiting.signature == signature
             ):
                 self._waiting.pop(path, None)
                 due = monotonic() + SETTLING.get(source.form, 0)
-                self._waiting[path] = _Waiting(source, signature, due)
+                self._waiting[path] = Visit(source, signature, due, self._rewrites.get(path))
 
-    def _survey(self, hints: set[Path], folders: list[Path]) -> list[tuple[Source, Signature]]:
-        out = self._task.out
-        names = DistinctNames()
-        places = {each: names.claim(each.name) if len(folders) > 1 else "" for each in folders}
-        found = []
-        for hint in hints:
-            root = next((each for each in folders if hint.is_relative_to(each)), None)
-            if root is None or not os.access(hint, os.F_OK):
-                continue
-            for source in discover([hint], out, named=False):
-                if source.form != "other" and (out or not source.is_database):
-                    place = places[root] / source.path.relative_to(root)
-                    found.append((replace(source, relative=str(place)), _signature(source.path)))
-        return found
+    def _is_as_left(self, path: Path) -> bool:
+        left = self._done.get(path)
+        return bool(left and left == signature_of(path, left.home))
 
-    async def _derive(self, ready: list[_Waiting]) -> None:
+    async def _derive(self, ready: list[Visit]) -> None:
         for each in ready:
             del self._waiting[each.source.path]
         # A backlog goes to a process of low priority, so that live edits do not wait for it.
         if self._pool is None and cost(each.source for each in ready) >= _WORTH_A_WORKER:
             self._pool = worker_pool(1, background=True)
-        task = self._task
+        task, loop = self._task, asyncio.get_running_loop()
         try:
-            outcomes = await asyncio.get_running_loop().run_in_executor(
-                self._pool, _derive_unless_changed, ready, task
-            )
+            outcomes = await loop.run_in_executor(self._pool, visit_all, ready, task)
         except BrokenExecutor:
-            log.error("the worker process stopped; save these files again", files=len(ready))
+            log.warning("a worker process was stopped, so its files are done again")
             self._release_pool()
-            return
-        for waiting, (results, signature) in zip(ready, outcomes, strict=True):
-            path = waiting.source.path
-            if results is None or task is not self._task:
-                self._hint(path)
-            elif any(result.unfinished for result in results) and not waiting.is_retry:
-                self._waiting[path] = replace(waiting, due=monotonic() + PATIENCE, is_retry=True)
+            outcomes = await asyncio.to_thread(visit_all, ready, task)
+        for visit, visited in zip(ready, outcomes, strict=True):
+            if visited is None or task is not self._task:
+                self._hint(self._survey.start_for(visit.source.path))
             else:
-                self._done[path] = signature
-                for result in results:
-                    self._report(result)
+                self._conclude(visit, visited)
+
+    def _conclude(self, visit: Visit, visited: Visited) -> None:
+        path, causes = visit.source.path, {result.cause for result in visited.results}
+        is_early = bool(causes & {UnfinishedError, InUseError}) and visit.waited < PATIENCE
+        # Closing a file raises no event, so one that is open is tried until it is free.
+        if is_early or InUseError in causes:
+            pause = min(max(visit.waited, QUIET), PATIENCE) if InUseError in causes else PATIENCE
+            due, waited = monotonic() + pause, visit.waited + pause
+            self._waiting[path] = replace(visit, due=due, waited=waited)
+            if is_early or visit.waited >= 2 * PATIENCE:
+                return
+        self._done[path] = visited.left
+        if visited.rewrite:
+            self._rewrites[path] = visited.rewrite
+        for result in visited.results:
+            self._report(result)
 
     def _report(self, result: Result) -> None:
         if result.status == "failed":
             log.error(result.message, file=result.path)
+        elif result.is_missed:
+            log.warning("skipped", reason=result.message, file=result.path)
         if not isinstance(export := result.row, Export):
             return
         for warning in result.warnings:
@@ -182,35 +182,3 @@ class Watcher:
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
             self._pool = None
-
-
-def _derive_unless_changed(
-    ready: list[_Waiting], task: Task
-) -> list[tuple[list[Result] | None, Signature]]:
-    """For each file its results, None if it is not at rest, and how it was left."""
-    outcomes: list[tuple[list[Result] | None, Signature]] = []
-    for waiting in ready:
-        path, signature = waiting.source.path, waiting.signature
-        results = list(process(waiting.source, task)) if _signature(path) == signature else None
-        if task.action == "write" and any(each.status == "changed" for each in results or ()):
-            signature = signature if task.out else _signature(path)
-        outcomes.append((results, signature))
-    return outcomes
-
-
-def _signature(path: Path) -> Signature:
-    try:
-        if (path / "CURRENT").exists():
-            return tuple(sorted(each.stat().st_size for each in os.scandir(path)))
-    except OSError:
-        return None
-    return version_of(path)
-
-
-def _export(found: Found) -> Export:
-    document = found.assessment.document
-    # Before Foundry 13, an export's id is only in its file name.
-    in_name = _ID_IN_NAME.search(found.path.name)
-    actor_id = document.id or (in_name and in_name[1])
-    uuid = document.export_source.uuid or (f"Actor.{actor_id}" if actor_id else None)
-    return Export(document.title, describe(found.assessment, found.changes), document.world, uuid)

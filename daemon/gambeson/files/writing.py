@@ -1,26 +1,42 @@
-"""Writes a file so that a kill or a full disk leaves the old one or the new one, whole."""
+"""Writes a file so that a kill or a full disk leaves the old one or the new one, whole.
+
+Only `saving.py` calls this, because that decides what may be replaced.
+"""
 
 import os
 import shutil
+import signal
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
 
+from gambeson.errors import InUseError
+
+_IN_USE = "another program has it open, so it is left alone"
+
 
 class ChangedMeanwhileError(Exception):
-    """Someone else saved the file after we read it."""
+    """Someone else saved the file after we looked at it."""
 
 
-def replace_file(path: Path, content: bytes, *, as_read: bytes) -> None:
-    """Keeps the file's mode and owner, and writes through a symbolic link."""
-    path = path.resolve()
+def replace_file(path: Path, content: bytes, *, as_read: bytes, durable: bool) -> None:
+    """Keeps the file's mode and owner, and writes through a symbolic link.
+
+    What can be made again from its source need not be `durable`, which waits for the disk.
+    """
+    path = Path(os.path.realpath(path))
     temporary = _beside(path)
     try:
         # Private until it has the mode of the file that it replaces.
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        # Some network drives say this of every file, our own closed one included.
+        if _is_being_written(path) and not _is_being_written(temporary):
+            raise InUseError(_IN_USE)
         if hasattr(os, "chown"):
             status = path.stat()
             with suppress(PermissionError):
@@ -32,8 +48,7 @@ def replace_file(path: Path, content: bytes, *, as_read: bytes) -> None:
         raise
 
 
-def write_copy(path: Path, content: bytes) -> None:
-    """For a file that can be made again from its source, so it need not wait for the disk."""
+def create_file(path: Path, content: bytes) -> None:
     temporary = _beside(path)
     try:
         try:
@@ -47,26 +62,44 @@ def write_copy(path: Path, content: bytes) -> None:
         raise
 
 
+def _is_being_written(path: Path) -> bool:
+    """A writer that has paused would go on into a file that is no longer there.
+
+    Linux refuses a lease on such a file. Windows refuses the move itself.
+    """
+    if sys.platform != "linux":
+        return False
+    import fcntl
+
+    with path.open("rb", buffering=0) as file:
+        try:
+            fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # The usual signal would end us.
+            fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+    return False
+
+
 def _beside(path: Path) -> Path:
     return path.with_name(f".gambeson-{os.urandom(6).hex()}.tmp")
 
 
 def _discard(temporary: Path) -> None:
     with suppress(OSError):
-        temporary.chmod(0o600)  # Windows does not delete a read-only file.
         temporary.unlink()
 
 
 def _move(temporary: Path, path: Path, as_read: bytes | None) -> None:
     # On Windows a virus scanner or an indexer may hold the file for a moment.
-    for pause in (0.05, 0.2, 0.5, None):
-        if as_read is not None and path.read_bytes() != as_read:
+    for pause in (0.05, 0.2, 0.5, 0):
+        if os.path.lexists(path) if as_read is None else path.read_bytes() != as_read:
             raise ChangedMeanwhileError
         try:
             temporary.replace(path)
         except PermissionError:
-            if pause is None:
+            if sys.platform != "win32":
                 raise
             time.sleep(pause)
         else:
             return
+    raise InUseError(_IN_USE)

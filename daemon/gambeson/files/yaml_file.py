@@ -17,6 +17,9 @@ from gambeson.systems.decoding import NOT_UTF8, TOO_DEEP
 
 DEPTH_LIMIT = 64
 
+_COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
+_LAST_COMMENT = re.compile(r"(?:[ \t]+#[^\r\n]*)?")
+
 
 class _Loader(yaml.CSafeLoader):
     """Foundry's tools read YAML 1.2, in which `No` and `12:30` are text."""
@@ -51,7 +54,10 @@ class _Span:
     is_flow: bool = False
     key_column: int | None = None
     """None unless it is a mapping with entries."""
-    entry: "tuple[int, _Span] | None" = None
+    entry: "tuple[_Span, _Span] | None" = None
+    """Its key and its value."""
+    last: int = 0
+    """Where its last value ends."""
 
 
 class YamlFile(ActorFile):
@@ -145,9 +151,9 @@ def _measure_collection(
             span.key_column, key = event.start_mark.column, inner
             inner = _measure(next(events), events, path[1:] if leads_on else (), anchors, depth)
             span.size += key.size
-            span.entry = (key.start, inner) if leads_on else span.entry
+            span.entry = (key, inner) if leads_on else span.entry
         span.size += inner.size
-        span.end = inner.end
+        span.end = span.last = inner.end
         if span.size > YAML_LIMIT:
             raise ActorError("its aliases expand past the limit of 16 MB")
     if span.is_flow:
@@ -159,21 +165,34 @@ def _set(source: str, span: _Span, path: Sequence[str], flag: Flag) -> str:
         return _set(source, span.entry[1], path[1:], flag)
     newline = "\r\n" if "\r\n" in source else "\n"
     line_start = newline + " " * (span.key_column or 0)
-    value = nested(path, flag)
     if span.is_flow:
-        entry = json.dumps(value)[1:-1]
-    else:
-        block = yaml.dump(value, Dumper=_Dumper, sort_keys=False, width=1_000_000)
-        entry = block.rstrip("\n").replace("\n", line_start)
+        return _set_in_flow(source, span, path, flag)
+    block = yaml.dump(nested(path, flag), Dumper=_Dumper, sort_keys=False, width=1_000_000)
+    entry = block.rstrip("\n").replace("\n", line_start)
 
     if span.entry:
-        start, old = span.entry
-        return source[:start] + entry + source[old.end :]
-    if span.is_flow:
-        return (
-            f"{source[: span.end - 1].rstrip().removesuffix(',')}, {entry}{source[span.end - 1 :]}"
-        )
+        key, old = span.entry
+        end, comments_end = old.end, old.start
+        if path[1:]:  # An empty value gives way, and its comments go beside the key.
+            end = comments_end = _LAST_COMMENT.match(source, old.end).end()  # type: ignore[union-attr]
+        if comments := _COMMENT.findall(source, key.end, comments_end):
+            entry = entry.replace(":", ": " + f"{line_start}  ".join(comments), 1)
+        return source[: key.start] + entry + source[end:]
     # After the line on which the last value ends. A block of text ends with its line break.
     line_end = re.compile(r"\r?\n|\Z").search(source, span.end - (source[span.end - 1] == "\n"))
     end = len(source[: line_end.start() if line_end else None].removesuffix("\r"))
     return source[:end] + line_start + entry + source[end:]
+
+
+def _set_in_flow(source: str, span: _Span, path: Sequence[str], flag: Flag) -> str:
+    """Within braces. Text is only added, apart from a null or an earlier flag."""
+    entry = json.dumps(nested(path, flag))[1:-1]
+    if not span.entry:
+        return f"{source[: span.last]}, {entry}{source[span.last :]}"
+    key, old = span.entry
+    if path[1:] and old.is_flow:
+        inner = json.dumps(nested(path[1:], flag))[1:-1]
+        return source[: old.end - 1] + inner + source[old.end - 1 :]
+    gap = " " if ":" in source[key.end : old.start] else ": "
+    value = gap * (old.start == old.end) + json.dumps(nested(path[1:], flag))
+    return source[: old.start] + value + source[old.end :]

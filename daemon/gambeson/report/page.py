@@ -14,6 +14,7 @@ from gambeson import __version__
 from gambeson.report.findings import findings
 from gambeson.report.profile import Profile
 from gambeson.report.weapons import Weapon
+from gambeson.text import printable
 from gambeson.variants import VARIANTS
 
 TITLES = {
@@ -27,7 +28,21 @@ TITLES = {
 _ASSETS = files("gambeson.report") / "assets"
 
 
-def render(profiles: Sequence[Profile], weapons: Sequence[Weapon], *, failed: int = 0) -> bytes:
+def objection(existing: bytes) -> str | None:
+    """Why a new report may not take this file's place."""
+    head = existing[:1024].lstrip()
+    if head.startswith(b"<!doctype html>") and b"<title>Gambeson report</title>" in head:
+        return None
+    return "is not an earlier report, and may be an input; choose another name for --out"
+
+
+def render(
+    profiles: Sequence[Profile],
+    weapons: Sequence[Weapon],
+    *,
+    failed: int = 0,
+    skipped: Sequence[str] = (),
+) -> bytes:
     """The same actors give the same bytes."""
     profiles = sorted(profiles, key=lambda each: (not each.is_pc, each.name.casefold()))
     offered = [name for name in VARIANTS if any(name in each.exposures for each in profiles)]
@@ -52,6 +67,7 @@ def render(profiles: Sequence[Profile], weapons: Sequence[Weapon], *, failed: in
         profiles=profiles,
         findings=list(findings(profiles)),
         failed=failed,
+        skipped=list(map(printable, skipped)),
         infinity=math.inf,
         version=__version__,
         # Packed, it is a fraction of the size, and no name in it can end its script element.

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec import Raw
 
-from gambeson.errors import ActorError, UnsupportedError
+from gambeson.errors import ActorError, SkippedActorError
 from gambeson.systems.base import Reading
 from gambeson.systems.document import Document, parse_document
 from gambeson.systems.ose import Ose
@@ -12,6 +12,7 @@ from gambeson.systems.pf1 import Pf1
 
 SYSTEMS: dict[str, type[Reading]] = {"pf1": Pf1, "ose": Ose}
 
+_WHAT_WE_READ = f"Gambeson reads {' and '.join(SYSTEMS)}"
 _ACTOR_TYPES = frozenset(kind for system in SYSTEMS.values() for kind in system.actor_types)
 
 
@@ -22,14 +23,17 @@ def parse_actor(text: bytes | Raw) -> Document:
 def system_of(document: Document, presumed: str | None = None) -> type[Reading]:
     """By the actor's stamp, else by its shape. `presumed` comes from a manifest or the user."""
     name = document.stamped_system
+    if not name and document.type not in _ACTOR_TYPES:
+        raise SkippedActorError(f"its type is {str(document.type)[:40]!r}, which is not a creature")
     if not name:
         # A fork has its parent's shape, so a manifest that names another system is final.
         name = presumed if presumed and presumed not in SYSTEMS else _by_shape(document, presumed)
     system = SYSTEMS.get(name)
     if system is None:
-        raise UnsupportedError(f"its game system is {name[:40]!r}, not pf1 or ose")
+        raise SkippedActorError(f"a {name[:40]} actor; {_WHAT_WE_READ}")
     if document.type not in system.actor_types:
-        raise UnsupportedError(f"{name} has no actors of type {document.type!r}")
+        kinds = " and ".join(sorted(system.actor_types))
+        raise SkippedActorError(f"its type is {str(document.type)[:40]!r}; Gambeson reads {kinds}")
     return system
 
 
@@ -41,7 +45,7 @@ def _by_shape(document: Document, presumed: str | None) -> str:
         if verdict:
             return name
         if verdict is False:
-            raise UnsupportedError(f"it belongs to another game system that looks like {name}")
+            raise SkippedActorError(f"its game system only looks like {name}; {_WHAT_WE_READ}")
     if presumed is None:
-        raise UnsupportedError("its game system is unknown; if it is pf1 or ose, use --system")
+        raise SkippedActorError("its game system is unknown; if it is pf1 or ose, use --system")
     return presumed

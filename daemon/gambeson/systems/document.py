@@ -1,6 +1,7 @@
 """A stored Foundry actor: the parts that are the same in every game system."""
 
 import operator
+import re
 import unicodedata
 from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, field
 
-from gambeson.errors import ActorError, UnfinishedError, UnsupportedError
+from gambeson.errors import ActorError, SkippedActorError, UnfinishedError, UnsupportedError
 from gambeson.systems.decoding import NULL, Shape, decode, reach
 
 
@@ -29,6 +30,10 @@ class ExportSource(Shape):
     world: str | None = None
     system: str | None = None
     system_version: str | float | None = None
+
+    @property
+    def system_name(self) -> str | None:
+        return self.system_id or self.system
 
 
 class Stats(Shape):
@@ -108,12 +113,21 @@ class Document(Stored):
     @property
     def export_source(self) -> ExportSource:
         source = self.stats and self.stats.export_source
-        return source or (self.flags and self.flags.export_source) or _NOT_EXPORTED
+        source = source or (self.flags and self.flags.export_source) or _NOT_EXPORTED
+        # Foundry renews its own stamp at each save, but an export's stays on after an import.
+        own = self.stats and self.stats.system_id
+        return _NOT_EXPORTED if own and source.system_name not in (own, None) else source
 
     @property
     def stamped_system(self) -> str | None:
-        source = self.export_source
-        return source.system_id or source.system or (self.stats.system_id if self.stats else None)
+        return self.export_source.system_name or (self.stats.system_id if self.stats else None)
+
+    def restamp(self, system: str) -> None:
+        """Drops what another game system has left of its stamp."""
+        stats = self.stats = self.stats or Stats()
+        if stats.system_id not in (system, None):
+            stats.system_version = None
+        stats.system_id = system
 
     @property
     def stamped_version(self) -> str:
@@ -148,6 +162,7 @@ class Document(Stored):
         return msgspec.json.encode(data)
 
 
+_LIFELESS = ("vehicle", "trap", "haunt", "basic")
 _EMPTY = Raw(b"{}")
 _NOT_EXPORTED = ExportSource()
 _MODES: dict[int, Callable[[Any, Any], Any]] = {
@@ -172,31 +187,42 @@ class _Outline(Shape):
     type: Any = None
     system: Raw = NULL
     data: Raw = NULL
+    items: Raw = NULL
+    actors: Raw = NULL
 
 
 def parse_document(text: bytes | Raw, actor_types: frozenset[str]) -> Document:
-    """Raises `UnsupportedError` for sound JSON that is not one of these types of actor."""
+    """Raises `UnsupportedError` for sound JSON that is no actor of any game system."""
     try:
         document = decode(text, Document)
     except UnfinishedError:
         raise
     except ActorError:
         # A wrong type is a fault in an actor, but nothing special in an unrelated file.
-        if bytes(text).lstrip().startswith(b"{"):
-            _require_actor(decode(text, _Outline), actor_types)
+        if not bytes(text).lstrip().startswith(b"{"):
+            decode(text, Raw)
+            raise UnsupportedError("not an actor") from None
+        outline = decode(text, _Outline)
+        if str(outline.type) in actor_types and _has_data(outline):
             raise
-        decode(text, Raw)
-        raise UnsupportedError("not an actor") from None
-    _require_actor(document, actor_types)
+        raise _reason_to_skip(outline) from None
+    if document.type in actor_types:
+        is_actor = _has_data(document) or bool(document.items or document.stats)
+    else:  # Of all that Foundry stores with a type, only actors hold items.
+        is_actor = bool(document.type) and _has_data(document) and document.items is not None
+    if not is_actor:
+        raise _reason_to_skip(decode(text, _Outline))
     return document
 
 
-def _require_actor(found: Document | _Outline, actor_types: frozenset[str]) -> None:
-    has_data = found.system != NULL or found.data != NULL
-    if not isinstance(found.type, str):
-        raise UnsupportedError("not an actor")
-    if found.type not in actor_types:
-        kind = f"its type is {found.type[:40]!r}, which is not a creature"
-        raise UnsupportedError(kind if has_data else "not an actor")
-    if not has_data and not getattr(found, "items", None) and not getattr(found, "stats", None):
-        raise UnsupportedError("not an actor")
+def _has_data(found: Document | _Outline) -> bool:
+    return found.system != NULL or found.data != NULL
+
+
+def _reason_to_skip(found: _Outline) -> UnsupportedError:
+    if re.match(rb"\[\s*\{", found.actors) and found.items != NULL:
+        return SkippedActorError("an Adventure; import it, and use the world or its exports")
+    if not isinstance(found.type, str) or not _has_data(found):
+        return UnsupportedError("not an actor")
+    kind = SkippedActorError if found.type in _LIFELESS else UnsupportedError
+    return kind(f"its type is {found.type[:40]!r}, which is not a creature")

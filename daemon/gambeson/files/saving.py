@@ -1,0 +1,55 @@
+"""The one rule for saving: we replace only the very actor that we read, or our own earlier work.
+
+Read-only files and the folders of databases are never written to.
+"""
+
+import os
+import stat
+from collections.abc import Callable
+from pathlib import Path
+
+from gambeson.errors import ActorError, InTheWayError
+from gambeson.files.discovery import enclosing_database
+from gambeson.files.reading import read_limited
+from gambeson.files.writing import create_file, replace_file
+
+Objection = Callable[[bytes], str | None]
+"""Given what a file holds, why it is not our own earlier work. None if it is."""
+
+
+def save_actor(path: Path, content: bytes, *, as_read: bytes) -> None:
+    _require_writable(path, "it is read-only, so it is left alone; --out DIR writes a copy")
+    replace_file(path, content, as_read=as_read, durable=True)
+
+
+def save_own(path: Path, content: bytes, objection: Objection) -> bool:
+    """For a copy, a report or an archive. False if the file was current."""
+    existing = require_room(path, objection, content)
+    if existing is None:
+        create_file(path, content)
+    elif existing != content:
+        replace_file(path, content, as_read=existing, durable=False)
+    return existing != content
+
+
+def require_room(path: Path, objection: Objection, content: bytes | None = None) -> bytes | None:
+    """What is at `path` now, if anything. Raises unless we may write there."""
+    if not os.path.lexists(path):
+        if database := enclosing_database(path):
+            raise InTheWayError(f"{path} is inside the database {database}; choose another place")
+        return None
+    try:
+        existing = read_limited(path)
+    except (ActorError, OSError):
+        raise InTheWayError(f"{path} is not a file of ours; choose another name") from None
+    if existing != content:
+        if reason := objection(existing):
+            raise InTheWayError(f"{path} {reason}")
+        _require_writable(path, f"{path} is read-only, so it is left alone")
+    return existing
+
+
+def _require_writable(path: Path, message: str) -> None:
+    # A move would replace it all the same, and an administrator has access to everything.
+    if not path.stat().st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
+        raise InTheWayError(message)
