@@ -1,11 +1,31 @@
 """Variant armor rules for Foundry VTT. `docs/python.md` describes this API."""
 
-from gambeson.api import derive, foundry_totals, resolve_attack
-from gambeson.errors import ActorError, ConfigError, GambesonError, UnsupportedError
-from gambeson.model.attack import Attack, Damage, Outcome
-from gambeson.model.derived import Card, Derived, Entry, Ignored, Line
-from gambeson.model.settings import Config, DodgeParryOptions
-from gambeson.model.world import Seen, WorldSettings
+# The command line passes through here before it can handle Ctrl-C, so nothing is imported
+# until it is asked for, not even `typing`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gambeson.api import derive, foundry_totals, resolve_attack
+    from gambeson.errors import ActorError, ConfigError, GambesonError, UnsupportedError
+    from gambeson.model.attack import Attack, Damage, Outcome
+    from gambeson.model.derived import Card, Derived, Entry, Ignored, Line
+    from gambeson.model.settings import Config, DodgeParryOptions
+    from gambeson.model.world import Seen, WorldSettings
+else:
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        for home in _HOMES if name in __all__ else ():
+            if found := getattr(import_module(f"{__name__}.{home}"), name, None):
+                globals()[name] = found
+                return found
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
+
+_HOMES = ("errors", "model.attack", "model.derived", "model.settings", "model.world", "api")
 
 __version__ = "0.1.0"
 

@@ -52,6 +52,7 @@ class _LateImports(click.Group):
                 return super().invoke(ctx)
             finally:
                 sys.stdout.flush()
+                signal.signal(signal.SIGINT, signal.SIG_IGN)  # Nothing is left to stop.
         except KeyboardInterrupt:  # Click would exit with 1, which means that diff found changes.
             tell("Stopped.")
             sys.exit(130)
@@ -64,6 +65,8 @@ class _LateImports(click.Group):
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def app() -> None:
     """Variant armor rules for Foundry VTT. To start: gambeson diff FOLDER"""
+    # The command is imported by now, and what it does next may need cleaning up.
+    signal.signal(signal.SIGINT, _interrupt_once)
 
 
 def _interrupt_once(*_: object) -> None:
@@ -76,7 +79,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A legacy Windows console lacks most scripts.
-    signal.signal(signal.SIGINT, _interrupt_once)
     try:
         app(prog_name="gambeson")
     except GambesonError as error:

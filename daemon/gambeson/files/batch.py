@@ -1,17 +1,19 @@
 """Runs a task over many sources, on every core when that pays, and keeps their order."""
 
-import gc
 import os
 import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gambeson.errors import GambesonError
 from gambeson.files.discovery import Source
 from gambeson.files.processing import Result, Task, process, process_all
 
 if TYPE_CHECKING:
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import Future, ProcessPoolExecutor
 
 # Rough costs, in JSON actors.
 _COSTS = {"json": 1, "yaml": 25, "nedb": 100, "leveldb": 100}
@@ -27,26 +29,69 @@ def run(sources: list[Source], task: Task) -> Iterator[Iterable[Result]]:
     if workers < 2:
         yield from (process(source, task) for source in sources)
         return
-    from concurrent.futures import Future
+    with _ctrl_c_put_off():
+        from concurrent.futures import BrokenExecutor
+        from tempfile import TemporaryDirectory
 
-    _collect_rarely()
-    # This process takes a share too, and so has work to do while the others start.
-    pool = worker_pool(workers - 1)
-    waiting: deque[Future[list[list[Result]]]] = deque()
     try:
-        for chunk in _chunks(sources):
+        with TemporaryDirectory(prefix="gambeson-") as folder:
+            yield from _run_on(workers, sources, task, Path(folder))
+    except BrokenExecutor:
+        raise GambesonError(
+            "a worker process was stopped, perhaps for lack of memory, so some actors were "
+            "left out. No file is half written; run the command again"
+        ) from None
+
+
+def _run_on(
+    workers: int, sources: list[Source], task: Task, folder: Path
+) -> Iterator[list[Result]]:
+    with _ctrl_c_put_off():
+        from concurrent.futures import Future
+
+        from gambeson.files.workers import call_into, collect_rarely
+
+        # This process takes a share too, and so has work to do while the others start.
+        pool = worker_pool(workers - 1)
+    collect_rarely()
+    waiting: deque[Future[Path | list[list[Result]]]] = deque()
+    try:
+        for number, chunk in enumerate(_chunks(sources)):
             if sum(not each.done() for each in waiting) < 3 * (workers - 1):
-                waiting.append(pool.submit(process_all, chunk, task))
+                file = folder / str(number)
+                with _ctrl_c_put_off():
+                    waiting.append(pool.submit(call_into, file, process_all, chunk, task))
             else:
                 waiting.append(Future())
                 waiting[-1].set_result(process_all(chunk, task))
             # Memory stays flat however many files there are.
             while waiting and (waiting[0].done() or len(waiting) > 10 * workers):
-                yield from waiting.popleft().result()
+                yield from _results(waiting.popleft())
         while waiting:
-            yield from waiting.popleft().result()
+            yield from _results(waiting.popleft())
     finally:
-        pool.shutdown(cancel_futures=True)
+        with _ctrl_c_put_off():
+            pool.shutdown(cancel_futures=True)
+
+
+def _results(future: "Future[Path | list[list[Result]]]") -> list[list[Result]]:
+    from gambeson.files.workers import take_from
+
+    done = future.result()
+    return take_from(done) if isinstance(done, Path) else done
+
+
+@contextmanager
+def _ctrl_c_put_off() -> Iterator[None]:
+    """A worker that is left half started, or half stopped, prints a traceback."""
+    pressed: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
 
 
 def cost(sources: Iterable[Source]) -> int:
@@ -54,31 +99,9 @@ def cost(sources: Iterable[Source]) -> int:
 
 
 def worker_pool(workers: int, *, background: bool = False) -> "ProcessPoolExecutor":
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    from gambeson.files.workers import Workers
 
-    # Windows can only spawn, so every system does: what is tested is what most users run.
-    return ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (background,))
-
-
-def _start_worker(background: bool) -> None:
-    from multiprocessing import parent_process
-    from threading import Thread
-
-    def leave_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    Thread(target=leave_with_parent, daemon=True).start()
-    _collect_rarely()
-    if background and hasattr(os, "nice"):
-        os.nice(10)
-
-
-def _collect_rarely() -> None:
-    gc.set_threshold(50_000)  # An actor leaves little garbage that reference counts do not free.
+    return Workers(workers, background=background)
 
 
 def _chunks(sources: list[Source]) -> Iterator[list[Source]]:

@@ -1,0 +1,78 @@
+"""Worker processes that leave Ctrl-C to their parent, and do not outlive it."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing import get_context, parent_process
+from pathlib import Path
+from threading import Thread
+from typing import Any, ParamSpec, TypeVar
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+class Workers(ProcessPoolExecutor):
+    def __init__(self, count: int, *, background: bool) -> None:
+        # Windows can only spawn, so every system does: what is tested is what most users run.
+        super().__init__(count, get_context("spawn"), _start_worker, (background,))
+
+    def submit(self, fn: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> Future[_T]:
+        with _deaf_to_ctrl_c():  # This is where a worker is started.
+            return super().submit(fn, *args, **kwargs)
+
+
+def call_into(file: Path, function: Callable[..., object], *args: object) -> Path:
+    """Keeps a large result out of the pool's pipe.
+
+    If a worker is killed with its result half sent, the pool waits for the rest for ever.
+    """
+    file.write_bytes(pickle.dumps(function(*args)))
+    return file
+
+
+def take_from(file: Path) -> Any:
+    result = pickle.loads(file.read_bytes())
+    file.unlink()
+    return result
+
+
+def collect_rarely() -> None:
+    gc.set_threshold(50_000)  # An actor leaves little garbage that reference counts do not free.
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A new process inherits this, so it holds before any code of ours runs there."""
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(background: bool) -> None:
+    def leave_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    Thread(target=leave_with_parent, daemon=True).start()
+    collect_rarely()
+    if background and hasattr(os, "nice"):
+        os.nice(10)
