@@ -1,13 +1,48 @@
 """The daemon's log: readable on a terminal, or one JSON object per line."""
 
+import io
 import logging
 import sys
-from typing import Literal
+from contextlib import suppress
+from typing import Any, BinaryIO, Literal
 
 import structlog
 from structlog.typing import EventDict, Processor
 
 from gambeson.text import printable
+
+
+class _Forgiving(io.RawIOBase):
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+
+    def write(self, data: Any) -> int:
+        with suppress(OSError):
+            self._stream.write(data)
+            self._stream.flush()
+        return len(data)
+
+    def writable(self) -> bool:
+        return True
+
+    def isatty(self) -> bool:
+        return self._stream.isatty()
+
+    def fileno(self) -> int:
+        return self._stream.fileno()
+
+
+def outlive_output() -> None:
+    """From now on a closed pipe or a full disk costs lines of output, and nothing else.
+
+    The streams themselves are replaced, because starting a worker and exiting flush them too.
+    """
+    for name in ("stdout", "stderr"):
+        if stream := getattr(sys, name):
+            raw = _Forgiving(stream.buffer)
+            setattr(
+                sys, name, io.TextIOWrapper(raw, stream.encoding, "replace", line_buffering=True)
+            )
 
 
 def configure_logging(style: Literal["text", "json"]) -> None:

@@ -11,7 +11,7 @@ from gambeson.bridge.listening import address
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
 from gambeson.config import candidates, load_settings
-from gambeson.logs import configure_logging
+from gambeson.logs import configure_logging, outlive_output
 from gambeson.model.settings import Config, Settings
 from gambeson.model.words import SystemName, VariantName
 from gambeson.service import Service
@@ -56,6 +56,7 @@ def serve(
         await service.run(on_ready=lambda: say(_welcome(settings, dry_run=dry_run)))
 
     settings = load()
+    outlive_output()
     configure_logging(settings.config.log_format)
     asyncio.run(run(settings))
 
