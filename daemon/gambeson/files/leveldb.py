@@ -13,6 +13,7 @@ from rocksdict import AccessType, Options, Rdict
 
 from gambeson.errors import ActorError
 from gambeson.files.discovery import is_leveldb_part
+from gambeson.files.leveldb_logs import check_logs, damaged
 from gambeson.systems.decoding import Shape, decode
 
 _NOT_AN_ACTOR = b"{}"
@@ -28,13 +29,14 @@ def read_leveldb(path: Path) -> Iterator[bytes | ActorError]:
     """Each top-level document. Actors come with their items and effects inline."""
     with tempfile.TemporaryDirectory(prefix="gambeson-") as folder:
         _copy(path, Path(folder))
+        check_logs(Path(folder), is_tidied=not (path / "LOCK").exists())
         database = None
         try:
             database = Rdict(folder, Options(raw_mode=True), access_type=AccessType.read_only())
             yield from _documents(database)
         except Exception as error:  # rocksdict raises nothing more specific.
             reason = str(error).partition(":")[0]  # The rest is about our private copy.
-            raise ActorError(f"the database is damaged ({reason})") from None
+            raise damaged(reason) from None
         finally:
             if database is not None:
                 with suppress(Exception):  # Closing flushes, which a read-only one refuses.
