@@ -5,9 +5,12 @@ import json
 import signal
 import ssl
 import subprocess
+import sys
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import wraps
+from pathlib import Path
 
 import aiohttp
 import pytest
@@ -140,7 +143,7 @@ async def test_refusals(start_daemon):
     assert "wrong-" not in daemon.log()
 
 
-async def raw_exchange(daemon, *packets):
+async def raw_exchange(daemon, *packets, greeting=None):
     """What the daemon sends after these packets, until it closes the connection."""
     url = f"{daemon.url}/socket.io/?EIO=4&transport=websocket"
     async with (
@@ -148,6 +151,9 @@ async def raw_exchange(daemon, *packets):
         session.ws_connect(url, origin="https://page.example") as ws,
     ):
         await ws.receive()
+        if greeting:
+            await ws.send_str(greeting)
+            await ws.receive()
         try:
             for packet in packets:
                 await ws.send_str(packet)
@@ -173,6 +179,42 @@ async def test_a_stranger_gets_no_data_and_causes_no_work(start_daemon):
     assert "Knight" not in daemon.log()
 
 
+@pytest.mark.parametrize("compress", [0, 15])
+@scenario
+async def test_strangers_take_little_memory(start_daemon, compress):
+    """Four messages of 29 MB, packed or not, raise the daemon's peak by less than one of them."""
+    daemon = start_daemon()
+    before = peak_memory(daemon)
+    url = f"{daemon.url}/socket.io/?EIO=4&transport=websocket"
+    async with aiohttp.ClientSession() as session:
+        for _ in range(4):
+            async with session.ws_connect(url, compress=compress) as ws:
+                with suppress(ConnectionError):
+                    await ws.send_str("40" + "x" * 29_000_000)
+                assert {message.data[0] async for message in ws if is_text(message)} <= {"0", "1"}
+    assert peak_memory(daemon) - before < 10_000_000
+
+
+def is_text(message):
+    return message.type == aiohttp.WSMsgType.TEXT
+
+
+def peak_memory(daemon):
+    if sys.platform != "linux":
+        pytest.skip("the peak is read from /proc")
+    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
+
+@scenario
+async def test_a_paired_client_may_send_32_mb(start_daemon):
+    """The stranger's limit ends with the pairing."""
+    large = pf1(natural=5) | {"padding": "x" * 16_000_000}
+    async with Client(start_daemon()) as client:
+        results = (await client.derive(large, large))["results"]
+    assert [result["derived"]["values"]["dr_armor"] for result in results] == [5, 5]
+
+
 @scenario
 async def test_malformed_and_oversized_packets_end_only_that_connection(start_daemon):
     """Other clients are still served."""
@@ -186,7 +228,7 @@ async def test_malformed_and_oversized_packets_end_only_that_connection(start_da
             "42" + "[" * 100_000,
             '42["derive","' + "x" * MESSAGE_LIMIT + '"]',
         ):
-            await raw_exchange(daemon, greeting, packet)
+            await raw_exchange(daemon, packet, greeting=greeting)
         assert (await bystander.derive(pf1()))["results"][0]["derived"]
 
 
