@@ -13,6 +13,9 @@ from gambeson.systems.decoding import as_utf8, decode
 
 MODULE_ID = "gambeson"
 
+# What an earlier version may have left, and what file managers drop into any folder.
+_DISPOSABLE = ("*.js", "*.css", ".DS_Store", "Thumbs.db", "desktop.ini")
+
 
 def module_source() -> Path:
     """Inside the wheel, or else beside the package in a checkout."""
@@ -35,11 +38,12 @@ def modules_folder(data_path: Path | None) -> Path:
     """`data_path` may be Foundry's user data folder, its `Data`, or that one's `modules`."""
     if data_path:
         data_path = data_path.expanduser().absolute()
-        for folder in (data_path / "Data", data_path, data_path.parent):
-            if folder.name.lower() == "data" and folder.is_dir():
+        named = data_path.parent if data_path.name.lower() == "modules" else data_path
+        for folder in (data_path / "Data", named):
+            if _is_foundrys_data(folder):
                 return folder / "modules"
         raise ConfigError(
-            f"{data_path} has no Data folder. Foundry shows the right path as "
+            f"{data_path} has no Data folder of Foundry's. Foundry shows the right path as "
             "User Data Path, under Application Configuration"
         )
     for usual in usual_data_folders():
@@ -54,6 +58,17 @@ def modules_folder(data_path: Path | None) -> Path:
     )
 
 
+def _is_foundrys_data(folder: Path) -> bool:
+    """Many folders have that name. Foundry's holds its worlds and systems, or is still new."""
+    if folder.name.lower() != "data" or not folder.is_dir():
+        return False
+    names = {each.name for each in folder.iterdir()}
+    if names & {"worlds", "systems"}:
+        return True
+    # Only a listing tells Data from data on Windows.
+    return names <= {"modules"} and any(each.name == "Data" for each in folder.parent.iterdir())
+
+
 def installed_version(modules: Path) -> str | None:
     manifest = _read_json(modules / MODULE_ID / "module.json")
     return str(manifest.get("version")) if manifest.get("id") == MODULE_ID else None
@@ -62,8 +77,7 @@ def installed_version(modules: Path) -> str | None:
 def install(modules: Path) -> Path:
     """Replaces an earlier copy whole, so that no file of an old version stays."""
     target = modules / MODULE_ID
-    if target.exists() and installed_version(modules) is None and any(target.iterdir()):
-        raise ConfigError(f"{target} exists and is not this module; move it away first")
+    _require_ours(target)
     modules.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".gambeson-", dir=modules) as name:
         new = shutil.copytree(module_source(), Path(name) / "new", copy_function=shutil.copyfile)
@@ -71,6 +85,24 @@ def install(modules: Path) -> Path:
             target.rename(Path(name) / "old")
         new.rename(target)
     return target
+
+
+def _require_ours(target: Path) -> None:
+    if _is_link(target):
+        raise ConfigError(f"{target} is a link to another place; move it away first")
+    if not target.exists():
+        return
+    if target.is_file() or (installed_version(target.parent) is None and any(target.iterdir())):
+        raise ConfigError(f"{target} exists and is not this module; move it away first")
+    for path in target.rglob("*"):
+        is_shipped = (module_source() / path.relative_to(target)).exists()
+        if _is_link(path) or not (is_shipped or path.is_dir() or any(map(path.match, _DISPOSABLE))):
+            raise ConfigError(f"{path} is not part of this module; move it away first")
+
+
+def _is_link(path: Path) -> bool:
+    """`is_symlink` does not know the junctions of Windows."""
+    return path.is_symlink() or path.resolve().parent != path.parent.resolve()
 
 
 def write_zip(path: Path) -> None:

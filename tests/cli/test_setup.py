@@ -8,6 +8,7 @@ import pytest
 from gambeson import __version__
 from gambeson.installation import usual_data_folders
 from tests.support.actors import ROOT, save
+from tests.support.packs import snapshot
 
 MODULE_FILES = {
     p.relative_to(ROOT / "foundry-module").as_posix()
@@ -71,6 +72,61 @@ def test_install_with_a_data_path(cli, tmp_path):
         cli("module", "install", "--data-path", p).code
         for p in (".", "Data", "Data/modules", "nowhere")
     ] == [0, 0, 0, 2]
+
+
+@pytest.mark.parametrize(
+    ("given", "present"),
+    [
+        ("srv/data/foundry", "srv/data/foundry"),
+        ("srv/Data/foundry", "srv/Data/foundry"),
+        ("srv/data", "srv/data"),
+        ("srv/data/modules", "srv/data/modules"),
+        ("Data", "Data/photos"),
+        (".", "Data/photos"),
+        ("Data/mistyped", "Data/worlds"),
+    ],
+)
+def test_a_folder_merely_named_data_is_refused(cli, tmp_path, given, present):
+    """Foundry would never find the module there."""
+    (tmp_path / present).mkdir(parents=True)
+    before = set(tmp_path.rglob("*"))
+    refused = cli("module", "install", "--data-path", given)
+    assert (refused.code, "User Data Path" in refused.err) == (2, True)
+    assert set(tmp_path.rglob("*")) == before
+
+
+def test_install_below_a_folder_named_data(cli, tmp_path):
+    """Foundry's own Data is found there, whatever else the user keeps in it."""
+    data = tmp_path / "srv" / "data" / "foundry" / "Data"
+    for name in ("worlds", "systems", "maps"):
+        (data / name).mkdir(parents=True)
+    assert cli("module", "install", "--data-path", "srv/data/foundry").code == 0
+    assert (data / "modules" / "gambeson" / "module.json").is_file()
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "lang/de.json", ".git/HEAD"])
+def test_install_keeps_what_the_user_added(cli, tmp_path, name):
+    """It names the file, and changes nothing."""
+    target = tmp_path / "Data" / "modules" / "gambeson"
+    save(target / "module.json", {"id": "gambeson", "version": "0.0.1"})
+    added = save(target / name, {})
+    before = snapshot(tmp_path)
+    refused = cli("module", "install", "--data-path", ".")
+    assert (refused.code, added.name in refused.err, snapshot(tmp_path)) == (2, True, before)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows needs a privilege to make links")
+@pytest.mark.parametrize("name", ["gambeson", "gambeson/scripts"])
+def test_install_keeps_a_link(cli, tmp_path, name):
+    """The link stays, and so does what it leads to."""
+    link = tmp_path / "Data" / "modules" / name
+    link.parent.mkdir(parents=True)
+    (tmp_path / "mine").mkdir()
+    link.symlink_to(tmp_path / "mine")
+    save(tmp_path / "Data/modules/gambeson/module.json", {"id": "gambeson", "version": "0.0.1"})
+    before = snapshot(tmp_path)
+    assert cli("module", "install", "--data-path", ".").code == 2
+    assert (link.is_symlink(), snapshot(tmp_path)) == (True, before)
 
 
 def test_zip(cli, tmp_path):
