@@ -1,18 +1,22 @@
 """Puts the Foundry module where Foundry finds it."""
 
+import io
 import os
 import shutil
 import sys
 import tempfile
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from gambeson.errors import ActorError, ConfigError
+from gambeson.files.saving import save_own
 from gambeson.systems.decoding import as_utf8, decode
 
 MODULE_ID = "gambeson"
 
+_MANIFEST = f"{MODULE_ID}/module.json"
 # What an earlier version may have left, and what file managers drop into any folder.
 _DISPOSABLE = ("*.js", "*.css", ".DS_Store", "Thumbs.db", "desktop.ini")
 
@@ -106,13 +110,20 @@ def _is_link(path: Path) -> bool:
 
 
 def write_zip(path: Path) -> None:
-    if path.exists() and not zipfile.is_zipfile(path):
-        raise ConfigError(f"{path} exists and is not a ZIP file; choose another name")
-    source = module_source()
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+    source, content = module_source(), io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for file in sorted(source.rglob("*")):
             if file.is_file():
                 archive.write(file, f"{MODULE_ID}/{file.relative_to(source).as_posix()}")
+    save_own(path, content.getvalue(), _objection)
+
+
+def _objection(existing: bytes) -> str | None:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(existing)) as archive:
+        names = archive.namelist()
+        if {name.partition("/")[0] for name in names} == {MODULE_ID} and _MANIFEST in names:
+            return None
+    return "is not an earlier archive of this module; choose another name"
 
 
 def _read_json(path: Path) -> dict[str, Any]:

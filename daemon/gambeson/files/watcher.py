@@ -10,6 +10,7 @@ from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import monotonic
 
 import structlog
@@ -20,6 +21,7 @@ from gambeson.files.folder_events import FolderEvents
 from gambeson.files.processing import NEEDS_OUT, Result, Task
 from gambeson.files.survey import Signature, Survey, signature_of
 from gambeson.files.visit import Export, Rewrite, Visit, Visited, describe_export, visit_all
+from gambeson.files.workers import call_into, take_from
 
 log = structlog.get_logger()
 
@@ -133,11 +135,11 @@ class Watcher:
         # A backlog goes to a process of low priority, so that live edits do not wait for it.
         if self._pool is None and cost(each.source for each in ready) >= _WORTH_A_WORKER:
             self._pool = worker_pool(1, background=True)
-        task, loop = self._task, asyncio.get_running_loop()
+        task = self._task
         try:
-            outcomes = await loop.run_in_executor(self._pool, visit_all, ready, task)
-        except BrokenExecutor:
-            log.warning("a worker process was stopped, so its files are done again")
+            outcomes = await self._visit(ready, task)
+        except (BrokenExecutor, OSError):  # It was killed, or the disk is full.
+            log.warning("the worker process failed, so its files are done again")
             self._release_pool()
             outcomes = await asyncio.to_thread(visit_all, ready, task)
         for visit, visited in zip(ready, outcomes, strict=True):
@@ -145,6 +147,14 @@ class Watcher:
                 self._hint(self._survey.start_for(visit.source.path))
             else:
                 self._conclude(visit, visited)
+
+    async def _visit(self, ready: list[Visit], task: Task) -> list[Visited | None]:
+        if self._pool is None:
+            return await asyncio.to_thread(visit_all, ready, task)
+        with TemporaryDirectory(prefix="gambeson-", ignore_cleanup_errors=True) as folder:
+            done = self._pool.submit(call_into, Path(folder, "visited"), visit_all, ready, task)
+            outcomes: list[Visited | None] = take_from(await asyncio.wrap_future(done))
+        return outcomes
 
     def _conclude(self, visit: Visit, visited: Visited) -> None:
         path, causes = visit.source.path, {result.cause for result in visited.results}
