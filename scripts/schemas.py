@@ -11,7 +11,7 @@ from pydantic.json_schema import models_json_schema
 from gambeson.bridge import messages
 from gambeson.model.derived import Derived
 from gambeson.model.overrides import ActorOverrides, ItemOverrides
-from gambeson.model.settings import Config
+from gambeson.settings import Config
 
 FOLDER = Path(__file__).parents[1] / "schemas"
 DIALECT = "https://json-schema.org/draft/2020-12/schema"

@@ -4,12 +4,13 @@
 # until it is asked for, not even `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gambeson.api import derive, foundry_totals, resolve_attack
+    from gambeson.api import Seen, derive, foundry_totals, resolve_attack
     from gambeson.errors import ActorError, ConfigError, GambesonError, UnsupportedError
     from gambeson.model.attack import Attack, Damage, Outcome
     from gambeson.model.derived import Card, Derived, Entry, Ignored, Line
-    from gambeson.model.settings import Config, DodgeParryOptions
-    from gambeson.model.world import Seen, WorldSettings
+    from gambeson.model.world import FoundryTotals, WorldSettings
+    from gambeson.settings import Config
+    from gambeson.variants.dodge_parry import DodgeParryOptions
 else:
 
     def __getattr__(name):
@@ -25,7 +26,10 @@ else:
         return sorted({*globals(), *__all__})
 
 
-_HOMES = ("errors", "model.attack", "model.derived", "model.settings", "model.world", "api")
+_HOMES = (
+    "errors", "model.attack", "model.derived", "model.world", "settings", "api",
+    "variants.dodge_parry",
+)  # fmt: skip
 
 __version__ = "0.1.0"
 
@@ -39,6 +43,7 @@ __all__ = [
     "Derived",
     "DodgeParryOptions",
     "Entry",
+    "FoundryTotals",
     "GambesonError",
     "Ignored",
     "Line",

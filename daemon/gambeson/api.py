@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from gambeson.assessment import Assessment, assess
+from gambeson.decoding import as_utf8
 from gambeson.errors import ConfigError
 from gambeson.model.attack import Attack, Outcome
 from gambeson.model.derived import Derived
-from gambeson.model.settings import Config, Settings
-from gambeson.model.words import SystemName, VariantName
-from gambeson.model.world import Seen, WorldSettings
+from gambeson.model.words import SystemName
+from gambeson.model.world import FoundryTotals, WorldSettings
+from gambeson.rules.resolver import resolve
+from gambeson.settings import Config, Settings
 from gambeson.systems import parse_actor, system_of
-from gambeson.systems.decoding import as_utf8
 from gambeson.systems.document import Document
-from gambeson.variants import VARIANTS, fits, misfit
-from gambeson.variants.resolver import resolve
-from gambeson.variants.vocabulary import require_known
+from gambeson.vocabulary import require_known
+from gambeson.wording import worded
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -27,10 +27,13 @@ if TYPE_CHECKING:
 Actor = Mapping[str, Any] | str | bytes
 """A stored actor: parsed, or as JSON text."""
 
+Seen = FoundryTotals
+"""By the name of its place in the flag."""
+
 
 def derive(
     actor: Actor,
-    variant: VariantName | None = None,
+    variant: str | None = None,
     *,
     config: Config | None = None,
     system: SystemName | None = None,
@@ -42,7 +45,7 @@ def derive(
 def resolve_attack(
     target: Actor,
     attack: Attack,
-    variant: VariantName | None = None,
+    variant: str | None = None,
     *,
     attacker: Actor | None = None,
     config: Config | None = None,
@@ -50,13 +53,13 @@ def resolve_attack(
 ) -> Outcome:
     """What one attack does to the target, under the target's variant."""
     striker = None if attacker is None else _assess(attacker, None, config, system).creature
-    defender = _assess(target, variant, config, system).defender
+    defenses = _assess(target, variant, config, system).defenses
     attack = _checked(attack)
-    require_known(attack, defender.creature)
-    return resolve(defender, attack, striker)
+    require_known(attack, defenses.creature)
+    return worded(resolve(defenses, attack, striker))
 
 
-def foundry_totals(actor: Actor, settings: WorldSettings | None = None) -> Seen:
+def foundry_totals(actor: Actor, settings: WorldSettings | None = None) -> FoundryTotals:
     """The totals that the game system would compute for the actor with no other module at work."""
     document = _document(actor)
     return system_of(document)(document, settings or WorldSettings(), "").totals()
@@ -89,11 +92,11 @@ def _document(actor: Actor) -> Document:
 
 
 def _assess(
-    actor: Actor, variant: VariantName | None, config: Config | None, system: SystemName | None
+    actor: Actor, variant: str | None, config: Config | None, system: SystemName | None
 ) -> Assessment:
-    if variant and variant not in VARIANTS:
-        raise ConfigError(f"there is no variant {variant!r}; choose from {', '.join(VARIANTS)}")
-    assessment = assess(_document(actor), Settings(config or Config(), None, variant, system))
-    if variant and not fits(variant, assessment.creature.family):
-        raise ConfigError(f"{misfit(variant)}, and this is a {assessment.creature.system} actor")
+    settings = Settings(config or Config(), None, variant, system)
+    chosen = settings.variant(variant) if variant else None
+    assessment = assess(_document(actor), settings)
+    if chosen and not chosen.fits(assessment.creature.family):
+        raise ConfigError(f"{chosen.misfit}, and this is a {assessment.creature.system} actor")
     return assessment

@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass, replace
 
+from gambeson.errors import ConfigError
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import Derived, Entry, Line, tidy
-from gambeson.model.settings import Settings
-from gambeson.model.world import Seen, WorldSettings
+from gambeson.model.world import FoundryTotals, WorldSettings
+from gambeson.rules.defenses import Defenses, Variant
+from gambeson.settings import Rules, Settings
 from gambeson.systems import system_of
 from gambeson.systems.document import Document
-from gambeson.variants import VARIANTS, fits, misfit
-from gambeson.variants.base import Variant
+from gambeson.variants.standard import STANDARD_RULES
 
 
 @dataclass(frozen=True, slots=True)
-class Home:
+class Provenance:
     """What an actor's surroundings say of it: a manifest, or the world that sent it."""
 
     system: str | None = None
@@ -22,7 +23,7 @@ class Home:
     """The actor is the world's own, and not a file that happens to lie in its folder."""
 
 
-NOWHERE = Home()
+NO_PROVENANCE = Provenance()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,21 +32,22 @@ class Live:
 
     system_version: str
     settings: WorldSettings
-    seen: Seen | None
+    seen: FoundryTotals | None
 
 
 @dataclass(slots=True)
 class Assessment:
     document: Document
-    defender: Variant
+    rules: Rules
+    defenses: Defenses
     breakdown: list[Entry]
     notes: list[str]
     warnings: list[str]
-    seen: Seen | None
+    seen: FoundryTotals | None
 
     @property
     def creature(self) -> Creature:
-        return self.defender.creature
+        return self.defenses.creature
 
     @property
     def standard(self) -> dict[str, float]:
@@ -54,10 +56,10 @@ class Assessment:
     def derived(self) -> Derived:
         return Derived(
             system=self.creature.system,
-            variant=self.defender.name,
-            values=self.defender.values,
+            variant=self.defenses.variant.name,
+            values=self.defenses.values,
             standard=self.standard,
-            card=self.defender.card(),
+            card=self.defenses.card(),
             breakdown=self.breakdown,
             notes=self.notes,
             warnings=self.warnings,
@@ -66,41 +68,61 @@ class Assessment:
 
 
 def assess(
-    document: Document, settings: Settings, home: Home = NOWHERE, live: Live | None = None
+    document: Document,
+    settings: Settings,
+    provenance: Provenance = NO_PROVENANCE,
+    live: Live | None = None,
 ) -> Assessment:
-    if home.holds_it and home.system:
-        document.restamp(home.system)
-    rules = settings.rules_for(home.world or document.world)
-    system = system_of(document, home.system or settings.system)
-    reading = system(document, *((live.settings, live.system_version) if live else (rules.pf1, "")))
-    creature = reading.creature
+    if provenance.holds_it and provenance.system:
+        document.restamp(provenance.system)
+    rules = settings.rules_for(provenance.world or document.world)
+    system = system_of(document, provenance.system or settings.system)
+    system_actor = system(
+        document, *((live.settings, live.system_version) if live else (rules.pf1, ""))
+    )
+    creature = system_actor.creature
 
     warnings = list(creature.warnings)
-    own = creature.own_variant
-    in_scope = creature.is_pc or rules.scope == "all"
-    usual = rules.variant if creature.family == "d20" else rules.ose_variant
-    wanted = (own, settings.chosen, usual) if in_scope else (own,)
-    warnings += [
-        f"{whose} variant is ignored: {misfit(each)}"
-        for whose, each in (("The actor's own", own), ("The world's", usual))
-        if each and not fits(each, creature.family)
-    ]
-    name = next((each for each in wanted if each and fits(each, creature.family)), "standard")
-    defender = VARIANTS[name](creature, rules)
+    variant = _variant_for(creature, settings, rules, warnings)
+    defenses = variant.defenses(creature, rules)
 
-    breakdown, adopted = defender.entries, []
+    breakdown, adopted = defenses.entries, []
     seen = live.seen if live else None
-    for adoption in reading.adoptions(seen) if seen else ():
-        defender = type(defender)(adoption.creature, rules)
-        breakdown = _with_adoption(breakdown, defender.entries, adoption)
+    for adoption in system_actor.adoptions(seen) if seen else ():
+        defenses = variant.defenses(adoption.creature, rules)
+        breakdown = _with_adoption(breakdown, defenses.entries, adoption)
         adopted.append(adoption.what)
-    notes = defender.creature.notes + defender.notes
+    notes = defenses.creature.notes + defenses.notes
     if adopted:
         notes.append(
             f"Foundry's own figure differs from ours, and is used, for: {', '.join(adopted)}"
         )
     warnings = [f"{document.title}: {warning}" for warning in warnings]
-    return Assessment(document, defender, breakdown, notes, warnings, seen)
+    return Assessment(document, rules, defenses, breakdown, notes, warnings, seen)
+
+
+def _variant_for(
+    creature: Creature, settings: Settings, rules: Rules, warnings: list[str]
+) -> Variant:
+    """The first that fits: the actor's own, the command line's, the world's."""
+
+    def fitting(whose: str, variant: Variant) -> Variant | None:
+        if variant.fits(creature.family):
+            return variant
+        warnings.append(f"{whose} variant is ignored: {variant.misfit}")
+        return None
+
+    own = None
+    if creature.own_variant:
+        try:
+            own = fitting("The actor's own", settings.variant(creature.own_variant))
+        except ConfigError as error:
+            warnings.append(f"The actor's own variant is ignored: {error}")
+    usual = fitting("The world's", settings.variant(rules.variant_for(creature.family)))
+    if own or not (creature.is_pc or rules.scope == "all"):
+        return own or STANDARD_RULES
+    chosen = settings.variant(settings.chosen) if settings.chosen else None
+    return chosen if chosen and chosen.fits(creature.family) else usual or STANDARD_RULES
 
 
 def _with_adoption(before: list[Entry], after: list[Entry], adoption: Adoption) -> list[Entry]:

@@ -4,26 +4,21 @@ import os
 import tomllib
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
+from gambeson.decoding import NOT_UTF8, as_utf8
 from gambeson.errors import ActorError, ConfigError
-from gambeson.model.settings import Config, DodgeParryOptions, ReportAttack, Rules, Settings
-from gambeson.model.world import WorldSettings
-from gambeson.systems.decoding import NOT_UTF8, as_utf8
+from gambeson.settings import Config, Rules, Settings, Table, world_key
+from gambeson.variants import VARIANTS
 
 SIZE_LIMIT = 1024 * 1024
 
-_SECTIONS: dict[str, type] = {"dodge_parry": DodgeParryOptions, "pf1": WorldSettings}
-_CHOICES = ("variant", "ose_variant", "scope", "other_dr", "log_format")
-_OTHER_VARIABLES = ("variant", "config", "token")
+_NOT_SETTINGS = ("GAMBESON_VARIANT", "GAMBESON_CONFIG", "GAMBESON_TOKEN")
 _BACKSLASHES = (
     "a backslash in double quotes starts an escape; put a Windows path in single quotes, "
     "as in 'C:\\Users\\me', or write it with /"
 )
-
-Table = dict[str, Any]
 
 
 def user_folder() -> Path:
@@ -39,28 +34,35 @@ def load_settings(explicit: Path | None = None) -> Settings:
     for path in () if source else candidates(None):
         if (as_notepad_saves := path.with_name("config.toml.txt")).is_file():
             raise ConfigError(f"{as_notepad_saves}: rename it to config.toml, without .txt")
-    saved = _read(source) if source else {}
-    environment = _from_environment()
-    if not environment and all(key in _SECTIONS and value == {} for key, value in saved.items()):
+    saved, environment = _read(source) if source else {}, _variables()
+    if not saved and not environment:
         return Settings(source=source)
 
+    # Late: pydantic doubles the time of a run that has nothing to validate.
+    from gambeson.config_check import normalised, validated
+
+    saved, environment = normalised(saved, Config), normalised(environment, Config)
     # The file is checked alone, so that each message blames the right place.
-    config = _validate(saved, str(source))
-    if config.variant == "ascending-ac":
-        raise ConfigError(
-            f"{source}: variant is for d20 actors, and ascending-ac is for descending-AC systems; "
-            "ose actors follow ose_variant"
-        )
-    rules = _only_rules(saved)
-    worlds = {
-        name: _over(_over(rules, _world(section)), _only_rules(environment))
-        for name, section in saved.get("worlds", {}).items()
-    }
-    if environment or worlds:
-        config = _validate(_over(saved, environment) | {"worlds": worlds}, "GAMBESON_* variables")
+    config = validated(saved, str(source))
+    if environment:
+        validated(_over(saved, environment), "GAMBESON_* variables")
+    if environment or config.worlds:
+        worlds = _worlds(saved, environment)
+        config = validated(_over(saved, environment) | {"worlds": worlds}, str(source))
     if source:
         config = _with_paths_beside(source, config, set(environment))
     return Settings(config, source)
+
+
+def _variables() -> Table:
+    """`GAMBESON_VARIANT` is not here: it works like `--variant`."""
+    names = [name.upper() for name, value in os.environ.items() if value]
+    names = [name for name in names if name.startswith("GAMBESON_") and name not in _NOT_SETTINGS]
+    if not names:
+        return {}
+    from gambeson.variables import read_variables  # Late: it takes longer again than pydantic.
+
+    return read_variables(names)
 
 
 def _read(source: Path) -> Table:
@@ -73,7 +75,7 @@ def _read(source: Path) -> Table:
     except (ActorError, UnicodeError):
         raise ConfigError(f"{source}: {NOT_UTF8}") from None
     try:
-        return _normalised(tomllib.loads(text))
+        return tomllib.loads(text)
     except RecursionError:
         raise ConfigError(f"{source}: nested too deeply") from None
     except ValueError as error:
@@ -91,89 +93,38 @@ def _likely_cause(message: str, text: str) -> str:
     if "\u00a0" in line:
         return ": the line has a no-break space, as text from a web page may; type it again"
     if "Invalid value" in message:
-        return ': text needs quotes, as in variant = "dodge-parry"; true and false are lower case'
+        return ': text needs quotes, as in scope = "pcs"; true and false are lower case'
     return ""
 
 
-def _normalised(table: Table) -> Table:
-    """`[dodge-parry]` is as good as `[dodge_parry]`, and "PCs" as "pcs". World ids stay."""
-    result: Table = {}
-    for typed, value in table.items():
-        key = typed.replace("-", "_")
-        if key == "worlds" and isinstance(value, dict):
-            value = {k: _normalised(v) if isinstance(v, dict) else v for k, v in value.items()}
-        elif isinstance(value, dict):
-            value = _normalised(value)
-        elif key in _CHOICES and isinstance(value, str):
-            value = "-".join(value.lower().replace("_", " ").split())
-        result[key] = value
-    return result
-
-
-def _from_environment() -> Table:
-    """`GAMBESON_VARIANT` is not here: it works like `--variant`."""
-    found: Table = {}
-    for name, value in os.environ.items():
-        if not name.startswith("GAMBESON_") or not value:
-            continue
-        key, _, inner = name.removeprefix("GAMBESON_").lower().partition("__")
-        if key in _SECTIONS and inner:
-            found.setdefault(key, {})[inner] = value
-        elif key == "watch":
-            found[key] = value.split(os.pathsep)
-        elif key in _keys(Config) and key != "variant":
-            found[key] = value
-        elif key not in _OTHER_VARIABLES:
-            _refuse_misspelt(name, key)
-    return found
-
-
-def _refuse_misspelt(name: str, key: str) -> None:
-    from difflib import get_close_matches
-
-    for nearest in get_close_matches(key, [*_keys(Config), *_OTHER_VARIABLES], n=1, cutoff=0.8):
-        raise ConfigError(f"unknown variable {name}; did you mean GAMBESON_{nearest.upper()}?")
-
-
-def _keys(model: type) -> list[str]:
-    return [field.name for field in fields(model)]
+def _worlds(saved: Table, environment: Table) -> Table:
+    """Each world's whole rules: the file's top, its section, the variables, its own variables."""
+    sections, variables = saved.get("worlds", {}), environment.get("worlds", {})
+    typed_as = {world_key(name) for name in sections}
+    worlds = {}
+    for name in [*sections, *(each for each in variables if world_key(each) not in typed_as)]:
+        own: Table = next(
+            (v for key, v in variables.items() if world_key(key) == world_key(name)), {}
+        )
+        rules = _over(_only_rules(saved), _for_one_system(sections.get(name, {})))
+        worlds[name] = _over(_over(rules, _only_rules(environment)), _for_one_system(own))
+    return worlds
 
 
 def _only_rules(table: Table) -> Table:
-    return {key: value for key, value in table.items() if key in _keys(Rules)}
+    return {each.name: table[each.name] for each in fields(Rules) if each.name in table}
 
 
-def _world(section: Table) -> Table:
+def _for_one_system(section: Table) -> Table:
     """A world has one game system, so its `variant` serves for ose too."""
-    fits_ose = section.get("variant") in ("standard", "ascending-ac")
+    variant = VARIANTS.get(section.get("variant", ""))
+    fits_ose = variant and variant.fits("descending-AC")
     return {"ose_variant": section["variant"], **section} if fits_ose else section
 
 
 def _over(below: Table, above: Table) -> Table:
-    sections = {
-        key: below.get(key, {}) | above[key] for key in _SECTIONS if type(above.get(key)) is dict
-    }
-    return below | above | sections
-
-
-def _validate(table: Table, origin: str) -> Config:
-    from pydantic import TypeAdapter, ValidationError
-
-    try:
-        return TypeAdapter(Config).validate_python(table)
-    except ValidationError as error:
-        from gambeson.model.validation import describe
-
-        problem = error.errors()[0]
-        *parents, key = problem["loc"]
-        holder = (
-            {"worlds": Rules, "attacks": ReportAttack}.get(str(parents[0])) if parents else Config
-        )
-        holder = _SECTIONS.get(str(parents[-1]), holder) if parents else holder
-        message = describe(problem, _keys(holder or Config))
-        if parents and key in _keys(Config) and key not in _keys(holder or Config):
-            message = f"{key} belongs at the top of the file, above the first [section]"
-        raise ConfigError(f"{origin}: {message}") from None
+    both = (key for key, value in above.items() if type(value) is type(below.get(key)) is dict)
+    return below | above | {key: _over(below[key], above[key]) for key in both}
 
 
 def _with_paths_beside(source: Path, config: Config, from_environment: set[str]) -> Config:

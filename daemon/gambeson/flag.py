@@ -6,9 +6,9 @@ from typing import Any, TypedDict
 import msgspec
 
 from gambeson.assessment import Assessment
+from gambeson.decoding import reach, without_nulls
 from gambeson.errors import NewerFormatError
 from gambeson.model.derived import FORMAT, Derived
-from gambeson.systems.decoding import reach, without_nulls
 from gambeson.variants.standard import LABELS
 
 _CARD_LABELS = {
@@ -29,7 +29,7 @@ class Change(TypedDict):
 
 def to_flag(assessment: Assessment) -> dict[str, Any]:
     flag: dict[str, Any] = without_nulls(msgspec.to_builtins(assessment.derived()))
-    flag["values"] = assessment.defender.values  # Scripts find every key of the variant here.
+    flag["values"] = assessment.defenses.values  # Scripts find every key of the variant here.
     return flag
 
 
@@ -47,14 +47,14 @@ def changes(assessment: Assessment) -> list[Change]:
     stored = assessment.document.stored_result
     refuse_newer(stored)
     stored = stored if isinstance(stored, dict) else {}
-    old, new = without_nulls(stored.get("values")), assessment.defender.values
+    old, new = without_nulls(stored.get("values")), assessment.defenses.values
     old = old if isinstance(old, dict) else {}
     found = [
         Change(key=key, old=old.get(key), new=new.get(key))
         for key in new | old
         if old.get(key) != new.get(key)
     ]
-    variant = assessment.defender.name
+    variant = assessment.defenses.variant.name
     if stored and stored.get("variant") != variant:
         found.insert(0, Change(key="variant", old=stored.get("variant"), new=variant))
     return found or _explanation_changes(stored, assessment.derived())
@@ -83,7 +83,7 @@ def moved(assessment: Assessment) -> dict[str, tuple[Any, Any]]:
     found = {}
     for part, fresh, labels in (
         ("standard", assessment.standard, LABELS),
-        ("card", msgspec.to_builtins(assessment.defender.card()), _CARD_LABELS),
+        ("card", msgspec.to_builtins(assessment.defenses.card()), _CARD_LABELS),
     ):
         for key, new in fresh.items():
             old = reach(stored, f"{part}.{key}")
@@ -96,16 +96,16 @@ def moved(assessment: Assessment) -> dict[str, tuple[Any, Any]]:
 
 def describe(assessment: Assessment, found: list[Change]) -> str:
     """What is new, in a few words for a log."""
-    defender = assessment.defender
+    defenses = assessment.defenses
     old = {change["key"]: change["old"] for change in found}
     if assessment.document.stored_result is None or "variant" in old:
-        main = defender.columns or {"ac": "AC"}
-        values = {title: defender.values[key] for key, title in main.items()}
+        main = defenses.variant.columns or {"ac": "AC"}
+        values = {title: defenses.values[key] for key, title in main.items()}
         numbers = (f"{title} {value}" for title, value in values.items() if value is not None)
-        return f"{defender.name}: {', '.join(numbers)}"
+        return f"{defenses.variant.name}: {', '.join(numbers)}"
     changed = [
         f"{entry.label} {old[entry.key]} -> {entry.value}".replace("None", "none")
-        for entry in defender.entries
+        for entry in defenses.entries
         if entry.key in old and not isinstance(old[entry.key], list)
     ]
     changed = changed or [f"{label} {a} -> {b}" for label, (a, b) in moved(assessment).items()]

@@ -10,9 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from gambeson.decoding import as_utf8, decode
 from gambeson.errors import ActorError, ConfigError
 from gambeson.files.saving import save_own
-from gambeson.systems.decoding import as_utf8, decode
 
 MODULE_ID = "gambeson"
 

@@ -15,10 +15,10 @@ from gambeson.bridge.listening import tls_context
 from gambeson.bridge.pairing import current_token, token_file
 from gambeson.bridge.server import Bridge
 from gambeson.errors import ConfigError
-from gambeson.files.processing import Task
+from gambeson.files.processing import Instructions
 from gambeson.files.reading import version_of
 from gambeson.files.watcher import Watcher
-from gambeson.model.settings import Settings
+from gambeson.settings import Settings
 
 log = structlog.get_logger()
 
@@ -40,9 +40,9 @@ class Service:
         self._config_files = config_files
         self._dry_run = dry_run
         self._bridge = Bridge(settings, current_token, dry_run=dry_run)
-        task = self._task(settings)
-        self._watcher = Watcher(task, self._bridge.refresh_actor, poll=settings.config.poll)
-        self._watcher.configure(settings.config.watch, task)
+        instructions = self._instructions(settings)
+        self._watcher = Watcher(instructions, self._bridge.refresh_actor, poll=settings.config.poll)
+        self._watcher.configure(settings.config.watch, instructions)
 
     async def run(self, on_ready: Callable[[], None]) -> None:
         """Returns on Ctrl-C or SIGTERM."""
@@ -85,8 +85,10 @@ class Service:
                 ) from None
             raise ConfigError(f"cannot listen on {config.host}: {error.strerror}") from None
 
-    def _task(self, settings: Settings) -> Task:
-        return Task(settings, "compare" if self._dry_run else "write", out=settings.config.out)
+    def _instructions(self, settings: Settings) -> Instructions:
+        return Instructions(
+            settings, "compare" if self._dry_run else "write", out=settings.config.out
+        )
 
     async def _follow_edits(self) -> None:
         """Looking at two or three files costs nothing, and works on every kind of drive."""
@@ -125,4 +127,4 @@ class Service:
                 log.warning("this setting takes effect after a restart", key=key)
         self._bridge.settings = settings
         self._bridge.refresh_all()
-        self._watcher.configure(settings.config.watch, self._task(settings))
+        self._watcher.configure(settings.config.watch, self._instructions(settings))

@@ -15,8 +15,8 @@ from pydantic import TypeAdapter
 
 from gambeson import Derived
 from gambeson.files.discovery import discover
-from gambeson.files.processing import Task, process
-from gambeson.model.settings import Settings
+from gambeson.files.processing import Instructions, process
+from gambeson.settings import Settings
 from tests.support.actors import buff, case, pf1, save, stored_flag
 from tests.support.daemon import COMMAND, environment
 from tests.support.packs import snapshot
@@ -26,7 +26,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX file modes an
 
 def derive_file(path, variant=None, present=None):
     [source] = discover([path])
-    return list(process(source, Task(Settings(chosen=variant), "write", present)))
+    return list(process(source, Instructions(Settings(chosen=variant), "write", present)))
 
 
 STYLES = {

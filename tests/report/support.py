@@ -1,7 +1,7 @@
 import json
 
 from gambeson.assessment import assess
-from gambeson.model.settings import Config, Settings
+from gambeson.settings import Config, Settings
 from gambeson.systems import parse_actor
 from tests.support.actors import EXAMPLES
 
@@ -15,5 +15,5 @@ def assessed(actor, variant=None, **config):
     return assess(document, Settings(Config(**config), chosen=variant))
 
 
-def defender(actor, variant):
-    return assessed(actor, variant).defender
+def defenses(actor, variant):
+    return assessed(actor, variant).defenses

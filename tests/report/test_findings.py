@@ -3,6 +3,7 @@ import pytest
 from gambeson.report.findings import Extreme, Immune, findings
 from gambeson.report.profile import profile
 from gambeson.report.weapons import weapons_for
+from gambeson.variants import VARIANTS
 from tests.report.support import assessed
 from tests.support.actors import pf1, suit
 
@@ -12,7 +13,10 @@ LEATHER, MAIL, PLATE = (pf1(suit("Armor", bonus)) for bonus in (2, 6, 10))
 
 
 def found(actors, weapons, **config):
-    profiles = [profile(assessed(actor, **config), "actor.json", weapons) for actor in actors]
+    profiles = [
+        profile(assessed(actor, **config), "actor.json", weapons, VARIANTS.values())
+        for actor in actors
+    ]
     return {(each.variant, each.of_pcs): each for each in findings(profiles)}
 
 

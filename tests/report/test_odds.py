@@ -7,12 +7,12 @@ from statistics import fmean, stdev
 import pytest
 
 from gambeson.model.attack import Attack, Damage
-from gambeson.model.settings import ReportAttack
 from gambeson.report.chances import attacker
 from gambeson.report.odds import bonuses_around, even_match, odds
 from gambeson.report.weapons import BUILT_IN, weapon_of
-from gambeson.variants.resolver import resolve
-from tests.report.support import defender, example
+from gambeson.rules.resolver import resolve as resolution
+from gambeson.settings import ReportAttack
+from tests.report.support import defenses, example
 from tests.support.actors import CASES, buff, case, ose, pf1, suit
 
 DAGGER, LONGSWORD, GREATSWORD, CLUB, AXE, SWARM = map(weapon_of, BUILT_IN)
@@ -23,8 +23,12 @@ MAILED = pf1(suit("Chainmail", 6))
 KNIGHT = example("party/human-knight")
 
 
+def resolve(*arguments):
+    return resolution(*arguments).outcome
+
+
 def at(bonus, actor, variant, weapon):
-    found = odds(defender(actor, variant), weapon, range(bonus, bonus + 1))
+    found = odds(defenses(actor, variant), weapon, range(bonus, bonus + 1))
     return pytest.approx((found.hit[0], found.critical[0], found.damage[0]), rel=1e-12)
 
 
@@ -110,7 +114,7 @@ def roll_attack(dice, target, bonus):
 def test_a_simulation_agrees(variant):
     """Seeded attacks through the resolver come within four standard errors of each figure."""
     parts = ("1d6+6 piercing", "1d6 fire", "1d6 precision")
-    target, dice = defender(KNIGHT, variant), random.Random(7)
+    target, dice = defenses(KNIGHT, variant), random.Random(7)
     exact = odds(target, weapon_of(ReportAttack("Rapier", parts, threat=15)), range(18, 19))
     samples = zip(*(roll_attack(dice, target, 18) for _ in range(20_000)), strict=True)
     for [figure], sample in zip((exact.hit, exact.critical, exact.damage), samples, strict=True):
@@ -127,7 +131,7 @@ def test_the_shortcuts_change_nothing(variant):
         for blow, fire in product(range(1, 13), (1, 2))
     ]
     for path in sorted(CASES.glob("[!o]*.json")):
-        target = defender(case(path.stem), variant)
+        target = defenses(case(path.stem), variant)
         found = odds(target, weapon, range(9, 10))
         blow, striker = replace(weapon.attack, bonus=9), attacker("d20", 9)
         checks = [
@@ -150,7 +154,7 @@ def test_the_shortcuts_change_nothing(variant):
 @pytest.mark.parametrize("modifier", [-500, -9, 0, 20, 5000])
 def test_the_range_of_bonuses(modifier):
     """However extreme the AC, a short range holds the even match and ends at 95%."""
-    target = defender(pf1(buff("Oddity", "ac", modifier)), "standard")
+    target = defenses(pf1(buff("Oddity", "ac", modifier)), "standard")
     bonuses = bonuses_around(even_match(target))
     hit = odds(target, LONGSWORD, bonuses).hit
     assert (hit[bonuses.index(even_match(target))], hit[-1]) == (0.5, 0.95)

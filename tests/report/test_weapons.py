@@ -1,8 +1,8 @@
 import pytest
 
 from gambeson.errors import ConfigError
-from gambeson.model.settings import ReportAttack
 from gambeson.report.weapons import BUILT_IN, Part, weapon_of, weapons_for
+from gambeson.settings import ReportAttack
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from gambeson import derive
 from gambeson.errors import FormulaError
-from gambeson.systems.formula import evaluate
+from gambeson.formula import evaluate
 from tests.support.actors import buff, pf1
 
 DATA = {"level": 7, "a.b-c": 3, "zero": 0}

@@ -4,7 +4,7 @@ import ipaddress
 import ssl
 
 from gambeson.errors import ConfigError
-from gambeson.model.settings import Config
+from gambeson.settings import Config
 
 
 def tls_context(config: Config) -> ssl.SSLContext | None:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from gambeson.model.attack import Attack, Outcome
 from gambeson.model.derived import Derived
-from gambeson.model.world import Seen, WorldSettings
+from gambeson.model.world import FoundryTotals, WorldSettings
 
 PROTOCOL = 1
 MESSAGE_LIMIT = 32 * 1024 * 1024
@@ -61,7 +61,7 @@ class LiveActor(Message):
     uuid: str = Field(max_length=200)
     actor: str
     """The stored actor without its prose, as JSON text."""
-    seen: Seen | None = None
+    seen: FoundryTotals | None = None
 
 
 class DeriveRequest(Message):

@@ -5,8 +5,8 @@ import secrets
 from pathlib import Path
 
 from gambeson.config import user_folder
+from gambeson.decoding import as_utf8
 from gambeson.errors import ActorError, ConfigError
-from gambeson.systems.decoding import as_utf8
 
 VARIABLE = "GAMBESON_TOKEN"
 

@@ -3,7 +3,7 @@
 import structlog
 
 from gambeson import flag
-from gambeson.assessment import Assessment, Home, Live, assess
+from gambeson.assessment import Assessment, Live, Provenance, assess
 from gambeson.bridge.messages import (
     ACTOR_LIMIT,
     AttackReply,
@@ -17,10 +17,11 @@ from gambeson.bridge.messages import (
     Problem,
 )
 from gambeson.errors import GambesonError, NewerFormatError, UnsupportedError
-from gambeson.model.settings import Settings
 from gambeson.model.world import WorldSettings
+from gambeson.rules.resolver import resolve
+from gambeson.settings import Settings
 from gambeson.systems import parse_actor
-from gambeson.variants.resolver import resolve
+from gambeson.wording import worded
 
 log = structlog.get_logger()
 
@@ -55,7 +56,7 @@ def derive(
 
 
 def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackReply:
-    defender = _assess(request.target, request.settings, hello, settings).defender
+    defenses = _assess(request.target, request.settings, hello, settings).defenses
     attacker = None
     if request.attacker:
         try:
@@ -63,7 +64,8 @@ def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackRe
         except RefusedError as error:
             if error.problem.code != "unsupported":  # A trap attacks too, with no size or feats.
                 raise
-    return AttackReply(outcomes=[resolve(defender, each, attacker) for each in request.attacks])
+    outcomes = [worded(resolve(defenses, each, attacker)) for each in request.attacks]
+    return AttackReply(outcomes=outcomes)
 
 
 def _assess(actor: LiveActor, world: WorldSettings, hello: Hello, settings: Settings) -> Assessment:
@@ -72,8 +74,8 @@ def _assess(actor: LiveActor, world: WorldSettings, hello: Hello, settings: Sett
         raise RefusedError("too_large", f"the actor is larger than {ACTOR_LIMIT // 2**20} MB")
     try:
         live = Live(hello.system_version, world, actor.seen)
-        home = Home(hello.system, hello.world, holds_it=True)
-        return assess(parse_actor(text), settings, home, live)
+        provenance = Provenance(hello.system, hello.world, holds_it=True)
+        return assess(parse_actor(text), settings, provenance, live)
     except UnsupportedError as error:
         raise RefusedError("unsupported", str(error)) from None
     except GambesonError as error:

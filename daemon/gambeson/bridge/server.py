@@ -25,8 +25,8 @@ from gambeson.bridge.messages import (
 )
 from gambeson.bridge.requests import RefusedError
 from gambeson.bridge.transport import Transport
-from gambeson.model.settings import Settings
 from gambeson.model.validation import describe
+from gambeson.settings import Settings
 
 log = structlog.get_logger()
 

@@ -13,8 +13,8 @@ from gambeson.cli.running import Run
 from gambeson.cli.terminal import say, table, tell
 from gambeson.errors import ConfigError
 from gambeson.files.discovery import Source
-from gambeson.files.processing import Task
-from gambeson.model.settings import Settings
+from gambeson.files.processing import Instructions
+from gambeson.settings import Settings
 
 
 @click.command()
@@ -25,8 +25,8 @@ from gambeson.model.settings import Settings
 def diff(paths: Sequence[Path], settings: Settings, as_json: bool, exit_code: bool) -> None:
     """Dry run: what would change. Writes nothing."""
     present = views.diff_json if as_json else views.diff_text
-    task = Task(settings, "compare", present)
-    run = Run(paths, task, warn=not as_json, prints_as_it_goes=True)
+    instructions = Instructions(settings, "compare", present)
+    run = Run(paths, instructions, warn=not as_json, prints_as_it_goes=True)
     for result in run:
         if as_json:
             sys.stdout.write(f"{result.row}\n")
@@ -44,8 +44,8 @@ def diff(paths: Sequence[Path], settings: Settings, as_json: bool, exit_code: bo
 def show(paths: Sequence[Path], settings: Settings, as_json: bool) -> None:
     """One row per actor: standard beside variant."""
     present = views.show_json if as_json else views.table_row
-    task = Task(settings, "read", present)
-    run = Run(paths, task, warn=not as_json, prints_as_it_goes=as_json)
+    instructions = Instructions(settings, "read", present)
+    run = Run(paths, instructions, warn=not as_json, prints_as_it_goes=as_json)
     tables = defaultdict(list)
     for result in run:
         if as_json:
@@ -65,8 +65,8 @@ def show(paths: Sequence[Path], settings: Settings, as_json: bool) -> None:
 def explain(path: Path, settings: Settings, actor: str | None, as_json: bool) -> None:
     """Every line behind every number, and what did not count."""
     present = views.explain_json if as_json else views.explain_text
-    task = Task(settings, "read", present, only=actor)
-    run = Run([path], task, warn=False, prints_as_it_goes=True)
+    instructions = Instructions(settings, "read", present, only=actor)
+    run = Run([path], instructions, warn=False, prints_as_it_goes=True)
     for row in run.best_matches() if actor else (result.row for result in run):
         say(row.lines)
     run.finish(quietly=True)
@@ -84,7 +84,7 @@ def derive(paths: Sequence[Path], settings: Settings, out: Path | None) -> None:
     actor, hit points included.
     """
     out = out or settings.config.out
-    run = Run(paths, Task(settings, "write", out=out))
+    run = Run(paths, Instructions(settings, "write", out=out))
     databases = {str(source.path) for source in run.sources if source.is_database}
     if out:
         _require_inputs_safe(run.sources, paths, out)

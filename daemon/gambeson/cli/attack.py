@@ -14,17 +14,18 @@ from gambeson.cli import options
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import say, styled, wrapped
 from gambeson.errors import ConfigError
-from gambeson.files.processing import Found, Task
+from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.model.attack import SIZES, Attack, Damage, Outcome
-from gambeson.model.settings import Settings
-from gambeson.variants.base import Variant as Defender
-from gambeson.variants.resolver import resolve
-from gambeson.variants.vocabulary import damage_types, require_known
+from gambeson.rules.defenses import Defenses
+from gambeson.rules.resolver import resolve
+from gambeson.settings import Settings
+from gambeson.vocabulary import damage_types, require_known
+from gambeson.wording import worded
 
 
 class _Combatant(NamedTuple):
     name: str
-    defender: Defender
+    defenses: Defenses
 
 
 def _number(
@@ -83,13 +84,13 @@ def attack(
     """Resolve one attack, step by step."""
     traits = tuple(each for given in trait for each in given.split(",") if each.strip())
     blow = Attack(damage=tuple(map(_damage, damage)), traits=traits, **facts)
-    name, defender = _only_actor(target, settings, actor, "choose one with --actor")
-    require_known(blow, defender.creature)
+    name, defenses = _only_actor(target, settings, actor, "choose one with --actor")
+    require_known(blow, defenses.creature)
     striker = None
     if attacker:
         found = _only_actor(attacker, replace(settings, chosen=None), None, "give one actor's file")
-        striker = found.defender.creature
-    outcome = resolve(defender, blow, striker)
+        striker = found.defenses.creature
+    outcome = worded(resolve(defenses, blow, striker))
     if as_json:
         print(json.dumps({"target": name, **msgspec.to_builtins(outcome)}))
         return
@@ -109,12 +110,12 @@ def _damage(text: str) -> Damage:
     return Damage(int(found[1]), damage_types(found[2]))
 
 
-def _combatant(found: Found) -> _Combatant:
-    return _Combatant(found.assessment.document.title, found.assessment.defender)
+def _combatant(found: AssessedActor) -> _Combatant:
+    return _Combatant(found.assessment.document.title, found.assessment.defenses)
 
 
 def _only_actor(path: Path, settings: Settings, name: str | None, advice: str) -> _Combatant:
-    run = Run([path], Task(settings, "read", _combatant, only=name))
+    run = Run([path], Instructions(settings, "read", _combatant, only=name))
     found: list[_Combatant] = run.best_matches()
     run.finish(quietly=True)
     if len(found) > 1:

@@ -22,7 +22,7 @@ from gambeson.cli.terminal import say, styled
 from gambeson.config import load_settings
 from gambeson.errors import ConfigError
 from gambeson.files.discovery import discover
-from gambeson.model.settings import Config
+from gambeson.settings import Config
 from gambeson.text import printable
 
 _COLORS = {"ok": "green", "note": "yellow", "FIX": "red"}

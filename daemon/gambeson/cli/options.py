@@ -10,7 +10,9 @@ import click
 
 from gambeson.cli.terminal import tell
 from gambeson.config import load_settings
-from gambeson.model.words import SystemName, VariantName
+from gambeson.model.words import SystemName
+from gambeson.settings import Settings
+from gambeson.variants import VARIANTS
 
 # A path that is missing or unreadable is one failure in a batch, not a usage error.
 PATH = click.Path(path_type=Path, readable=False)
@@ -20,9 +22,9 @@ PORT = click.IntRange(1, 65535)
 paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 variant = click.option(
     "--variant",
-    type=click.Choice(get_args(VariantName), case_sensitive=False),
+    metavar="NAME",
     envvar="GAMBESON_VARIANT",
-    help="The rules, for every actor that they fit.",
+    help=f"The rules, for every actor that they fit: {', '.join(VARIANTS)}.",
 )
 config = click.option(
     "--config", type=PATH, envvar="GAMBESON_CONFIG", metavar="FILE", help="A config.toml to use."
@@ -42,6 +44,12 @@ data_path = click.option(
 )
 
 
+def settings_from(config: Path | None, variant: str | None, system: SystemName | None) -> Settings:
+    settings = load_settings(config)
+    chosen = settings.variant(variant).name if variant else None
+    return replace(settings, chosen=chosen, system=system)
+
+
 def rules(command: Callable[..., None]) -> Callable[..., None]:
     """Adds --variant, --config and --system, which reach the command as `settings`."""
 
@@ -50,11 +58,11 @@ def rules(command: Callable[..., None]) -> Callable[..., None]:
     @system
     @wraps(command)
     def with_settings(
-        variant: VariantName | None, config: Path | None, system: SystemName | None, **rest: Any
+        variant: str | None, config: Path | None, system: SystemName | None, **rest: Any
     ) -> None:
-        settings = load_settings(config)
+        settings = settings_from(config, variant, system)
         if settings.source:
             tell(f"Using {settings.source}")
-        command(settings=replace(settings, chosen=variant, system=system), **rest)
+        command(settings=settings, **rest)
 
     return with_settings

@@ -11,9 +11,9 @@ from gambeson.cli import options
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import tell
 from gambeson.errors import ConfigError
-from gambeson.files.processing import Found, Task
+from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.files.saving import require_room, save_own
-from gambeson.model.settings import Settings
+from gambeson.settings import Settings
 
 if TYPE_CHECKING:
     from gambeson.report.profile import Profile
@@ -39,10 +39,12 @@ def report(paths: tuple[Path, ...], settings: Settings, out: Path) -> None:
     if os.path.isdir(out):  # noqa: PTH112  # Path.is_dir raises where this says no.
         raise ConfigError(f"--out {out} is not a file; give a name such as report.html")
     require_room(out, objection)
-    run = Run(paths, Task(settings, "read", partial(_profile, weapons)))
+    run = Run(paths, Instructions(settings, "read", partial(_profile, weapons, settings)))
     if profiles := [result.row for result in run]:
         skipped = [f"{Path(each.path).name}: {each.message}" for each in run.missed]
-        page = render(profiles, weapons, failed=run.counts["failed"], skipped=skipped)
+        page = render(
+            profiles, weapons, settings.variants, failed=run.counts["failed"], skipped=skipped
+        )
         try:
             save_own(out, page, objection)
         except OSError as error:
@@ -51,7 +53,7 @@ def report(paths: tuple[Path, ...], settings: Settings, out: Path) -> None:
     run.finish()
 
 
-def _profile(weapons: "tuple[Weapon, ...]", found: Found) -> "Profile":
+def _profile(weapons: "tuple[Weapon, ...]", settings: Settings, found: AssessedActor) -> "Profile":
     from gambeson.report.profile import profile
 
-    return profile(found.assessment, found.path.name, weapons)
+    return profile(found.assessment, found.path.name, weapons, settings.variants.values())

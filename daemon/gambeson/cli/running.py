@@ -1,4 +1,4 @@
-"""Runs a task over the user's paths, with progress, messages, counts and the exit code."""
+"""Runs over the paths that the user gave, with progress, messages, counts and the exit code."""
 
 import sys
 from collections import Counter
@@ -11,8 +11,7 @@ from gambeson.cli.terminal import complain, tell
 from gambeson.errors import ConfigError
 from gambeson.files import batch
 from gambeson.files.discovery import Source, discover
-from gambeson.files.processing import Result, Task, process
-from gambeson.variants import fits, misfit
+from gambeson.files.processing import Instructions, Result, process
 
 _LONG_BATCH = 100
 
@@ -23,15 +22,15 @@ class Run:
     def __init__(
         self,
         paths: Sequence[Path],
-        task: Task,
+        instructions: Instructions,
         *,
         warn: bool = True,
         prints_as_it_goes: bool = False,
     ) -> None:
         self.counts: Counter[str] = Counter()
         self.missed: list[Result] = []
-        self.sources = discover(paths, task.out)
-        self._task = task
+        self.sources = discover(paths, instructions.out)
+        self._instructions = instructions
         self._warn = warn
         # Results that scroll by on the terminal are their own progress bar.
         self._has_bar = sys.stderr.isatty() and not (prints_as_it_goes and sys.stdout.isatty())
@@ -39,7 +38,7 @@ class Run:
     def __iter__(self) -> Iterator[Result]:
         self._require_fit()
         with _progress(self.sources, shown=self._has_bar) as advance:
-            for results in batch.run(self.sources, self._task):
+            for results in batch.run(self.sources, self._instructions):
                 for result in results:
                     self.counts[result.status] += 1
                     self._mention(result)
@@ -51,22 +50,23 @@ class Run:
     def best_matches(self) -> list[Any]:
         """The rows, which have a `name`. "Wolf" means the wolf, if any, and not dire wolves."""
         rows = [result.row for result in self]
-        wanted = (self._task.only or "").casefold()
+        wanted = (self._instructions.only or "").casefold()
         return [row for row in rows if row.name.casefold() == wanted] or rows
 
     def _require_fit(self) -> None:
         """Before anything is printed or written. Usually the first actor settles it."""
-        settings = self._task.settings
-        if not settings.chosen or settings.chosen == "standard":
+        settings = self._instructions.settings
+        if not settings.chosen:
             return
+        chosen = settings.variant(settings.chosen)
         found = ""
         for source in self.sources:
-            for result in process(source, Task(settings, only=self._task.only)):
-                if fits(settings.chosen, result.family):
+            for result in process(source, Instructions(settings, only=self._instructions.only)):
+                if chosen.fits(result.family):
                     return
                 found = result.family or found
         if found:
-            raise ConfigError(f"{misfit(settings.chosen)}, but these are {found} actors")
+            raise ConfigError(f"{chosen.misfit}, but these are {found} actors")
 
     def _mention(self, result: Result) -> None:
         if result.status == "failed":
@@ -85,11 +85,11 @@ class Run:
             "read": f"{actors} actor{'' if actors == 1 else 's'}",
             "compare": f"{counts['changed']} would be changed, {counts['current']} current",
             "write": f"{counts['changed']} changed, {counts['current']} current",
-        }[self._task.action]
+        }[self._instructions.action]
         if not quietly or not actors:
             tell(f"{done}, {counts['skipped']} skipped, {counts['failed']} failed")
         if not actors and not counts["failed"]:
-            named = f" named {self._task.only!r}" if self._task.only else ""
+            named = f" named {self._instructions.only!r}" if self._instructions.only else ""
             complain("error", f"no pf1 or ose actor{named} was found")
         if counts["failed"] or not actors:
             sys.exit(2)
@@ -104,7 +104,11 @@ def _progress(sources: list[Source], *, shown: bool) -> Iterator[Callable[[int],
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-    columns = (BarColumn(), MofNCompleteColumn(), TextColumn("files, {task.fields[actors]} actors"))
+    columns = (
+        BarColumn(),
+        MofNCompleteColumn(),
+        TextColumn("files, {instructions.fields[actors]} actors"),
+    )
     actors = 0
     with Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False

@@ -10,11 +10,11 @@ import click
 from gambeson.bridge.listening import address
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
-from gambeson.config import candidates, load_settings
+from gambeson.config import candidates
 from gambeson.logs import configure_logging, outlive_output
-from gambeson.model.settings import Config, Settings
-from gambeson.model.words import SystemName, VariantName
+from gambeson.model.words import SystemName
 from gambeson.service import Service
+from gambeson.settings import Config, Settings
 from gambeson.text import printable
 
 
@@ -39,7 +39,7 @@ from gambeson.text import printable
 @options.system
 def serve(
     dry_run: bool,
-    variant: VariantName | None,
+    variant: str | None,
     config: Path | None,
     system: SystemName | None,
     **config_keys: Any,
@@ -48,8 +48,8 @@ def serve(
     given = {key: value for key, value in config_keys.items() if value}
 
     def load() -> Settings:
-        loaded = load_settings(config)
-        return Settings(replace(loaded.config, **given), loaded.source, variant, system)
+        loaded = options.settings_from(config, variant, system)
+        return replace(loaded, config=replace(loaded.config, **given))
 
     async def run(settings: Settings) -> None:
         service = Service(settings, load, candidates(config), dry_run=dry_run)

@@ -8,9 +8,9 @@ import msgspec
 
 from gambeson import flag
 from gambeson.cli.terminal import cells, fitted, shown, styled, width, wrapped
-from gambeson.files.processing import Found
+from gambeson.files.processing import AssessedActor
 from gambeson.model.derived import Entry
-from gambeson.variants.standard import LABELS
+from gambeson.variants.standard import LABELS, STANDARD_RULES
 
 _STANDARD_COLUMNS = {
     "ac": "AC",
@@ -32,72 +32,72 @@ class Explanation(NamedTuple):
     lines: list[str]
 
 
-def _fields(found: Found) -> dict[str, Any]:
-    assessment = found.assessment
+def _fields(assessed: AssessedActor) -> dict[str, Any]:
+    assessment = assessed.assessment
     return {
-        "path": str(found.path),
+        "path": str(assessed.path),
         "id": assessment.document.id,
         "name": assessment.document.title,
         "system": assessment.creature.system,
-        "variant": assessment.defender.name,
+        "variant": assessment.defenses.variant.name,
         "standard": assessment.standard,
-        "values": assessment.defender.values,
+        "values": assessment.defenses.values,
         "warnings": assessment.warnings,
     }
 
 
 # JSON output is pure ASCII, which no console or PowerShell pipe can damage.
-def show_json(found: Found) -> str:
-    return json.dumps(_fields(found))
+def show_json(assessed: AssessedActor) -> str:
+    return json.dumps(_fields(assessed))
 
 
-def diff_json(found: Found) -> str:
-    return json.dumps(_fields(found) | {"changes": found.changes})
+def diff_json(assessed: AssessedActor) -> str:
+    return json.dumps(_fields(assessed) | {"changes": assessed.changes})
 
 
-def explain_json(found: Found) -> Explanation:
-    derived = found.assessment.derived()
+def explain_json(assessed: AssessedActor) -> Explanation:
+    derived = assessed.assessment.derived()
     more = {"breakdown": msgspec.to_builtins(derived.breakdown), "notes": derived.notes}
-    return Explanation(found.assessment.document.title, [json.dumps(_fields(found) | more)])
+    return Explanation(assessed.assessment.document.title, [json.dumps(_fields(assessed) | more)])
 
 
-def table_row(found: Found) -> TableRow:
-    standard, defender = found.assessment.standard, found.assessment.defender
+def table_row(assessed: AssessedActor) -> TableRow:
+    standard, defenses = assessed.assessment.standard, assessed.assessment.defenses
     groups = [("standard", tuple(_STANDARD_COLUMNS[key] for key in standard))]
-    if defender.columns:
-        groups.append((defender.name, tuple(defender.columns.values())))
-    values = [*standard.values(), *(defender.values[key] for key in defender.columns)]
-    return TableRow(tuple(groups), [found.assessment.document.title, *map(shown, values)])
+    if defenses.variant.columns:
+        groups.append((defenses.variant.name, tuple(defenses.variant.columns.values())))
+    values = [*standard.values(), *(defenses.values[key] for key in defenses.variant.columns)]
+    return TableRow(tuple(groups), [assessed.assessment.document.title, *map(shown, values)])
 
 
-def _title(found: Found) -> str:
-    name = fitted(found.assessment.document.title, width() - 30)
-    path = fitted(str(found.path), width() - cells(name) - 2, keep_end=True)
+def _title(assessed: AssessedActor) -> str:
+    name = fitted(assessed.assessment.document.title, width() - 30)
+    path = fitted(str(assessed.path), width() - cells(name) - 2, keep_end=True)
     return f"{styled(name, bold=True)}  {styled(path, dim=True)}"
 
 
-def _standard(found: Found, before: Mapping[str, str] = {}) -> list[str]:
+def _standard(assessed: AssessedActor, before: Mapping[str, str] = {}) -> list[str]:
     numbers = [
         f"{LABELS[key]} {before.get(LABELS[key], '')}{shown(number)}"
-        for key, number in found.assessment.standard.items()
+        for key, number in assessed.assessment.standard.items()
     ]
     return wrapped("  standard".ljust(_LEAD), numbers, ", ")
 
 
-def diff_text(found: Found) -> list[str]:
-    defender = found.assessment.defender
-    labels = {entry.key: entry.label for entry in defender.entries}
-    old = {change["key"]: change["old"] for change in found.changes}
-    is_new = found.assessment.document.stored_result is None
+def diff_text(assessed: AssessedActor) -> list[str]:
+    defenses = assessed.assessment.defenses
+    labels = {entry.key: entry.label for entry in defenses.entries}
+    old = {change["key"]: change["old"] for change in assessed.changes}
+    is_new = assessed.assessment.document.stored_result is None
     parts = []
-    for key, value in defender.values.items():
+    for key, value in defenses.values.items():
         was = f"{shown(old[key])} -> " if key in old and not is_new and "variant" not in old else ""
         if was or value not in (None, []):
             parts.append(f"{labels.get(key, key.capitalize())} {was}{shown(value)}")
 
-    moved = flag.moved(found.assessment)
+    moved = flag.moved(assessed.assessment)
     arrows = {label: f"{shown(was)} -> " for label, (was, _) in moved.items()}
-    lines = [_title(found), *_standard(found, arrows)]
+    lines = [_title(assessed), *_standard(assessed, arrows)]
     lead = "  stored".ljust(_LEAD)
     if is_new:
         lines.append(f"{lead}nothing yet")
@@ -108,18 +108,21 @@ def diff_text(found: Found) -> list[str]:
         lines += wrapped(lead, before, ", ")
     elif not old:
         lines.append(lead + styled("current", fg="green"))
-    elif old.keys().isdisjoint(defender.values):
+    elif old.keys().isdisjoint(defenses.values):
         outdated = [f"{label} {arrows[label]}{shown(new)}" for label, (_, new) in moved.items()]
         lines += wrapped(lead, outdated or ["the same numbers, with an outdated breakdown"], ", ")
-    return [*lines, *wrapped(f"  {defender.name}".ljust(_LEAD), parts, ", "), ""]
+    return [*lines, *wrapped(f"  {defenses.variant.name}".ljust(_LEAD), parts, ", "), ""]
 
 
-def explain_text(found: Found) -> Explanation:
-    assessment = found.assessment
-    lines = [_title(found)]
-    if assessment.defender.name != "standard":
-        lines += _standard(found)
-    lines += ["", f"Under {assessment.defender.name}. A number in [brackets] does not count."]
+def explain_text(assessed: AssessedActor) -> Explanation:
+    assessment = assessed.assessment
+    lines = [_title(assessed)]
+    if assessment.defenses.variant is not STANDARD_RULES:
+        lines += _standard(assessed)
+    lines += [
+        "",
+        f"Under {assessment.defenses.variant.name}. A number in [brackets] does not count.",
+    ]
     for entry in assessment.breakdown:
         lines += _entry(entry)
     for heading, texts in (("Notes", assessment.notes), ("Warnings", assessment.warnings)):

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 
 from msgspec import Raw
 
+from gambeson.decoding import as_utf8
 from gambeson.files.seal import BLANK, KEY, sealed
-from gambeson.systems.decoding import as_utf8
 
 FLAG_PATH = ("flags", "gambeson", "derived")
 

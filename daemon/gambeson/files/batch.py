@@ -1,4 +1,4 @@
-"""Runs a task over many sources, on every core when that pays, and keeps their order."""
+"""Works through many sources, on every core when that pays, and keeps their order."""
 
 import os
 import signal
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from gambeson.errors import GambesonError
 from gambeson.files.discovery import Source
-from gambeson.files.processing import Result, Task, process, process_all
+from gambeson.files.processing import Instructions, Result, process, process_all
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
@@ -22,12 +22,12 @@ _CHUNK = 25
 _MOST_WORKERS = 16
 
 
-def run(sources: list[Source], task: Task) -> Iterator[Iterable[Result]]:
+def run(sources: list[Source], instructions: Instructions) -> Iterator[Iterable[Result]]:
     """The results of each source in turn."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(cores or 1, _MOST_WORKERS, cost(sources) // _COST_OF_A_WORKER)
     if workers < 2:
-        yield from (process(source, task) for source in sources)
+        yield from (process(source, instructions) for source in sources)
         return
     with _ctrl_c_put_off():
         from concurrent.futures import BrokenExecutor
@@ -35,7 +35,7 @@ def run(sources: list[Source], task: Task) -> Iterator[Iterable[Result]]:
 
     try:
         with TemporaryDirectory(prefix="gambeson-") as folder:
-            yield from _run_on(workers, sources, task, Path(folder))
+            yield from _run_on(workers, sources, instructions, Path(folder))
     except BrokenExecutor:
         raise GambesonError(
             "a worker process was stopped, perhaps for lack of memory, so some actors were "
@@ -44,7 +44,7 @@ def run(sources: list[Source], task: Task) -> Iterator[Iterable[Result]]:
 
 
 def _run_on(
-    workers: int, sources: list[Source], task: Task, folder: Path
+    workers: int, sources: list[Source], instructions: Instructions, folder: Path
 ) -> Iterator[list[Result]]:
     with _ctrl_c_put_off():
         from concurrent.futures import Future
@@ -60,10 +60,10 @@ def _run_on(
             if sum(not each.done() for each in waiting) < 3 * (workers - 1):
                 file = folder / str(number)
                 with _ctrl_c_put_off():
-                    waiting.append(pool.submit(call_into, file, process_all, chunk, task))
+                    waiting.append(pool.submit(call_into, file, process_all, chunk, instructions))
             else:
                 waiting.append(Future())
-                waiting[-1].set_result(process_all(chunk, task))
+                waiting[-1].set_result(process_all(chunk, instructions))
             # Memory stays flat however many files there are.
             while waiting and (waiting[0].done() or len(waiting) > 10 * workers):
                 yield from _results(waiting.popleft())

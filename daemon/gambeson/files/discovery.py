@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Literal
 
-from gambeson.assessment import Home
+from gambeson.assessment import Provenance
 from gambeson.files.manifest import MANIFESTS, Package, enclosing_package, read_package
 
 Form = Literal["json", "yaml", "nedb", "leveldb", "misnamed", "other", "unreadable"]
@@ -22,7 +22,7 @@ _MISNAMED = re.compile(r".*\.(json|ya?ml)\.txt|fvtt-Actor-[^.]*(\.txt)?", re.IGN
 class Source:
     path: Path
     form: Form
-    home: Home
+    provenance: Provenance
     relative: str
     """Its place under `--out`. For a database, the folder for its actors."""
     named: bool = False
@@ -62,7 +62,7 @@ def discover(
             if form == "other" or (form == "misnamed" and named):
                 form = "json"
             place = places.claim(path.name) if form != "nedb" or len(paths) > 1 else ""
-            sources.append(Source(path, form, package.home_of(path.name), place, named))
+            sources.append(Source(path, form, package.provenance_of(path.name), place, named))
     return sources
 
 
@@ -137,12 +137,12 @@ class _Walk:
             with os.scandir(path) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name)
         except OSError:
-            yield Source(path, "unreadable", package.home_of(path.name), place, named)
+            yield Source(path, "unreadable", package.provenance_of(path.name), place, named)
             return
         names = {entry.name for entry in entries}
         if _are_leveldb(names):
             form: Form = "leveldb" if package.may_hold_actors(Path(real)) else "other"
-            yield Source(path, form, package.home_of(Path(real).name), place, named)
+            yield Source(path, form, package.provenance_of(Path(real).name), place, named)
             self.linked += [path / name for name in names if is_linked]
             entries = [entry for entry in entries if form_of(entry.name) != "other"]
         if not names.isdisjoint(MANIFESTS):
@@ -169,7 +169,7 @@ class _Walk:
                     name[:-3] in names or not package.may_hold_actors(Path(target))
                 ):
                     found = "other"
-                yield Source(path / name, found, package.home_of(name), inner)
+                yield Source(path / name, found, package.provenance_of(name), inner)
 
 
 def _form_of_entry(entry: os.DirEntry[str]) -> Form | None:

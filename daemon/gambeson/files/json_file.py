@@ -8,10 +8,10 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Raw
 
+from gambeson.decoding import decode, without_half_characters
 from gambeson.errors import ActorError
 from gambeson.files.actor_file import FLAG_PATH, ActorFile, Flag, nested
 from gambeson.files.reading import JSON_LIMIT
-from gambeson.systems.decoding import decode, without_half_characters
 
 _ARRAY = re.compile(rb"\s*\[")
 _BEFORE_VALUE = re.compile(rb'\s*[{,](\s*)"(?:[^"\\]|\\.)*"(\s*:\s*)')

@@ -11,10 +11,10 @@ import msgspec
 from msgspec import Raw
 from rocksdict import AccessType, Options, Rdict
 
+from gambeson.decoding import Shape, decode
 from gambeson.errors import ActorError
 from gambeson.files.discovery import is_leveldb_part
 from gambeson.files.leveldb_logs import check_logs, damaged
-from gambeson.systems.decoding import Shape, decode
 
 _NOT_AN_ACTOR = b"{}"
 _ATTEMPTS = 5

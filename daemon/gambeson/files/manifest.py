@@ -4,32 +4,34 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from gambeson.assessment import NOWHERE, Home
+from gambeson.assessment import NO_PROVENANCE, Provenance
+from gambeson.decoding import as_utf8, decode, reach
 from gambeson.errors import ActorError
 from gambeson.files.reading import read_limited
-from gambeson.systems.decoding import as_utf8, decode, reach
 
 MANIFESTS = ("world.json", "module.json", "system.json")
 
 
 @dataclass(frozen=True, slots=True)
 class Package:
-    home: Home = NOWHERE
+    provenance: Provenance = NO_PROVENANCE
     folder: Path | None = None
     pack_systems: dict[str, str] = field(default_factory=dict)
     """By the pack's file or folder name. One module may hold packs for several systems."""
 
-    def home_of(self, name: str) -> Home:
+    def provenance_of(self, name: str) -> Provenance:
         system = self.pack_systems.get(name.removesuffix(".db"))
-        return replace(self.home, system=system) if system else self.home
+        return replace(self.provenance, system=system) if system else self.provenance
 
     def within(self, folder_name: str) -> "Package":
         """Pack sources sit in a folder that is named after their pack."""
-        return replace(self, home=self.home_of(folder_name))
+        return replace(self, provenance=self.provenance_of(folder_name))
 
     def may_hold_actors(self, database: Path) -> bool:
         """A world's scenes and chat log can be large, and are not worth opening."""
-        is_collection = self.folder and self.home.world and database.parent == self.folder / "data"
+        is_collection = (
+            self.folder and self.provenance.world and database.parent == self.folder / "data"
+        )
         return not is_collection or database.name.removesuffix(".db") == "actors"
 
 
@@ -58,7 +60,9 @@ def read_package(folder: Path) -> Package | None:
             for where in (_text(reach(pack, "path")), _text(reach(pack, "name")))
             if where
         }
-        return Package(Home(system, package_id if name == "world.json" else None), folder, packs)
+        return Package(
+            Provenance(system, package_id if name == "world.json" else None), folder, packs
+        )
     return None
 
 

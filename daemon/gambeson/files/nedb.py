@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import field
 
+from gambeson.decoding import Shape, as_utf8, decode
 from gambeson.errors import ActorError, UnsupportedError
 from gambeson.files.reading import MEGABYTE, NEDB_LIMIT, read_limited, require_ordinary
-from gambeson.systems.decoding import Shape, as_utf8, decode
 
 
 class _Record(Shape):

@@ -1,4 +1,4 @@
-"""Does one task to every actor of one source. A failure is a result, so a batch goes on."""
+"""Follows the instructions for every actor of one source. A failure is a result, not the end."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -12,6 +12,7 @@ from msgspec import Raw
 
 from gambeson import flag
 from gambeson.assessment import Assessment, assess
+from gambeson.decoding import without_half_characters
 from gambeson.errors import (
     ActorError,
     GambesonError,
@@ -28,9 +29,8 @@ from gambeson.files.reading import read_limited
 from gambeson.files.saving import save_actor
 from gambeson.files.seal import is_sealed
 from gambeson.files.writing import ChangedMeanwhileError
-from gambeson.model.settings import Settings
+from gambeson.settings import Settings
 from gambeson.systems import parse_actor
-from gambeson.systems.decoding import without_half_characters
 from gambeson.systems.document import Document
 
 Status = Literal["read", "changed", "current", "skipped", "failed"]
@@ -44,8 +44,8 @@ NEEDS_OUT = "a database is never changed; use --out DIR to get one importable fi
 
 
 @dataclass(slots=True)
-class Found:
-    """One actor, as a task's `present` gets it."""
+class AssessedActor:
+    """One actor, as `Instructions.present` gets it."""
 
     path: Path
     assessment: Assessment
@@ -53,10 +53,10 @@ class Found:
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class Instructions:
     settings: Settings
     action: Literal["read", "compare", "write"] = "read"
-    present: Callable[[Found], Any] | None = None
+    present: Callable[[AssessedActor], Any] | None = None
     """Makes the result's `row`. It may run in another process, so both must pickle."""
     out: Path | None = None
     only: str | None = None
@@ -79,7 +79,7 @@ class Result:
     """It was skipped, but the user named it or it looks like an actor."""
 
 
-def process(source: Source, task: Task) -> Iterator[Result]:
+def process(source: Source, instructions: Instructions) -> Iterator[Result]:
     try:
         if source.form == "other":
             raise UnsupportedError("not an actor file")
@@ -90,9 +90,9 @@ def process(source: Source, task: Task) -> Iterator[Result]:
         if source.form == "unreadable":
             os.scandir(source.path).close()  # For the reason.
         elif source.is_database:
-            yield from _process_database(source, task)
+            yield from _process_database(source, instructions)
         else:
-            yield from _process_file(source, task)
+            yield from _process_file(source, instructions)
     except Exception as error:  # Even a fault of ours must not end a batch, or the watcher.
         # A file of any name is tried as JSON, but only a .json file is at fault if it is not.
         if isinstance(error, UnfinishedError) and form_of(source.path.name) == "other":
@@ -100,8 +100,8 @@ def process(source: Source, task: Task) -> Iterator[Result]:
         yield _problem(source, error, named=source.named)
 
 
-def process_all(sources: list[Source], task: Task) -> list[list[Result]]:
-    return [list(process(source, task)) for source in sources]
+def process_all(sources: list[Source], instructions: Instructions) -> list[list[Result]]:
+    return [list(process(source, instructions)) for source in sources]
 
 
 def _problem(source: Source, error: Exception, *, named: bool, where: str = "") -> Result:
@@ -118,23 +118,29 @@ def _problem(source: Source, error: Exception, *, named: bool, where: str = "") 
 
 
 def _examine(
-    text: bytes | Raw, source: Source, task: Task, position: int | None
+    text: bytes | Raw, source: Source, instructions: Instructions, position: int | None
 ) -> tuple[Result, Assessment | None] | None:
     """`position` counts from 1 where the source holds several. None if the actor is not wanted."""
     where = f"entry {position}: " if position else ""
     try:
         document = parse_actor(text)
-        if task.only and not _matches(document, task.only):
+        if instructions.only and not _matches(document, instructions.only):
             return None
         where = f"{document.title[:80]}: " if position else ""
-        assessment = assess(document, task.settings, source.home)
-        changes = flag.changes(assessment) if task.action != "read" else []
+        assessment = assess(document, instructions.settings, source.provenance)
+        changes = flag.changes(assessment) if instructions.action != "read" else []
     except GambesonError as error:
         if isinstance(error, UnfinishedError) and not position:
             raise
         return _problem(source, error, named=source.named and not position, where=where), None
-    status: Status = "read" if task.action == "read" else "changed" if changes else "current"
-    row = task.present(Found(source.path, assessment, changes)) if task.present else None
+    status: Status = (
+        "read" if instructions.action == "read" else "changed" if changes else "current"
+    )
+    row = (
+        instructions.present(AssessedActor(source.path, assessment, changes))
+        if instructions.present
+        else None
+    )
     family = assessment.creature.family
     return Result(status, str(source.path), "", row, family, assessment.warnings), assessment
 
@@ -143,14 +149,14 @@ def _matches(document: Document, wanted: str) -> bool:
     return wanted == document.id or wanted.casefold() in document.title.casefold()
 
 
-def _process_file(source: Source, task: Task) -> list[Result]:
+def _process_file(source: Source, instructions: Instructions) -> list[Result]:
     for _ in range(_ATTEMPTS - 1):
         with suppress(ChangedMeanwhileError):
-            return _process_once(source, task)
-    return _process_once(source, task)
+            return _process_once(source, instructions)
+    return _process_once(source, instructions)
 
 
-def _process_once(source: Source, task: Task) -> list[Result]:
+def _process_once(source: Source, instructions: Instructions) -> list[Result]:
     kind: type[ActorFile] = JsonFile
     if source.form == "yaml":
         from gambeson.files.yaml_file import YamlFile
@@ -160,17 +166,28 @@ def _process_once(source: Source, task: Task) -> list[Result]:
     documents = file.documents()
     if not documents:
         raise UnsupportedError("not an actor")
-    copy = _place_of_copy(source, file, task.out) if task.out else None
+    copy = _place_of_copy(source, file, instructions.out) if instructions.out else None
 
     results: list[Result] = []
     flags: dict[int, Flag] = {}
     for index, text in enumerate(documents):
-        if examined := _examine(text, source, task, index + 1 if len(documents) > 1 else None):
+        if examined := _examine(
+            text, source, instructions, index + 1 if len(documents) > 1 else None
+        ):
             result, assessment = examined
             results.append(result)
-            if result.status == "changed" and task.is_watching and kind != JsonFile and not copy:
+            if (
+                result.status == "changed"
+                and instructions.is_watching
+                and kind != JsonFile
+                and not copy
+            ):
                 raise SkippedActorError(_YAML_UNWATCHED)
-            if assessment and task.action == "write" and (copy or result.status == "changed"):
+            if (
+                assessment
+                and instructions.action == "write"
+                and (copy or result.status == "changed")
+            ):
                 flags[index] = flag.to_flag(assessment)
 
     if flags and copy:
@@ -192,22 +209,24 @@ def _place_of_copy(source: Source, file: ActorFile, out: Path) -> Path | None:
     return copy
 
 
-def _process_database(source: Source, task: Task) -> Iterator[Result]:
+def _process_database(source: Source, instructions: Instructions) -> Iterator[Result]:
     if source.form == "nedb":
         from gambeson.files.nedb import read_nedb as read
     else:
         from gambeson.files.leveldb import read_leveldb as read
 
     # A world's own actors are of its system, whatever an old export has stamped on them.
-    source = replace(source, home=replace(source.home, holds_it=bool(source.home.world)))
+    source = replace(
+        source, provenance=replace(source.provenance, holds_it=bool(source.provenance.world))
+    )
     names = DistinctNames()
     for position, text in enumerate(read(source.path), 1):
         if isinstance(text, ActorError):
             yield _problem(source, text, named=False)
-        elif examined := _examine(text, source, task, position):
+        elif examined := _examine(text, source, instructions, position):
             result, assessment = examined
-            if assessment and task.action == "write":
-                copy = _folder_of_copies(source, task) / names.claim(
+            if assessment and instructions.action == "write":
+                copy = _folder_of_copies(source, instructions) / names.claim(
                     export_name(assessment.document)
                 )
                 file = JsonFile(msgspec.json.format(without_half_characters(bytes(text)), indent=2))
@@ -218,10 +237,10 @@ def _process_database(source: Source, task: Task) -> Iterator[Result]:
             yield result
 
 
-def _folder_of_copies(database: Source, task: Task) -> Path:
-    if task.out is None:
+def _folder_of_copies(database: Source, instructions: Instructions) -> Path:
+    if instructions.out is None:
         raise ActorError(NEEDS_OUT)
-    folder = task.out / database.relative
+    folder = instructions.out / database.relative
     if _lies_in(folder, database.path):
         raise ActorError("its copies would land inside the database; choose another --out")
     return folder

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from gambeson.assessment import Home
+from gambeson.assessment import Provenance
 from gambeson.files.discovery import DistinctNames, Source, discover, is_leveldb
 from gambeson.files.manifest import MANIFESTS
 from gambeson.files.reading import Version, version_of
@@ -16,16 +16,18 @@ class Signature(NamedTuple):
     """Differs once a source could give another result."""
 
     version: Version | tuple[int, ...] | None
-    home: Home
+    provenance: Provenance
 
 
-def signature_of(path: Path, home: Home) -> Signature:
+def signature_of(path: Path, provenance: Provenance) -> Signature:
     try:
         if is_leveldb(path):
-            return Signature(tuple(sorted(each.stat().st_size for each in os.scandir(path))), home)
+            return Signature(
+                tuple(sorted(each.stat().st_size for each in os.scandir(path))), provenance
+            )
     except OSError:
-        return Signature(None, home)
-    return Signature(version_of(path), home)
+        return Signature(None, provenance)
+    return Signature(version_of(path), provenance)
 
 
 class Survey:
@@ -53,7 +55,7 @@ class Survey:
             for source in sources:
                 if source.form != "other":
                     place = self._places[root] / source.path.relative_to(root)
-                    signature = signature_of(source.path, source.home)
+                    signature = signature_of(source.path, source.provenance)
                     found.append((replace(source, relative=str(place)), signature))
         return found
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from gambeson.errors import ActorError
 from gambeson.files.discovery import Source
-from gambeson.files.processing import Found, Result, Task, process
+from gambeson.files.processing import AssessedActor, Instructions, Result, process
 from gambeson.files.reading import read_limited, version_of
 from gambeson.files.survey import Signature, signature_of
 from gambeson.flag import describe
@@ -62,7 +62,7 @@ class Visited:
     rewrite: Rewrite | None = None
 
 
-def describe_export(found: Found) -> Export:
+def describe_export(found: AssessedActor) -> Export:
     document = found.assessment.document
     # Before Foundry 13, an export's id is only in its file name.
     in_name = _ID_IN_NAME.search(found.path.name)
@@ -72,17 +72,17 @@ def describe_export(found: Found) -> Export:
     return Export(document.title, changes, bool(document.stored_result), document.world, uuid)
 
 
-def visit_all(visits: list[Visit], task: Task) -> list[Visited | None]:
+def visit_all(visits: list[Visit], instructions: Instructions) -> list[Visited | None]:
     """None for a file that is not at rest."""
-    return [_visit(each, task) for each in visits]
+    return [_visit(each, instructions) for each in visits]
 
 
-def _visit(visit: Visit, task: Task) -> Visited | None:
+def _visit(visit: Visit, instructions: Instructions) -> Visited | None:
     source = visit.source
-    if signature_of(source.path, source.home) != visit.signature:
+    if signature_of(source.path, source.provenance) != visit.signature:
         return None
-    if task.action != "write" or source.form != "json":
-        return Visited(list(process(source, task)), visit.signature)
+    if instructions.action != "write" or source.form != "json":
+        return Visited(list(process(source, instructions)), visit.signature)
 
     before, found = version_of(source.path), _checksum(source)
     last, rounds = visit.rewrite, 1
@@ -90,13 +90,17 @@ def _visit(visit: Visit, task: Task) -> Visited | None:
         rounds += last.rounds if time.time() - last.time < MEMORY else 0
     if rounds > ROUNDS:
         return Visited([Result("failed", str(source.path), _RIVAL)], visit.signature)
-    results = list(process(source, task))
+    results = list(process(source, instructions))
     written = [each.row for each in results if each.status == "changed"]
     if not written or not (after := version_of(source.path)) or after == before:
         return Visited(results, visit.signature)
     rewrite = Rewrite(found, after.inode, time.time(), rounds) if written[0].had_flag else None
     # With `out`, it may be someone else who has changed it.
-    return Visited(results, visit.signature if task.out else Signature(after, source.home), rewrite)
+    return Visited(
+        results,
+        visit.signature if instructions.out else Signature(after, source.provenance),
+        rewrite,
+    )
 
 
 def _checksum(source: Source) -> int:

@@ -18,7 +18,7 @@ import structlog
 from gambeson.errors import InUseError, UnfinishedError
 from gambeson.files.batch import cost, worker_pool
 from gambeson.files.folder_events import FolderEvents
-from gambeson.files.processing import NEEDS_OUT, Result, Task
+from gambeson.files.processing import NEEDS_OUT, Instructions, Result
 from gambeson.files.survey import Signature, Survey, signature_of
 from gambeson.files.visit import Export, Rewrite, Visit, Visited, describe_export, visit_all
 from gambeson.files.workers import call_into, take_from
@@ -39,8 +39,10 @@ _WORTH_A_WORKER = 20
 
 
 class Watcher:
-    def __init__(self, task: Task, on_export: Callable[[str, str], None], *, poll: bool) -> None:
-        self._task = task
+    def __init__(
+        self, instructions: Instructions, on_export: Callable[[str, str], None], *, poll: bool
+    ) -> None:
+        self._instructions = instructions
         self._on_export = on_export
         self._events = FolderEvents(self._hint, poll=poll)
         self._survey = Survey([], None)
@@ -53,14 +55,14 @@ class Watcher:
         self._wake = asyncio.Event()
         self._pool: Executor | None = None
 
-    def configure(self, folders: Sequence[Path], task: Task) -> None:
+    def configure(self, folders: Sequence[Path], instructions: Instructions) -> None:
         """Everything is derived again."""
-        self._task = replace(task, present=describe_export, is_watching=True)
+        self._instructions = replace(instructions, present=describe_export, is_watching=True)
         self._done.clear()
         self._waiting.clear()
         self._rewrites.clear()
-        self._events.watch(folders, ignoring=task.out)
-        self._survey = Survey(self._events.folders, task.out)
+        self._events.watch(folders, ignoring=instructions.out)
+        self._survey = Survey(self._events.folders, instructions.out)
 
     async def run(self) -> None:
         try:
@@ -114,7 +116,7 @@ class Watcher:
             self._done.pop(path, None)
         for source, signature in found:
             path, waiting = source.path, self._waiting.get(source.path)
-            if source.is_database and not self._task.out:
+            if source.is_database and not self._instructions.out:
                 if path not in self._unread_databases:
                     self._unread_databases.add(path)
                     log.info("skipped", reason=NEEDS_OUT, file=str(path))
@@ -127,7 +129,7 @@ class Watcher:
 
     def _is_as_left(self, path: Path) -> bool:
         left = self._done.get(path)
-        return bool(left and left == signature_of(path, left.home))
+        return bool(left and left == signature_of(path, left.provenance))
 
     async def _derive(self, ready: list[Visit]) -> None:
         for each in ready:
@@ -135,24 +137,26 @@ class Watcher:
         # A backlog goes to a process of low priority, so that live edits do not wait for it.
         if self._pool is None and cost(each.source for each in ready) >= _WORTH_A_WORKER:
             self._pool = worker_pool(1, background=True)
-        task = self._task
+        instructions = self._instructions
         try:
-            outcomes = await self._visit(ready, task)
+            outcomes = await self._visit(ready, instructions)
         except (BrokenExecutor, OSError):  # It was killed, or the disk is full.
             log.warning("the worker process failed, so its files are done again")
             self._release_pool()
-            outcomes = await asyncio.to_thread(visit_all, ready, task)
+            outcomes = await asyncio.to_thread(visit_all, ready, instructions)
         for visit, visited in zip(ready, outcomes, strict=True):
-            if visited is None or task is not self._task:
+            if visited is None or instructions is not self._instructions:
                 self._hint(self._survey.start_for(visit.source.path))
             else:
                 self._conclude(visit, visited)
 
-    async def _visit(self, ready: list[Visit], task: Task) -> list[Visited | None]:
+    async def _visit(self, ready: list[Visit], instructions: Instructions) -> list[Visited | None]:
         if self._pool is None:
-            return await asyncio.to_thread(visit_all, ready, task)
+            return await asyncio.to_thread(visit_all, ready, instructions)
         with TemporaryDirectory(prefix="gambeson-", ignore_cleanup_errors=True) as folder:
-            done = self._pool.submit(call_into, Path(folder, "visited"), visit_all, ready, task)
+            done = self._pool.submit(
+                call_into, Path(folder, "visited"), visit_all, ready, instructions
+            )
             outcomes: list[Visited | None] = take_from(await asyncio.wrap_future(done))
         return outcomes
 
@@ -182,8 +186,8 @@ class Watcher:
         for warning in result.warnings:
             log.warning(warning, file=result.path)
         if result.status == "changed":
-            event = "wrote" if self._task.action == "write" else "would write"
-            where = {"copy_of" if self._task.out else "file": result.path}
+            event = "wrote" if self._instructions.action == "write" else "would write"
+            where = {"copy_of" if self._instructions.out else "file": result.path}
             log.info(event, actor=export.name, changes=export.changes, **where)
         if export.world and export.uuid:
             self._on_export(export.world, export.uuid)

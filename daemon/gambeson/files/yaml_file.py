@@ -10,10 +10,10 @@ from typing import Any
 import msgspec
 import yaml
 
+from gambeson.decoding import NOT_UTF8, TOO_DEEP
 from gambeson.errors import ActorError, UnfinishedError, UnsupportedError
 from gambeson.files.actor_file import FLAG_PATH, ActorFile, Flag, nested
 from gambeson.files.reading import YAML_LIMIT
-from gambeson.systems.decoding import NOT_UTF8, TOO_DEEP
 
 DEPTH_LIMIT = 64
 

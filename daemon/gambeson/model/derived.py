@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from gambeson.model.world import Seen
+from gambeson.model.world import FoundryTotals
 
 FORMAT = 1
 
@@ -99,7 +99,7 @@ class Derived:
     notes: list[str]
     """Overrides, the cap on Dex, and where we depart from the sheet."""
     warnings: list[str]
-    seen: Seen | None = None
+    seen: FoundryTotals | None = None
     """In a live world, Foundry's totals at the time. Stale if they differ from today's."""
 
 

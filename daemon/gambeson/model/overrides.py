@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from gambeson.model.modifier import BonusType, Placement
-from gambeson.model.words import Energy, VariantName
+from gambeson.model.words import Energy
 
 
 class _Strict(BaseModel):
@@ -35,7 +35,7 @@ class _Shared(_Strict):
 class ActorOverrides(_Shared):
     """`flags.gambeson.overrides` on an actor. Null means not set."""
 
-    variant: VariantName | None = None
+    variant: str | None = Field(None, max_length=80)
 
 
 class ItemOverrides(_Shared):

@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from typing import Literal, get_args
 
-VariantName = Literal["standard", "armor-as-dr", "dodge-parry", "components", "ascending-ac"]
 SystemName = Literal["pf1", "ose"]
 Family = Literal["d20", "descending-AC"]
 

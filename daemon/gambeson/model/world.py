@@ -28,13 +28,13 @@ class WorldSettings:
 
 
 @dataclass(slots=True)
-class SeenAbility:
+class AbilityTotals:
     total: float | None = _total()
     mod: float | None = _total()
 
 
 @dataclass(slots=True)
-class Seen:
+class FoundryTotals:
     """The totals that Foundry computed. An ose actor has only `ac`, `aac` and `inputs`."""
 
     __pydantic_config__: ClassVar = STRICT
@@ -54,6 +54,6 @@ class Seen:
     """0 is Fine, 4 Medium, 8 Colossal."""
     max_dex: float | None = _total()
     """Null when nothing caps Dex."""
-    abilities: dict[Ability, SeenAbility] | None = None
+    abilities: dict[Ability, AbilityTotals] | None = None
     inputs: str | None = field(default=None, metadata={"max_length": 64})
     """The module's digest of what changes our numbers but not Foundry's, such as DR."""

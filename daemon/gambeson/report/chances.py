@@ -8,8 +8,8 @@ from typing import NamedTuple
 from gambeson.model.attack import Attack, Outcome
 from gambeson.model.creature import Creature
 from gambeson.model.words import Family
-from gambeson.variants.base import Variant
-from gambeson.variants.resolver import resolve
+from gambeson.rules.defenses import Defenses
+from gambeson.rules.resolver import resolve
 
 _D20 = range(1, 21)
 _HIGHEST_BASE_ATTACK_BONUS = 20
@@ -32,20 +32,20 @@ def attacker(family: Family, bonus: int) -> Creature:
     )
 
 
-def chances(defender: Variant, attack: Attack, bonuses: range) -> Chances:
+def chances(defenses: Defenses, attack: Attack, bonuses: range) -> Chances:
     if attack.roll is None:
         return Chances([1.0] * len(bonuses), [0.0] * len(bonuses))
 
     def outcome(roll: int, bonus: int) -> Outcome:
-        striker = attacker(defender.creature.family, bonus)
-        return resolve(defender, replace(attack, roll=roll, bonus=bonus), striker)
+        striker = attacker(defenses.creature.family, bonus)
+        return resolve(defenses, replace(attack, roll=roll, bonus=bonus), striker).outcome
 
     def count_misses(bonus: int) -> int:
         return bisect_left(_D20, True, key=lambda roll: outcome(roll, bonus).hit)
 
-    # A natural 20 draws out every number that the defender puts up against the dice.
+    # A natural 20 draws out every number that the target puts up against the dice.
     best = outcome(20, 0)
-    misses = _known_misses(defender.name, best.against)
+    misses = _known_misses(defenses.variant.name, best.against)
     stands = _known_criticals(
         best.critical_check, best.critical_dc, best.critical_bonus, best.fortification
     )
@@ -72,7 +72,7 @@ def _ways_to_stand(outcome: Outcome) -> int:
     return faces * (100 - outcome.fortification)
 
 
-# Defenders with the same numbers share the resolver's answers: a bestiary has few distinct ones.
+# Targets with the same numbers share the resolver's answers: a bestiary has few distinct ones.
 @lru_cache(maxsize=1024)
 def _known_misses(*_numbers: object) -> dict[int, int]:
     return {}

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gambeson.report.profile import Immunity, Profile
-from gambeson.variants import VARIANTS
+from gambeson.variants.standard import STANDARD_RULES
 
+_STANDARD = STANDARD_RULES.name
 # Less would be shown as a change of 0%.
 _NOTICEABLE = 0.005
 
@@ -53,7 +54,8 @@ class Findings:
 
 
 def findings(profiles: Sequence[Profile]) -> Iterator[Findings]:
-    for variant in (name for name in VARIANTS if name != "standard"):
+    offered = dict.fromkeys(name for each in profiles for name in each.exposures)
+    for variant in (name for name in offered if name != _STANDARD):
         for of_pcs in (True, False):
             group = {
                 index: each
@@ -75,7 +77,7 @@ def _extreme(group: dict[int, Profile], variant: str, direction: int) -> Extreme
 
 def _shift(index: int, actor: Profile, variant: str, direction: int) -> Shift:
     before, after = (
-        [each.damage for each in actor.exposures[name]] for name in ("standard", variant)
+        [each.damage for each in actor.exposures[name]] for name in (_STANDARD, variant)
     )
     weapon = max(range(len(before)), key=lambda n: (after[n] - before[n]) * direction)
     return Shift(index, _change(sum(before), sum(after)), weapon, before[weapon], after[weapon])
@@ -90,7 +92,7 @@ def _change(before: float, after: float) -> float:
 def _immune(group: dict[int, Profile], variant: str) -> list[Immune]:
     found: dict[tuple[int, Immunity], list[int]] = {}
     for index, actor in group.items():
-        pairs = zip(actor.exposures["standard"], actor.exposures[variant], strict=True)
+        pairs = zip(actor.exposures[_STANDARD], actor.exposures[variant], strict=True)
         for weapon, (before, after) in enumerate(pairs):
             if before.immunity == "none" and after.immunity != "none":
                 found.setdefault((weapon, after.immunity), []).append(index)

@@ -1,4 +1,4 @@
-"""What a hit takes off a defender, over every way in which the damage dice can fall."""
+"""What a hit takes off a target, over every way in which the damage dice can fall."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from gambeson.model.attack import Attack, Damage
 from gambeson.report.weapons import Part, Weapon
-from gambeson.variants.base import Variant
-from gambeson.variants.damage import damage_taken
-from gambeson.variants.hit import Hit, hit_of
-from gambeson.variants.resolver import resolve
+from gambeson.rules.damage import damage_taken
+from gambeson.rules.defenses import Defenses
+from gambeson.rules.hit import Hit, hit_of
+from gambeson.rules.resolver import resolve
+from gambeson.rules.steps import Step
 
 
 class Harm(NamedTuple):
@@ -30,14 +31,14 @@ NO_HARM = Harm(0, 0, 0)
 class _Target:
     """Equal to any other that the same reductions protect, so that the two share one sum."""
 
-    reductions: tuple[str, ...]
-    defender: Variant = field(compare=False)
+    reductions: tuple[Step, ...]
+    defenses: Defenses = field(compare=False)
 
 
-def harm(defender: Variant, weapon: Weapon, *, critical: bool) -> Harm:
-    """Ask for a critical hit only if the defender can suffer one."""
-    _, steps = damage_taken(defender, _hardest_hit(weapon, critical))
-    return _harm(_Target(tuple(steps), defender), weapon, critical)
+def harm(defenses: Defenses, weapon: Weapon, *, critical: bool) -> Harm:
+    """Ask for a critical hit only if the target can suffer one."""
+    _, steps = damage_taken(defenses, _hardest_hit(weapon, critical))
+    return _harm(_Target(tuple(steps), defenses), weapon, critical)
 
 
 @lru_cache(maxsize=256)
@@ -60,7 +61,7 @@ def _harm(target: _Target, weapon: Weapon, critical: bool) -> Harm:
 
     def taken(fixed: list[int], amount: int) -> int:
         attack = _rolled(weapon, [*fixed[:place], amount, *fixed[place:]], critical)
-        outcome = resolve(target.defender, attack)
+        outcome = resolve(target.defenses, attack).outcome
         return outcome.damage if outcome.critical_damage is None else outcome.critical_damage
 
     total, results = 0, set[int]()

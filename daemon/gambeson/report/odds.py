@@ -1,4 +1,4 @@
-"""One weapon against one defender, at each attack bonus.
+"""One weapon against one target, at each attack bonus.
 
 The attack roll and the damage dice do not depend on each other, so each is counted by itself.
 """
@@ -10,8 +10,8 @@ from gambeson.model.attack import Attack
 from gambeson.report.chances import chances
 from gambeson.report.harm import NO_HARM, Harm, harm
 from gambeson.report.weapons import Weapon
-from gambeson.variants.base import Variant
-from gambeson.variants.resolver import resolve
+from gambeson.rules.defenses import Defenses
+from gambeson.rules.resolver import resolve
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +25,10 @@ class Odds:
     """No harm if no critical hit can stand at any of these bonuses."""
 
 
-def odds(defender: Variant, weapon: Weapon, bonuses: range) -> Odds:
-    hit, critical = chances(defender, weapon.attack, bonuses)
-    normal_hit = harm(defender, weapon, critical=False)
-    critical_hit = harm(defender, weapon, critical=True) if any(critical) else NO_HARM
+def odds(defenses: Defenses, weapon: Weapon, bonuses: range) -> Odds:
+    hit, critical = chances(defenses, weapon.attack, bonuses)
+    normal_hit = harm(defenses, weapon, critical=False)
+    critical_hit = harm(defenses, weapon, critical=True) if any(critical) else NO_HARM
     damage = [
         (hits - criticals) * normal_hit.mean + criticals * critical_hit.mean
         for hits, criticals in zip(hit, critical, strict=True)
@@ -36,9 +36,9 @@ def odds(defender: Variant, weapon: Weapon, bonuses: range) -> Odds:
     return Odds(hit, critical, damage, normal_hit, critical_hit)
 
 
-def even_match(standard: Variant) -> int:
+def even_match(standard: Defenses) -> int:
     """The attack bonus that hits on an 11 or more, which is half of the time."""
-    return math.ceil(resolve(standard, Attack()).against) - 11
+    return math.ceil(resolve(standard, Attack()).outcome.against) - 11
 
 
 def bonuses_around(even: int) -> range:

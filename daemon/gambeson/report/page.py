@@ -4,7 +4,7 @@ import gzip
 import math
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
 import jinja2
@@ -14,16 +14,9 @@ from gambeson import __version__
 from gambeson.report.findings import findings
 from gambeson.report.profile import Profile
 from gambeson.report.weapons import Weapon
+from gambeson.rules.defenses import Variant
 from gambeson.text import printable
-from gambeson.variants import VARIANTS
-
-TITLES = {
-    "standard": "Standard",
-    "armor-as-dr": "Armor as DR",
-    "dodge-parry": "Dodge and Parry",
-    "components": "AC components",
-    "ascending-ac": "Ascending AC",
-}
+from gambeson.variants.standard import STANDARD_RULES
 
 _ASSETS = files("gambeson.report") / "assets"
 
@@ -39,16 +32,17 @@ def objection(existing: bytes) -> str | None:
 def render(
     profiles: Sequence[Profile],
     weapons: Sequence[Weapon],
+    variants: Mapping[str, Variant],
     *,
     failed: int = 0,
     skipped: Sequence[str] = (),
 ) -> bytes:
     """The same actors give the same bytes."""
     profiles = sorted(profiles, key=lambda each: (not each.is_pc, each.name.casefold()))
-    offered = [name for name in VARIANTS if any(name in each.exposures for each in profiles)]
+    offered = [name for name in variants if any(name in each.exposures for each in profiles)]
     data = {
         "variants": {
-            name: {"title": TITLES.get(name, name), "columns": VARIANTS[name].columns}
+            name: {"title": variants[name].title, "columns": variants[name].columns}
             for name in offered
         },
         "families": _families(profiles),
@@ -83,7 +77,7 @@ def _families(profiles: Sequence[Profile]) -> dict[str, dict[str, object]]:
     families: dict[str, dict[str, object]] = {}
     for family in sorted({each.family for each in profiles}):
         members = [each for each in profiles if each.family == family]
-        choices = [name for name in members[0].exposures if name != "standard"]
+        choices = [name for name in members[0].exposures if name != STANDARD_RULES.name]
         in_play = Counter(each.variant for each in members if not each.is_exempt)
         families[family] = {"choices": choices, "first": max(choices, key=in_play.__getitem__)}
     return families

@@ -1,6 +1,6 @@
 """One actor under every rule set that fits it. This runs in the worker that read the actor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,9 +10,9 @@ from gambeson.assessment import Assessment
 from gambeson.model.words import Family
 from gambeson.report.odds import Odds, bonuses_around, even_match, odds
 from gambeson.report.weapons import Weapon
+from gambeson.rules.defenses import Defenses, Variant
 from gambeson.text import printable
-from gambeson.variants import VARIANTS, fits
-from gambeson.variants.base import Variant
+from gambeson.variants.standard import STANDARD_RULES
 
 Immunity = Literal["none", "normal hits", "all hits"]
 
@@ -40,21 +40,23 @@ class Profile:
     """JSON for the page's script. Text is far smaller to keep and to send than the objects."""
 
 
-def profile(assessment: Assessment, file_name: str, weapons: Sequence[Weapon]) -> Profile:
-    creature, rules = assessment.creature, assessment.defender.rules
-    defenders = {
-        name: variant(creature, rules)
-        for name, variant in VARIANTS.items()
-        if fits(name, creature.family)
+def profile(
+    assessment: Assessment, file_name: str, weapons: Sequence[Weapon], variants: Iterable[Variant]
+) -> Profile:
+    creature, rules = assessment.creature, assessment.rules
+    all_defenses = {
+        each.name: each.defenses(creature, rules) for each in variants if each.fits(creature.family)
     }
-    even = even_match(defenders["standard"])
+    even = even_match(all_defenses[STANDARD_RULES.name])
     bonuses = bonuses_around(even)
     all_odds = {
-        name: [odds(defender, weapon, bonuses) for weapon in weapons]
-        for name, defender in defenders.items()
+        name: [odds(defenses, weapon, bonuses) for weapon in weapons]
+        for name, defenses in all_defenses.items()
     }
-    name, in_play = printable(assessment.document.title), assessment.defender.name
-    is_exempt = creature.own_variant in defenders or (rules.scope == "pcs" and not creature.is_pc)
+    name, in_play = printable(assessment.document.title), assessment.defenses.variant.name
+    is_exempt = creature.own_variant in all_defenses or (
+        rules.scope == "pcs" and not creature.is_pc
+    )
     for_page = {
         "name": name,
         "file": printable(file_name),
@@ -65,7 +67,7 @@ def profile(assessment: Assessment, file_name: str, weapons: Sequence[Weapon]) -
         "firstBonus": bonuses.start,
         "notes": creature.notes,
         "warnings": assessment.warnings,
-        "under": {key: _under(defenders[key], all_odds[key]) for key in defenders},
+        "under": {key: _under(all_defenses[key], all_odds[key]) for key in all_defenses},
     }
     exposures = {
         key: [Exposure(each.damage[bonuses.index(even)], _immunity(each)) for each in by_weapon]
@@ -81,10 +83,10 @@ def _immunity(against: Odds) -> Immunity:
     return "normal hits" if against.critical_hit.most else "all hits"
 
 
-def _under(defender: Variant, by_weapon: list[Odds]) -> dict[str, object]:
+def _under(defenses: Defenses, by_weapon: list[Odds]) -> dict[str, object]:
     return {
-        "entries": defender.entries,
-        "notes": defender.notes,
+        "entries": defenses.entries,
+        "notes": defenses.notes,
         "odds": [
             {
                 "hit": each.hit,

@@ -9,10 +9,10 @@ import icepool  # type: ignore[import-untyped]
 
 from gambeson.errors import ConfigError
 from gambeson.model.attack import Attack, Damage
-from gambeson.model.settings import ReportAttack
 from gambeson.model.words import word
-from gambeson.variants.hit import hit_of
-from gambeson.variants.vocabulary import damage_types, require_known
+from gambeson.rules.hit import hit_of
+from gambeson.settings import ReportAttack
+from gambeson.vocabulary import damage_types, require_known
 
 MOST_DAMAGE = 300
 MOST_COMBINATIONS = 20_000

@@ -5,12 +5,12 @@ from contextlib import suppress
 from msgspec import Raw
 
 from gambeson.errors import ActorError, SkippedActorError
-from gambeson.systems.base import Reading
+from gambeson.systems.base import SystemActor
 from gambeson.systems.document import Document, parse_document
 from gambeson.systems.ose import Ose
 from gambeson.systems.pf1 import Pf1
 
-SYSTEMS: dict[str, type[Reading]] = {"pf1": Pf1, "ose": Ose}
+SYSTEMS: dict[str, type[SystemActor]] = {"pf1": Pf1, "ose": Ose}
 
 _WHAT_WE_READ = f"Gambeson reads {' and '.join(SYSTEMS)}"
 _ACTOR_TYPES = frozenset(kind for system in SYSTEMS.values() for kind in system.actor_types)
@@ -20,7 +20,7 @@ def parse_actor(text: bytes | Raw) -> Document:
     return parse_document(text, _ACTOR_TYPES)
 
 
-def system_of(document: Document, presumed: str | None = None) -> type[Reading]:
+def system_of(document: Document, presumed: str | None = None) -> type[SystemActor]:
     """By the actor's stamp, else by its shape. `presumed` comes from a manifest or the user."""
     name = document.stamped_system
     if not name and document.type not in _ACTOR_TYPES:

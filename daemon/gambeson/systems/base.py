@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from gambeson.model.creature import Adoption, Creature
-from gambeson.model.world import Seen, WorldSettings
+from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.systems.document import Document
 
 
-class Reading(ABC):
+class SystemActor(ABC):
     """One actor, as its game system reads it."""
 
     actor_types: ClassVar[frozenset[str]]
@@ -25,9 +25,9 @@ class Reading(ABC):
         """Whether an actor with no stamp has this system's shape. None if that does not tell."""
 
     @abstractmethod
-    def totals(self) -> Seen:
+    def totals(self) -> FoundryTotals:
         """What Foundry would compute with no other module at work."""
 
     @abstractmethod
-    def adoptions(self, seen: Seen) -> Iterator[Adoption]:
+    def adoptions(self, seen: FoundryTotals) -> Iterator[Adoption]:
         """The steps from `creature` to one that agrees with Foundry's own totals."""

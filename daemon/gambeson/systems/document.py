@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 from msgspec import Raw, field
 
+from gambeson.decoding import NULL, Shape, decode, reach
 from gambeson.errors import ActorError, SkippedActorError, UnfinishedError, UnsupportedError
-from gambeson.systems.decoding import NULL, Shape, decode, reach
 
 
 class Effect(Shape):

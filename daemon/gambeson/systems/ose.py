@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from msgspec import Raw
 
+from gambeson.decoding import Number, Shape, decode, number
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import Line, Tally, tidy
 from gambeson.model.modifier import Modifier
-from gambeson.model.world import Seen, WorldSettings
-from gambeson.systems.base import Reading
-from gambeson.systems.decoding import Number, Shape, decode, number
+from gambeson.model.world import FoundryTotals, WorldSettings
+from gambeson.systems.base import SystemActor
 from gambeson.systems.document import Document
 from gambeson.systems.overrides import Overrides, extra_modifiers
 
@@ -48,7 +48,7 @@ class _ItemData(Shape):
     aac: _Score | None = None
 
 
-class Ose(Reading):
+class Ose(SystemActor):
     actor_types = frozenset({"character", "monster"})
 
     def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
@@ -119,11 +119,11 @@ class Ose(Reading):
         keys = decode(document.body, dict[str, Raw])
         return True if "aac" in keys and "thac0" in keys else None
 
-    def totals(self) -> Seen:
+    def totals(self) -> FoundryTotals:
         standard = self.creature.standard
-        return Seen(ac=standard["ac"].value, aac=standard["aac"].value)
+        return FoundryTotals(ac=standard["ac"].value, aac=standard["aac"].value)
 
-    def adoptions(self, seen: Seen) -> Iterator[Adoption]:
+    def adoptions(self, seen: FoundryTotals) -> Iterator[Adoption]:
         creature = self.creature
         if seen.ac is None or seen.aac is None:
             return

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from gambeson.decoding import without_nulls
 from gambeson.model.modifier import Gear, Modifier
-from gambeson.systems.decoding import without_nulls
 
 if TYPE_CHECKING:
     from gambeson.model.overrides import ActorOverrides, ItemOverrides

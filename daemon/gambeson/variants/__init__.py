@@ -1,21 +1,16 @@
-"""The rule sets. Each is a pure function from a `Creature` to its defenses."""
+"""The built-in variants. Each file here defines one as `VARIANT`, and is found by itself."""
 
-from gambeson.variants.armor_as_dr import ArmorAsDR
-from gambeson.variants.ascending_ac import AscendingAC
-from gambeson.variants.base import Variant
-from gambeson.variants.components import Components
-from gambeson.variants.dodge_parry import DodgeParry
-from gambeson.variants.standard import Standard
+from importlib import import_module
+from pkgutil import iter_modules
 
-VARIANTS: dict[str, type[Variant]] = {
-    variant.name: variant for variant in (Standard, ArmorAsDR, DodgeParry, Components, AscendingAC)
-}
+from gambeson.model.words import Family
+from gambeson.rules.defenses import Variant
 
-
-def fits(name: str, family: str) -> bool:
-    return family in VARIANTS[name].families
+_FOUND: list[Variant] = [
+    import_module(f"{__name__}.{module.name}").VARIANT for module in iter_modules(__path__)
+]
+VARIANTS = {each.name: each for each in sorted(_FOUND, key=lambda each: (each.place, each.name))}
 
 
-def misfit(name: str) -> str:
-    """Why a variant cannot be used for some actor."""
-    return f"{name} is for {' and '.join(VARIANTS[name].families)} systems"
+def default_for(family: Family) -> str:
+    return next(name for name, each in VARIANTS.items() if each.is_default and each.fits(family))

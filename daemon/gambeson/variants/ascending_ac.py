@@ -1,31 +1,47 @@
 """Ascending AC for Basic and Original D&D: 20 less the descending AC."""
 
-from typing import ClassVar
-
-from gambeson.model.derived import Entry, Line, Tally
+from gambeson.model.creature import Creature
+from gambeson.model.derived import Line, Tally
 from gambeson.model.stacking import Policy, Stack
-from gambeson.variants.base import Against, Variant
+from gambeson.rules.defenses import Against, Defenses, Variant
 
 _ALL_ADD = Policy(lambda _: None)
 _TWENTY = Tally([Line("Base", 20)])
 
 
-class AscendingAC(Variant):
-    name = "ascending-ac"
-    families = ("descending-AC",)
-    columns: ClassVar = {"ac": "AC", "base_ac": "Base AC", "attack_bonus": "Attack"}
-
-    def _work_out(self) -> list[Entry]:
-        creature = self.creature
-        base = _TWENTY + Tally([Line(x.label, -x.value) for x in creature.unprotected_ac.lines])
-        base = base.rounded_down()
+class AscendingAC(Defenses):
+    def __init__(self, variant: Variant, creature: Creature, options: None) -> None:
+        base = _base_ac(creature)
         ac = Tally([Line("Base AC", base.value)]) + Stack(_ALL_ADD, creature.modifiers).tally()
-        attack = _TWENTY.plus("THAC0", -creature.thac0).rounded_down()
-        return [
+        entries = [
             ac.rounded_down().entry("ac", "AC"),
             base.entry("base_ac", "Base AC"),
-            attack.entry("attack_bonus", "Attack bonus"),
+            _attack_bonus(creature).rounded_down().entry("attack_bonus", "Attack bonus"),
         ]
+        super().__init__(variant, creature, entries)
 
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
         return Against("AC", self.values["ac"])
+
+    def bonus_of(self, attacker: Creature) -> float:
+        return _attack_bonus(attacker).value if self.variant.fits(attacker.family) else 0
+
+
+def _base_ac(creature: Creature) -> Tally:
+    turned = [Line(line.label, -line.value) for line in creature.unprotected_ac.lines]
+    return (_TWENTY + Tally(turned)).rounded_down()
+
+
+def _attack_bonus(creature: Creature) -> Tally:
+    return _TWENTY.plus("THAC0", -creature.thac0)
+
+
+VARIANT = Variant(
+    name="ascending-ac",
+    title="Ascending AC",
+    work_out=AscendingAC,
+    columns={"ac": "AC", "base_ac": "Base AC", "attack_bonus": "Attack"},
+    families=("descending-AC",),
+    is_default=True,
+    place=4,
+)

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from typing import Any, ClassVar
 
-from gambeson.model.derived import Entry, Line, Tally
+from gambeson.model.creature import Creature
+from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Policy, Stack
-from gambeson.variants.base import BASE, Against, Variant
-from gambeson.variants.protection import not_below_zero
+from gambeson.rules.defenses import BASE, Against, Defenses, Variant
+from gambeson.rules.protection import not_below_zero
 
 _LABELS = {
     "dex": "Dex",
@@ -47,24 +47,18 @@ def _group(modifier: Modifier) -> Hashable | None:
 _POLICY = Policy(_group)
 
 
-class Components(Variant):
-    name = "components"
-    columns: ClassVar = {"ac": "AC", "flat_footed": "Flat"}
-
-    def _work_out(self) -> list[Entry]:
-        modifiers: dict[str, list[Modifier]] = defaultdict(list)
-        for modifier in self.creature.modifiers:
-            modifiers[_component(modifier)].append(modifier)
-        tallies = {key: Stack(_POLICY, modifiers[key]).tally() for key in _LABELS}
-        tallies["dex"] = self.creature.dex + tallies["dex"]
-        for key in _WORN:
-            tallies[key] = not_below_zero(tallies[key], _LABELS[key])
-        self._totals = {key: tally.value for key, tally in tallies.items()}
-        return [
+class Components(Defenses):
+    def __init__(self, variant: Variant, creature: Creature, options: None) -> None:
+        components = _components(creature)
+        self._totals = {key: tally.value for key, tally in components.items()}
+        self._denied = creature.denied
+        sums = [
             self._sum(touch=False, flat_footed=False).entry("ac", "AC"),
             self._sum(touch=False, flat_footed=True).entry("flat_footed", "Flat-footed"),
-            *(tally.entry(key, _LABELS[key]) for key, tally in tallies.items()),
         ]
+        entries = [*sums, *(tally.entry(key, _LABELS[key]) for key, tally in components.items())]
+        values = {entry.key: entry.value for entry in sums} | {"components": self._totals}
+        super().__init__(variant, creature, entries, values=values)
 
     def _sum(self, *, touch: bool, flat_footed: bool) -> Tally:
         total = BASE
@@ -72,16 +66,31 @@ class Components(Variant):
             if not value or (touch and key in _WORN):
                 continue
             component = Tally([Line(_LABELS[key], value)])
-            if key in ("dex", "dodge") and value > 0 and (flat_footed or self.creature.denied):
+            if key in ("dex", "dodge") and value > 0 and (flat_footed or self._denied):
                 component = component.lost(
                     "flat-footed" if flat_footed else "the creature is denied"
                 )
             total += component
         return total.rounded_down()
 
-    def _values(self) -> dict[str, Any]:
-        return {entry.key: entry.value for entry in self.entries[:2]} | {"components": self._totals}
-
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
         label = "flat-footed " * flat_footed + "touch " * touch + "AC"
         return Against(label, self._sum(touch=touch, flat_footed=flat_footed).value)
+
+
+def _components(creature: Creature) -> dict[str, Tally]:
+    modifiers: dict[str, list[Modifier]] = defaultdict(list)
+    for modifier in creature.modifiers:
+        modifiers[_component(modifier)].append(modifier)
+    tallies = {key: Stack(_POLICY, modifiers[key]).tally() for key in _LABELS}
+    tallies["dex"] = creature.dex + tallies["dex"]
+    return tallies | {key: not_below_zero(tallies[key], _LABELS[key]) for key in _WORN}
+
+
+VARIANT = Variant(
+    name="components",
+    title="AC components",
+    work_out=Components,
+    columns={"ac": "AC", "flat_footed": "Flat"},
+    place=3,
+)

@@ -1,17 +1,18 @@
 """Dodge, Parry and Armor Rating: a house system that replaces AC and CMD."""
 
 import math
-from dataclasses import replace
-from typing import Any, ClassVar
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Literal
 
-from gambeson.model.creature import DamageReduction
+from gambeson.model import STRICT
+from gambeson.model.creature import Creature, DamageReduction
 from gambeson.model.derived import Entry, Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Policy, Stack, by_type
 from gambeson.model.words import ENERGIES
-from gambeson.variants.base import BASE, Against, AttackKind, Variant
-from gambeson.variants.hit import Hit
-from gambeson.variants.protection import natural_armor, protection
+from gambeson.rules.defenses import BASE, Against, AttackKind, Defenses, Variant
+from gambeson.rules.hit import Hit
+from gambeson.rules.protection import natural_armor, protection
 
 Sources = dict[str, Tally]
 
@@ -27,6 +28,7 @@ _NEW_TYPES = {
         ("sacred", "profane", "luck", "deflection", "shield", "circumstance"), "circumstance"
     ),
 }
+_SHARES = {"full": 1, "half": 0.5}
 _ONLY_UNTYPED_ADDS = Policy(by_type("untyped"))
 PIERCING = frozenset({"swarm", "bleed", "precision"})
 IGNORES_ARMOR = frozenset({
@@ -35,104 +37,54 @@ IGNORES_ARMOR = frozenset({
 })  # fmt: skip
 
 
-class DodgeParry(Variant):
-    name = "dodge-parry"
-    columns: ClassVar = {
-        "dodge": "Dodge",
-        "parry": "Parry",
-        "weapon_dc": "Weapon",
-        "maneuver_dc": "Maneuver",
-        "armor_rating": "AR",
-    }
+@dataclass(frozen=True)
+class DodgeParryOptions:
+    __pydantic_config__: ClassVar = STRICT
 
-    def _work_out(self) -> list[Entry]:
-        creature = self.creature
+    off_guard_penalty: int = field(default=0, metadata={"ge": 0, "le": 100})
+    """Comes off Dodge and Parry while the creature is off-guard."""
+    same_type_stacks: bool = True
+    """If false, only the highest source of each new bonus type counts."""
+    other_dr: Literal["full", "half"] = "full"
+    """How much of a creature's DR becomes Armor Rating and weakness."""
+
+
+class DodgeParry(Defenses):
+    def __init__(self, variant: Variant, creature: Creature, options: DodgeParryOptions) -> None:
         armor, shield = protection(creature, "armor"), protection(creature, "shield")
-        self.notes += [each.note for each in (armor, shield) if each.note]
-        modifiers = creature.general_modifiers()
-        bonuses = {kind: _bonuses_of(kind, modifiers) for kind in (*_TO_DODGE, *_TO_ARMOR_RATING)}
-        penalties = [each for each in modifiers if each.value < 0]
-
-        rating = self._combine({
-            "armor": armor.tally,
-            "natural armor": natural_armor(creature) + self._converted_dr(),
-            **{kind: bonuses[kind] for kind in _TO_ARMOR_RATING},
-        }).rounded_down()  # fmt: skip
-        self._rating = rating.value
-        pierced = Tally().plus("Half of Armor Rating", self._rating // 2)
-
-        level = BASE.plus("Level", creature.level)
-        self._dodge = level + creature.dex + self._combine({k: bonuses[k] for k in _TO_DODGE})
-        self._dodge += Stack(STANDARD, penalties).tally()
-
-        to_cmd = creature.modifiers_to("cmd")
-        parrying = {kind: _bonuses_of(kind, [*modifiers, *to_cmd]) for kind in _TO_PARRY}
-        self._parry = level.plus("Str", creature.strength)
-        self._parry += self._combine({"shield": shield.tally, **parrying})
-        self._parry += Stack(STANDARD, [each for each in to_cmd if each.type == "size"]).tally()
-        self._parry += Stack(STANDARD, [each for each in penalties if each.type != "size"]).tally()
-
+        general = creature.general_modifiers()
+        dodging = _bonuses(_TO_DODGE, general)
+        parrying = _bonuses(_TO_PARRY, [*general, *creature.modifiers_to("cmd")])
+        self._options = options
+        self._dodge = _dodge(creature, _combined(dodging, options))
+        self._parry = _parry(creature, _combined({"shield": shield.tally, **parrying}, options))
         self._parries_weapons = shield.tally.value > 0 or parrying["deflection"].value > 0
-        self._dodges_maneuvers = any(bonuses[k].lines for k in ("dodge", "insight", "competence"))
-        self._weaknesses = [
-            replace(dr, amount=math.floor(dr.amount * self._dr_share))
-            for dr in creature.other_dr
-            if dr.bypass and dr.amount * self._dr_share >= 1
-        ]
-        resistances = self._resistances()
+        self._dodges_maneuvers = any(dodging[k].lines for k in ("dodge", "insight", "competence"))
+        self._weaknesses = _weaknesses(creature, options)
+        rating = _armor_rating(creature, armor.tally, options)
+        resistances = _resistances(creature, rating.value)
         self._resistance = {energy: tally.value for energy, tally in resistances.items()}
-        weaknesses = ", ".join(f"{each.bypass_text} {each.amount:g}" for each in self._weaknesses)
-        off_guard = creature.denied
-        return [
-            self._guarded(self._dodge, off_guard).entry("dodge", "Dodge"),
-            self._guarded(self._parry, off_guard).entry("parry", "Parry"),
-            self._dc("weapon", off_guard).entry("weapon_dc", "Weapon DC"),
-            self._dc("maneuver", off_guard).entry("maneuver_dc", "Maneuver DC"),
+
+        pierced = Tally().plus("Half of Armor Rating", rating.value // 2)
+        entries = [
+            self._guarded(self._dodge, creature.denied).entry("dodge", "Dodge"),
+            self._guarded(self._parry, creature.denied).entry("parry", "Parry"),
+            self._dc("weapon", creature.denied).entry("weapon_dc", "Weapon DC"),
+            self._dc("maneuver", creature.denied).entry("maneuver_dc", "Maneuver DC"),
             rating.entry("armor_rating", "Armor Rating"),
             pierced.entry("armor_rating_pierced", "Pierced"),
-            Entry("weaknesses", "Weaknesses", weaknesses or None),
-            *(
-                tally.entry(f"resist_{kind}", f"Resist {kind}")
-                for kind, tally in resistances.items()
-            ),
         ]
-
-    def _values(self) -> dict[str, Any]:
-        values = {e.key: e.value for e in self.entries if not e.key.startswith("resist_")}
-        return values | {
+        values = {entry.key: entry.value for entry in entries} | {
             "weaknesses": [{"bypass": w.bypass_text, "amount": w.amount} for w in self._weaknesses],
             "resistances": [{"type": kind, "amount": n} for kind, n in self._resistance.items()],
         }
-
-    @property
-    def _dr_share(self) -> float:
-        return 0.5 if self.rules.dodge_parry.other_dr == "half" else 1
-
-    def _converted_dr(self) -> Tally:
-        share = self._dr_share
-        label = "Half of {}" if share < 1 else "{}"
-        return Tally(
-            [Line(label.format(dr), tidy(dr.amount * share)) for dr in self.creature.other_dr]
-        )
-
-    def _combine(self, sources: Sources) -> Tally:
-        """The sources add up; or, by option, only the highest of each new type counts."""
-        rivals = Stack(_ONLY_UNTYPED_ADDS)
-        if not self.rules.dodge_parry.same_type_stacks:
-            for source, tally in sources.items():
-                rivals.add(
-                    Modifier(tally.value, "general", _NEW_TYPES.get(source, "untyped"), source)
-                )
-        losers = {each.label: each.reason for each in rivals.ignored}
-        combined = Tally()
-        for source, tally in sources.items():
-            if source in losers:
-                tally = tally.lost(f"{losers[source]}, and both are {_NEW_TYPES[source]} bonuses")
-            combined += tally
-        return combined
+        weaknesses = ", ".join(f"{each.bypass_text} {each.amount:g}" for each in self._weaknesses)
+        entries.append(Entry("weaknesses", "Weaknesses", weaknesses or None))
+        entries += [x.entry(f"resist_{kind}", f"Resist {kind}") for kind, x in resistances.items()]
+        super().__init__(variant, creature, entries, notes=(armor.note, shield.note), values=values)
 
     def _guarded(self, defense: Tally, off_guard: bool) -> Tally:
-        penalty = self.rules.dodge_parry.off_guard_penalty if off_guard else 0
+        penalty = self._options.off_guard_penalty if off_guard else 0
         return defense.plus("Off-guard", -penalty).rounded_down()
 
     def _dc(self, kind: AttackKind, off_guard: bool) -> Tally:
@@ -151,19 +103,6 @@ class DodgeParry(Variant):
         reason = "the creature is off-guard" if may_swap else lack
         return Tally([usual], [Ignored(other.label, other.value, reason)])
 
-    def _resistances(self) -> dict[str, Tally]:
-        creature = self.creature
-        rating = Tally([Line("Armor Rating", self._rating)])
-        half = Tally([Line("Half the level, rounded up", math.ceil(creature.level / 2))])
-        grades = (
-            (creature.resistances, max(rating, half, key=lambda tally: tally.value)),
-            (creature.greater_resistances, rating + half),
-            (creature.immunities, rating.plus("Level (immunity)", creature.level)),
-            (creature.greater_immunities, rating.plus("Twice the level", 2 * creature.level)),
-        )
-        found = {kind: tally for kinds, tally in grades for kind in kinds if kind in ENERGIES}
-        return {kind: found[kind].rounded_down() for kind in sorted(found)}
-
     def against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
         dc = self._dc(kind, flat_footed or self.creature.denied)
         return Against(dc.lines[0].label, dc.value)
@@ -172,13 +111,12 @@ class DodgeParry(Variant):
         return self.against("weapon", flat_footed=flat_footed)
 
     def physical_reduction(self, hit: Hit) -> Tally:
-        rating = Tally().plus("Armor Rating", self._rating)
+        rating = Tally().plus("Armor Rating", self.values["armor_rating"])
         if ignoring := IGNORES_ARMOR & hit.nature:
             rating = rating.lost(f"{min(ignoring)} damage ignores it")
         elif piercing := PIERCING & hit.properties or ({"critical"} if hit.critical else None):
-            rating = Tally().plus(
-                f"Armor Rating pierced by {min(piercing)} damage", self._rating // 2
-            )
+            label = f"Armor Rating pierced by {min(piercing)} damage"
+            rating = Tally().plus(label, self.values["armor_rating_pierced"])
         weakness = self._weakness_to(hit)
         return (
             rating.plus(f"Weakness to {weakness.bypass_text}", -weakness.amount)
@@ -198,15 +136,97 @@ class DodgeParry(Variant):
         weaknesses = [
             f"weakness {each.amount:g} to {each.bypass_text}" for each in self._weaknesses
         ]
-        return [f"Armor Rating {self._rating} ({self._rating // 2} pierced)", *weaknesses]
+        rating = "Armor Rating {armor_rating} ({armor_rating_pierced} pierced)"
+        return [rating.format_map(self.values), *weaknesses]
 
 
-def _bonuses_of(kind: str, modifiers: list[Modifier]) -> Tally:
-    """The bonuses that count as this type. Each still stacks by its own."""
-    return Stack(STANDARD, [m for m in modifiers if m.value > 0 and _counts_as(m) == kind]).tally()
+def _dodge(creature: Creature, bonuses: Tally) -> Tally:
+    penalties = Stack(STANDARD, [each for each in creature.general_modifiers() if each.value < 0])
+    return BASE.plus("Level", creature.level) + creature.dex + bonuses + penalties.tally()
+
+
+def _parry(creature: Creature, bonuses: Tally) -> Tally:
+    size = [each for each in creature.modifiers_to("cmd") if each.type == "size"]
+    penalties = [m for m in creature.general_modifiers() if m.value < 0 and m.type != "size"]
+    parry = BASE.plus("Level", creature.level).plus("Str", creature.strength) + bonuses
+    return parry + Stack(STANDARD, size).tally() + Stack(STANDARD, penalties).tally()
+
+
+def _armor_rating(creature: Creature, armor: Tally, options: DodgeParryOptions) -> Tally:
+    share = _SHARES[options.other_dr]
+    label = "Half of {}" if share < 1 else "{}"
+    converted = [Line(label.format(dr), tidy(dr.amount * share)) for dr in creature.other_dr]
+    sources = {
+        "armor": armor,
+        "natural armor": natural_armor(creature) + Tally(converted),
+        **_bonuses(_TO_ARMOR_RATING, creature.general_modifiers()),
+    }
+    return _combined(sources, options).rounded_down()
+
+
+def _weaknesses(creature: Creature, options: DodgeParryOptions) -> list[DamageReduction]:
+    share = _SHARES[options.other_dr]
+    return [
+        replace(dr, amount=math.floor(dr.amount * share))
+        for dr in creature.other_dr
+        if dr.bypass and dr.amount * share >= 1
+    ]
+
+
+def _resistances(creature: Creature, armor_rating: float) -> dict[str, Tally]:
+    rating = Tally([Line("Armor Rating", armor_rating)])
+    half = Tally([Line("Half the level, rounded up", math.ceil(creature.level / 2))])
+    grades = (
+        (creature.resistances, max(rating, half, key=lambda tally: tally.value)),
+        (creature.greater_resistances, rating + half),
+        (creature.immunities, rating.plus("Level (immunity)", creature.level)),
+        (creature.greater_immunities, rating.plus("Twice the level", 2 * creature.level)),
+    )
+    found = {kind: tally for kinds, tally in grades for kind in kinds if kind in ENERGIES}
+    return {kind: found[kind].rounded_down() for kind in sorted(found)}
+
+
+def _combined(sources: Sources, options: DodgeParryOptions) -> Tally:
+    """The sources add up; or, by option, only the highest of each new type counts."""
+    rivals = Stack(_ONLY_UNTYPED_ADDS)
+    for source, tally in () if options.same_type_stacks else sources.items():
+        rivals.add(Modifier(tally.value, "general", _NEW_TYPES.get(source, "untyped"), source))
+    losers = {each.label: each.reason for each in rivals.ignored}
+    combined = Tally()
+    for source, tally in sources.items():
+        if source in losers:
+            tally = tally.lost(f"{losers[source]}, and both are {_NEW_TYPES[source]} bonuses")
+        combined += tally
+    return combined
+
+
+def _bonuses(kinds: tuple[str, ...], modifiers: list[Modifier]) -> Sources:
+    """The bonuses that count as each of these types. Each still stacks by its own."""
+    bonuses = [(_counts_as(each), each) for each in modifiers if each.value > 0]
+    return {
+        kind: Stack(STANDARD, [each for its, each in bonuses if its == kind]).tally()
+        for kind in kinds
+    }
 
 
 def _counts_as(modifier: Modifier) -> str:
     if modifier.type == "haste":
         return "dodge"
     return modifier.type if modifier.type in _LISTED else "untyped"
+
+
+VARIANT = Variant(
+    name="dodge-parry",
+    title="Dodge and Parry",
+    work_out=DodgeParry,
+    columns={
+        "dodge": "Dodge",
+        "parry": "Parry",
+        "weapon_dc": "Weapon",
+        "maneuver_dc": "Maneuver",
+        "armor_rating": "AR",
+    },
+    options=DodgeParryOptions,
+    traits=PIERCING | IGNORES_ARMOR,
+    place=2,
+)

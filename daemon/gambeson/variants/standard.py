@@ -1,9 +1,7 @@
 """The numbers on the game system's own sheet, to compare the variants with."""
 
-from typing import ClassVar
-
-from gambeson.model.derived import Entry
-from gambeson.variants.base import Against, Variant
+from gambeson.model.creature import Creature
+from gambeson.rules.defenses import Against, Defenses, Variant
 
 LABELS = {
     "ac": "AC",
@@ -14,13 +12,14 @@ LABELS = {
 }
 
 
-class Standard(Variant):
-    name = "standard"
-    families = ("d20", "descending-AC")
-    columns: ClassVar = {}
+class Standard(Defenses):
+    def __init__(self, variant: Variant, creature: Creature, options: None) -> None:
+        entries = [tally.entry(key, LABELS[key]) for key, tally in creature.standard.items()]
+        super().__init__(variant, creature, entries)
 
-    def _work_out(self) -> list[Entry]:
-        return [tally.entry(key, LABELS[key]) for key, tally in self.creature.standard.items()]
+    def bonus_of(self, attacker: Creature) -> float:
+        is_old_school = attacker.family == self.creature.family == "descending-AC"
+        return 19 - attacker.thac0 if is_old_school else 0
 
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
         values = self.values
@@ -34,3 +33,12 @@ class Standard(Variant):
         if flat_footed:
             return Against("flat-footed AC", values["flat_footed"])
         return Against("AC", values["ac"])
+
+
+VARIANT = STANDARD_RULES = Variant(
+    name="standard",
+    title="Standard",
+    work_out=Standard,
+    families=("d20", "descending-AC"),
+    place=0,
+)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import Raw
 
+from gambeson.decoding import Shape, decode
 from gambeson.model.creature import Adoption
-from gambeson.model.world import Seen, WorldSettings
-from gambeson.systems.base import Reading
-from gambeson.systems.decoding import Shape, decode
+from gambeson.model.world import FoundryTotals, WorldSettings
+from gambeson.systems.base import SystemActor
 from gambeson.systems.document import Document
 from gambeson.systems.pf1 import reconcile
 from gambeson.systems.pf1.actor import Actor
@@ -31,7 +31,7 @@ class _ClassOutline(Shape):
     bab: object = None
 
 
-class Pf1(Reading):
+class Pf1(SystemActor):
     actor_types = frozenset({"character", "npc"})
 
     def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
@@ -53,8 +53,8 @@ class Pf1(Reading):
                 return True
         return True if b'"spellbooks"' in bytes(attributes.get("spells", b"")) else None
 
-    def totals(self) -> Seen:
+    def totals(self) -> FoundryTotals:
         return reconcile.totals(self._sheet, self.creature)
 
-    def adoptions(self, seen: Seen) -> Iterator[Adoption]:
+    def adoptions(self, seen: FoundryTotals) -> Iterator[Adoption]:
         return reconcile.adoptions(self._sheet, self.creature, seen)

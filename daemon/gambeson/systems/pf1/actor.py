@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec import Raw
 
+from gambeson.decoding import decode
 from gambeson.errors import ActorError
 from gambeson.model.world import WorldSettings
-from gambeson.systems.decoding import decode
 from gambeson.systems.document import Document, Effect
 from gambeson.systems.overrides import Overrides
 from gambeson.systems.pf1.conditions import OLD_IDS

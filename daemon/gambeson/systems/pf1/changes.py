@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from gambeson.systems.decoding import number
+from gambeson.decoding import number
 from gambeson.systems.pf1.actor import Actor, Equipped
 from gambeson.systems.pf1.conditions import ABILITY_PENALTIES, AC_PENALTIES
 from gambeson.systems.pf1.items import Item

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gambeson.systems.decoding import number
-from gambeson.systems.formula import Lookup
+from gambeson.decoding import number
+from gambeson.formula import Lookup
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import ClassData

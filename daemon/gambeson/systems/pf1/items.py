@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from gambeson.decoding import decode, number
 from gambeson.errors import ActorError
 from gambeson.model.creature import MEDIUM
-from gambeson.systems.decoding import decode, number
 from gambeson.systems.document import Stored
 from gambeson.systems.pf1.shapes import (
     ITEM_SHAPES,

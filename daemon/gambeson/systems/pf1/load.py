@@ -2,8 +2,8 @@
 
 import math
 
+from gambeson.decoding import number
 from gambeson.model.creature import MEDIUM
-from gambeson.systems.decoding import number
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.items import Item, read_item
 from gambeson.systems.pf1.shapes import (

@@ -2,11 +2,11 @@
 
 import re
 
+from gambeson.decoding import number, reach
 from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Gear, Modifier
 from gambeson.model.stacking import STANDARD, Stack
 from gambeson.model.words import AMORPHOUS, ENERGIES, word
-from gambeson.systems.decoding import number, reach
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.items import NO_ARMOR, Item
 from gambeson.systems.pf1.shapes import FeatData, PhysicalData, RaceData, listed

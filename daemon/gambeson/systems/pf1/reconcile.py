@@ -8,7 +8,7 @@ from typing import Any, cast
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import tidy
 from gambeson.model.modifier import Modifier
-from gambeson.model.world import Ability, Seen, SeenAbility
+from gambeson.model.world import Ability, AbilityTotals, FoundryTotals
 from gambeson.systems.pf1.creature import creature_of
 from gambeson.systems.pf1.sheet import Sheet
 from gambeson.systems.pf1.tables import ABILITIES
@@ -17,9 +17,9 @@ _INPUTS = {"size": "size", "hit_dice": "Hit Dice", "base_attack_bonus": "base at
 _BUCKETS = {"armor": "armor", "shield": "shield", "natural": "natural armor"}
 
 
-def totals(sheet: Sheet, creature: Creature) -> Seen:
+def totals(sheet: Sheet, creature: Creature) -> FoundryTotals:
     """Our figures, in the form in which Foundry reports its own."""
-    return Seen(
+    return FoundryTotals(
         ac=creature.standard["ac"].value,
         touch=creature.standard["touch"].value,
         flat_footed=creature.standard["flat_footed"].value,
@@ -33,12 +33,12 @@ def totals(sheet: Sheet, creature: Creature) -> Seen:
         size=sheet.size,
         max_dex=cap.value if (cap := sheet.max_dex) else None,
         abilities={
-            name: SeenAbility(sheet.total(name), sheet.modifier(name)) for name in ABILITIES
+            name: AbilityTotals(sheet.total(name), sheet.modifier(name)) for name in ABILITIES
         },
     )
 
 
-def adoptions(sheet: Sheet, creature: Creature, seen: Seen) -> Iterator[Adoption]:
+def adoptions(sheet: Sheet, creature: Creature, seen: FoundryTotals) -> Iterator[Adoption]:
     """One step for each total that differs, recomputing after each so that none counts twice."""
     ours = totals(sheet, creature)
     # Each step may change what the next one compares, so this is not a loop over differences.
@@ -58,7 +58,7 @@ def adoptions(sheet: Sheet, creature: Creature, seen: Seen) -> Iterator[Adoption
 
 
 def _input_difference(
-    field: str, adopted: Seen, ours: Seen, seen: Seen
+    field: str, adopted: FoundryTotals, ours: FoundryTotals, seen: FoundryTotals
 ) -> tuple[str, dict[str, Any]] | None:
     if field in _INPUTS:
         theirs = getattr(seen, field)
@@ -75,7 +75,7 @@ def _input_difference(
     return field.title(), {"abilities": {**(adopted.abilities or {}), ability: score}}
 
 
-def _what_is_left(creature: Creature, seen: Seen) -> Iterator[Adoption]:
+def _what_is_left(creature: Creature, seen: FoundryTotals) -> Iterator[Adoption]:
     if gap := _gap(seen.ac, creature.standard["ac"].value):
         flat_gap = _gap(seen.flat_footed, creature.standard["flat_footed"].value)
         untyped = gap if seen.flat_footed is None else min(flat_gap, max(gap, 0))

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from gambeson.decoding import number
 from gambeson.model.creature import DamageReduction
 from gambeson.model.words import PHYSICAL, word
-from gambeson.systems.decoding import number
 from gambeson.systems.pf1.shapes import Reductions, listed
 
 _FILLER = re.compile(r"\b(?:dr|damage reduction|resist(?:ances?)?|to|vs|none|weapons?)\b")

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
+from gambeson.decoding import decode, number, reach
 from gambeson.errors import FormulaError
-from gambeson.systems.decoding import decode, number, reach
+from gambeson.formula import evaluate
 from gambeson.systems.document import Stored
-from gambeson.systems.formula import evaluate
 from gambeson.systems.pf1.classes import class_tag, tag_from_name
 from gambeson.systems.pf1.conditions import OLD_IDS
 from gambeson.systems.pf1.items import Item

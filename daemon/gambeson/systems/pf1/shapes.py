@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import field
 
-from gambeson.systems.decoding import Number, Shape
+from gambeson.decoding import Number, Shape
 from gambeson.systems.document import Stored
 
 

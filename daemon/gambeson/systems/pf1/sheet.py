@@ -5,13 +5,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, partial
 
+from gambeson.decoding import number, optional
 from gambeson.errors import FormulaError
+from gambeson.formula import RESULT_LIMIT, Lookup, evaluate
 from gambeson.model.derived import Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import Policy, Stack, by_type
-from gambeson.model.world import Seen
-from gambeson.systems.decoding import number, optional
-from gambeson.systems.formula import RESULT_LIMIT, Lookup, evaluate
+from gambeson.model.world import FoundryTotals
 from gambeson.systems.pf1 import load
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.changes import Change, changes_in_order
@@ -59,9 +59,9 @@ class Cap:
 class Sheet:
     """`adopted` holds totals of Foundry's own that stand in for ours from the start."""
 
-    def __init__(self, actor: Actor, adopted: Seen | None = None) -> None:
+    def __init__(self, actor: Actor, adopted: FoundryTotals | None = None) -> None:
         self.actor = actor
-        self.adopted = adopted or Seen()
+        self.adopted = adopted or FoundryTotals()
         self.applied: list[tuple[Change, float]] = []
         self.warnings: list[str] = []
         old = actor.version < V10

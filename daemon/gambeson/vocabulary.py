@@ -7,11 +7,12 @@ from gambeson.errors import ConfigError
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
 from gambeson.model.words import ALIGNMENTS, ENERGIES, PHYSICAL, word
-from gambeson.variants.dodge_parry import IGNORES_ARMOR, PIERCING
-from gambeson.variants.hit import COUNTS_AS, WITHOUT_A_TYPE
+from gambeson.rules.hit import COUNTS_AS, WITHOUT_A_TYPE
+from gambeson.variants import VARIANTS
 
 KNOWN = frozenset({
-    *PHYSICAL, *ENERGIES, *WITHOUT_A_TYPE, *PIERCING, *IGNORES_ARMOR, *ALIGNMENTS,
+    *PHYSICAL, *ENERGIES, *WITHOUT_A_TYPE, *ALIGNMENTS, "swarm",
+    *(trait for variant in VARIANTS.values() for trait in variant.traits),
     *COUNTS_AS, *COUNTS_AS.values(), "adamantine", "brilliant energy", "incorporeal", "natural",
     "spell", "physical", "ghost touch", "steel", "wood",
 })  # fmt: skip

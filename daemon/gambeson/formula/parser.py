@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Transformer, UnexpectedInput
 
 from gambeson.errors import FormulaError
-from gambeson.systems.formula import DEPTH_LIMIT, Compiled, Lookup
-from gambeson.systems.formula.functions import FUNCTIONS, OPERATORS, SIGNS
+from gambeson.formula import DEPTH_LIMIT, Compiled, Lookup
+from gambeson.formula.functions import FUNCTIONS, OPERATORS, SIGNS
 
 
 class Node(NamedTuple):

@@ -42,7 +42,7 @@ def _compile(formula: str) -> Compiled | int | str:
     """A function, a constant, or why the text is not a formula."""
     if constant := _CONSTANT.fullmatch(formula):
         return int(constant[1] or 0)
-    from gambeson.systems.formula.parser import parse  # Most actors never need the parser.
+    from gambeson.formula.parser import parse  # Most actors never need the parser.
 
     try:
         return parse(formula)

@@ -1,0 +1,136 @@
+"""What a variant is, and how the standard rules handle whatever it leaves alone."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from gambeson.model.attack import Attack
+from gambeson.model.creature import Creature
+from gambeson.model.derived import Card, Entry, Ignored, Line, Tally
+from gambeson.model.words import Family
+from gambeson.rules.hit import Hit
+from gambeson.rules.steps import Term
+
+AttackKind = Literal["weapon", "touch", "maneuver"]
+
+BASE = Tally([Line("Base", 10)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variant:
+    """One rule set. The commands, the config, the report and the module all ask this."""
+
+    name: str
+    title: str
+    work_out: "Callable[[Variant, Creature, Any], Defenses]"
+    """Given this variant, a creature and the options. It has no side effects."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The values that matter most, the main one first, with titles for a narrow table."""
+    families: tuple[Family, ...] = ("d20",)
+    options: type | None = None
+    """A dataclass, which becomes the variant's section of config.toml."""
+    traits: frozenset[str] = frozenset()
+    """Words for an attack that only this variant gives a meaning."""
+    is_default: bool = False
+    place: int = 100
+    """In lists."""
+
+    @property
+    def section(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def misfit(self) -> str:
+        """Why it cannot be used for some actor."""
+        return f"{self.name} is for {' and '.join(self.families)} systems"
+
+    def fits(self, family: str) -> bool:
+        return family in self.families
+
+    def defenses(self, creature: Creature, rules: object) -> "Defenses":
+        """`rules` holds each variant's options under the name of its section."""
+        return self.work_out(self, creature, getattr(rules, self.section) if self.options else None)
+
+
+class Against(NamedTuple):
+    label: str
+    value: float
+
+
+class CriticalDefense(NamedTuple):
+    """The target's own check against a threat."""
+
+    bonus: float
+    dc: tuple[Term, ...]
+
+
+class Defenses(ABC):
+    """One creature under one variant: its values, and how it is attacked."""
+
+    def __init__(
+        self,
+        variant: Variant,
+        creature: Creature,
+        entries: list[Entry],
+        *,
+        notes: Sequence[str | None] = (),
+        values: dict[str, Any] | None = None,
+    ) -> None:
+        self.variant = variant
+        self.creature = creature
+        self.entries = entries
+        self.notes = list(filter(None, notes))
+        self.values: dict[str, Any] = values or {entry.key: entry.value for entry in entries}
+
+    @abstractmethod
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against: ...
+
+    def against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
+        if kind != "maneuver" or self.creature.family != "d20":
+            return self._against_weapon(touch=kind == "touch", flat_footed=flat_footed)
+        if flat_footed:
+            return Against("flat-footed CMD", self.creature.cmd_flat_footed)
+        return Against("CMD", self.creature.standard["cmd"].value)
+
+    def bonus_of(self, attacker: Creature) -> float:
+        """What the attacker adds to its roll on this variant's scale, beyond the attack's bonus."""
+        return 0
+
+    def critical_defense(self, attack: Attack, attacker: Creature | None) -> CriticalDefense | None:
+        """None where the attacker confirms a threat instead."""
+        return None
+
+    @property
+    def fortification(self) -> int:
+        return int(self.creature.fortification.value)
+
+    def physical_reduction(self, hit: Hit) -> Tally:
+        """The highest DR that the hit does not bypass."""
+        tally = Tally()
+        for dr in self.creature.other_dr:
+            if dr.is_bypassed_by(hit.properties):
+                tally.ignored.append(Ignored(str(dr), dr.amount, "bypassed"))
+            elif not tally.lines:
+                tally.lines.append(Line(str(dr), dr.amount))
+        return tally
+
+    def resistance(self, energy: str) -> float:
+        creature = self.creature
+        if energy in creature.immunities or energy in creature.greater_immunities:
+            return math.inf
+        return creature.resistances.get(energy, 0)
+
+    def reduction_in_words(self) -> list[str]:
+        return [str(dr) for dr in self.creature.other_dr]
+
+    def card(self) -> Card:
+        return Card(
+            normal=self.against("weapon", flat_footed=False).value,
+            touch=self.against("touch", flat_footed=False).value,
+            flat_footed=self.against("weapon", flat_footed=True).value,
+            maneuver=self.against("maneuver", flat_footed=False).value,
+            maneuver_flat_footed=self.against("maneuver", flat_footed=True).value,
+            reduction="; ".join(self.reduction_in_words()),
+        )

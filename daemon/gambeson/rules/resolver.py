@@ -1,0 +1,127 @@
+"""Resolves one attack. Pure: the caller rolls the dice. An attack follows its target's rules."""
+
+import math
+from dataclasses import dataclass, field
+
+from gambeson.model.attack import Attack, Outcome
+from gambeson.model.creature import Creature
+from gambeson.rules.damage import damage_taken
+from gambeson.rules.defenses import Against, AttackKind, CriticalDefense, Defenses
+from gambeson.rules.hit import hit_of
+from gambeson.rules.steps import Stage, Step, Term
+
+
+@dataclass(slots=True)
+class Resolution:
+    outcome: Outcome
+    """Its `steps` are empty until `wording.worded` fills them in."""
+    steps: list[Step]
+    critical_steps: list[Step] = field(default_factory=list)
+    """The damage of a critical hit that stands, or still may."""
+
+
+def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None) -> Resolution:
+    kind: AttackKind = "maneuver" if attack.maneuver else "touch" if attack.touch else "weapon"
+    label, number = defenses.against(kind, flat_footed=attack.flat_footed)
+    against = Against(label, number + attack.defense_modifier)
+    roll = _attack_roll(defenses, attack, attacker, against)
+    outcome = Outcome(
+        variant=defenses.variant.name,
+        hit=roll.passed,
+        against=against.value,
+        against_label=label,
+        damage=0,
+        taken=0,
+        steps=[],
+    )
+    resolution = Resolution(outcome, [roll])
+    if outcome.hit:
+        outcome.damage, steps = damage_taken(defenses, hit_of(attack, attacker, critical=False))
+        outcome.taken = outcome.damage
+        resolution.steps += steps
+        if _threatens(attack, defenses.creature):
+            _resolve_threat(resolution, defenses, attack, attacker)
+    return resolution
+
+
+def _attack_roll(
+    defenses: Defenses, attack: Attack, attacker: Creature | None, against: Against
+) -> Step:
+    if attack.roll is None:
+        return Step(Stage.NO_ROLL, passed=True)
+    if attack.maneuver and defenses.creature.helpless:
+        return Step(Stage.HELPLESS, passed=True)
+    if attack.roll in (1, 20):
+        return Step(Stage.NATURAL_ROLL, attack.roll, *against, passed=attack.roll == 20)
+    bonus = attack.bonus + (defenses.bonus_of(attacker) if attacker else 0)
+    hits = attack.roll + bonus >= against.value
+    return Step(Stage.ATTACK_ROLL, attack.roll, *against, (Term("bonus", bonus),), hits)
+
+
+def _threatens(attack: Attack, target: Creature) -> bool:
+    can_threaten = attack.multiplier > 1 and not attack.maneuver and target.family == "d20"
+    return can_threaten and attack.roll is not None and attack.roll >= attack.threat
+
+
+def _resolve_threat(
+    resolution: Resolution, defenses: Defenses, attack: Attack, attacker: Creature | None
+) -> None:
+    outcome, target = resolution.outcome, defenses.creature
+    if not target.immunities.isdisjoint({"critical hits", "criticals", "critical"}):
+        resolution.steps.append(Step(Stage.NO_THREAT))
+        return
+    outcome.threat = True
+    outcome.fortification = defenses.fortification
+    if defense := defenses.critical_defense(attack, attacker):
+        stands = _defend(resolution, defense, attack.defense_roll)
+    else:
+        stands = _confirm(resolution, attack)
+    if stands is not False and outcome.fortification:
+        stands = _fortify(resolution, attack.fortification_roll, is_next=bool(stands))
+
+    outcome.critical_damage, steps = damage_taken(defenses, hit_of(attack, attacker, critical=True))
+    if stands is not False:
+        resolution.critical_steps = steps
+        outcome.critical = bool(stands)
+        outcome.taken = outcome.critical_damage if stands else None
+
+
+def _confirm(resolution: Resolution, attack: Attack) -> bool | None:
+    """Whether the critical stands. None until the die is known."""
+    outcome, roll = resolution.outcome, attack.confirmation_roll
+    bonus = attack.bonus if attack.confirmation_bonus is None else attack.confirmation_bonus
+    needs = min(max(math.ceil(outcome.against - bonus), 2), 20)
+    outcome.critical_check, outcome.critical_needs = "confirmation", needs
+    outcome.critical_dc, outcome.critical_bonus = outcome.against, bonus
+    against = (Term(outcome.against_label, outcome.against),)
+    resolution.steps.append(Step(Stage.CONFIRMATION, bonus, result=needs, terms=against))
+    if roll is None:
+        outcome.pending = "confirmation"
+        return None
+    resolution.steps.append(Step(Stage.CONFIRMATION_ROLL, roll, passed=roll >= needs))
+    return roll >= needs
+
+
+def _defend(resolution: Resolution, defense: CriticalDefense, roll: int | None) -> bool | None:
+    outcome, dc = resolution.outcome, sum(term.amount for term in defense.dc)
+    needs = min(max(math.ceil(dc - defense.bonus), 1), 21)
+    outcome.critical_check, outcome.critical_needs = "defense", needs
+    outcome.critical_dc, outcome.critical_bonus = dc, defense.bonus
+    resolution.steps.append(Step(Stage.DEFENSE, defense.bonus, result=needs, terms=defense.dc))
+    if roll is None:
+        outcome.pending = "defense"
+        return None
+    resolution.steps.append(Step(Stage.DEFENSE_ROLL, roll, passed=roll < needs))
+    return roll < needs
+
+
+def _fortify(resolution: Resolution, roll: int | None, *, is_next: bool) -> bool | None:
+    outcome = resolution.outcome
+    chance = outcome.fortification
+    if roll is None or not is_next:
+        outcome.pending = outcome.pending or "fortification"
+        resolution.steps.append(Step(Stage.FORTIFICATION, result=chance))
+        return None
+    stands = roll > chance
+    resolution.steps.append(Step(Stage.FORTIFICATION_ROLL, roll, result=chance, passed=stands))
+    return stands

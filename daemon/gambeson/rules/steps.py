@@ -1,0 +1,40 @@
+"""What happened in an attack, as records. `wording.py` puts words on them."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Stage(Enum):
+    NO_ROLL = auto()
+    HELPLESS = auto()
+    NATURAL_ROLL = auto()
+    ATTACK_ROLL = auto()
+    NO_THREAT = auto()
+    CONFIRMATION = auto()
+    CONFIRMATION_ROLL = auto()
+    DEFENSE = auto()
+    DEFENSE_ROLL = auto()
+    FORTIFICATION = auto()
+    FORTIFICATION_ROLL = auto()
+    IMMUNITY = auto()
+    REDUCTION = auto()
+    NOT_REDUCED = auto()
+
+
+class Term(NamedTuple):
+    source: str
+    amount: float
+
+
+class Step(NamedTuple):
+    stage: Stage
+    amount: float = 0
+    """What goes in: a die, a bonus or damage."""
+    source: str = ""
+    """The defense, the rule or the kind of damage that it concerns."""
+    result: float = 0
+    """The number to reach, or the damage that is left."""
+    terms: tuple[Term, ...] = ()
+    passed: bool = False
+    """For a roll, whether it went the attacker's way."""
+    reason: str = ""

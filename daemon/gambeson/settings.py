@@ -1,0 +1,148 @@
+"""Every setting. These are plain dataclasses, so that a run with no config needs no pydantic."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, make_dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from gambeson.errors import ConfigError
+from gambeson.model import STRICT
+from gambeson.model.attack import Size
+from gambeson.model.words import Family, SystemName
+from gambeson.model.world import WorldSettings
+from gambeson.rules.defenses import Variant
+from gambeson.variants import VARIANTS, default_for
+
+Table = dict[str, Any]
+
+if TYPE_CHECKING:
+
+    class _Options:
+        def __getattr__(self, section: str) -> Any: ...
+
+else:
+    _SECTIONS = [
+        (each.section, each.options, field(default_factory=each.options, kw_only=True))
+        for each in VARIANTS.values()
+        if each.options
+    ]
+    _Options = make_dataclass("_Options", _SECTIONS, frozen=True)
+
+
+@dataclass(frozen=True)
+class Rules(_Options):
+    """One table's choices, with a section for each variant that has options.
+
+    A world's section takes what it leaves out from the top level.
+    """
+
+    __pydantic_config__: ClassVar = STRICT
+
+    variant: str = field(default=default_for("d20"), metadata={"is_name": True})
+    """For d20 actors."""
+    ose_variant: str = field(default=default_for("descending-AC"), metadata={"is_name": True})
+    """For ose actors."""
+    scope: Literal["all", "pcs"] = "all"
+    """With `pcs`, every NPC gets `standard`."""
+    pf1: WorldSettings = field(default_factory=WorldSettings)
+    """For files. A live world sends its own."""
+
+    def variant_for(self, family: Family) -> str:
+        return self.variant if family == "d20" else self.ose_variant
+
+
+@dataclass(frozen=True)
+class ReportAttack:
+    """One more attack for the report's charts."""
+
+    __pydantic_config__: ClassVar = STRICT
+
+    name: str = field(metadata={"min_length": 1, "max_length": 80})
+    damage: tuple[str, ...] = field(metadata={"min_length": 1, "max_length": 4})
+    """Dice and types of each part, such as "2d6+4 slashing"."""
+    threat: int = field(default=20, metadata={"ge": 2, "le": 20})
+    multiplier: int = field(default=2, metadata={"ge": 1, "le": 6})
+    enhancement: int = field(default=0, metadata={"ge": 0, "le": 10})
+    """For bypassing DR. Put its bonus to damage into `damage`."""
+    size: Size | None = None
+    traits: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Config(Rules):
+    """The keys of config.toml."""
+
+    worlds: dict[str, Rules] = field(default_factory=dict)
+    """By world id."""
+    attacks: tuple[ReportAttack, ...] = ()
+    host: str = "127.0.0.1"
+    port: int = field(default=30100, metadata={"ge": 1, "le": 65535})
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+    behind_tls_proxy: bool = False
+    """Allows a host beyond loopback without TLS of our own, because a proxy provides it."""
+    watch: tuple[Path, ...] = ()
+    out: Path | None = None
+    """Where `serve` and `derive` write copies. Without it, files are changed in place."""
+    poll: bool = False
+    log_format: Literal["text", "json"] = "text"
+
+    if TYPE_CHECKING:  # A type checker cannot see the variants' sections.
+
+        def __init__(self, variant: str = ..., **settings: Any) -> None: ...
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The config, and what the command line puts over it."""
+
+    config: Config = field(default_factory=Config)
+    source: Path | None = None
+    """The config file that was read."""
+    chosen: str | None = None
+    """From `--variant`: for every actor that it fits."""
+    system: SystemName | None = None
+    """From `--system`: for actors whose game system cannot be told."""
+
+    @property
+    def variants(self) -> Mapping[str, Variant]:
+        return VARIANTS
+
+    def variant(self, name: str) -> Variant:
+        """By its name, however that is typed."""
+        if found := self.variants.get(name) or self.variants.get(slug(name)):
+            return found
+        raise ConfigError(
+            f"there is no variant {name[:60]!r}; choose from {', '.join(self.variants)}"
+        )
+
+    def rules_for(self, world: str | None) -> Rules:
+        worlds = self.config.worlds
+        alike = (worlds[name] for name in worlds if world and world_key(name) == world_key(world))
+        return worlds.get(world or "") or next(alike, self.config)
+
+    def require_known_variants(self) -> None:
+        config = self.config
+        places = {"": config, **{f"worlds.{name}.": each for name, each in config.worlds.items()}}
+        for place, rules in places.items():
+            # A world has one game system, so its `variant` may be for either.
+            self._require_variant(f"{place}variant", rules.variant, None if place else "d20")
+            self._require_variant(f"{place}ose_variant", rules.ose_variant, "descending-AC")
+
+    def _require_variant(self, key: str, name: str, family: Family | None) -> None:
+        if not (variant := self.variants.get(name)):
+            *others, last = map(repr, self.variants)
+            raise ConfigError(f"{key}: should be {', '.join(others)} or {last}, not {name[:60]!r}")
+        if family and not variant.fits(family):
+            advice = "pf1 actors follow variant, and ose actors ose_variant"
+            raise ConfigError(f"{key}: {variant.misfit}; {advice}")
+
+
+def slug(typed: str) -> str:
+    """`Armor as DR` and `armor_as_dr` are both `armor-as-dr`."""
+    return "-".join(typed.lower().replace("_", " ").split())
+
+
+def world_key(world: str) -> str:
+    """A variable's name has neither case nor hyphens."""
+    return world.lower().replace("-", "_")

@@ -1,0 +1,79 @@
+"""Puts words on the steps of an attack, for the command, the API and the bridge."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from gambeson.model.attack import Outcome
+from gambeson.rules.resolver import Resolution
+from gambeson.rules.steps import Stage, Step
+
+
+def worded(resolution: Resolution) -> Outcome:
+    outcome = resolution.outcome
+    lead = "Critical" if outcome.critical else "If critical"
+    critical = [f"{lead}: {sentence(step)}" for step in resolution.critical_steps]
+    return replace(outcome, steps=[*map(sentence, resolution.steps), *critical])
+
+
+def sentence(step: Step) -> str:
+    return _SENTENCES[step.stage](step)
+
+
+def _natural_roll(step: Step) -> str:
+    verdict = "Hit" if step.passed else "Miss"
+    return f"{verdict}: a natural {step.amount}, whatever the {step.source} {step.result:g}"
+
+
+def _attack_roll(step: Step) -> str:
+    bonus = sum(term.amount for term in step.terms)
+    rolled = f"{step.amount} {'-' if bonus < 0 else '+'} {abs(bonus):g} = {step.amount + bonus:g}"
+    verdict = "Hit: {} reaches" if step.passed else "Miss: {} is below"
+    return f"{verdict.format(rolled)} {step.source} {step.result:g}"
+
+
+def _confirmation(step: Step) -> str:
+    against = sum(term.amount for term in step.terms)
+    return (
+        f"Threat: the attacker confirms with d20{step.amount:+g} against {against:g}, "
+        f"on {step.result} or more"
+    )
+
+
+def _defense(step: Step) -> str:
+    dc = sum(term.amount for term in step.terms)
+    parts = " + ".join(f"{term.source} {term.amount:g}" for term in step.terms)
+    chances: dict[float, str] = {1: "it cannot fail", 21: "it cannot succeed"}
+    return (
+        f"Threat: the target's critical defense is d20{step.amount:+g} against DC {dc:g} "
+        f"({parts}); {chances.get(step.result, f'it needs {step.result} or more')}"
+    )
+
+
+def _reduction(step: Step) -> str:
+    terms = "".join(
+        f" {'-' if term.amount > 0 else '+'} {abs(term.amount):g} ({term.source})"
+        for term in step.terms
+    )
+    return f"{step.amount:g} {step.source}" + (f"{terms} = {step.result:g}" if terms else "")
+
+
+_SENTENCES: dict[Stage, Callable[[Step], str]] = {
+    Stage.NO_ROLL: lambda _: "Hit: there is no attack roll",
+    Stage.HELPLESS: lambda _: "Hit: a maneuver against a helpless creature succeeds",
+    Stage.NATURAL_ROLL: _natural_roll,
+    Stage.ATTACK_ROLL: _attack_roll,
+    Stage.NO_THREAT: lambda _: "No threat: the target is immune to critical hits",
+    Stage.CONFIRMATION: _confirmation,
+    Stage.CONFIRMATION_ROLL: lambda s: f"Rolled {s.amount}: {'' if s.passed else 'not '}confirmed",
+    Stage.DEFENSE: _defense,
+    Stage.DEFENSE_ROLL: lambda s: (
+        f"Rolled {s.amount}: {'the check fails' if s.passed else 'only a normal hit'}"
+    ),
+    Stage.FORTIFICATION: lambda s: f"Fortification negates a critical on 1 to {s.result} of d100",
+    Stage.FORTIFICATION_ROLL: lambda s: (
+        f"Fortification {s.result}%, rolled {s.amount}: {'fails' if s.passed else 'negated'}"
+    ),
+    Stage.IMMUNITY: lambda s: f"{s.amount:g} {s.source}: immune",
+    Stage.REDUCTION: _reduction,
+    Stage.NOT_REDUCED: lambda s: f"Not taken off: {s.amount:g} of {s.source}; {s.reason}",
+}
