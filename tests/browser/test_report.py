@@ -1,3 +1,7 @@
+import re
+import zlib
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -9,7 +13,7 @@ NAMES = ".actors tbody th button"
 @pytest.fixture
 def open_report(browser, cli, tmp_path):
     """Opens the command's page from disk. Any other request or any error fails the test."""
-    path, page = tmp_path / "report.html", browser.new_page()
+    path, page = tmp_path / "report.html", browser.new_page(has_touch=True)
     requests, errors = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("pageerror", errors.append)
@@ -30,14 +34,37 @@ def row(page, table, name):
     return page.locator(f"{table} tbody tr", has_text=name).first.locator("td")
 
 
-def plotted(page):
-    """The lines that the chart library holds: for each chart, for each variant, y by x."""
-    return page.evaluate("""() => Bokeh.index.roots
-        .filter((view) => view.model.renderers)
-        .map((view) => view.model.renderers
-            .filter((each) => each.glyph.type === "Line")
-            .map((each) => each.data_source.data)
-            .map(({ x, y }) => Object.fromEntries(x.map((bonus, n) => [bonus, y[n]]))))""")
+def plotted(page, chart, place, bonus):
+    """A line's value at an attack bonus, read off the screen against the labels of the axes."""
+    return page.locator(chart).evaluate(
+        """(chart, [place, bonus]) => {
+            const labelled = (selector) => [...chart.querySelectorAll(selector)];
+            const tick = labelled(".bonuses text").find((each) => each.textContent === bonus);
+            const { x, width } = tick.getBoundingClientRect();
+            const line = labelled("polyline")[place];
+            const { y } = [...line.points]
+                .map((point) => point.matrixTransform(line.getScreenCTM()))
+                .find((point) => Math.abs(point.x - x - width / 2) < 2);
+            const [zero, next] = labelled(".level line").map((at) => at.getBoundingClientRect().y);
+            return (parseFloat(labelled(".level")[1].textContent) * (zero - y)) / (zero - next);
+        }""",
+        [place, bonus],
+    )
+
+
+def printed_paths(pdf):
+    """For each sheet, the colours of its paths of 20 segments or more, in the order drawn."""
+    for stream in re.findall(rb"(?s)/FlateDecode[^>]*>> stream\n(.*?)\nendstream", pdf):
+        # `m`, `l`, `c` and `h` build a path, `S` or `f` paints it, and `RG` sets the colour.
+        parts = re.split(rb"(?m)(?:^[-\d. ]*[mlch]\n){20,}[Sf]\n", zlib.decompress(stream))[:-1]
+        last_set = [rgb for part in parts for rgb in re.findall(rb"(?m)^(.*?) RG", part)[-1:]]
+        yield " ".join(bytes(round(255 * float(n)) for n in rgb.split()).hex() for rgb in last_set)
+
+
+def middle(locator):
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def test_a_finding_leads_to_its_odds(open_report):
@@ -52,8 +79,8 @@ def test_a_finding_leads_to_its_odds(open_report):
     expect(row(page, "#readout", "Armor as DR")).to_contain_text(
         ["55%", "0.9%", "1\u201315", "4.58"]
     )
-    hit, damage = plotted(page)
-    assert (hit[1]["10"], damage[1]["10"]) == (0.55, 4.5781)
+    assert plotted(page, "#hit-chart", 1, "+10") == pytest.approx(55, abs=0.001)
+    assert plotted(page, "#damage-chart", 1, "+10") == pytest.approx(4.578125, abs=0.0001)
 
 
 def test_many_immune_actors(open_report, tmp_path):
@@ -71,6 +98,70 @@ def test_a_click_on_a_chart(open_report):
     chart = page.locator("#hit-chart")
     chart.click(position={"x": chart.bounding_box()["width"] - 15, "y": 50})
     expect(page.locator("#bonus-shown")).to_have_text("+20")
+
+
+def test_a_mouse_drags_over_a_chart(open_report):
+    """The attack bonus follows it while its button is down, and only then."""
+    page = open_report(EXAMPLES / "party" / "dwarf-cleric.json")
+    ticks, bonus = page.locator("#damage-chart"), page.locator("#bonus")
+    page.mouse.move(*middle(ticks.get_by_text("+5")))
+    page.mouse.down()
+    expect(bonus).to_have_value("5")
+    page.mouse.move(*middle(ticks.get_by_text("+15")))
+    expect(bonus).to_have_value("15")
+    page.mouse.up()
+    page.mouse.move(*middle(ticks.get_by_text("+10")))
+    expect(bonus).to_have_value("15")
+
+
+def test_a_finger_on_a_chart(open_report):
+    """A swipe scrolls the page and leaves the attack bonus alone; a tap picks one."""
+    page = open_report(EXAMPLES / "party" / "dwarf-cleric.json")
+    page.set_viewport_size({"width": 360, "height": 740})
+    tick, bonus = page.locator("#hit-chart").get_by_text("+15"), page.locator("#bonus")
+    bonus.fill("3")
+    x, y = middle(tick)
+    start = page.evaluate("scrollY")
+    screen = page.context.new_cdp_session(page)
+    for kind, rise in [("touchStart", 0), *(("touchMove", step) for step in (5, 40, 80))]:
+        touch = {"type": kind, "touchPoints": [{"x": x, "y": y - rise}]}
+        screen.send("Input.dispatchTouchEvent", touch)
+    page.wait_for_function("(start) => scrollY > start", arg=start)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchCancel", "touchPoints": []})
+    expect(bonus).to_have_value("3")
+    tick.tap()
+    expect(bonus).to_have_value("15")
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_the_charts_print(open_report, paper):
+    """One sheet holds all four lines of both charts, in the light colours from a dark screen."""
+    page = open_report(EXAMPLES / "party")
+    page.emulate_media(color_scheme="dark")
+    both_charts = " ".join(["c9c2b3", "1d5c96", "bd5a00", "7b3f98"] * 2)
+    assert sum(both_charts in sheet for sheet in printed_paths(page.pdf(format=paper))) == 1
+
+
+def test_many_variants(open_report):
+    """Of twelve lines, each has a colour, and no two have the same dashes or mark one point."""
+    page = open_report(EXAMPLES / "party" / "dwarf-cleric.json")
+    lines = page.locator("#hit-chart").evaluate("""async (holder) => {
+        const { Chart } = await import("report/chart.js");
+        const bonuses = [...Array(21).keys()];
+        holder.replaceChildren();
+        new Chart(holder, { format: String }).draw(bonuses, Array(13).fill(bonuses));
+        return [...holder.querySelectorAll(".line:not(.band)")].map((line) => {
+            const { stroke, strokeDasharray } = getComputedStyle(line.querySelector("polyline"));
+            const markers = [...line.querySelectorAll(".marker")];
+            return [stroke, strokeDasharray, markers.map((each) => each.getBoundingClientRect().x)];
+        });
+    }""")
+    colours, dashes, markers = zip(*lines, strict=True)
+    assert "none" not in colours
+    assert len(set(dashes)) == 12
+    assert all(markers)
+    places = sorted(x for line in markers for x in line)
+    assert min(right - left for left, right in pairwise(places)) > 10
 
 
 def test_the_table(open_report):

@@ -67,7 +67,6 @@ def render(
         # Packed, it is a fraction of the size, and no name in it can end its script element.
         packed=b64encode(gzip.compress(msgspec.json.encode(data), 6, mtime=0)).decode(),
         import_map={"imports": _modules()},
-        chart_library=_chart_library(),
     )
     return page.encode()
 
@@ -91,9 +90,3 @@ def _modules() -> dict[str, str]:
         for script in _ASSETS.iterdir()
         if script.name.endswith(".js")
     }
-
-
-def _chart_library() -> list[str]:
-    from bokeh.resources import Resources
-
-    return Resources(mode="inline", components=["bokeh", "bokeh-api"], log_level="warn").js_raw

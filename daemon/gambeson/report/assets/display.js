@@ -11,6 +11,19 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/**
+ * An SVG element.
+ * @param {string} tag
+ * @param {Record<string, unknown>} attributes
+ * @param {...(Node | string)} children
+ */
+export function shape(tag, attributes = {}, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
 /** @param {string} id */
 export const byId = (id) => document.getElementById(id);
 

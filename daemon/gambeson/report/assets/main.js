@@ -66,5 +66,4 @@ for (const id of ["filter", "kind"]) byId(id).addEventListener("input", drawTabl
 listTargets();
 byId("tables").append(...[...tables.values()].map((table) => table.root));
 choose(chosen);
-await odds.ready;
 document.body.classList.add("ready");

@@ -1,8 +1,9 @@
 /** @file The odds of one attack on one actor: two charts, and their numbers at one attack bonus. */
 
-import { Chart, swatch } from "report/chart.js";
-import { families, variants, weapons } from "report/data.js";
+import { Chart } from "report/chart.js";
+import { variants, weapons } from "report/data.js";
 import { byId, changeMark, changeOf, decimal, element, percent, signed } from "report/display.js";
+import { swatch } from "report/lines.js";
 
 export class OddsPanel {
   #slider = byId("bonus");
@@ -13,19 +14,15 @@ export class OddsPanel {
   #rows = [];
 
   constructor() {
-    const lines = 1 + Math.max(...Object.values(families).map((family) => family.choices.length));
     const onPoint = (bonus) => {
       this.#slider.value = bonus;
       this.#readOut();
     };
     this.#charts = {
-      hit: new Chart(byId("hit-chart"), { lines, format: "0%", onPoint }),
-      damage: new Chart(byId("damage-chart"), { lines, format: "0.[00]", onPoint }),
+      hit: new Chart(byId("hit-chart"), { format: percent, onPoint }),
+      damage: new Chart(byId("damage-chart"), { format: (damage) => damage.toLocaleString("en"), onPoint }),
     };
-    const charts = Object.values(this.#charts);
-    this.ready = Promise.all(charts.map((chart) => chart.ready));
     this.#slider.addEventListener("input", () => this.#readOut());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => charts.forEach((chart) => chart.recolour()));
   }
 
   /** @param {import("./data.js").Actor} actor @param {number} weapon */
@@ -35,9 +32,8 @@ export class OddsPanel {
     if (actor !== this.#actor) Object.assign(this.#slider, { min: bonuses[0], max: bonuses.at(-1), value: actor.even });
     this.#actor = actor;
 
-    const damage = this.#rows.map((row) => row.damage);
-    this.#charts.hit.draw(bonuses, this.#rows.map((row) => row.hit), 1);
-    this.#charts.damage.draw(bonuses, damage, Math.max(1, ...damage.flat()));
+    this.#charts.hit.draw(bonuses, this.#rows.map((row) => row.hit));
+    this.#charts.damage.draw(bonuses, this.#rows.map((row) => row.damage));
     byId("legend").replaceChildren(...this.#rows.map((row, place) => element("li", {}, swatch(place), row.title)));
     byId("matchup").replaceChildren(element("bdi", {}, weapons[weapon].name), `: ${weapons[weapon].summary}.`, ...caveats(actor));
     this.#readOut();
