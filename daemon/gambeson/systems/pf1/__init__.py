@@ -12,7 +12,7 @@ from gambeson.systems.document import Document
 from gambeson.systems.pf1 import reconcile
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.creature import creature_of
-from gambeson.systems.pf1.sheet import Sheet
+from gambeson.systems.pf1.engine import work_out_sheet
 
 _OWN_ATTRIBUTES = frozenset({"naturalAC", "hpAbility", "cmbAbility", "cmdNotes", "quadruped"})
 # D35E and FFd20 are forks of pf1, and have most of its fields as well as these.
@@ -35,7 +35,7 @@ class Pf1(SystemActor):
     actor_types = frozenset({"character", "npc"})
 
     def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
-        self._sheet = Sheet(Actor(document, settings, live_version))
+        self._sheet = work_out_sheet(Actor(document, settings, live_version))
         self.creature = creature_of(self._sheet)
 
     @classmethod

@@ -1,18 +1,15 @@
 """Gathers an actor's changes, and puts them in the order in which pf1 applies them."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import Any
 
 from gambeson.decoding import number
 from gambeson.systems.pf1.actor import Actor, Equipped
 from gambeson.systems.pf1.conditions import ABILITY_PENALTIES, AC_PENALTIES
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import Adjustment, CarryCapacity, StoredChange
+from gambeson.systems.pf1.sheet import Change
 from gambeson.systems.pf1.tables import ABILITIES, SIZE_MODIFIER, V10, V11, Version
-
-if TYPE_CHECKING:
-    from gambeson.systems.pf1.sheet import Sheet
 
 _AGE_TARGETS = ("ageCategory", "ageCategoryPhysical", "ageCategoryMental")
 _TARGETS = (
@@ -28,18 +25,6 @@ _TYPES = (
 )  # fmt: skip
 _TARGET_ORDER = {target: index for index, target in enumerate(_TARGETS)}
 _TYPE_ORDER = {kind: index for index, kind in enumerate(_TYPES)}
-
-
-@dataclass(slots=True)
-class Change:
-    target: str
-    type: str
-    amount: "float | str | Callable[[Sheet], float]"
-    """A number, a formula, or something that is read when its turn comes."""
-    source: str
-    item: Item | None = None
-    priority: float = 0
-    sets: bool = False
 
 
 def changes_in_order(actor: Actor) -> list[Change]:

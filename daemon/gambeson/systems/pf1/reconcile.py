@@ -10,6 +10,7 @@ from gambeson.model.derived import tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.world import Ability, AbilityTotals, FoundryTotals
 from gambeson.systems.pf1.creature import creature_of
+from gambeson.systems.pf1.engine import work_out_sheet
 from gambeson.systems.pf1.sheet import Sheet
 from gambeson.systems.pf1.tables import ABILITIES
 
@@ -45,7 +46,7 @@ def adoptions(sheet: Sheet, creature: Creature, seen: FoundryTotals) -> Iterator
     for field in (*ABILITIES, *_INPUTS, "max_dex"):
         if difference := _input_difference(field, sheet.adopted, ours, seen):
             what, values = difference
-            sheet = Sheet(sheet.actor, replace(sheet.adopted, **values))
+            sheet = work_out_sheet(sheet.actor, replace(sheet.adopted, **values))
             creature = creature_of(sheet)
             ours = totals(sheet, creature)
             yield Adoption(what, creature)

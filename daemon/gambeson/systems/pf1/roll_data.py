@@ -1,6 +1,6 @@
 """The values of `@paths`, as far as the sheet has got."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gambeson.decoding import decode, number, reach
 from gambeson.errors import FormulaError
@@ -9,10 +9,8 @@ from gambeson.systems.document import Stored
 from gambeson.systems.pf1.classes import class_tag, tag_from_name
 from gambeson.systems.pf1.conditions import OLD_IDS
 from gambeson.systems.pf1.items import Item
+from gambeson.systems.pf1.sheet import Sheet
 from gambeson.systems.pf1.tables import ABILITIES, ARMOR_TYPES, SHIELD_TYPES, V10
-
-if TYPE_CHECKING:
-    from gambeson.systems.pf1.sheet import Sheet
 
 _BUCKETS = {"normal": "aac", "shield": "sac", "natural": "nac"}
 _BUCKET_PARTS = {"base": "base", "enhancement": "enh"}
@@ -24,7 +22,7 @@ class RollData:
 
     __slots__ = ("_item", "_sheet")
 
-    def __init__(self, sheet: "Sheet", item: Item) -> None:
+    def __init__(self, sheet: Sheet, item: Item) -> None:
         self._sheet = sheet
         self._item = item
 

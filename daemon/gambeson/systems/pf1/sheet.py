@@ -1,24 +1,23 @@
-"""The pf1 changes engine: the running totals of one actor's sheet, quirks included."""
+"""The running totals of one actor's sheet, quirks included."""
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 from gambeson.decoding import number, optional
 from gambeson.errors import FormulaError
-from gambeson.formula import RESULT_LIMIT, Lookup, evaluate
+from gambeson.formula import Lookup, evaluate
 from gambeson.model.derived import Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import Policy, Stack, by_type
 from gambeson.model.world import FoundryTotals
 from gambeson.systems.pf1 import load
 from gambeson.systems.pf1.actor import Actor
-from gambeson.systems.pf1.changes import Change, changes_in_order
 from gambeson.systems.pf1.classes import read_classes
 from gambeson.systems.pf1.conditions import DENIED, DENIED_BEFORE_10, HELPLESS
 from gambeson.systems.pf1.items import Item
-from gambeson.systems.pf1.roll_data import RollData
 from gambeson.systems.pf1.shapes import ArmorClass, Score, UsesAbility
 from gambeson.systems.pf1.tables import ABILITIES, AGE_MODIFIERS, V10, Version
 
@@ -50,6 +49,18 @@ _BASE = Modifier(10, "general", "untyped", "Base")
 _AVERAGE = Score()
 
 
+@dataclass(slots=True)
+class Change:
+    target: str
+    type: str
+    amount: "float | str | Callable[[Sheet], float]"
+    """A number, a formula, or something that is read when its turn comes."""
+    source: str
+    item: Item | None = None
+    priority: float = 0
+    sets: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Cap:
     value: float
@@ -57,7 +68,10 @@ class Cap:
 
 
 class Sheet:
-    """`adopted` holds totals of Foundry's own that stand in for ours from the start."""
+    """It starts with no change applied: `engine.work_out_sheet` gives a finished one.
+
+    `adopted` holds totals of Foundry's own that stand in for ours from the start.
+    """
 
     def __init__(self, actor: Actor, adopted: FoundryTotals | None = None) -> None:
         self.actor = actor
@@ -76,8 +90,6 @@ class Sheet:
         self._permanent: dict[str, float] = defaultdict(int)
         self._weights: dict[int, float] = {}
         self.classes = read_classes(actor, self.evaluate)
-        for change in changes_in_order(actor):
-            self._apply(change)
 
     def evaluate(self, formula: str, item: Item, lookup: Lookup) -> float:
         try:
@@ -87,18 +99,8 @@ class Sheet:
             self.warnings.append(f'{item.name}: the formula "{shown}" counts as 0, because {error}')
             return 0
 
-    def _amount(self, change: Change) -> float:
-        amount = change.amount
-        if callable(amount):
-            return amount(self)
-        if change.item and (isinstance(amount, str) or abs(amount) > RESULT_LIMIT):
-            return self.evaluate(str(amount), change.item, RollData(self, change.item))
-        return tidy(float(amount))
-
-    def _apply(self, change: Change) -> None:
-        if change.type == "morale" and self.actor.immune_to_morale:
-            return
-        value, target = self._amount(change), change.target
+    def apply(self, change: Change, value: float) -> None:
+        target = change.target
         if not value and not change.sets:
             return
         self.applied.append((change, value))
