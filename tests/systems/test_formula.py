@@ -1,10 +1,12 @@
+import pickle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gambeson import derive
 from gambeson.errors import FormulaError
-from gambeson.formula import evaluate
+from gambeson.formula import evaluate, names, parse, terms, value_of
 from tests.support.actors import buff, pf1
 
 DATA = {"level": 7, "a.b-c": 3, "zero": 0}
@@ -42,6 +44,12 @@ def value(formula):
         ("if(@zero, 1 / @zero)", 0),
         ("1 && 4", 4),
         ("0 || 6", 6),
+        ("@zero && 1 / @zero", 0),
+        ("@level || 1 / @zero", 7),
+        ("@level ? 5 : 1 / @zero", 5),
+        ("1 && @zero && 1 / @zero || 3 || 1 / @zero", 3),
+        ("(" * 900 + "@level" + ")" * 900, 7),
+        ("abs(" * 63 + "@level" + ")" * 63, 7),
         ("!@zero", 1),
         ("@level === 7", 1),
         ("@level != 7", 0),
@@ -77,6 +85,10 @@ def test_both_dialects(formula, expected):
         ("clamp(1)", "cannot take 1"),
         ("floor()", "cannot take 0"),
         ("1 / 0", "divides by zero"),
+        ("@level && 1 / @zero", "divides by zero"),
+        ("@zero || 1 / @zero", "divides by zero"),
+        ("0 && nope(1)", "no function"),
+        ("abs(" * 64 + "@level" + ")" * 64, "nested more than 64"),
         ("9 ** 9 ** 9", "not a usable number"),
         ("sqrt(-1)", "not a usable number"),
         ("1001 * 1000", "beyond 1,000,000"),
@@ -91,6 +103,47 @@ def test_bad_formulas(formula, reason):
     """A formula that is malformed or past a limit says why."""
     with pytest.raises(FormulaError, match=reason):
         value(formula)
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("4", []),
+        ("floor(@b.c / 2) + @a + @b.c", ["b.c", "a"]),
+        ("0 && @a ? (@b)d@c : if(1, -@d, 2 ** @e) [@flavor]", ["a", "b", "c", "d", "e"]),
+    ],
+)
+def test_names(formula, expected):
+    """Each name is listed once, in reading order, whether or not its branch is taken."""
+    assert names(parse(formula)) == expected
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        (" 4 ", [(1, "4", 4)]),
+        (
+            "10 + floor(@level / 2) - 2d6",
+            [(1, "10", 10), (1, "floor(@level / 2)", 3), (-1, "2d6", 12)],
+        ),
+        ("-@level - -d8", [(-1, "@level", 7), (1, "d8", 8)]),
+        ("(1 + 2) * 3 - (4 - 1)", [(1, "(1 + 2) * 3", 9), (-1, "(4 - 1)", 3)]),
+        ("(1 [Würde] +\n !@zero)", [(1, "1", 1), (1, "!@zero", 1)]),
+        ("@zero ? 1 : 2 + 3", [(1, "@zero ? 1 : 2 + 3", 5)]),
+    ],
+)
+def test_terms(formula, expected):
+    """Each term of the outermost sum has its sign, its text as typed and its own value."""
+    found = terms(parse(formula), formula)
+    assert [(term.sign, term.text, value_of(term.node, DATA.get)) for term in found] == expected
+
+
+def test_tree_is_plain_data():
+    """A tree cannot be changed, and can be sent to another process."""
+    tree = parse("max(@level, d4) + (!@zero && 2 ** 3 || 1) - (@zero ? 1 : 2)")
+    assert value_of(pickle.loads(pickle.dumps(tree)), DATA.get) == 13
+    with pytest.raises(AttributeError):
+        tree.start = 1
 
 
 def test_unreadable_formula_counts_as_zero():

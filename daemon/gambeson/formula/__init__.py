@@ -1,50 +1,44 @@
 """Foundry roll formulas: parsed, never passed to `eval`, and bounded."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 
 from gambeson.errors import FormulaError
-from gambeson.model.derived import tidy
+from gambeson.formula.evaluation import RESULT_LIMIT, Lookup, value_of
+from gambeson.formula.syntax import Node, Number, names, terms
 
-Lookup = Callable[[str], float]
-Compiled = Callable[[Lookup], float]
+__all__ = ["RESULT_LIMIT", "Lookup", "Node", "evaluate", "names", "parse", "terms", "value_of"]
 
 LENGTH_LIMIT = 2000
-DEPTH_LIMIT = 64
-RESULT_LIMIT = 1_000_000
 
 _CONSTANT = re.compile(r"\s*([-+]?[0-9]{1,6})?\s*")
 
 
-def evaluate(formula: str, lookup: Lookup) -> float:
-    """The formula's value, with dice at their maximum. `lookup` gives the value of an `@path`."""
+def parse(formula: str) -> Node:
+    """The formula's tree, for `names`, `terms` and `value_of`. An empty formula is 0."""
     if len(formula) > LENGTH_LIMIT:
         raise FormulaError(f"it is longer than {LENGTH_LIMIT} characters")
-    compiled = _compile(formula)
-    if isinstance(compiled, int):
-        return compiled
-    if isinstance(compiled, str):
-        raise FormulaError(compiled)
-    try:
-        result = compiled(lookup)
-    except ZeroDivisionError:
-        raise FormulaError("it divides by zero") from None
-    except (ArithmeticError, ValueError):
-        raise FormulaError("its result is not a usable number") from None
-    if not abs(result) <= RESULT_LIMIT:
-        raise FormulaError(f"its result is beyond {RESULT_LIMIT:,}")
-    return tidy(result)
+    if constant := _CONSTANT.fullmatch(formula):
+        start, end = constant.span(1) if constant[1] else (0, 0)
+        return Number(start, end, (), int(constant[1] or 0))
+    from gambeson.formula.parser import read_tree  # Most actors never need Lark.
+
+    return read_tree(formula)
+
+
+def evaluate(formula: str, lookup: Lookup) -> float:
+    """The formula's value, with dice at their maximum. `lookup` gives the value of an `@path`."""
+    prepared = _prepare(formula[: LENGTH_LIMIT + 1])  # The cache must not keep a huge text.
+    if isinstance(prepared, str):
+        raise FormulaError(prepared)
+    return value_of(prepared, lookup) if isinstance(prepared, Node) else prepared
 
 
 @lru_cache(maxsize=4096)
-def _compile(formula: str) -> Compiled | int | str:
-    """A function, a constant, or why the text is not a formula."""
-    if constant := _CONSTANT.fullmatch(formula):
-        return int(constant[1] or 0)
-    from gambeson.formula.parser import parse  # Most actors never need the parser.
-
+def _prepare(formula: str) -> Node | float | str:
+    """A tree, the value of one that uses no names, or why the text has no value."""
     try:
-        return parse(formula)
+        tree = parse(formula)
+        return tree if names(tree) else value_of(tree, lambda _: 0)
     except FormulaError as error:
         return str(error)

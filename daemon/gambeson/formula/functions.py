@@ -28,6 +28,7 @@ OPERATORS: dict[str, Callable[[float, float], float]] = {
     "*": operator.mul,
     "/": operator.truediv,
     "%": math.fmod,
+    "**": math.pow,
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -36,8 +37,6 @@ OPERATORS: dict[str, Callable[[float, float], float]] = {
     "===": operator.eq,
     "!=": operator.ne,
     "!==": operator.ne,
-    "&&": lambda left, right: left and right,
-    "||": lambda left, right: left or right,
 }
 
 SIGNS: dict[str, Callable[[float], float]] = {

@@ -1,106 +1,104 @@
-"""Compiles a formula's text into a function of its `@paths`."""
+"""From a formula's text to its syntax tree, by way of `grammar.lark`."""
 
-import math
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput
+from msgspec.structs import replace
 
 from gambeson.errors import FormulaError
-from gambeson.formula import DEPTH_LIMIT, Compiled, Lookup
-from gambeson.formula.functions import FUNCTIONS, OPERATORS, SIGNS
+from gambeson.formula import syntax
+from gambeson.formula.functions import FUNCTIONS
+from gambeson.formula.syntax import Node
+
+DEPTH_LIMIT = 64
 
 
-class Node(NamedTuple):
-    value: Compiled
-    depth: int = 1
-
-
-def parse(formula: str) -> Compiled:
+def read_tree(formula: str) -> Node:
     try:
-        node: Any = _parser().parse(formula)
+        parsed: Any = _parser().parse(formula)
     except UnexpectedInput as error:
         found = getattr(error, "char", None) or getattr(error, "token", "")
         where = f"{str(found)!r} at position {error.column}" if found else "end"
         raise FormulaError(f"unexpected {where}") from None
-    compiled: Compiled = node.value
-    return compiled
-
-
-def _above(children: list[Node], value: Compiled) -> Node:
-    depth = 1 + max(child.depth for child in children)
-    if depth > DEPTH_LIMIT:
+    tree: Node = parsed
+    if len(list(syntax.levels(tree))) > DEPTH_LIMIT:
         raise FormulaError(f"it is nested more than {DEPTH_LIMIT} deep")
-    return Node(value, depth)
+    return tree
 
 
-def _applied(function: Callable[..., float], arguments: list[Node]) -> Node:
-    values = [argument.value for argument in arguments]
-    # Floats throughout: an integer could grow without bound.
-    return _above(arguments, lambda data: float(function(*[value(data) for value in values])))
+def _parts(children: list[Any]) -> tuple[int, int, tuple[Node, ...]]:
+    """What every node has: its start, its end and its operands."""
+    first, last = children[0], children[-1]
+    return (
+        first.start if isinstance(first, Node) else first.start_pos,
+        last.end if isinstance(last, Node) else last.end_pos,
+        tuple(child for child in children if isinstance(child, Node)),
+    )
 
 
-class _Compiler(Transformer[Token, Node]):
+def _operators(children: list[Any]) -> tuple[str, ...]:
+    return tuple(map(str, children[1::2]))
+
+
+class _Builder(Transformer[Token, Node]):
+    """One method for each rule of the grammar. `children` are its nodes and all of its tokens."""
+
     def constant(self, children: list[Token]) -> Node:
-        value = float(children[0])
-        return Node(lambda _: value)
+        return syntax.Number(*_parts(children), float(children[0]))
 
     def truth(self, children: list[Token]) -> Node:
-        value = float(children[0] == "true")
-        return Node(lambda _: value)
+        return syntax.Number(*_parts(children), float(children[0] == "true"))
 
     def path(self, children: list[Token]) -> Node:
-        path = children[0][1:]
-        return Node(lambda data: float(data(path)))
+        return syntax.Name(*_parts(children), str(children[0]).removeprefix("@"))
+
+    def brackets(self, children: list[Any]) -> Node:
+        start, end, [inner] = _parts(children)
+        return replace(inner, start=start, end=end)
 
     def call(self, children: list[Any]) -> Node:
-        name = children[0].removeprefix("Math.")
-        arguments = [child for child in children[1:] if child is not None]
+        name = str(children[0]).removeprefix("Math.")
+        start, end, arguments = _parts(children)
         function = FUNCTIONS.get(name)
         if function is None:
             raise FormulaError(f"there is no function {name!r}")
         if not function.fewest <= len(arguments) <= function.most:
             raise FormulaError(f"{name} cannot take {len(arguments)} arguments")
         if name in ("if", "ifelse") and len(arguments) > 1:
-            return self.choice([*arguments, Node(lambda _: 0.0)][:3])
-        return _applied(function.apply, arguments)
+            return syntax.Choice(start, end, (*arguments, syntax.Number(end, end, (), 0))[:3])
+        return syntax.Call(start, end, arguments, name)
 
-    def choice(self, children: list[Node]) -> Node:
-        test, then, otherwise = (child.value for child in children)
-        return _above(children, lambda data: then(data) if test(data) else otherwise(data))
+    def choice(self, children: list[Any]) -> Node:
+        return syntax.Choice(*_parts(children))
 
-    def signed(self, children: list[Any]) -> Node:
-        return _applied(SIGNS[children[0]], children[1:])
+    def either(self, children: list[Any]) -> Node:
+        return syntax.Either(*_parts(children))
 
-    def power(self, children: list[Node]) -> Node:
-        return _applied(math.pow, children)
+    def both(self, children: list[Any]) -> Node:
+        return syntax.Both(*_parts(children))
 
-    def dice(self, children: list[Node]) -> Node:
-        return _applied(OPERATORS["*"], children)
-
-    def die(self, children: list[Node]) -> Node:
-        return children[0]
+    def terms(self, children: list[Any]) -> Node:
+        return syntax.Sum(*_parts(children), _operators(children))
 
     def chain(self, children: list[Any]) -> Node:
-        """A run of operators of one precedence. It is a loop, so its length adds no depth."""
-        first = children[0].value
-        signs, operands = children[1::2], children[2::2]
-        rest = [(OPERATORS[sign], node.value) for sign, node in zip(signs, operands, strict=True)]
+        return syntax.Chain(*_parts(children), _operators(children))
 
-        def value(data: Lookup) -> float:
-            result: float = first(data)
-            for apply, operand in rest:
-                result = float(apply(result, operand(data)))
-            return result
+    equality = order = factors = power = chain
 
-        return _above(children[::2], value)
+    def signed(self, children: list[Any]) -> Node:
+        return syntax.Signed(*_parts(children), str(children[0]))
 
-    either = both = equality = order = terms = factors = chain
+    def dice(self, children: list[Any]) -> Node:
+        return syntax.Dice(*_parts(children))
+
+    def die(self, children: list[Any]) -> Node:
+        start, end, [sides] = _parts(children)
+        return syntax.Dice(start, end, (syntax.Number(start, start, (), 1), sides))
 
 
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", transformer=_Compiler())
+    return Lark(grammar, parser="lalr", lexer="basic", keep_all_tokens=True, transformer=_Builder())
