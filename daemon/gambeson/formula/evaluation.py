@@ -16,7 +16,7 @@ RESULT_LIMIT = 1_000_000
 def value_of(tree: syntax.Node, lookup: Lookup) -> float:
     """`lookup` gives the value of a name."""
     try:
-        result = _value(tree, lookup)
+        result = _MEANINGS[type(tree)](tree, lookup)
     except ZeroDivisionError:
         raise FormulaError("it divides by zero") from None
     except (ArithmeticError, ValueError):
@@ -26,9 +26,8 @@ def value_of(tree: syntax.Node, lookup: Lookup) -> float:
     return tidy(result)
 
 
-def _value(node: syntax.Node, lookup: Lookup) -> float:
-    # Floats throughout: an integer could grow without bound.
-    return float(_MEANINGS[type(node)](node, lookup))
+# Each gives a float, as an integer could grow without bound. They go to the table themselves,
+# because a helper's extra call for each node makes a formula half as slow again.
 
 
 def _number(node: syntax.Number, _: Lookup) -> float:
@@ -36,47 +35,51 @@ def _number(node: syntax.Number, _: Lookup) -> float:
 
 
 def _name(node: syntax.Name, lookup: Lookup) -> float:
-    return lookup(node.name)
+    return float(lookup(node.name))
 
 
 def _call(node: syntax.Call, lookup: Lookup) -> float:
-    return FUNCTIONS[node.function].apply(*[_value(each, lookup) for each in node.operands])
+    values = [_MEANINGS[type(each)](each, lookup) for each in node.operands]
+    return float(FUNCTIONS[node.function].apply(*values))
 
 
 def _signed(node: syntax.Signed, lookup: Lookup) -> float:
-    return SIGNS[node.sign](_value(node.operands[0], lookup))
+    [operand] = node.operands
+    return float(SIGNS[node.sign](_MEANINGS[type(operand)](operand, lookup)))
 
 
 def _chain(node: syntax.Chain, lookup: Lookup) -> float:
-    operands = iter(node.operands)
-    result = _value(next(operands), lookup)
-    for operator in node.operators:
-        result = OPERATORS[operator](result, _value(next(operands), lookup))
+    operand = node.operands[0]
+    result = _MEANINGS[type(operand)](operand, lookup)
+    for index, operator in enumerate(node.operators, 1):
+        operand = node.operands[index]
+        result = float(OPERATORS[operator](result, _MEANINGS[type(operand)](operand, lookup)))
     return result
 
 
 def _both(node: syntax.Both, lookup: Lookup) -> float:
     for operand in node.operands:
-        if not (result := _value(operand, lookup)):
+        if not (result := _MEANINGS[type(operand)](operand, lookup)):
             break
     return result
 
 
 def _either(node: syntax.Either, lookup: Lookup) -> float:
     for operand in node.operands:
-        if result := _value(operand, lookup):
+        if result := _MEANINGS[type(operand)](operand, lookup):
             break
     return result
 
 
 def _choice(node: syntax.Choice, lookup: Lookup) -> float:
     test, then, otherwise = node.operands
-    return _value(then if _value(test, lookup) else otherwise, lookup)
+    taken = then if _MEANINGS[type(test)](test, lookup) else otherwise
+    return _MEANINGS[type(taken)](taken, lookup)
 
 
 def _dice(node: syntax.Dice, lookup: Lookup) -> float:
     count, sides = node.operands
-    return _value(count, lookup) * _value(sides, lookup)
+    return _MEANINGS[type(count)](count, lookup) * _MEANINGS[type(sides)](sides, lookup)
 
 
 _MEANINGS: dict[type[syntax.Node], Callable[[Any, Lookup], float]] = {

@@ -67,7 +67,7 @@ class _Builder(Transformer[Token, Node]):
         if not function.fewest <= len(arguments) <= function.most:
             raise FormulaError(f"{name} cannot take {len(arguments)} arguments")
         if name in ("if", "ifelse") and len(arguments) > 1:
-            return syntax.Choice(start, end, (*arguments, syntax.Number(end, end, (), 0))[:3])
+            return syntax.Choice(start, end, (*arguments, syntax.Number(end, end, (), 0.0))[:3])
         return syntax.Call(start, end, arguments, name)
 
     def choice(self, children: list[Any]) -> Node:
@@ -95,7 +95,7 @@ class _Builder(Transformer[Token, Node]):
 
     def die(self, children: list[Any]) -> Node:
         start, end, [sides] = _parts(children)
-        return syntax.Dice(start, end, (syntax.Number(start, start, (), 1), sides))
+        return syntax.Dice(start, end, (syntax.Number(start, start, (), 1.0), sides))
 
 
 @cache
