@@ -27,7 +27,7 @@ def value_of(tree: syntax.Node, lookup: Lookup) -> float:
 
 
 # Each gives a float, as an integer could grow without bound. They go to the table themselves,
-# because a helper's extra call for each node makes a formula half as slow again.
+# because a helper's extra call for each node makes a formula about a sixth slower.
 
 
 def _number(node: syntax.Number, _: Lookup) -> float:
