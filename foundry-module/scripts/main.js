@@ -1,13 +1,13 @@
 // The entry point: the settings, and which of Foundry's hooks leads where.
 
-import { bridge } from "./bridge.js";
-import { refreshCards, renderCard, resetCards } from "./card.js";
-import { ControlWindow, showStatus } from "./control.js";
-import { renderPanel } from "./panel.js";
-import { act, resolve } from "./referee.js";
-import { relay } from "./relay.js";
-import { sync } from "./sync.js";
-import { actorOf, ID, tokenActorUuids, tokenAt } from "./world.js";
+import { sync } from "./actors/sync.js";
+import { refreshCards, renderCard, resetCards } from "./cards/card.js";
+import { act, resolve } from "./cards/referee.js";
+import { actorOf, ID, tokenActorUuids, tokenAt } from "./common/world.js";
+import { bridge } from "./connection/bridge.js";
+import { relay } from "./connection/relay.js";
+import { ControlWindow, showStatus } from "./windows/control.js";
+import { renderPanel } from "./windows/panel.js";
 
 Hooks.once("init", () => {
   const named = (/** @type {string} */ key) => ({ name: `GAMBESON.${key}.Name`, hint: `GAMBESON.${key}.Hint` });

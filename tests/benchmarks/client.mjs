@@ -1,7 +1,7 @@
 // Sends actors as the module does, or whole to the bare handler, and prints each request's time.
 import { readFileSync } from "node:fs";
 import { io } from "socket.io-client";
-import { withoutProse } from "../../foundry-module/scripts/payload.js";
+import { withoutProse } from "../../foundry-module/scripts/actors/payload.js";
 
 const { url, token, count, batch, pause, actors } = JSON.parse(readFileSync(0, "utf8"));
 const sources = actors.map(({ path }) => JSON.parse(readFileSync(path, "utf8")));

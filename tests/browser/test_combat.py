@@ -57,7 +57,7 @@ def press_at_once(name, writer, others):
 def ask(page, service, message, **request):
     """Asks the writer for something that the page offers no button for."""
     script = """async ([service, request]) => {
-        const { relay } = await import("/modules/gambeson/scripts/relay.js");
+        const { relay } = await import("/modules/gambeson/scripts/connection/relay.js");
         return relay.ask(service, request);
     }"""
     return page.evaluate(script, [service, {"messageId": message.split(".")[1], **request}])

@@ -20,7 +20,7 @@ def test_the_manifest_fits_the_folder():
 def test_every_string_exists():
     """Each key that the scripts spell out, and each connection state, is in the language file."""
     strings = json.loads((MODULE / "lang/en.json").read_text(encoding="utf-8"))["GAMBESON"]
-    code = "".join(path.read_text(encoding="utf-8") for path in MODULE.glob("scripts/*.js"))
+    code = "".join(path.read_text(encoding="utf-8") for path in MODULE.glob("scripts/**/*.js"))
     keys = re.findall(r'localize\("([\w.]+)"', code)
     assert len(keys) > 20
     for key in keys:
@@ -42,7 +42,7 @@ def test_only_prose_is_dropped():
         return {"system": {"details": {"cr": 1, **text}}, "items": [item, bag, "id"], **kept}
 
     script = f"""
-        import {{ withoutProse }} from "{(MODULE / "scripts/payload.js").as_uri()}";
+        import {{ withoutProse }} from "{(MODULE / "scripts/actors/payload.js").as_uri()}";
         console.log(withoutProse({json.dumps(actor(prose))}));
     """
     output = subprocess.check_output(["node", "--input-type=module"], input=script, text=True)

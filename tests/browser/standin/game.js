@@ -147,7 +147,7 @@ async function start(world) {
   mirror(world.snapshots);
   game.messages.contents.forEach(renderMessage);
   Hooks.callAll("ready");
-  standin.module = { ...await import(`${MODULE}/scripts/bridge.js`), ...await import(`${MODULE}/scripts/sync.js`) };
+  standin.module = { ...await import(`${MODULE}/scripts/connection/bridge.js`), ...await import(`${MODULE}/scripts/actors/sync.js`) };
 }
 
 /** Documents change first; then hooks fire, on every client. */

@@ -1,6 +1,6 @@
 // Takes our flags out of the world. Null stands for absent, as it needs no operator in any generation.
 
-import { actorAt, everyActorUuid, ID } from "./world.js";
+import { actorAt, everyActorUuid, ID } from "../common/world.js";
 
 /** @returns {Promise<number>} how many documents held a result */
 export async function removeResults() {

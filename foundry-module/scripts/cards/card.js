@@ -1,11 +1,11 @@
 // Puts the variant on a pf1 attack card: the targets' numbers, and a row per attack and target.
 
+import { derivedOf, isStale } from "../actors/derived.js";
+import { element, localize } from "../common/dom.js";
+import { ID, tokenAt } from "../common/world.js";
+import { relay } from "../connection/relay.js";
 import { readEntries } from "./attacks.js";
-import { derivedOf, isStale } from "./derived.js";
-import { element, localize } from "./dom.js";
-import { relay } from "./relay.js";
 import { resolvedRow, unresolvedRow } from "./row.js";
-import { ID, tokenAt } from "./world.js";
 
 /** @type {Record<string, Exclude<keyof Derived["card"], "reduction">>} */
 const TARGET_NUMBERS = {

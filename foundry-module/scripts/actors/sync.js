@@ -1,11 +1,11 @@
 // Keeps every actor's flag up to date, in the one tab that the daemon made the writer.
 
-import { bridge } from "./bridge.js";
+import { localize, notify } from "../common/dom.js";
+import { replacing, same } from "../common/plain.js";
+import { actorAt, actorOf, everyActorUuid, ID, tokenActorUuids } from "../common/world.js";
+import { bridge } from "../connection/bridge.js";
 import { derivedOf, isNewerFormat, isStale } from "./derived.js";
-import { localize, notify } from "./dom.js";
-import { replacing, same } from "./plain.js";
 import { liveActor, pf1Setting, worldSettings } from "./seen.js";
-import { actorAt, actorOf, everyActorUuid, ID, tokenActorUuids } from "./world.js";
 
 const QUIET_MS = 200;
 const LONGEST_WAIT_MS = 2000;

@@ -3,10 +3,10 @@
 // Players can read a message's flags. So these hold only what must not happen twice: adjustments,
 // dice and the damage applied. Outcomes go to the asker alone, for the targets that they own.
 
+import { liveActor, worldSettings } from "../actors/seen.js";
+import { actorAt, ID, tokenAt } from "../common/world.js";
+import { bridge } from "../connection/bridge.js";
 import { readEntries } from "./attacks.js";
-import { bridge } from "./bridge.js";
-import { liveActor, worldSettings } from "./seen.js";
-import { actorAt, ID, tokenAt } from "./world.js";
 
 const DICE = { defense: "1d20", confirmation: "1d20", fortification: "1d100" };
 

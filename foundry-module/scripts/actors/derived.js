@@ -1,8 +1,8 @@
 // Reading `flags.gambeson.derived`. Any client can, with no connection.
 
-import { same } from "./plain.js";
+import { same } from "../common/plain.js";
+import { ID } from "../common/world.js";
 import { seen } from "./seen.js";
-import { ID } from "./world.js";
 
 const FORMAT = 1;
 

@@ -1,7 +1,7 @@
 // The connection to the daemon. Only the active GM's tabs have one.
 
-import { localize, notify } from "./dom.js";
-import { ID } from "./world.js";
+import { localize, notify } from "../common/dom.js";
+import { ID } from "../common/world.js";
 
 const PROTOCOL = 1;
 const REPLY_TIMEOUT_MS = 60_000;

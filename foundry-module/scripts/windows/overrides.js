@@ -1,8 +1,8 @@
 // The form for `flags.gambeson.overrides`, on an actor and on its items.
 
-import { button, element, localize, PlainWindow } from "./dom.js";
-import { replacing, same } from "./plain.js";
-import { ID } from "./world.js";
+import { button, element, localize, PlainWindow } from "../common/dom.js";
+import { replacing, same } from "../common/plain.js";
+import { ID } from "../common/world.js";
 
 const VARIANTS = {
   pf1: ["standard", "armor-as-dr", "dodge-parry", "components"],

@@ -1,7 +1,7 @@
 // Lets any client ask the writer's tab to do something. What must happen exactly once happens there.
 
+import { ID } from "../common/world.js";
 import { bridge } from "./bridge.js";
-import { ID } from "./world.js";
 
 const CHANNEL = `module.${ID}`;
 const TIMEOUT_MS = 15_000;

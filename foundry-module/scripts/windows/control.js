@@ -1,11 +1,11 @@
 // What the GM sees of the connection, and the window with the world-wide actions.
 
-import { bridge } from "./bridge.js";
-import { button, element, localize, notify, PlainWindow } from "./dom.js";
-import { relay } from "./relay.js";
-import { deleteOverrides, removeResults } from "./removal.js";
-import { sync } from "./sync.js";
-import { actorAt, ID } from "./world.js";
+import { deleteOverrides, removeResults } from "../actors/removal.js";
+import { sync } from "../actors/sync.js";
+import { button, element, localize, notify, PlainWindow } from "../common/dom.js";
+import { actorAt, ID } from "../common/world.js";
+import { bridge } from "../connection/bridge.js";
+import { relay } from "../connection/relay.js";
 
 const HEALTHY = ["Connected", "OtherTab"];
 const IDLE = ["Connecting", "DryRun", "OtherGM", "Paused"];

@@ -1,10 +1,10 @@
 // One attack on one target, as a card shows it.
 
-import { derivedOf, isStale } from "./derived.js";
-import { button, element, localize, notify } from "./dom.js";
+import { derivedOf, isStale } from "../actors/derived.js";
+import { button, element, localize, notify } from "../common/dom.js";
+import { tokenAt } from "../common/world.js";
+import { relay } from "../connection/relay.js";
 import { recordOf } from "./referee.js";
-import { relay } from "./relay.js";
-import { tokenAt } from "./world.js";
 
 /** @typedef {(action: RowAction) => Promise<void>} Act */
 

@@ -1,8 +1,8 @@
 // The panel on an actor's sheet, drawn from the flag alone.
 
+import { derivedOf, isNewerFormat, isStale } from "../actors/derived.js";
+import { button, element, localize } from "../common/dom.js";
 import { ControlWindow, resyncButton, statusLine } from "./control.js";
-import { derivedOf, isNewerFormat, isStale } from "./derived.js";
-import { button, element, localize } from "./dom.js";
 import { OverridesForm } from "./overrides.js";
 
 /** @type {WeakSet<Actor>} whose breakdown is open: a sheet is drawn anew at every edit */

@@ -1,8 +1,8 @@
 // What Foundry knows of an actor that its stored data does not say.
 
+import { canonical, digest } from "../common/plain.js";
+import { ID } from "../common/world.js";
 import { withoutProse } from "./payload.js";
-import { canonical, digest } from "./plain.js";
-import { ID } from "./world.js";
 
 const ABILITIES = ["str", "dex", "con", "int", "wis", "cha"];
 const SIZES = ["fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"];
