@@ -1,127 +1,323 @@
-// What the module reads of the daemon's messages (schemas/ has them in full), and what its own
-// tabs say to each other.
+// Generated from schemas/bridge.schema.json by scripts/schemas.py. Do not edit.
 
-interface Problem {
-  /** One of the daemon's codes, or `offline` when it did not answer. */
-  code: string;
-  message: string;
+interface AbilityTotals {
+  total?: number | null;
+  mod?: number | null;
 }
 
-interface Role {
-  writer: boolean;
-  dry_run: boolean;
-  actor_limit: number;
+/** Everything that is known of one attack. Dice are rolled by the caller. */
+interface Attack {
+  /** The natural die. None for damage that needs no attack roll. */
+  roll?: number | null;
+  bonus?: number;
+  /** The lowest natural roll that threatens. */
+  threat?: number;
+  /** 1 if the attack cannot threaten. */
+  multiplier?: number;
+  /** Of a normal hit. */
+  damage?: Array<Damage>;
+  /** What a critical adds, if that was rolled. Otherwise `damage` is multiplied. */
+  critical_extra?: Array<Damage> | null;
+  enhancement?: number;
+  /** The attacker's, or for a swarm its members'. Medium if unknown; Tiny for a swarm. */
+  size?: "fine" | "diminutive" | "tiny" | "small" | "medium" | "large" | "huge" | "gargantuan" | "colossal" | null;
+  /** Materials, alignments, `natural`, `spell`, `swarm`, `brilliant-energy` and so on. */
+  traits?: Array<string>;
+  maneuver?: boolean;
+  touch?: boolean;
+  /** The target is caught flat-footed. */
+  flat_footed?: boolean;
+  /** Added to the number to hit: cover, prone. */
+  defense_modifier?: number;
+  /** Half damage, before any reduction. */
+  half?: boolean;
+  /** The natural die of the attacker's confirmation roll. */
+  confirmation_roll?: number | null;
+  /** If it differs from `bonus`. */
+  confirmation_bonus?: number | null;
+  /** The natural die of the target's critical defense check. */
+  defense_roll?: number | null;
+  fortification_roll?: number | null;
 }
 
-interface WorldSettings {
-  fractional_base_bonuses: boolean;
-  coin_weight: number;
-  metric: boolean;
+interface AttackReply {
+  outcomes: Array<Outcome>;
+  /** One for each entry of a `card`. */
+  rulings: Array<Ruling>;
 }
 
-interface LiveActor {
-  uuid: string;
-  actor: string;
-  seen: Stored;
+/** Event `attack`: the attacks of one card on one target, as `card` or as `attacks`. */
+interface AttackRequest {
+  settings?: WorldSettings;
+  target: LiveActor;
+  attacker?: LiveActor | null;
+  card?: CardFacts | null;
+  attacks?: Array<Attack> | null;
 }
 
-interface Entry {
-  label: string;
-  value?: number | string | null;
-  lines: { label: string; value: number; type?: string | null }[] | null;
-  ignored: { label: string; value: number; reason: string }[] | null;
-  note?: string | null;
+interface AttackRoll {
+  natural: number;
+  total: number;
+  /** The lowest face that threatens. */
+  critical?: number | null;
+  misfire?: boolean;
 }
 
-interface Derived {
-  format: number;
-  variant: string;
-  card: Record<"normal" | "touch" | "flat_footed" | "maneuver" | "maneuver_flat_footed", number> & {
-    reduction: string;
-  };
-  breakdown: Entry[];
-  notes: string[] | null;
-  warnings: string[] | null;
-  seen?: Stored | null;
+/** What an attack card shows of this creature, so that the module needs no rules. */
+interface Card {
+  normal: number;
+  touch: number;
+  flat_footed: number;
+  maneuver: number;
+  maneuver_flat_footed: number;
+  /** What comes off physical damage, in words. Empty if nothing does. */
+  reduction: string;
 }
 
+interface CardAction {
+  /** pf1's `actionType`, such as `mwak`. */
+  type?: string | null;
+  touch?: boolean;
+  enhancement?: number | null;
+  multiplier?: number | null;
+  materials?: Array<CardMaterial>;
+  /** Null defers to the item. */
+  alignments?: Record<string, boolean | null>;
+}
+
+/** A pf1 attack card. Its item and action are null once deleted, or if never saved. */
+interface CardFacts {
+  item?: CardItem | null;
+  action?: CardAction | null;
+  /** The message's `config.nonlethal`. */
+  nonlethal?: boolean;
+  /** Whether it lists its targets' CMD. */
+  shows_cmd?: boolean;
+  entries: Array<EntryFacts>;
+}
+
+interface CardItem {
+  type: string;
+  sub_type?: string | null;
+  alignments?: Record<string, boolean | null>;
+}
+
+interface CardMaterial {
+  id: string;
+  treated_as?: string | null;
+}
+
+/** What was set or rolled at the table for one entry and target. */
+interface Choices {
+  defense_modifier?: number;
+  flat_footed?: boolean;
+  half?: boolean;
+  confirmation_roll?: number | null;
+  defense_roll?: number | null;
+  fortification_roll?: number | null;
+}
+
+interface ConfirmationRoll {
+  /** Null with pf1's confirmation setting off: then no die is rolled. */
+  natural?: number | null;
+  total: number;
+}
+
+/** One rolled part of a hit, such as 12 slashing. */
+interface Damage {
+  amount?: number;
+  /** Rulebook words or pf1 ids. None means the weapon's untyped damage. */
+  types?: Array<string>;
+}
+
+interface DamageRoll {
+  total: number;
+  types?: Array<string>;
+}
+
+interface DeriveReply {
+  results: Array<DeriveResult>;
+}
+
+/** Event `derive`, from the writer. */
+interface DeriveRequest {
+  settings?: WorldSettings;
+  actors: Array<LiveActor>;
+}
+
+/** Either `derived` or `error`. In a dry run, neither. */
 interface DeriveResult {
   uuid: string;
   derived?: Derived | null;
   error?: Problem | null;
 }
 
-type Check = "defense" | "confirmation" | "fortification";
-
-interface Outcome {
-  hit: boolean;
-  critical: boolean;
-  pending: Check | null;
-  taken: number | null;
-  steps: string[];
+/** An actor's defenses under one variant. A missing key and a null mean the same. */
+interface Derived {
+  format?: number;
+  system: string;
+  variant: string;
+  values: Record<string, unknown>;
+  /** What the game system's own sheet shows. */
+  standard: Record<string, number>;
+  card: Card;
+  breakdown: Array<Entry>;
+  /** Overrides, the cap on Dex, and where we depart from the sheet. */
+  notes: Array<string>;
+  warnings: Array<string>;
+  /** In a live world, Foundry's totals at the time. Stale if they differ from today's. */
+  seen?: FoundryTotals | null;
 }
 
-interface Replies {
-  derive: { results: DeriveResult[] };
-  attack: { outcomes: Outcome[] };
+/** One value and its explanation. A number is the sum of its lines. */
+interface Entry {
+  key: string;
+  label: string;
+  value?: number | string | null;
+  lines?: Array<Line>;
+  ignored?: Array<Ignored>;
+  note?: string | null;
 }
 
 /** One attack or damage roll of a card. */
-interface CardEntry {
-  index: number;
-  /** The entry whose attack roll decides this one; -1 if there is none. */
-  rollIndex: number;
+interface EntryFacts {
+  attack?: AttackRoll | null;
+  confirmation?: ConfirmationRoll | null;
+  damage?: Array<DamageRoll>;
+  /** Only what a critical adds. */
+  critical_damage?: Array<DamageRoll>;
+  /** The `data-tags` of its apply buttons. */
+  tags?: Array<string>;
+  choices?: Choices;
+}
+
+/** The reply to any request that fails as a whole. */
+interface ErrorReply {
+  error: Problem;
+}
+
+/** The totals that Foundry computed. An ose actor has only `ac`, `aac` and `inputs`. */
+interface FoundryTotals {
+  ac?: number | null;
+  aac?: number | null;
+  touch?: number | null;
+  flat_footed?: number | null;
+  cmd?: number | null;
+  cmd_flat_footed?: number | null;
+  armor?: number | null;
+  shield?: number | null;
+  natural?: number | null;
+  base_attack_bonus?: number | null;
+  hit_dice?: number | null;
+  /** 0 is Fine, 4 Medium, 8 Colossal. */
+  size?: number | null;
+  /** Null when nothing caps Dex. */
+  max_dex?: number | null;
+  abilities?: Record<string, AbilityTotals> | null;
+  /** The module's digest of what changes our numbers but not Foundry's, such as DR. */
+  inputs?: string | null;
+}
+
+/** The `auth` of a connection. */
+interface Hello {
+  token: string;
+  protocol: number;
+  world: string;
+  system: string;
+  system_version: string;
+}
+
+/** A modifier that does not count, and why. */
+interface Ignored {
+  label: string;
+  value: number;
+  reason: string;
+}
+
+/** One named part of a number. */
+interface Line {
+  label: string;
+  value: number;
+  /** The bonus type, where it has one. */
+  type?: string | null;
+}
+
+interface LiveActor {
+  uuid: string;
+  /** The stored actor without its prose, as JSON text. */
+  actor: string;
+  seen?: FoundryTotals | null;
+}
+
+interface OfferedVariant {
+  name: string;
+  title: string;
+}
+
+/** A resolved attack. The `critical_` fields are set only on a threat. */
+interface Outcome {
+  variant: string;
+  hit: boolean;
+  /** The number that the attack had to reach. */
+  against: number;
+  against_label: string;
+  /** Of a normal hit, after reduction. 0 on a miss. */
+  damage: number;
+  threat?: boolean;
+  critical_damage?: number | null;
+  /** Who rolls next: the target to turn the critical, or the attacker to confirm it. */
+  critical_check?: "defense" | "confirmation" | null;
+  critical_dc?: number | null;
+  /** What that roll adds to its d20. */
+  critical_bonus?: number | null;
+  /** The lowest natural die with which that roll succeeds. 21 if none does. */
+  critical_needs?: number | null;
+  /** The percent chance to negate a critical that still stands. */
+  fortification?: number;
+  /** The roll that is still needed to tell whether this is a critical hit. */
+  pending?: "defense" | "confirmation" | "fortification" | null;
+  /** True once the critical stands. */
+  critical?: boolean;
+  /** The damage to apply. None while a roll is pending. */
+  taken: number | null;
+  steps: Array<string>;
+}
+
+/** A named error. Also the `data` of a refused connection. */
+interface Problem {
+  code: "bad_token" | "bad_version" | "bad_message" | "unknown_event" | "not_writer" | "dry_run" | "too_large" | "bad_actor" | "unsupported" | "newer_format" | "internal";
+  message: string;
+}
+
+/** Event `refresh`, from the daemon to the writer: send these actors again. */
+interface Refresh {
+  /** Null means every actor and token. */
+  uuids?: Array<string> | null;
+}
+
+/** Event `role`, from the daemon: on connecting, and whenever any of it changes. */
+interface Role {
+  writer: boolean;
+  dry_run: boolean;
+  version: string;
+  /** The most bytes that one actor's JSON text may have. */
+  actor_limit?: number;
+  /** Those that fit the world's game system. */
+  variants?: Array<OfferedVariant>;
+}
+
+/** What showing and applying an entry takes, beyond its outcome. */
+interface Ruling {
   nonlethal: boolean;
   misfire: boolean;
-  /** The part of the daemon's `Attack` that is the same for every target. */
-  facts: {
-    roll: number | null;
-    multiplier: number;
-    damage: { amount: number; types: string[] }[];
-    confirmation_roll?: number | null;
-  };
+  multiplier: number;
 }
 
-interface Adjustments {
-  defense_modifier?: number;
-  flat_footed?: boolean;
-  half?: boolean;
+/** The pf1 world settings that change the numbers. */
+interface WorldSettings {
+  fractional_base_bonuses?: boolean;
+  /** Coins per pound; 0 makes them weightless. */
+  coin_weight?: number;
+  /** Whether weights are shown in kilograms, which rounds load limits differently. */
+  metric?: boolean;
 }
-
-/** What a message stores of one entry and target, under `flags.gambeson.rows`. */
-interface RowRecord extends Adjustments, Partial<Record<`${Check}_roll`, number>> {
-  target?: string;
-  applied?: number | null;
-}
-
-interface Row {
-  entry: CardEntry;
-  /** A token's UUID. */
-  target: string;
-  outcome: Outcome;
-}
-
-interface Resolution {
-  /** Whether every target was resolved, those that the asker does not own included. */
-  isComplete: boolean;
-  rows: Row[];
-}
-
-interface RowAction {
-  adjust?: Adjustments;
-  roll?: Check;
-  /** The damage that the user saw on the button. */
-  apply?: number;
-}
-
-/** What the writer's tab does for the others. */
-interface Services {
-  resolve: { request: { messageId: string; targets: string[] }; answer: Resolution | null };
-  act: { request: RowAction & { messageId: string; index: number; target: string }; answer: boolean };
-  resync: { request: {}; answer: boolean };
-}
-
-type Service<Name extends keyof Services> = (
-  request: Services[Name]["request"],
-  user: User,
-) => Promise<Services[Name]["answer"]>;

@@ -125,6 +125,5 @@ class Service:
         for key in _NEED_A_RESTART:
             if getattr(settings.config, key) != getattr(self._started_with, key):
                 log.warning("this setting takes effect after a restart", key=key)
-        self._bridge.settings = settings
-        self._bridge.refresh_all()
+        self._bridge.configure(settings)
         self._watcher.configure(settings.config.watch, self._instructions(settings))

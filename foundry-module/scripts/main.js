@@ -5,9 +5,10 @@ import { refreshCards, renderCard, resetCards } from "./cards/card.js";
 import { act, resolve } from "./cards/referee.js";
 import { actorOf, ID, tokenActorUuids, tokenAt } from "./common/world.js";
 import { bridge } from "./connection/bridge.js";
+import { keepOffer } from "./connection/offer.js";
 import { relay } from "./connection/relay.js";
 import { ControlWindow, showStatus } from "./windows/control.js";
-import { renderPanel } from "./windows/panel.js";
+import { renderPanel, showTitles } from "./windows/panel.js";
 
 Hooks.once("init", () => {
   const named = (/** @type {string} */ key) => ({ name: `GAMBESON.${key}.Name`, hint: `GAMBESON.${key}.Hint` });
@@ -18,6 +19,7 @@ Hooks.once("init", () => {
   game.settings.register(ID, "paused", {
     ...named("Paused"), scope: "world", config: true, type: Boolean, default: false, onChange: () => bridge.review(),
   });
+  game.settings.register(ID, "variants", { scope: "world", config: false, type: Array, default: [], onChange: showTitles });
   game.settings.registerMenu(ID, "control", {
     ...named("Control"), label: "GAMBESON.Control.Label", icon: "fa-solid fa-shield", type: ControlWindow, restricted: true,
   });
@@ -65,6 +67,7 @@ function followEdits() {
 function followConnection() {
   let wasWriter = false;
   bridge.addEventListener("change", () => {
+    keepOffer();
     sync.refresh();
     showStatus();
     if (bridge.isWriter !== wasWriter) relay.announce();

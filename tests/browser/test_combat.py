@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from gambeson.systems.pf1.card import CardFacts, read_card
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.standin.world import OBSERVER, OWNER
 from tests.browser.table import hold_replies, notifications, press, release_replies, requests_sent
@@ -107,8 +108,9 @@ def test_the_weapon_and_the_attacker_count(table):
     action = {"normalMaterial": "mithral", "addonMaterial": ["x"], "alignments": {"evil": False}}
     message = table.attack([wolf], blow, item=item, action=action)
     expect(rows(gm, message)).to_contain_text("Apply 16 ")
-    traits = requests_sent(gm, "attack")[-1]["attacks"][0]["traits"]
-    assert traits == ["mithral", "x", "alchemicalSilver", "good", "natural"]
+    card = CardFacts.model_validate(requests_sent(gm, "attack")[-1]["card"])
+    ((attack, _),) = read_card(card)
+    assert attack.traits == ("mithral", "x", "alchemicalSilver", "good", "natural")
 
 
 def test_a_row_can_be_adjusted(table):
@@ -326,7 +328,7 @@ def test_manyshot_maneuvers_misfires_and_spells(table):
 
     cmd = table.flag(table.actor_of(skeleton))["card"]["maneuver"]
     trips = [entry(d20(10, cmd - 10)), entry(d20(10, cmd - 11))]
-    trip = table.attack([skeleton], *trips, action={"isCombatManeuver": True})
+    trip = table.attack([skeleton], *trips, action={"actionType": "mcman"})
     expect(rows(gm, trip).locator(".gambeson-badge")).to_have_text(["Hit", "Miss"])
     expect(gm.locator(".cmd .normal .value")).to_have_text(str(cmd))
 
@@ -354,6 +356,10 @@ def test_nonlethal_damage(set_table):
         expect(row).to_contain_text("Applied")
     wait_for(lambda: hit_points(table, wizard).get("nonlethal") == 9)
     assert hit_points(table, wizard) == {"nonlethal": 9}
+    table.daemon.kill()
+    expect(gm.locator(SYSTEM_APPLY).last).to_be_visible()
+    gm.reload()
+    expect(row).to_contain_text("Applied 1 nonlethal")
 
 
 def test_healing_and_odd_cards_stay_as_they_were(table):

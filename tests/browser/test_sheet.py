@@ -92,6 +92,7 @@ def test_stale_numbers_are_marked(table):
         (knight, "system.traits.dr.custom", "5/magic", ""),
         (knight, "flags.gambeson.overrides", {"fortification": 75}, None),
         (plate, "system.armor.material.normal.value", "", "adamantine"),
+        (table.item(knight, "Steel Shield"), "system.proficient", True, None),
         (plate, "name", "Plate", table.source(plate)["name"]),
         (plate, "flags.gambeson.overrides", {"force": True}, None),
         (

@@ -1,12 +1,13 @@
 """Every message of the bridge. `docs/bridge.md` says when each is sent."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gambeson.model.attack import Attack, Outcome
 from gambeson.model.derived import Derived
 from gambeson.model.world import FoundryTotals, WorldSettings
+from gambeson.systems.pf1.card import CardFacts, Ruling
 
 PROTOCOL = 1
 MESSAGE_LIMIT = 32 * 1024 * 1024
@@ -40,14 +41,21 @@ class Hello(Message):
     system_version: str = Field(max_length=50)
 
 
+class OfferedVariant(Message):
+    name: str
+    title: str
+
+
 class Role(Message):
-    """Event `role`, from the daemon: on connecting, and on becoming the world's writer."""
+    """Event `role`, from the daemon: on connecting, and whenever any of it changes."""
 
     writer: bool
     dry_run: bool
     version: str
     actor_limit: int = ACTOR_LIMIT
     """The most bytes that one actor's JSON text may have."""
+    variants: list[OfferedVariant] = []
+    """Those that fit the world's game system."""
 
 
 class Refresh(Message):
@@ -84,16 +92,25 @@ class DeriveReply(Message):
 
 
 class AttackRequest(Message):
-    """Event `attack`: the attacks of one card on one target."""
+    """Event `attack`: the attacks of one card on one target, as `card` or as `attacks`."""
 
     settings: WorldSettings = WorldSettings()
     target: LiveActor
     attacker: LiveActor | None = None
-    attacks: list[Attack] = Field(max_length=BATCH_LIMIT)
+    card: CardFacts | None = None
+    attacks: list[Attack] | None = Field(default=None, max_length=BATCH_LIMIT)
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.card is None) == (self.attacks is None):
+            raise ValueError("give either card or attacks")
+        return self
 
 
 class AttackReply(Message):
     outcomes: list[Outcome]
+    rulings: list[Ruling]
+    """One for each entry of a `card`."""
 
 
 class ErrorReply(Message):

@@ -14,6 +14,7 @@ from gambeson.bridge.messages import (
     ErrorCode,
     Hello,
     LiveActor,
+    OfferedVariant,
     Problem,
 )
 from gambeson.errors import GambesonError, NewerFormatError, UnsupportedError
@@ -21,15 +22,24 @@ from gambeson.model.world import WorldSettings
 from gambeson.rules.resolver import resolve
 from gambeson.settings import Settings
 from gambeson.systems import parse_actor
+from gambeson.systems.pf1.card import read_card
 from gambeson.wording import worded
 
 log = structlog.get_logger()
+
+_FAMILIES = {"pf1": "d20", "ose": "descending-AC"}
 
 
 class RefusedError(Exception):
     def __init__(self, code: ErrorCode, message: str) -> None:
         super().__init__(message)
         self.problem = Problem(code=code, message=message)
+
+
+def offer(hello: Hello, settings: Settings) -> list[OfferedVariant]:
+    family = _FAMILIES.get(hello.system, "")
+    fitting = (each for each in settings.variants.values() if each.fits(family))
+    return [OfferedVariant(name=each.name, title=each.title) for each in fitting]
 
 
 def derive(
@@ -64,8 +74,10 @@ def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackRe
         except RefusedError as error:
             if error.problem.code != "unsupported":  # A trap attacks too, with no size or feats.
                 raise
-    outcomes = [worded(resolve(defenses, each, attacker)) for each in request.attacks]
-    return AttackReply(outcomes=outcomes)
+    entries = list(read_card(request.card)) if request.card else []
+    attacks = request.attacks or [each for each, _ in entries]
+    outcomes = [worded(resolve(defenses, each, attacker)) for each in attacks]
+    return AttackReply(outcomes=outcomes, rulings=[ruling for _, ruling in entries])
 
 
 def _assess(actor: LiveActor, world: WorldSettings, hello: Hello, settings: Settings) -> Assessment:

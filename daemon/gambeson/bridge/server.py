@@ -52,7 +52,12 @@ class Bridge:
         self.app.router.add_get("/healthz", _health)
         self._socket.attach(self.app)
 
-    def refresh_all(self) -> None:
+    def configure(self, settings: Settings) -> None:
+        """Tells each client of a new offer, and has every world derived again."""
+        old, self.settings = self.settings, settings
+        for sid, hello in self._clients.items():
+            if requests.offer(hello, settings) != requests.offer(hello, old):
+                self._tell_role(sid)
         for world in {hello.world for hello in self._clients.values()}:
             self._send(self._writer(world), "refresh", Refresh())
 
@@ -88,8 +93,14 @@ class Bridge:
             task.add_done_callback(self._tasks.discard)
 
     def _tell_role(self, sid: str) -> None:
-        writer = self._writer(self._clients[sid].world) == sid
-        self._send(sid, "role", Role(writer=writer, dry_run=self._dry_run, version=__version__))
+        hello = self._clients[sid]
+        role = Role(
+            writer=self._writer(hello.world) == sid,
+            dry_run=self._dry_run,
+            version=__version__,
+            variants=requests.offer(hello, self.settings),
+        )
+        self._send(sid, "role", role)
 
     async def _connect(self, sid: str, _environ: object, auth: Any = None) -> None:
         try:

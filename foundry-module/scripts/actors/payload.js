@@ -21,7 +21,7 @@ export function withoutProse(source) {
  * @param {Stored} source an actor, an item, an action or an effect
  * @returns {Stored}
  */
-function trimDocument(source) {
+export function trimDocument(source) {
   if (!source || typeof source !== "object") return source;
   /** @type {Stored} */
   const kept = {};

@@ -1,21 +1,10 @@
 // What Foundry knows of an actor that its stored data does not say.
 
-import { canonical, digest } from "../common/plain.js";
-import { ID } from "../common/world.js";
+import { inputsDigest } from "./inputs.js";
 import { withoutProse } from "./payload.js";
 
 const ABILITIES = ["str", "dex", "con", "int", "wis", "cha"];
 const SIZES = ["fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"];
-
-// What can change our numbers while Foundry's totals stay. Hit points, charges and spells are
-// left out, so that a round of combat causes no write.
-const TRAITS = ["dr", "eres", "di", "dv", "ci", "armorProf"];
-const DEFENSIVE_ITEMS = new Set(["armor", "buff", "class", "equipment", "feat", "implant", "race"]);
-const ITEM_FIELDS = [
-  "aac", "ac", "active", "armor", "armorProf", "broken", "changeFlags", "changes", "conditions",
-  "creatureSubtypes", "creatureTypes", "equipmentSubtype", "hp", "identified", "implanted", "level",
-  "masterwork", "subType", "tags", "type",
-];
 
 /**
  * @param {Actor} actor
@@ -30,11 +19,11 @@ export function liveActor(actor) {
  * Foundry's totals and a digest of our other inputs. The same on every client.
  * @param {Actor} actor
  * @param {Stored} [source]
- * @returns {Stored}
+ * @returns {FoundryTotals}
  */
 export function seen(actor, source = actor.toObject()) {
   const totals = game.system.id === "ose" ? oseTotals(actor.system) : pf1Totals(actor.system);
-  return { ...totals, inputs: digest(inputs(source)) };
+  return { ...totals, inputs: inputsDigest(source, actor.system.attributes?.encumbrance?.level) };
 }
 
 /** @returns {WorldSettings} */
@@ -81,37 +70,6 @@ function pf1Totals({ abilities, ac: components, attributes = {}, traits }) {
       { total: number(abilities?.[id]?.total), mod: number(abilities?.[id]?.mod) },
     ])),
   };
-}
-
-/** @param {Stored} source */
-function inputs(source) {
-  const { ac, scores, thac0, traits } = source.system ?? {};
-  // Sorted, because two clients may hold the same items in another order.
-  const items = (source.items ?? []).filter(isDefensive).map((/** @type {Stored} */ item) => canonical([
-    shared(item),
-    item.name,
-    item.system?.unidentified?.name,
-    item.system?.quantity === 0,
-    ITEM_FIELDS.map((field) => item.system?.[field]),
-  ])).sort();
-  return [shared(source), TRAITS.map((id) => traits?.[id]), thac0?.value, ac?.mod, scores?.dex?.value, items];
-}
-
-/**
- * What both actors and items have.
- * @param {Stored} source
- */
-function shared({ effects, flags, type }) {
-  const conditions = (effects ?? []).flatMap((/** @type {Stored} */ effect) => (
-    effect.disabled ? [] : effect.statuses ?? []
-  ));
-  return [type, flags?.[ID]?.overrides, conditions.sort()];
-}
-
-/** @param {Stored} item */
-function isDefensive({ flags, system, type }) {
-  if (system?.equipped === false || system?.active === false || system?.disabled) return false;
-  return DEFENSIVE_ITEMS.has(type) || system?.changes?.length > 0 || Boolean(flags?.[ID]?.overrides);
 }
 
 /**

@@ -7,6 +7,8 @@ import { bridge } from "../connection/bridge.js";
 import { derivedOf, isNewerFormat, isStale } from "./derived.js";
 import { liveActor, pf1Setting, worldSettings } from "./seen.js";
 
+/** @typedef {Omit<DeriveResult, "error"> & {error?: Failure | null}} Result */
+
 const QUIET_MS = 200;
 const LONGEST_WAIT_MS = 2000;
 const BATCH_ACTORS = 25;
@@ -96,7 +98,7 @@ class Sync extends EventTarget {
   /** @param {LiveActor[]} batch */
   async #derive(batch) {
     const role = bridge.role;
-    /** @type {DeriveResult[]} */
+    /** @type {Result[]} */
     const results = batch.map((live) => ({ uuid: live.uuid, error: bridge.sizeProblem(live) }));
     const actors = batch.filter((_, index) => !results[index].error);
     const reply = actors.length
@@ -107,7 +109,7 @@ class Sync extends EventTarget {
     for (const result of results.filter(({ error }) => !error)) {
       Object.assign(result, "error" in reply ? reply : reply.results.find(({ uuid }) => uuid === result.uuid));
     }
-    const isBase = (/** @type {DeriveResult} */ { uuid }) => uuid.startsWith("Actor.");
+    const isBase = (/** @type {Result} */ { uuid }) => uuid.startsWith("Actor.");
     await this.#store(results.filter(isBase));
     for (const result of results) {
       if (!isBase(result) && bridge.role === role) await this.#store([result]);
@@ -116,7 +118,7 @@ class Sync extends EventTarget {
 
   /**
    * Writes the results that differ from the flags shown.
-   * @param {DeriveResult[]} results of world actors, or of one token: an update has one parent
+   * @param {Result[]} results of world actors, or of one token: an update has one parent
    */
   async #store(results) {
     const writes = results.flatMap((result) => {
@@ -144,7 +146,7 @@ class Sync extends EventTarget {
 
   /**
    * @param {Actor} actor
-   * @param {DeriveResult} result
+   * @param {Result} result
    * @returns {Derived | null | undefined} nothing if the flag must stay as it is
    */
   #flagFor(actor, { derived, error }) {

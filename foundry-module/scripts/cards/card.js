@@ -4,10 +4,10 @@ import { derivedOf, isStale } from "../actors/derived.js";
 import { element, localize } from "../common/dom.js";
 import { ID, tokenAt } from "../common/world.js";
 import { relay } from "../connection/relay.js";
-import { readEntries } from "./attacks.js";
+import { readCard } from "./attacks.js";
 import { resolvedRow, unresolvedRow } from "./row.js";
 
-/** @type {Record<string, Exclude<keyof Derived["card"], "reduction">>} */
+/** @type {Record<string, Exclude<keyof Card, "reduction">>} */
 const TARGET_NUMBERS = {
   ".ac .normal": "normal",
   ".ac .touch": "touch",
@@ -16,7 +16,7 @@ const TARGET_NUMBERS = {
   ".cmd .flatFooted": "maneuver_flat_footed",
 };
 
-/** @type {WeakMap<Element, Card>} */
+/** @type {WeakMap<Element, AttackCard>} */
 const cards = new WeakMap();
 /** @type {WeakMap<ChatMessage, Resolution | null>} so that pf1's buttons do not flash back at each render */
 let lastResolutions = new WeakMap();
@@ -39,9 +39,9 @@ const onScreen = new IntersectionObserver((sightings) => {
 export function renderCard(message, html) {
   if (!message.isContentVisible) return;
   try {
-    const entries = readEntries(message);
-    if (!entries.length) return;
-    const card = new Card(message, html, entries);
+    const entries = readCard(message)?.entries;
+    if (!entries) return;
+    const card = new AttackCard(message, html, entries);
     cards.set(card.root, card);
     if (lastResolutions.get(message)) card.draw();
     onScreen.observe(card.root);
@@ -52,7 +52,7 @@ export function renderCard(message, html) {
   }
 }
 
-/** @param {(card: Card) => boolean} [isAffected] */
+/** @param {(card: AttackCard) => boolean} [isAffected] */
 export function refreshCards(isAffected = () => true) {
   for (const root of document.querySelectorAll(".gambeson-card")) {
     const card = cards.get(root);
@@ -67,7 +67,7 @@ export function resetCards() {
   refreshCards();
 }
 
-class Card {
+class AttackCard {
   #message;
   /** @type {Map<CardEntry, Element>} each entry's table, which its rows follow */
   #tables = new Map();
@@ -99,7 +99,7 @@ class Card {
     const { aimedAt } = this;
     if (aimedAt.length) return aimedAt;
     // Whoever attacks usually still has the attacker selected.
-    const isRolled = [...this.#tables.keys()].some((entry) => entry.facts.roll);
+    const isRolled = [...this.#tables.keys()].some((entry) => entry.facts.attack);
     const selected = (canvas.tokens?.controlled ?? [])
       .filter((token) => !isRolled || token.document.id !== this.#message.speaker.token)
       .map((token) => token.document.uuid);

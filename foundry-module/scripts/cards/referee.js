@@ -6,9 +6,10 @@
 import { liveActor, worldSettings } from "../actors/seen.js";
 import { actorAt, ID, tokenAt } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
-import { readEntries } from "./attacks.js";
+import { readCard } from "./attacks.js";
 
 const DICE = { defense: "1d20", confirmation: "1d20", fortification: "1d100" };
+const CHOICES = ["defense_modifier", "flat_footed", "half", ...Object.keys(DICE).map((check) => `${check}_roll`)];
 
 /** Actions run one after another, so that the second of two clicks sees what the first did. */
 let lastAction = Promise.resolve(false);
@@ -52,7 +53,7 @@ async function perform({ adjust, apply, index, messageId, roll, target }, user) 
   const row = (await resolveTarget(message, target))?.find(({ entry }) => entry.index === index);
   const actor = tokenAt(target)?.actor;
   if (!row || !actor || recordOf(message, index, target).applied != null) return false;
-  const { entry, outcome } = row;
+  const { outcome, ruling } = row;
   const store = (/** @type {RowRecord} */ change) => (
     message.update({ flags: { [ID]: { rows: { [rowKey(index, target)]: { ...change, target } } } } })
   );
@@ -70,10 +71,10 @@ async function perform({ adjust, apply, index, messageId, roll, target }, user) 
   }
   if (!apply || apply !== outcome.taken) return false;
   // Noted first: if the tab dies in between, damage is missed once rather than taken twice.
-  if (!(await store({ applied: apply }))) return false;
+  if (!(await store({ applied: apply, nonlethal: ruling.nonlethal || null }))) return false;
   try {
-    const critMult = outcome.critical ? entry.facts.multiplier : 0;
-    await actor.applyDamage(apply, { asNonlethal: entry.nonlethal, critMult });
+    const critMult = outcome.critical ? ruling.multiplier : 0;
+    await actor.applyDamage(apply, { asNonlethal: ruling.nonlethal, critMult });
   } catch (error) {
     await store({ applied: null });
     throw error;
@@ -88,33 +89,32 @@ async function perform({ adjust, apply, index, messageId, roll, target }, user) 
  */
 async function resolveTarget(message, target) {
   const actor = tokenAt(target)?.actor;
-  if (!actor) return null;
+  const read = readCard(message);
+  if (!actor || !read) return null;
   const source = actorAt(message.system.actor ?? "");
   // Traps, haunts and vehicles attack too, but have no size or feats that the daemon could read.
   const attacker = source && ["character", "npc"].includes(source.type) ? liveActor(source) : null;
   const defender = liveActor(actor);
   if (bridge.sizeProblem(defender) || (attacker && bridge.sizeProblem(attacker))) return null;
 
-  const entries = readEntries(message);
-  const attacks = entries.map(({ facts, index, rollIndex }) => {
-    const own = recordOf(message, index, target);
-    const aimed = recordOf(message, rollIndex, target);
-    return {
-      ...facts,
-      defense_modifier: aimed.defense_modifier ?? 0,
-      flat_footed: aimed.flat_footed ?? false,
-      half: own.half ?? false,
-      confirmation_roll: facts.confirmation_roll ?? own.confirmation_roll,
-      defense_roll: own.defense_roll,
-      fortification_roll: own.fortification_roll,
-    };
-  });
-  const reply = await bridge.request("attack", { settings: worldSettings(), target: defender, attacker, attacks });
-  if ("outcomes" in reply) return entries.map((entry, at) => ({ entry, target, outcome: reply.outcomes[at] }));
+  const entries = read.entries.map(({ facts, index }) => ({ ...facts, choices: choices(recordOf(message, index, target)) }));
+  const card = { ...read.facts, entries };
+  const reply = await bridge.request("attack", { settings: worldSettings(), target: defender, attacker, card });
+  if ("outcomes" in reply) {
+    return read.entries.map((entry, at) => ({ entry, target, outcome: reply.outcomes[at], ruling: reply.rulings[at] }));
+  }
   if (!["dry_run", "offline", "unsupported"].includes(reply.error.code)) {
     console.warn(`Gambeson | Cannot resolve an attack on ${actor.name}: ${reply.error.message}`);
   }
   return null;
+}
+
+/**
+ * @param {RowRecord} record
+ * @returns {Choices}
+ */
+function choices(record) {
+  return Object.fromEntries(Object.entries(record).filter(([key, value]) => CHOICES.includes(key) && value != null));
 }
 
 /**

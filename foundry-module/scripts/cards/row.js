@@ -13,10 +13,10 @@ import { recordOf } from "./referee.js";
  * @param {Row} row
  * @param {() => Promise<void>} resolveAgain
  */
-export function resolvedRow(message, { entry, outcome, target }, resolveAgain) {
+export function resolvedRow(message, { entry, outcome, ruling, target }, resolveAgain) {
   const record = recordOf(message, entry.index, target);
   // The target may have changed since, even through this very hit. Today's outcome would mislead.
-  if (record.applied != null) return appliedRow(entry, target, record.applied);
+  if (record.applied != null) return appliedRow(target, record.applied, record.nonlethal ?? ruling.nonlethal);
   /** @type {Act} */
   const act = async (action) => {
     const isDone = await relay.ask("act", { ...action, messageId: message.id, index: entry.index, target });
@@ -24,13 +24,13 @@ export function resolvedRow(message, { entry, outcome, target }, resolveAgain) {
     notify("warn", localize(isDone === false ? "Row.Changed" : "NoReply"));
     await resolveAgain();
   };
-  const verdict = verdictOf(entry, outcome);
+  const verdict = verdictOf(ruling, outcome);
   return frame(
     target,
     element("span", `gambeson-badge gambeson-${verdict.toLowerCase()}`, localize(`Row.${verdict}`)),
     element("ul", "gambeson-steps", ...outcome.steps.map((step) => element("li", {}, step))),
     adjustments(entry, record, act),
-    nextStep(entry, outcome, act),
+    nextStep(ruling, outcome, act),
   );
 }
 
@@ -43,10 +43,10 @@ export function resolvedRow(message, { entry, outcome, target }, resolveAgain) {
 export function unresolvedRow(message, entry, target) {
   const actor = tokenAt(target)?.actor;
   if (!actor?.testUserPermission(game.user, "OWNER")) return null;
-  const { applied } = recordOf(message, entry.index, target);
-  if (applied != null) return appliedRow(entry, target, applied);
+  const { applied, nonlethal } = recordOf(message, entry.index, target);
+  if (applied != null) return appliedRow(target, applied, nonlethal);
   const derived = derivedOf(actor);
-  if (!derived || !entry.facts.damage.length) return null;
+  if (!derived || !entry.facts.damage?.length) return null;
   const reduction = derived.card.reduction || localize("None");
   return frame(
     target,
@@ -56,12 +56,12 @@ export function unresolvedRow(message, entry, target) {
 }
 
 /**
- * @param {CardEntry} entry
  * @param {string} target
  * @param {number} amount
+ * @param {RowRecord["nonlethal"]} nonlethal
  */
-function appliedRow(entry, target, amount) {
-  return frame(target, element("span", "gambeson-badge", localize("Row.Applied", { damage: inWords(entry, amount) })));
+function appliedRow(target, amount, nonlethal) {
+  return frame(target, element("span", "gambeson-badge", localize("Row.Applied", { damage: inWords(amount, nonlethal) })));
 }
 
 /**
@@ -75,11 +75,11 @@ function frame(target, badge, ...body) {
 }
 
 /**
- * @param {CardEntry} entry
+ * @param {Ruling} ruling
  * @param {Outcome} outcome
  */
-function verdictOf(entry, outcome) {
-  if (!outcome.hit) return entry.misfire ? "Misfire" : "Miss";
+function verdictOf(ruling, outcome) {
+  if (!outcome.hit) return ruling.misfire ? "Misfire" : "Miss";
   if (outcome.pending) return "Threat";
   return outcome.critical ? "Critical" : "Hit";
 }
@@ -99,31 +99,31 @@ function adjustments(entry, record, act) {
   modifier.addEventListener("change", () => {
     if (modifier.reportValidity()) act({ adjust: { defense_modifier: Number(modifier.value) } });
   });
-  const mayAim = game.user.isGM && entry.rollIndex === entry.index;
+  const mayAim = game.user.isGM && Boolean(entry.facts.attack);
   return element(
     "div",
     "gambeson-adjustments",
     mayAim && element("label", { title: localize("Row.ModifierHint") }, localize("Row.Modifier"), modifier),
     mayAim && tick("flat_footed"),
-    entry.facts.damage.length > 0 && tick("half"),
+    Boolean(entry.facts.damage?.length) && tick("half"),
   );
 }
 
 /**
- * @param {CardEntry} entry
+ * @param {Ruling} ruling
  * @param {Outcome} outcome
  * @param {Act} act
  */
-function nextStep(entry, { pending, taken }, act) {
+function nextStep(ruling, { pending, taken }, act) {
   if (pending) return button(localize(`Row.Roll.${pending}`), () => act({ roll: pending }), "gambeson-primary");
   if (!taken) return null;
-  return button(localize("Row.Apply", { damage: inWords(entry, taken) }), () => act({ apply: taken }), "gambeson-primary");
+  return button(localize("Row.Apply", { damage: inWords(taken, ruling.nonlethal) }), () => act({ apply: taken }), "gambeson-primary");
 }
 
 /**
- * @param {CardEntry} entry
  * @param {number} amount
+ * @param {RowRecord["nonlethal"]} nonlethal
  */
-function inWords(entry, amount) {
-  return localize(entry.nonlethal ? "Row.Nonlethal" : "Row.Damage", { amount });
+function inWords(amount, nonlethal) {
+  return localize(nonlethal ? "Row.Nonlethal" : "Row.Damage", { amount });
 }

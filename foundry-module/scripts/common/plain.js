@@ -4,7 +4,7 @@
  * @param {unknown} value
  * @returns {value is Stored}
  */
-function isRecord(value) {
+export function isRecord(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
@@ -13,7 +13,7 @@ function isRecord(value) {
  * @param {unknown} value
  * @returns {string}
  */
-export function canonical(value) {
+function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
   if (!isRecord(value)) return JSON.stringify(value ?? null);
   const keys = Object.keys(value).filter((key) => value[key] != null).sort();
@@ -44,10 +44,9 @@ export function replacing(stored, wanted) {
 
 /**
  * A short fingerprint (two FNV-1a lanes). `crypto.subtle` is missing on plain-http pages.
- * @param {unknown} value
+ * @param {string} text
  */
-export function digest(value) {
-  const text = canonical(value);
+export function digest(text) {
   let low = 0x811c9dc5;
   let high = 0x9e3779b9;
   for (let at = 0; at < text.length; at++) {

@@ -44,10 +44,10 @@ class Bridge extends EventTarget {
 
   /**
    * Never throws: a lost connection and a timeout are errors like the daemon's own.
-   * @template {keyof Replies} Event
+   * @template {keyof Exchanges} Event
    * @param {Event} event
-   * @param {object} message
-   * @returns {Promise<Replies[Event] | {error: Problem}>}
+   * @param {Exchanges[Event]["request"]} message
+   * @returns {Promise<Exchanges[Event]["reply"] | {error: Failure}>}
    */
   async request(event, message) {
     // Socket.IO would keep an offline message and send it, outdated, on reconnecting.
@@ -85,7 +85,7 @@ class Bridge extends EventTarget {
       forceNew: true,
       reconnectionDelay: 500,
       reconnectionDelayMax: 3000,
-      auth: (/** @type {(hello: object) => void} */ send) => send(hello()),
+      auth: (/** @type {(hello: Hello) => void} */ send) => send(hello()),
     });
     // Socket.IO stops retrying once the daemon itself has refused or dropped us.
     const retry = () => {
@@ -95,7 +95,7 @@ class Bridge extends EventTarget {
       this.#told.clear();
       this.#enter(stateFor(role), role);
     });
-    socket.on("refresh", (/** @type {{uuids?: string[] | null}} */ { uuids }) => {
+    socket.on("refresh", (/** @type {Refresh} */ { uuids }) => {
       this.dispatchEvent(new CustomEvent("refresh", { detail: uuids }));
     });
     socket.on("connect_error", (/** @type {{data?: Problem}} */ { data }) => {
@@ -152,6 +152,7 @@ function parseAddress() {
   }
 }
 
+/** @returns {Hello} */
 function hello() {
   return {
     token: game.settings.get(ID, "token").trim(),

@@ -3,11 +3,8 @@
 import { button, element, localize, PlainWindow } from "../common/dom.js";
 import { replacing, same } from "../common/plain.js";
 import { ID } from "../common/world.js";
+import { offeredVariants, variantTitle } from "../connection/offer.js";
 
-const VARIANTS = {
-  pf1: ["standard", "armor-as-dr", "dodge-parry", "components"],
-  ose: ["standard", "ascending-ac"],
-};
 const ENERGIES = ["acid", "cold", "electricity", "fire", "force", "negative", "positive", "sonic"];
 const COMPONENTS = ["general", "armor", "shield", "natural", "dex", "deflection", "dodge", "luck", "size", "other"];
 const BONUS_TYPES = [
@@ -87,7 +84,7 @@ function editor(subject) {
   const isPf1 = game.system.id === "pf1";
   /** @type {Record<string, Field>} */
   const fields = {};
-  if (isActor) fields.variant = choice("Variant", [null, ...VARIANTS[isPf1 ? "pf1" : "ose"]], stored.variant);
+  if (isActor) fields.variant = variant(stored.variant);
   if (isPf1 && !isActor) {
     fields.material = text(stored.material, "Overrides.MaterialHint");
     fields.force = choice("Answer", [null, true, false], stored.force);
@@ -132,8 +129,29 @@ function labelled(key, control) {
  * @returns {Field}
  */
 function choice(group, options, chosen) {
+  return select(options, chosen, (option) => localize(`${group}.${option}`));
+}
+
+/**
+ * One that is not on offer stays among the choices, so that a Save does not erase it.
+ * @param {unknown} chosen
+ */
+function variant(chosen) {
+  const names = offeredVariants().map(({ name }) => name);
+  const kept = typeof chosen === "string" && chosen && !names.includes(chosen) ? [chosen] : [];
+  return select([null, ...names, ...kept], chosen, variantTitle);
+}
+
+/**
+ * @template Option
+ * @param {(Option | null)[]} options
+ * @param {unknown} chosen
+ * @param {(option: Option) => string} label
+ * @returns {Field}
+ */
+function select(options, chosen, label) {
   const node = element("select", {}, ...options.map((option) => (
-    element("option", { selected: option === chosen }, localize(option === null ? "Overrides.Unset" : `${group}.${option}`))
+    element("option", { selected: option === chosen }, option === null ? localize("Overrides.Unset") : label(option))
   )));
   return { node, read: () => options[node.selectedIndex] };
 }

@@ -2,6 +2,7 @@
 
 import { derivedOf, isNewerFormat, isStale } from "../actors/derived.js";
 import { button, element, localize } from "../common/dom.js";
+import { variantTitle } from "../connection/offer.js";
 import { ControlWindow, resyncButton, statusLine } from "./control.js";
 import { OverridesForm } from "./overrides.js";
 
@@ -23,6 +24,20 @@ export function renderPanel({ actor }, html) {
   else for (const block of root.querySelectorAll("div.defenses")) block.after(panel(actor, derived, stale));
 }
 
+/** Brings every open sheet up to date with a new offer. */
+export function showTitles() {
+  for (const old of document.querySelectorAll("[data-gambeson-variant]")) {
+    old.replaceWith(title(old.getAttribute("data-gambeson-variant") ?? ""));
+  }
+}
+
+/** @param {string} variant */
+function title(variant) {
+  const node = element("strong", {}, variantTitle(variant));
+  node.dataset.gambesonVariant = variant;
+  return node;
+}
+
 /**
  * @param {Actor} actor
  * @param {Derived | null} derived
@@ -32,7 +47,7 @@ function panel(actor, derived, stale) {
   const heading = element(
     "div",
     "gambeson-heading",
-    element("strong", {}, derived ? localize(`Variant.${derived.variant}`) : localize("Title")),
+    derived ? title(derived.variant) : element("strong", {}, localize("Title")),
     stale && element("span", "gambeson-badge gambeson-warning", localize("Stale")),
   );
   const absent = element("p", "gambeson-quiet", localize(isNewerFormat(actor) ? "NewerFormat" : "Panel.NoResult"));

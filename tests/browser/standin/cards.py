@@ -25,7 +25,7 @@ def card(
     action = action or {}
     sign = "-" if action.get("isHealing") else ""
     blocks = "".join(
-        _target(uuid, action.get("isCombatManeuver", False), **target)
+        _target(uuid, action.get("actionType") in ("mcman", "rcman"), **target)
         for uuid, target in targets.items()
     )
     return (

@@ -49,8 +49,8 @@ globalThis.io = (address, options) => {
   const connection = realIo(address, options);
   const emitWithAck = connection.emitWithAck.bind(connection);
   connection.emitWithAck = async (event, message) => {
-    const { actors, attacks, settings: worldRules } = message;
-    standin.sent.push({ event, attacks, settings: worldRules, uuids: actors?.map(({ uuid }) => uuid) });
+    const { actors, card, settings: worldRules } = message;
+    standin.sent.push({ event, card: card && JSON.parse(JSON.stringify(card)), settings: worldRules, uuids: actors?.map(({ uuid }) => uuid) });
     const reply = await emitWithAck(event, message);
     standin.held++;
     await standin.gate;

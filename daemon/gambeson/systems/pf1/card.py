@@ -1,0 +1,205 @@
+"""The plain facts of a pf1 attack card, and the attacks that they come to."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gambeson.model.attack import Attack, Damage
+from gambeson.model.words import ALIGNMENTS
+
+ENTRY_LIMIT = 100
+
+_MANEUVERS = ("mcman", "rcman")
+_WEAPONS = ("weapon", "attack")
+
+_Total = Annotated[float, Field(ge=-10_000, le=10_000)]
+_Small = Annotated[float, Field(ge=-100, le=100)]
+_Face = Annotated[int, Field(ge=1, le=20)]
+
+
+class _Facts(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+
+class CardItem(_Facts):
+    type: str
+    sub_type: str | None = None
+    alignments: dict[str, bool | None] = {}
+
+
+class CardMaterial(_Facts):
+    id: str
+    treated_as: str | None = None
+
+
+class CardAction(_Facts):
+    type: str | None = None
+    """pf1's `actionType`, such as `mwak`."""
+    touch: bool = False
+    enhancement: _Small | None = None
+    multiplier: _Small | None = None
+    materials: list[CardMaterial] = []
+    alignments: dict[str, bool | None] = {}
+    """Null defers to the item."""
+
+
+class AttackRoll(_Facts):
+    natural: _Total
+    total: _Total
+    critical: _Total | None = None
+    """The lowest face that threatens."""
+    misfire: bool = False
+
+
+class ConfirmationRoll(_Facts):
+    natural: _Total | None = None
+    """Null with pf1's confirmation setting off: then no die is rolled."""
+    total: _Total
+
+
+class DamageRoll(_Facts):
+    total: float = Field(ge=-1_000_000, le=1_000_000)
+    types: list[str] = []
+
+
+class Choices(_Facts):
+    """What was set or rolled at the table for one entry and target."""
+
+    defense_modifier: int = Field(default=0, ge=-1000, le=1000)
+    flat_footed: bool = False
+    half: bool = False
+    confirmation_roll: _Face | None = None
+    defense_roll: _Face | None = None
+    fortification_roll: int | None = Field(default=None, ge=1, le=100)
+
+
+class EntryFacts(_Facts):
+    """One attack or damage roll of a card."""
+
+    attack: AttackRoll | None = None
+    confirmation: ConfirmationRoll | None = None
+    damage: list[DamageRoll] = []
+    critical_damage: list[DamageRoll] = []
+    """Only what a critical adds."""
+    tags: list[str] = []
+    """The `data-tags` of its apply buttons."""
+    choices: Choices = Choices()
+
+
+class CardFacts(_Facts):
+    """A pf1 attack card. Its item and action are null once deleted, or if never saved."""
+
+    item: CardItem | None = None
+    action: CardAction | None = None
+    nonlethal: bool = False
+    """The message's `config.nonlethal`."""
+    shows_cmd: bool = False
+    """Whether it lists its targets' CMD."""
+    entries: list[EntryFacts] = Field(max_length=ENTRY_LIMIT)
+
+
+class Ruling(_Facts):
+    """What showing and applying an entry takes, beyond its outcome."""
+
+    nonlethal: bool
+    misfire: bool
+    multiplier: int
+
+
+def read_card(card: CardFacts) -> Iterator[tuple[Attack, Ruling]]:
+    """One pair for each entry."""
+    aimed = EntryFacts()
+    for entry in card.entries:
+        # Manyshot's second arrow has no roll of its own: it hits with the attack before it.
+        aimed = entry if entry.attack else aimed
+        attack = _with_threat(_attack(card, entry, aimed), entry, card.action)
+        ruling = Ruling(
+            nonlethal=_is_nonlethal(card, entry),
+            misfire=bool(aimed.attack and aimed.attack.misfire),
+            multiplier=attack.multiplier,
+        )
+        yield attack, ruling
+
+
+def _attack(card: CardFacts, entry: EntryFacts, aimed: EntryFacts) -> Attack:
+    action = card.action or CardAction()
+    roll, bonus = _to_hit(aimed.attack)
+    return Attack(
+        roll=roll,
+        bonus=bonus,
+        multiplier=1,
+        damage=_with_minimum(_parts(entry.damage)),
+        critical_extra=_parts(entry.critical_damage) or None,
+        enhancement=max(0, int(action.enhancement or 0)),
+        traits=tuple(_traits(card.item, card.action)) if card.item and card.action else (),
+        maneuver=action.type in _MANEUVERS if action.type else card.shows_cmd,
+        touch=action.touch,
+        flat_footed=aimed.choices.flat_footed,
+        defense_modifier=aimed.choices.defense_modifier,
+        half=entry.choices.half,
+        confirmation_roll=entry.choices.confirmation_roll,
+        defense_roll=entry.choices.defense_roll,
+        fortification_roll=entry.choices.fortification_roll,
+    )
+
+
+def _to_hit(roll: AttackRoll | None) -> tuple[int | None, int]:
+    if roll is None:
+        return None, 0
+    # A misfire misses whatever its total, as a natural 1 does.
+    face = 1 if roll.misfire else _face(roll.natural)
+    return face, math.floor(roll.total) - face
+
+
+def _with_threat(attack: Attack, entry: EntryFacts, action: CardAction | None) -> Attack:
+    """A maneuver can reach its threat range too. Only an entry with a confirmation threatens."""
+    rolled, confirmation = entry.attack, entry.confirmation
+    if not rolled or not confirmation:
+        return attack
+    lowest = 20 if rolled.critical is None else rolled.critical
+    multiplier = max(2, int((action and action.multiplier) or 2))
+    attack = replace(attack, threat=_face(min(lowest, rolled.natural)), multiplier=multiplier)
+    if confirmation.natural is None:
+        return attack
+    face = _face(confirmation.natural)
+    bonus = math.floor(confirmation.total) - face
+    return replace(attack, confirmation_roll=face, confirmation_bonus=bonus)
+
+
+def _traits(item: CardItem, action: CardAction) -> Iterator[str]:
+    yield from (material.id for material in action.materials)
+    yield from (material.treated_as for material in action.materials if material.treated_as)
+    for alignment in sorted(ALIGNMENTS):
+        own = action.alignments.get(alignment)
+        if item.alignments.get(alignment) if own is None else own:
+            yield alignment
+    if item.sub_type == "natural":
+        yield "natural"
+    if item.type not in _WEAPONS:
+        yield "spell"
+
+
+def _parts(rolls: list[DamageRoll]) -> tuple[Damage, ...]:
+    return tuple(Damage(math.floor(roll.total), tuple(roll.types)) for roll in rolls)
+
+
+def _with_minimum(parts: tuple[Damage, ...]) -> tuple[Damage, ...]:
+    """The card shows a sum below 1 as 1 nonlethal, while its rolls keep their real totals."""
+    shortfall = 1 - sum(part.amount for part in parts)
+    if not parts or shortfall <= 0:
+        return parts
+    return (replace(parts[0], amount=parts[0].amount + shortfall), *parts[1:])
+
+
+def _is_nonlethal(card: CardFacts, entry: EntryFacts) -> bool:
+    """The whole hit is, if any part of it is. pf1 tags a nonlethal weapon and a sum below 1."""
+    is_typed = any("nonlethal" in part.types for part in entry.damage)
+    return card.nonlethal or is_typed or "nonlethal" in entry.tags
+
+
+def _face(natural: float) -> int:
+    """pf1 lets a user put any formula in place of the d20."""
+    return min(20, max(1, math.floor(natural)))

@@ -1,0 +1,82 @@
+"""The facts of a pf1 card, as the module sends them, become attacks."""
+
+import pytest
+
+from gambeson.model.attack import Attack, Damage
+from gambeson.systems.pf1.card import CardFacts, read_card
+from tests.bridge.test_bridge import Client, live, scenario
+from tests.support.actors import case
+
+SWING = {"attack": {"natural": 15, "total": 20}, "damage": [{"total": 12, "types": ["slashing"]}]}
+
+
+def read(*entries, **facts):
+    return list(read_card(CardFacts.model_validate({"entries": entries, **facts})))
+
+
+def test_a_threat():
+    """Both dice, the threat range, the multiplier and the extra damage are taken from the card."""
+    threat = SWING | {
+        "attack": {"natural": 19, "total": 27, "critical": 18},
+        "confirmation": {"natural": 7, "total": 19},
+        "critical_damage": [{"total": 7.5}],
+    }
+    ((attack, ruling),) = read(threat, action={"multiplier": 3, "enhancement": 2})
+    assert ruling.multiplier == 3
+    assert attack == Attack(
+        roll=19,
+        bonus=8,
+        threat=18,
+        multiplier=3,
+        damage=(Damage(12, ("slashing",)),),
+        critical_extra=(Damage(7),),
+        enhancement=2,
+        confirmation_roll=7,
+        confirmation_bonus=12,
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "traits"),
+    [("weapon", ()), ("attack", ()), ("spell", ("spell",)), ("consumable", ("spell",))],
+)
+def test_what_is_no_weapon_is_a_spell(kind, traits):
+    """Untyped damage from anything but a weapon or an attack must not meet DR."""
+    assert read(SWING, item={"type": kind}, action={})[0][0].traits == traits
+
+
+def test_a_maneuver_whose_action_is_gone():
+    """The card's own list of CMDs then tells."""
+    assert [read(SWING, shows_cmd=cmd)[0][0].maneuver for cmd in (True, False)] == [True, False]
+
+
+def test_nonlethal_is_decided_for_each_entry():
+    """A tag or a type marks one entry, and the action's flag marks all."""
+    typed = SWING | {"damage": [{"total": 3, "types": ["nonlethal"]}]}
+    entries = [SWING, SWING | {"tags": ["nonlethal"]}, typed]
+    assert [ruling.nonlethal for _, ruling in read(*entries)] == [False, True, True]
+    assert all(ruling.nonlethal for _, ruling in read(*entries, nonlethal=True))
+
+
+def test_a_second_arrow_misfires_with_the_first():
+    """It shares the roll and the cover, but is halved by itself."""
+    misfire = {"natural": 2, "total": 22, "misfire": True}
+    first = SWING | {"attack": misfire, "choices": {"defense_modifier": 4, "half": True}}
+    _, (arrow, ruling) = read(first, SWING | {"attack": None})
+    assert (arrow.roll, arrow.defense_modifier, arrow.half, ruling.misfire) == (1, 4, False, True)
+
+
+@scenario
+async def test_a_request_holds_a_card_or_attacks(start_daemon):
+    """Either gives the same outcome. Both, neither or an absurd roll is a named error."""
+    card = {"card": {"entries": [SWING]}}
+    ready = {"attacks": [{"roll": 15, "bonus": 5, "damage": [{"amount": 12, "types": ["s"]}]}]}
+    absurd = {"card": {"entries": [{"damage": [{"total": 1e300}]}]}}
+    async with Client(start_daemon()) as client:
+        one, other, *refused = [
+            await client.socket.call("attack", {"target": live(case("skeleton")), **request})
+            for request in (card, ready, card | ready, {}, absurd)
+        ]
+    assert one["outcomes"] == other["outcomes"]
+    assert one["outcomes"][0]["taken"] == 3
+    assert [reply["error"]["code"] for reply in refused] == ["bad_message"] * 3
