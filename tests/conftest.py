@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.actors import ROOT
-from tests.support.daemon import COMMAND, Daemon, environment
+from tests.support.daemon import COMMAND, Daemon, environment, measured
 
 settings.register_profile(
     "seeded",
@@ -50,7 +50,7 @@ def cli(tmp_path, tmp_path_factory):
         done = subprocess.run(
             [*COMMAND, *map(str, args)],
             cwd=tmp_path,
-            env=environment(home, **variables),
+            env=environment(home, **measured(), **variables),
             capture_output=True,
             timeout=300,
         )

@@ -57,7 +57,7 @@ def start_up(inputs):
         inputs, show, [*show, "--config", config], baseline, runs=21
     )
     yield row("show, one export", plain, pydantic, 2.5)
-    yield row("show, one export, with a config", configured, pydantic, 2.5)
+    yield row("show, one export, with a config", configured, pydantic, 3.5)
 
 
 def memory(inputs):

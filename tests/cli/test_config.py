@@ -1,3 +1,4 @@
+import os
 import re
 import tomllib
 from dataclasses import fields
@@ -134,3 +135,28 @@ def test_a_bad_config_stops_the_command(cli, tmp_path):
     (tmp_path / "config.toml.txt").unlink()
     refused = cli("show", CASES, GAMBESON_SCOPE="some")
     assert (refused.code, refused.out, "GAMBESON_" in refused.err) == (2, "", True)
+
+
+@pytest.mark.parametrize("section", ["", "[worlds.my-world]\nvariant = 'standard'\nscope = 'all'"])
+def test_a_variable_for_one_world(tmp_path, monkeypatch, section):
+    """It is typed as freely as the file, and an underscore stands for the id's hyphen."""
+    monkeypatch.setenv("GAMBESON_WORLDS__MY_WORLD__VARIANT", "Dodge Parry")
+    monkeypatch.setenv("GAMBESON_WORLDS__MY_WORLD__DODGE_PARRY__OTHER_DR", "Half")
+    monkeypatch.setenv("GAMBESON_SCOPE", "PCs")
+    monkeypatch.setenv("GAMBESON_WATCH", os.pathsep.join("ab"))
+    settings = load(tmp_path, section)
+    rules = settings.rules_for("my-world")
+    assert (rules.variant, rules.scope) == ("dodge-parry", "pcs")
+    assert rules.dodge_parry.other_dr == "half"
+    assert settings.rules_for("another").variant == "armor-as-dr"
+    assert settings.config.watch == (Path("a"), Path("b"))
+
+
+@pytest.mark.parametrize(
+    "name", ["PORT", "DODGE_PARRY", "WORLDS__W1__VARIANT", "WORLDS__W1__SCOP", "WORLDS__W1"]
+)
+def test_a_bad_variable_is_blamed(tmp_path, monkeypatch, name):
+    """The file is not."""
+    monkeypatch.setenv(f"GAMBESON_{name}", "x")
+    with pytest.raises(ConfigError, match=r"^GAMBESON_"):
+        load(tmp_path, "port = 1")

@@ -7,6 +7,10 @@ import subprocess
 import sys
 import time
 
+import coverage
+
+from tests.support.actors import ROOT
+
 COMMAND = [sys.executable, "-m", "gambeson"]
 
 
@@ -23,6 +27,13 @@ def environment(home, **more):
         | {"COLUMNS": "80", "PYTHONUTF8": "1"}
         | {k: str(v) for k, v in (folders | more).items()}
     )
+
+
+def measured():
+    """Variables that count a process's lines too, if this one's are being counted."""
+    if not coverage.Coverage.current():
+        return {}
+    return {"COVERAGE_PROCESS_START": ROOT / "pyproject.toml", "COVERAGE_FILE": ROOT / ".coverage"}
 
 
 def free_port():
@@ -54,7 +65,7 @@ class Daemon:
         self.url = f"http://127.0.0.1:{self.port}"
         self.config = folder / "config.toml"
         self.config.write_text(config, encoding="utf-8")
-        self.env = environment(folder / "home")
+        self.env = environment(folder / "home", **measured())
         self.process = None
         self._log = folder / "daemon.log"
         self._log.touch()

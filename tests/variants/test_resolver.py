@@ -3,7 +3,7 @@
 import pytest
 
 from gambeson import Attack, Config, ConfigError, Damage, resolve_attack
-from tests.support.actors import case, pf1, suit
+from tests.support.actors import buff, case, pf1, suit
 from tests.support.attacks import parts, strike
 
 D20 = ["standard", "armor-as-dr", "dodge-parry", "components"]
@@ -110,3 +110,20 @@ def test_an_attack_follows_the_rules_of_its_target():
     )
     assert (on_npc.variant, on_npc.against, on_npc.damage) == ("standard", 18, 9)
     assert strike(case("knight"), roll=5, attacker=case("skeleton"), config=config).against == 24
+
+
+def test_flat_footed_touch_ac():
+    """The sheet has no such number: it is touch AC less what flat-footed AC loses."""
+    nimble = pf1(suit("Leather", 2), buff("Ward", "ac", 1, "deflection"), dex=16)
+    against = [
+        strike(nimble, variant="standard", touch=True, flat_footed=caught).against
+        for caught in (False, True)
+    ]
+    assert against == [14, 11]
+
+
+@pytest.mark.parametrize("variant", ["standard", "armor-as-dr", "components"])
+def test_greater_immunity_is_immunity(variant):
+    """Only Dodge and Parry turns it into a resistance."""
+    target = pf1(overrides={"greater_immunity": ["fire"]})
+    assert strike(target, "30 fire", "4 cold", variant=variant).damage == 4

@@ -1,0 +1,50 @@
+"""What release 0.1.0 stored, and what its manual showed, still works."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.support.actors import CASES, ROOT, stored_flag
+
+RELEASED = CASES.parent / "released"
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True)
+
+
+def without_result(path):
+    actor = json.loads(path.read_bytes())
+    del actor["flags"]["gambeson"]["derived"]
+    return actor
+
+
+def test_its_flags_are_current(cli, stored):
+    """With its config and its overrides, and without a warning."""
+    done = cli("diff", ".", "--json", "--exit-code")
+    assert (done.code, [row["warnings"] for row in done.rows]) == (0, [[]] * 3)
+
+
+def test_its_files_can_be_derived_again(cli, stored):
+    """The overrides and all else stay."""
+    assert cli("derive", ".", "--variant", "standard").code == 0
+    assert stored_flag(stored / "ose-plate.json")["variant"] == "standard"
+    for path in RELEASED.glob("*.json"):
+        assert without_result(stored / path.name) == without_result(path)
+
+
+def test_its_config_makes_a_report(cli, stored):
+    """With the attack that it defines."""
+    assert cli("report", ".").code == 0
+    assert b"Rapier" in (stored / "report.html").read_bytes()
+
+
+def test_its_python_example(monkeypatch):
+    """The example's own assertions hold, and every name that it had is there."""
+    monkeypatch.chdir(ROOT)
+    exec((RELEASED / "example.py.txt").read_text(), {})
+    from gambeson import Seen, foundry_totals
+
+    assert isinstance(foundry_totals((RELEASED / "knight.json").read_bytes()), Seen)
