@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
+from pydantic import TypeAdapter, ValidationError
 
 from gambeson.assessment import Assessment, assess
 from gambeson.decoding import as_utf8
 from gambeson.errors import ConfigError
 from gambeson.model.attack import Attack, Outcome
 from gambeson.model.derived import Derived
+from gambeson.model.validation import describe
 from gambeson.model.words import SystemName
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.rules.resolver import resolve
@@ -21,8 +22,7 @@ from gambeson.systems.document import Document
 from gambeson.vocabulary import require_known
 from gambeson.wording import worded
 
-if TYPE_CHECKING:
-    from pydantic import TypeAdapter
+_ATTACKS = TypeAdapter(Attack)
 
 Actor = Mapping[str, Any] | str | bytes
 """A stored actor: parsed, or as JSON text."""
@@ -66,21 +66,10 @@ def foundry_totals(actor: Actor, settings: WorldSettings | None = None) -> Found
 
 
 def _checked(attack: Attack) -> Attack:
-    from pydantic import ValidationError
-
-    from gambeson.model.validation import describe
-
     try:
-        return _attack_validator().validate_python(asdict(attack))
+        return _ATTACKS.validate_python(asdict(attack))
     except ValidationError as error:
         raise ConfigError(f"attack.{describe(error.errors()[0])}") from None
-
-
-@cache
-def _attack_validator() -> "TypeAdapter[Attack]":
-    from pydantic import TypeAdapter  # Late, because every command imports this package.
-
-    return TypeAdapter(Attack)
 
 
 def _document(actor: Actor) -> Document:

@@ -21,13 +21,11 @@ from gambeson.errors import GambesonError, NewerFormatError, UnsupportedError
 from gambeson.model.world import WorldSettings
 from gambeson.rules.resolver import resolve
 from gambeson.settings import Settings
-from gambeson.systems import parse_actor
+from gambeson.systems import SYSTEMS, parse_actor
 from gambeson.systems.pf1.card import read_card
 from gambeson.wording import worded
 
 log = structlog.get_logger()
-
-_FAMILIES = {"pf1": "d20", "ose": "descending-AC"}
 
 
 class RefusedError(Exception):
@@ -37,8 +35,8 @@ class RefusedError(Exception):
 
 
 def offer(hello: Hello, settings: Settings) -> list[OfferedVariant]:
-    family = _FAMILIES.get(hello.system, "")
-    fitting = (each for each in settings.variants.values() if each.fits(family))
+    system = SYSTEMS.get(hello.system)
+    fitting = (each for each in settings.variants.values() if system and each.fits(system.family))
     return [OfferedVariant(name=each.name, title=each.title) for each in fitting]
 
 

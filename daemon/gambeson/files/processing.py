@@ -25,6 +25,7 @@ from gambeson.files.copies import export_name, save_copy
 from gambeson.files.discovery import DistinctNames, Source, form_of
 from gambeson.files.json_file import JsonFile
 from gambeson.files.manifest import MANIFESTS, read_package
+from gambeson.files.nedb import read_nedb
 from gambeson.files.reading import read_limited
 from gambeson.files.saving import save_actor
 from gambeson.files.seal import is_sealed
@@ -210,9 +211,8 @@ def _place_of_copy(source: Source, file: ActorFile, out: Path) -> Path | None:
 
 
 def _process_database(source: Source, instructions: Instructions) -> Iterator[Result]:
-    if source.form == "nedb":
-        from gambeson.files.nedb import read_nedb as read
-    else:
+    read = read_nedb
+    if source.form == "leveldb":
         from gambeson.files.leveldb import read_leveldb as read
 
     # A world's own actors are of its system, whatever an old export has stamped on them.

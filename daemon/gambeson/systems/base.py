@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from gambeson.model.creature import Adoption, Creature
+from gambeson.model.words import Family
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.systems.document import Document
 
@@ -13,6 +14,7 @@ class SystemActor(ABC):
     """One actor, as its game system reads it."""
 
     actor_types: ClassVar[frozenset[str]]
+    family: ClassVar[Family]
     creature: Creature
 
     @abstractmethod

@@ -50,12 +50,13 @@ class _ItemData(Shape):
 
 class Ose(SystemActor):
     actor_types = frozenset({"character", "monster"})
+    family = "descending-AC"
 
     def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
         data = decode(document.body_with(document.enabled_effects()), _ActorData, document.root)
         self.creature = creature = Creature(
             system="ose",
-            family="descending-AC",
+            family=self.family,
             is_pc=document.type == "character",
             standard={},
             modifiers=[],

@@ -33,6 +33,7 @@ class _ClassOutline(Shape):
 
 class Pf1(SystemActor):
     actor_types = frozenset({"character", "npc"})
+    family = "d20"
 
     def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
         self._sheet = work_out_sheet(Actor(document, settings, live_version))
