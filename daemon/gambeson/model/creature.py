@@ -1,11 +1,11 @@
 """A creature as the rules see it, whichever game system it came from."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 
 from gambeson.model.derived import Tally
 from gambeson.model.modifier import Modifier
-from gambeson.model.words import Family
+from gambeson.model.words import CreatureTrait, Family
 
 MEDIUM = 4
 _NOT_GENERAL = frozenset({"armor", "shield", "natural", "cmd"})
@@ -58,12 +58,15 @@ class Creature:
     other_dr: list[DamageReduction] = field(default_factory=list)
     resistances: dict[str, float] = field(default_factory=dict)
     immunities: Set[str] = frozenset()
+    """Damage types."""
     greater_resistances: Set[str] = frozenset()
     greater_immunities: Set[str] = frozenset()
     fortification: Tally = field(default_factory=Tally)
     critical_feats: list[str] = field(default_factory=list)
-    traits: Set[str] = frozenset()
-    """Which of amorphous, incorporeal and swarm its attacks are."""
+    traits: Mapping[CreatureTrait, str] = field(default_factory=dict)
+    """Each with what gives it, such as an item's name or "Override"."""
+    vulnerabilities: Set[str] = frozenset()
+    hardness: float = 0
 
     # Descending-AC systems
     unprotected_ac: Tally = field(default_factory=Tally)

@@ -8,6 +8,12 @@ SystemName = Literal["pf1", "ose"]
 Family = Literal["d20", "descending-AC"]
 
 Energy = Literal["acid", "cold", "electricity", "fire", "force", "negative", "positive", "sonic"]
+CreatureTrait = Literal[
+    "aeon", "amorphous", "construct", "elemental", "incorporeal", "ooze", "ooze-like", "swarm",
+    "undead", "cold", "fire", "chaotic", "evil", "good", "lawful", "immune-to-criticals",
+    "immune-to-precision", "immune-to-nonlethal", "uncanny-dodge",
+]  # fmt: skip
+"""What a creature is, where that changes damage. Energies and alignments are its subtypes."""
 ENERGIES = frozenset[str](get_args(Energy))
 PHYSICAL = frozenset({"bludgeoning", "piercing", "slashing"})
 AMORPHOUS = ("amorphous", "elemental", "ooze", "ooze like")

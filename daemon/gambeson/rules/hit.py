@@ -89,7 +89,7 @@ def _properties(attack: Attack, attacker: Creature | None) -> set[str]:
         if attack.enhancement >= needed:
             properties |= gained
     if attacker:
-        properties |= attacker.traits
+        properties |= set(attacker.traits)
         if "natural" in properties:
             owned = ("magic", "epic")
             properties |= {kind for kind in owned for dr in attacker.other_dr if dr.names(kind)}

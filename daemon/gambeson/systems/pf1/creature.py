@@ -45,7 +45,7 @@ def creature_of(sheet: Sheet) -> Creature:
         greater_immunities=recognition.greater_grades(actor, "immunity", immunities),
         fortification=recognition.fortification(actor, warnings),
         critical_feats=recognition.critical_feats(actor),
-        traits=recognition.attack_traits(actor),
+        traits=dict.fromkeys(recognition.attack_traits(actor), "Type"),
         notes=notes,
         warnings=list(dict.fromkeys(warnings)),
     )

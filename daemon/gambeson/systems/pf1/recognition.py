@@ -6,7 +6,7 @@ from gambeson.decoding import number, reach
 from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Gear, Modifier
 from gambeson.model.stacking import STANDARD, Stack
-from gambeson.model.words import AMORPHOUS, ENERGIES, word
+from gambeson.model.words import AMORPHOUS, ENERGIES, CreatureTrait, word
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.items import NO_ARMOR, Item
 from gambeson.systems.pf1.shapes import FeatData, PhysicalData, RaceData, listed
@@ -28,7 +28,7 @@ _GRADE = "|".join(_GRADES)
 _GRADE_AFTER = re.compile(rf"fortification\W+({_GRADE})(?![ -]?[a-z0-9])")
 _GRADE_BEFORE = re.compile(rf"\b({_GRADE})\W+fortification")
 _CRITICAL_NAME = re.compile(r"(critical focus|critical mastery|\w critical)( ?\(.*)?$")
-_ATTACK_TRAITS = {
+_ATTACK_TRAITS: dict[str, CreatureTrait] = {
     **dict.fromkeys(AMORPHOUS, "amorphous"),
     "incorporeal": "incorporeal",
     "swarm": "swarm",
@@ -137,7 +137,7 @@ def _is_improved_critical(item: Item) -> bool:
     return source == _IMPROVED_CRITICAL or "improved critical" in item.true_name.lower()
 
 
-def attack_traits(actor: Actor) -> set[str]:
+def attack_traits(actor: Actor) -> set[CreatureTrait]:
     """Whether the creature is amorphous, incorporeal or a swarm."""
     kinds, has_race = [*actor.conditions], False
     for item in actor.active_items:

@@ -26,16 +26,22 @@ class Scores(Shape):
 
 class UsesAbility(Shape):
     ability: str | None = None
+    value: Any = None
+    """As typed on the lite NPC sheet."""
+    total: Any = None
+    """Stale, except that an importer leaves the printed figure here."""
 
 
 class ArmorClass(Shape):
     normal: UsesAbility | None = None
     touch: UsesAbility | None = None
+    flat_footed: UsesAbility | None = None
 
 
 class ManeuverDefense(Shape):
     str_ability: str | None = None
     dex_ability: str | None = None
+    value: Any = None
 
 
 class Valued(Shape):
@@ -89,7 +95,9 @@ class Traits(Shape):
     dr: Reductions | str | None = None
     eres: Reductions | str | None = None
     di: Any = None
+    dv: Any = None
     ci: Any = None
+    hardness: Any = None
     armor_prof: Any = None
 
 
