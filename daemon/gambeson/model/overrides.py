@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from gambeson.model.modifier import BonusType, Placement
-from gambeson.model.words import Energy
+from gambeson.model.words import CreatureTrait, Energy
 
 
 class _Strict(BaseModel):
@@ -29,6 +29,9 @@ class _Shared(_Strict):
     fortification: Literal[0, 25, 50, 75] | None = None
     greater_resistance: list[Energy] | None = None
     greater_immunity: list[Energy] | None = None
+    add_traits: list[CreatureTrait] | None = None
+    remove_traits: list[CreatureTrait] | None = None
+    """The actor's lists count after its items', and removing counts after adding."""
     modifiers: list[ExtraModifier] | None = Field(None, max_length=100)
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 Model = TypeVar("Model", "ActorOverrides", "ItemOverrides")
 
+_REDO = "Open Overrides on the sheet, set it again and save"
 _OWN_TYPES = {"dex": "dodge"} | {each: each for each in ("deflection", "dodge", "luck", "size")}
 
 
@@ -41,7 +42,9 @@ class Overrides:
         from gambeson.model.validation import describe
 
         if not isinstance(stored, dict):
-            self._warnings.append(f"The overrides on {owner} are ignored: expected an object")
+            self._warnings.append(
+                f"The overrides on {owner} are ignored: they are damaged. {_REDO}"
+            )
             return None
         given = without_nulls(stored)
         try:
@@ -49,7 +52,8 @@ class Overrides:
         except ValidationError as error:
             for problem in error.errors():
                 reason = describe(problem, model.model_fields)
-                self._warnings.append(f"An override on {owner} is ignored: {reason}")
+                stop = "" if reason.endswith("?") else "."
+                self._warnings.append(f"An override on {owner} is ignored: {reason}{stop} {_REDO}")
                 given.pop(problem["loc"][0], None)
             overrides = model.model_validate(given)
         for key, value in overrides.model_dump(exclude_none=True, exclude={"modifiers"}).items():

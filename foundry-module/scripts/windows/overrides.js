@@ -6,6 +6,10 @@ import { ID } from "../common/world.js";
 import { offeredVariants, variantTitle } from "../connection/offer.js";
 
 const ENERGIES = ["acid", "cold", "electricity", "fire", "force", "negative", "positive", "sonic"];
+const TRAITS = [
+  "aeon", "amorphous", "construct", "elemental", "incorporeal", "ooze", "ooze-like", "swarm", "undead", "cold", "fire",
+  "chaotic", "evil", "good", "lawful", "immune-to-criticals", "immune-to-precision", "immune-to-nonlethal", "uncanny-dodge",
+];
 const COMPONENTS = ["general", "armor", "shield", "natural", "dex", "deflection", "dodge", "luck", "size", "other"];
 const BONUS_TYPES = [
   "untyped", "base", "enhancement", "dodge", "haste", "inherent", "deflection", "morale", "luck", "sacred",
@@ -93,8 +97,10 @@ function editor(subject) {
   if (isPf1) {
     fields.proficient = choice("Answer", [null, true, false], stored.proficient);
     fields.fortification = choice("Fortification", [null, 0, 25, 50, 75], stored.fortification);
-    fields.greater_resistance = energies(stored.greater_resistance);
-    fields.greater_immunity = energies(stored.greater_immunity);
+    fields.greater_resistance = ticks("Energy", ENERGIES, stored.greater_resistance);
+    fields.greater_immunity = ticks("Energy", ENERGIES, stored.greater_immunity);
+    fields.add_traits = ticks("CreatureTrait", TRAITS, stored.add_traits);
+    fields.remove_traits = ticks("CreatureTrait", TRAITS, stored.remove_traits);
   }
   fields.modifiers = modifiers(stored.modifiers);
   return {
@@ -167,15 +173,17 @@ function text(value, hint) {
 }
 
 /**
+ * @param {string} group of the options' names in the language file
+ * @param {string[]} options
  * @param {unknown} chosen
  * @returns {Field}
  */
-function energies(chosen) {
-  const boxes = ENERGIES.map((id) => element("input", { type: "checkbox", checked: asList(chosen).includes(id) }));
-  const labels = boxes.map((box, at) => element("label", {}, box, localize(`Energy.${ENERGIES[at]}`)));
+function ticks(group, options, chosen) {
+  const boxes = options.map((id) => element("input", { type: "checkbox", checked: asList(chosen).includes(id) }));
+  const labels = boxes.map((box, at) => element("label", {}, box, localize(`${group}.${options[at]}`)));
   return {
     node: element("div", { className: "gambeson-energies", role: "group" }, ...labels),
-    read: () => unlessEmpty(ENERGIES.filter((_, at) => boxes[at].checked)),
+    read: () => unlessEmpty(options.filter((_, at) => boxes[at].checked)),
   };
 }
 

@@ -4,8 +4,9 @@ from gambeson.model.creature import Creature
 from gambeson.systems.pf1 import recognition
 from gambeson.systems.pf1.conditions import DENIED, HELPLESS
 from gambeson.systems.pf1.modifiers import read_modifiers
-from gambeson.systems.pf1.reductions import read_immunities, read_reductions
+from gambeson.systems.pf1.reductions import Listed
 from gambeson.systems.pf1.sheet import Sheet
+from gambeson.systems.pf1.traits import read_immunities, read_traits, read_vulnerabilities
 
 
 def creature_of(sheet: Sheet) -> Creature:
@@ -16,11 +17,10 @@ def creature_of(sheet: Sheet) -> Creature:
         notes.append(f"{cap.source} caps the Dex bonus at {cap.value:+g}")
     standard = sheet.defenses(cap)
 
-    resistances: dict[str, float] = {}
-    for entry in read_reductions(actor.traits.eres, "energy resistance", warnings):
-        for kind in (kind for kinds in entry.bypass for kind in kinds):
-            resistances.setdefault(kind, entry.amount)
-    immunities = read_immunities(actor.traits.di)
+    listed = Listed(actor, warnings)
+    resistances, immune_to = listed.resistances, listed.names("immunity")
+    traits = read_traits(actor, immune_to)
+    immunities = read_immunities(immune_to, traits, sheet.size)
 
     return Creature(
         system="pf1",
@@ -38,14 +38,16 @@ def creature_of(sheet: Sheet) -> Creature:
         conditions=actor.conditions,
         denied=sheet.loses_dex or not actor.conditions.isdisjoint(DENIED),
         helpless=not actor.conditions.isdisjoint(HELPLESS),
-        other_dr=read_reductions(actor.traits.dr, "DR", warnings),
+        other_dr=listed.other_dr,
         resistances=resistances,
         immunities=immunities,
         greater_resistances=recognition.greater_grades(actor, "resistance", set(resistances)),
         greater_immunities=recognition.greater_grades(actor, "immunity", immunities),
         fortification=recognition.fortification(actor, warnings),
         critical_feats=recognition.critical_feats(actor),
-        traits=dict.fromkeys(recognition.attack_traits(actor), "Type"),
+        traits=traits,
+        vulnerabilities=read_vulnerabilities(listed.names("vulnerability"), traits),
+        hardness=listed.hardness,
         notes=notes,
         warnings=list(dict.fromkeys(warnings)),
     )

@@ -6,10 +6,10 @@ from gambeson.decoding import number, reach
 from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Gear, Modifier
 from gambeson.model.stacking import STANDARD, Stack
-from gambeson.model.words import AMORPHOUS, ENERGIES, CreatureTrait, word
+from gambeson.model.words import ENERGIES, word
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.items import NO_ARMOR, Item
-from gambeson.systems.pf1.shapes import FeatData, PhysicalData, RaceData, listed
+from gambeson.systems.pf1.shapes import FeatData, PhysicalData, listed
 
 _MAGE_ARMOR = "IlO0CNpAIKZtNYu8"
 _IMPROVED_CRITICAL = "TbOPtIL8Fv8obXtP"
@@ -28,11 +28,6 @@ _GRADE = "|".join(_GRADES)
 _GRADE_AFTER = re.compile(rf"fortification\W+({_GRADE})(?![ -]?[a-z0-9])")
 _GRADE_BEFORE = re.compile(rf"\b({_GRADE})\W+fortification")
 _CRITICAL_NAME = re.compile(r"(critical focus|critical mastery|\w critical)( ?\(.*)?$")
-_ATTACK_TRAITS: dict[str, CreatureTrait] = {
-    **dict.fromkeys(AMORPHOUS, "amorphous"),
-    "incorporeal": "incorporeal",
-    "swarm": "swarm",
-}
 _PROFICIENCIES = {"mediumArmor": "med", "heavyArmor": "hvy", "towerShield": "twr"}
 
 
@@ -92,7 +87,10 @@ def fortification(actor: Actor, warnings: list[str]) -> Tally:
     stack = Stack(STANDARD)
     for item, percent in percents.items():
         if percent is None:
-            warnings.append(f"{item.name}: an override must say how much fortification it gives")
+            warnings.append(
+                f'"{item.name}" does not say how much fortification it gives, so it gives none. '
+                "Put Light, Moderate or Heavy before that word in its name, or set an override"
+            )
         else:
             stack.add(Modifier(percent, "fortification", "base", item.name))
     return stack.tally()
@@ -135,24 +133,3 @@ def critical_feats(actor: Actor) -> list[str]:
 def _is_improved_critical(item: Item) -> bool:
     source = item.stored.compendium_id
     return source == _IMPROVED_CRITICAL or "improved critical" in item.true_name.lower()
-
-
-def attack_traits(actor: Actor) -> set[CreatureTrait]:
-    """Whether the creature is amorphous, incorporeal or a swarm."""
-    kinds, has_race = [*actor.conditions], False
-    for item in actor.active_items:
-        data = item.data
-        if data.creature_types or data.creature_subtypes:
-            kinds += listed([data.creature_types, data.creature_subtypes])
-        if type(data) is RaceData:
-            kinds += listed([data.creature_type, data.sub_types])
-            has_race = True
-    for item in actor.named(*_ATTACK_TRAITS):
-        name = item.true_name.lower()
-        if item.stored.type == "class" and item.subtype == "racial":
-            # "Outsider (Air, Elemental)". Importers reuse such a class for other creatures.
-            creature_type, *subtypes = re.split(r"[(),]", name)
-            kinds += [creature_type] if has_race else [creature_type, *subtypes]
-        elif item.stored.type == "feat":
-            kinds.append(re.sub(r"^special quality:|\((ex|su)\)| traits$", "", name))
-    return {_ATTACK_TRAITS[kind] for kind in map(word, kinds) if kind in _ATTACK_TRAITS}

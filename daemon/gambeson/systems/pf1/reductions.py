@@ -1,78 +1,108 @@
-"""DR, energy resistance and immunities, from pf1's lists and from free text."""
+"""DR, resistances, immunities, vulnerabilities and hardness, from pf1's lists and free text."""
 
 import re
-from functools import lru_cache
 from typing import Any
 
 from gambeson.decoding import number
 from gambeson.model.creature import DamageReduction
-from gambeson.model.words import PHYSICAL, word
-from gambeson.systems.pf1.shapes import Reductions, listed
+from gambeson.model.words import word
+from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.pf1.shapes import Reductions
+from gambeson.systems.pf1.typed_text import Kind, read_text
 
-_FILLER = re.compile(r"\b(?:dr|damage reduction|resist(?:ances?)?|to|vs|none|weapons?)\b")
-_REMARK = re.compile(r"\([^()]*[a-zA-Z][^()]*\)")
-_AMOUNT = re.compile(r"[0-9]+")
-_BEFORE_AMOUNT = r"(?i)(?<!dr)(?:,|\sand)?\s+(?=(?:dr\s*)?[0-9])|,(?=[0-9])"
-_AFTER_AMOUNT = r"(?<=[0-9])[\s,]+(?=[^\W\d])"
-_LONGEST = 200
-
-
-def read_reductions(
-    stored: Reductions | str | None, what: str, warnings: list[str]
-) -> list[DamageReduction]:
-    """Each entry once, highest first. Resistances have the same form: amount and types."""
-    if not stored:
-        return []
-    found: list[DamageReduction] = []
-    if isinstance(stored, Reductions):
-        for entry in filter(None, stored.value or ()):
-            types = [word(kind) for kind in entry.types or () if kind and kind != "-"]
-            needs_all = entry.operator is False and types
-            bypass = (tuple(types),) if needs_all else tuple((kind,) for kind in types)
-            found.append(DamageReduction(number(entry.amount), bypass))
-    for text in _entries(stored if isinstance(stored, str) else stored.custom):
-        if parsed := _parse(text):
-            found.append(parsed)
-        elif re.search(r"\w", _FILLER.sub("", text.lower())):
-            warnings.append(f'The {what} "{text}" has no amount, so it does not count')
-    unique = {
-        (entry.amount, frozenset(map(frozenset, entry.bypass))): entry
-        for entry in reversed(found)
-        if entry.amount > 0
-    }
-    return sorted(unique.values(), key=lambda entry: (-entry.amount, entry.bypass))
+_REMEDIES: dict[Kind, str] = {
+    "DR": 'write it like "5/magic" or "10/-" under Damage Reduction',
+    "resistance": 'write it like "fire 10" under Energy Resistance',
+    "immunity": "tick the damage type under Damage Immunities, if it always applies",
+    "vulnerability": "tick the damage type under Damage Vulnerabilities, if it always applies",
+    "hardness": "enter it as a plain number",
+}
+_HARDNESS_FEATURE = re.compile(r"(?i)(?:special quality: )?(hardness(?: ?[0-9]+)?)(?: ?\(.*)?")
+_LONGEST_QUOTE = 80
 
 
-def _entries(custom: str | list[str] | None) -> list[str]:
-    """The system splits at semicolons. People also write `5/magic, 10/good`."""
-    entries: list[str] = []
-    for typed in listed(custom):
-        # "10/adamantine (90 points)" has a remark, but "10 (fire)" has its type in brackets.
-        bare = _REMARK.sub(" ", text := typed[:_LONGEST])
-        text = bare if re.search(r"[^\W\d]|/", _FILLER.sub("", bare.lower())) else text
-        text = re.sub(r"/\s*\+[1-5]\b", "/magic", text)  # As the third edition wrote it.
-        amount_leads = re.match(r"(?i)\W*(dr\W*)?[0-9]", text)
-        parts = re.split(_BEFORE_AMOUNT if amount_leads else _AFTER_AMOUNT, text.strip())
-        entries += parts if all(_AMOUNT.search(part) for part in parts) else [text]
-    return entries
+class Listed:
+    """All that the sheet's defense fields say, whichever of them it was typed into."""
 
+    def __init__(self, actor: Actor, warnings: list[str]) -> None:
+        self._amounts: list[tuple[Kind, DamageReduction]] = []
+        self._names: list[tuple[Kind, str]] = []
+        self._unread: list[tuple[Kind, str]] = []
+        traits = actor.traits
+        self._add(traits.dr, "DR")
+        self._add(traits.eres, "resistance")
+        self._add([traits.di, traits.ci], "immunity")
+        self._add(traits.dv, "vulnerability")
+        self._add(traits.hardness, "hardness")
+        names = (item.true_name for item in actor.named("hardness") if item.stored.type == "feat")
+        features = [found[1] for name in names if (found := _HARDNESS_FEATURE.fullmatch(name))]
+        if features and not self.hardness:
+            self._add(features, "hardness")
+            if not self.hardness:
+                warnings.append(
+                    "It has a Hardness feature but no amount, so no hardness comes off its damage. "
+                    'Add the amount to the name of that feature, as in "Hardness 10"'
+                )
+        if self._unread:
+            warnings += self._warnings()
 
-@lru_cache(maxsize=1024)
-def _parse(text: str) -> DamageReduction | None:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
-    amount = _AMOUNT.search(spaced)
-    if amount is None or len(amount[0]) > 6:
-        return None
-    rest = _FILLER.sub(" ", spaced[: amount.start()] + " " + spaced[amount.end() :])
-    rest = rest.replace(",", " or " if " or " in rest else " and ").replace("&", " and ")
-    alternatives = [
-        tuple(word(kind.strip(" .:-()")) for kind in needed if re.search(r"\w", kind))
-        for needed in (re.split(r"\band\b", part) for part in re.split(r"\bor\b|/", rest))
-    ]
-    return DamageReduction(int(amount[0]), tuple(filter(None, alternatives)))
+    @property
+    def other_dr(self) -> list[DamageReduction]:
+        """Each entry once, highest first."""
+        unique = {
+            (entry.amount, frozenset(map(frozenset, entry.bypass))): entry
+            for entry in reversed(self._entries("DR"))
+        }
+        return sorted(unique.values(), key=lambda entry: (-entry.amount, entry.bypass))
 
+    @property
+    def resistances(self) -> dict[str, float]:
+        found: dict[str, float] = {}
+        for entry in sorted(self._entries("resistance"), key=lambda e: (-e.amount, e.bypass)):
+            for kind in (kind for kinds in entry.bypass for kind in kinds):
+                found.setdefault(kind, entry.amount)
+        return found
 
-def read_immunities(stored: Any) -> set[str]:
-    typed = [part for text in listed(stored) for part in re.split(r",|\band\b", text)]
-    immunities = {word(word(each).removesuffix(" damage")) for each in typed}
-    return immunities | PHYSICAL | {"physical"} if "weapon" in immunities else immunities
+    @property
+    def hardness(self) -> float:
+        return max((entry.amount for entry in self._entries("hardness")), default=0)
+
+    def names(self, kind: Kind) -> set[str]:
+        """The immunities or the vulnerabilities, be they damage types or not."""
+        return {name for each, name in self._names if each == kind}
+
+    def _entries(self, kind: Kind) -> list[DamageReduction]:
+        return [entry for each, entry in self._amounts if each == kind and entry.amount > 0]
+
+    def _add(self, stored: Any, kind: Kind) -> None:
+        if not stored:
+            return
+        if isinstance(stored, list):
+            for each in stored:
+                self._add(each, kind)
+        elif isinstance(stored, dict):
+            self._add([stored.get("value"), stored.get("custom")], kind)
+        elif isinstance(stored, Reductions):
+            for entry in filter(None, stored.value or ()):
+                types = [word(each) for each in entry.types or () if each and each != "-"]
+                needs_all = entry.operator is False and types
+                bypass = (tuple(types),) if needs_all else tuple((each,) for each in types)
+                self._amounts.append((kind, DamageReduction(number(entry.amount), bypass)))
+            self._add(stored.custom, kind)
+        else:
+            typed = read_text(str(stored), kind)
+            self._amounts += typed.amounts
+            self._names += typed.names
+            self._unread += typed.unread
+
+    def _warnings(self) -> list[str]:
+        warnings = []
+        for kind, remedy in _REMEDIES.items():
+            text = "; ".join(dict.fromkeys(text for each, text in self._unread if each == kind))
+            if text:
+                quote = text[:_LONGEST_QUOTE] + "..." * (len(text) > _LONGEST_QUOTE)
+                warnings.append(
+                    f'The {kind} "{quote}" is unclear, so it does not count. '
+                    f"On the Attributes tab of the sheet, {remedy}"
+                )
+        return warnings
