@@ -21,10 +21,11 @@ def without_result(path):
     return actor
 
 
-def test_its_flags_are_current(cli, stored):
-    """With its config and its overrides, and without a warning."""
-    done = cli("diff", ".", "--json", "--exit-code")
-    assert (done.code, [row["warnings"] for row in done.rows]) == (0, [[]] * 3)
+def test_its_flags_still_hold(cli, stored):
+    """With its config and its overrides. Only the werewolf's breakdown grows, by its own DR."""
+    rows = cli("diff", ".", "--json").rows
+    assert [[change["key"] for change in row["changes"]] for row in rows] == [[], [], ["breakdown"]]
+    assert [row["warnings"] for row in rows] == [[]] * 3
 
 
 def test_its_files_can_be_derived_again(cli, stored):

@@ -7,6 +7,7 @@ from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import Derived, Entry, Line, tidy
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.rules.defenses import Defenses, Variant
+from gambeson.rules.listing import protections
 from gambeson.settings import Rules, Settings
 from gambeson.systems import system_of
 from gambeson.systems.document import Document
@@ -40,7 +41,8 @@ class Assessment:
     document: Document
     rules: Rules
     defenses: Defenses
-    breakdown: list[Entry]
+    entries: list[Entry]
+    """Those of the variant, with a line for each of Foundry's differences."""
     notes: list[str]
     warnings: list[str]
     seen: FoundryTotals | None
@@ -52,6 +54,10 @@ class Assessment:
     @property
     def standard(self) -> dict[str, float]:
         return {key: tally.value for key, tally in self.creature.standard.items()}
+
+    @property
+    def breakdown(self) -> list[Entry]:
+        return self.entries + protections(self.defenses)
 
     def derived(self) -> Derived:
         return Derived(

@@ -7,36 +7,53 @@ from gambeson.errors import ConfigError
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
 from gambeson.model.words import ALIGNMENTS, ENERGIES, PHYSICAL, word
-from gambeson.rules.hit import COUNTS_AS, WITHOUT_A_TYPE
+from gambeson.rules.hit import COUNTS_AS, OF_A_WEAPON, WITHOUT_A_TYPE
 from gambeson.variants import VARIANTS
 
-KNOWN = frozenset({
-    *PHYSICAL, *ENERGIES, *WITHOUT_A_TYPE, *ALIGNMENTS, "swarm",
-    *(trait for variant in VARIANTS.values() for trait in variant.traits),
-    *COUNTS_AS, *COUNTS_AS.values(), "adamantine", "brilliant energy", "incorporeal", "natural",
-    "spell", "physical", "ghost touch", "steel", "wood",
+_DAMAGE_TYPES = frozenset({
+    *PHYSICAL, *ENERGIES, *WITHOUT_A_TYPE, *ALIGNMENTS, *COUNTS_AS, *COUNTS_AS.values(),
+    *OF_A_WEAPON, *(trait for variant in VARIANTS.values() for trait in variant.traits),
+    "physical", "incorporeal", "swarm", "divine", "sacred", "profane", "psychic", "light",
+    "radiant", "necrotic", "thirst", "pressure", "desiccation", "lava", "water", "wind",
+})  # fmt: skip
+# No rule of ours reads these, but they are no slips.
+_ORDINARY_TRAITS = frozenset({
+    "thrown", "reach", "unarmed", "improvised", "masterwork", "two handed", "one handed",
+    "off hand", "charge", "ray", "touch", "breath", "breath weapon", "bomb", "trap", "siege",
+    "gun", "bow", "crossbow", "arrow", "bolt", "bullet", "ammunition", "bite", "claw", "slam",
+    "gore", "sting", "tail", "talon", "tentacle", "wing", "hoof", "grab", "constrict", "trample",
+    "rend", "rake", "flaming", "frost", "shock", "corrosive", "thundering", "keen", "vorpal",
+    "bane", "vicious", "wounding", "bone", "bronze", "stone", "obsidian", "gold", "glass",
+    "darkwood", "supernatural", "extraordinary", "alchemical", "mundane", "nonmagical",
 })  # fmt: skip
 
 
 def damage_types(text: str) -> tuple[str, ...]:
     """`slashing and fire`, `piercing/slashing` or `negative energy`, as the rulebook's words."""
     parts = map(word, re.split(r"[,/+&]|\band\b|\bor\b", re.sub(r"\bdamage\b", "", text)))
-    return tuple(
-        word(each) for part in parts for each in ([part] if part in KNOWN else part.split())
-    )
+    phrases = "|".join(each for each in sorted(_DAMAGE_TYPES) if " " in each)
+    found = (re.findall(rf"\b(?:{phrases}|\w+ energy)\b|\S+", part) for part in parts)
+    return tuple(word(each) for words in found for each in words)
 
 
 def require_known(attack: Attack, target: Creature | None = None) -> None:
     """A word that only this target's DR or resistance uses is known too."""
-    known = set(KNOWN)
+    known = set(_DAMAGE_TYPES)
     if target:
-        known.update(target.resistances, target.immunities)
+        known.update(target.resistances, target.immunities, target.vulnerabilities)
         known.update(kind for dr in target.other_dr for needed in dr.bypass for kind in needed)
-    used = [("damage type", kind) for part in attack.damage for kind in part.types]
-    for what, given in used + [("trait", trait) for trait in attack.traits]:
-        if word(given) not in known:
-            nearest = get_close_matches(word(given), known, n=1)
-            advice = (
-                f"did you mean {nearest[0].replace(' ', '-')}?" if nearest else "no rule uses it"
-            )
-            raise ConfigError(f"unknown {what} {given!r}; {advice}")
+    for part in (*attack.damage, *(attack.critical_extra or ())):
+        for kind in part.types:
+            _require("damage type", kind, known, "give a type such as slashing or fire")
+    for trait in attack.traits:
+        _require("trait", trait, known | _ORDINARY_TRAITS, "no rule uses it, so leave it out")
+
+
+def _require(what: str, given: str, known: set[str], advice: str) -> None:
+    typed = word(given)
+    if typed in known:
+        return
+    alike = sorted(each for each in known if abs(len(each) - len(typed)) <= 2)
+    for nearest in get_close_matches(typed, alike, n=1, cutoff=0.75):
+        advice = f"did you mean {nearest.replace(' ', '-')}?"
+    raise ConfigError(f"unknown {what} {given!r}; {advice}")

@@ -57,12 +57,25 @@ def _reduction(step: Step) -> str:
     return f"{step.amount:g} {step.source}" + (f"{terms} = {step.result:g}" if terms else "")
 
 
+def _scaling(step: Step, reason: str) -> str:
+    share = {0: "none of it", 0.5: "halved", 1.5: "half as much again"}[step.terms[0].amount]
+    return f"{step.amount:g} {step.source}, {share}{_why(reason)} = {step.result:g}"
+
+
+def _why(reason: str) -> str:
+    """A trait such as `immune-to-criticals` would only say the same again."""
+    return f" ({reason})" if reason and not reason.startswith("immune") else ""
+
+
 _SENTENCES: dict[Stage, Callable[[Step], str]] = {
     Stage.NO_ROLL: lambda _: "Hit: there is no attack roll",
     Stage.HELPLESS: lambda _: "Hit: a maneuver against a helpless creature succeeds",
     Stage.NATURAL_ROLL: _natural_roll,
     Stage.ATTACK_ROLL: _attack_roll,
-    Stage.NO_THREAT: lambda _: "No threat: the target is immune to critical hits",
+    Stage.UNCANNY_DODGE: lambda _: (
+        "The target has Uncanny Dodge: it is not caught flat-footed, though a feint still works"
+    ),
+    Stage.NO_THREAT: lambda s: f"No threat: the target is immune to critical hits{_why(s.reason)}",
     Stage.CONFIRMATION: _confirmation,
     Stage.CONFIRMATION_ROLL: lambda s: f"Rolled {s.amount}: {'' if s.passed else 'not '}confirmed",
     Stage.DEFENSE: _defense,
@@ -73,7 +86,12 @@ _SENTENCES: dict[Stage, Callable[[Step], str]] = {
     Stage.FORTIFICATION_ROLL: lambda s: (
         f"Fortification {s.result}%, rolled {s.amount}: {'fails' if s.passed else 'negated'}"
     ),
-    Stage.IMMUNITY: lambda s: f"{s.amount:g} {s.source}: immune",
+    Stage.FEEBLE: lambda _: "A roll below 1 is 1 nonlethal damage",
+    Stage.HALF: lambda s: _scaling(s, "a save"),
+    Stage.NATURE: lambda s: _scaling(s, s.reason),
+    Stage.IMMUNITY: lambda s: f"{s.amount:g} {s.source}: immune{_why(s.reason)}",
+    Stage.VULNERABILITY: lambda s: _scaling(s, "vulnerable"),
+    Stage.HARDNESS: _reduction,
     Stage.REDUCTION: _reduction,
     Stage.NOT_REDUCED: lambda s: f"Not taken off: {s.amount:g} of {s.source}; {s.reason}",
 }

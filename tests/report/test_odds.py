@@ -101,7 +101,7 @@ def roll_attack(dice, target, bonus):
         bonus=bonus,
         threat=15,
         damage=damage(),
-        critical_extra=damage(),
+        critical_extra=damage()[:1],
         confirmation_roll=dice.randint(1, 20),
         defense_roll=dice.randint(1, 20),
         fortification_roll=dice.randint(1, 100),
@@ -127,7 +127,7 @@ def test_the_shortcuts_change_nothing(variant):
     """Shared and filled-in answers equal the resolver's for every die, on every worked case."""
     weapon = weapon_of(ReportAttack("Mace", ("1d12-2 b", "1d2 fire"), 19, traits=("silver",)))
     falls = [
-        (Damage(max(0, blow - 2), ("b",)), Damage(fire, ("fire",)))
+        (Damage(blow - 2, ("b",)), Damage(fire, ("fire",)))
         for blow, fire in product(range(1, 13), (1, 2))
     ]
     for path in sorted(CASES.glob("[!o]*.json")):
@@ -146,7 +146,7 @@ def test_the_shortcuts_change_nothing(variant):
         normal = [resolve(target, replace(blow, roll=None, damage=fall)).damage for fall in falls]
         assert found.normal_hit == pytest.approx((min(normal), fmean(normal), max(normal)))
         if stands:
-            twice = (replace(blow, damage=a, critical_extra=b) for a, b in product(falls, falls))
+            twice = (replace(blow, damage=a, critical_extra=b[:1]) for a, b in product(falls, falls))
             critical = fmean(resolve(target, each).critical_damage for each in twice)
             assert found.critical_hit.mean == pytest.approx(critical)
 
@@ -159,3 +159,17 @@ def test_the_range_of_bonuses(modifier):
     hit = odds(target, LONGSWORD, bonuses).hit
     assert (hit[bonuses.index(even_match(target))], hit[-1]) == (0.5, 0.95)
     assert len(bonuses) <= 41
+
+
+def test_damage_that_grows_by_more_than_a_point():
+    """1d8, half as much again and less 5, gives 0, 0, 0, 1, 2, 4, 5 and 7."""
+    ray = weapon_of(ReportAttack("Ray", ("1d8 fire",), traits=("spell",)))
+    target = defenses(pf1(dv=["fire"], eres="fire 5"), "standard")
+    assert odds(target, ray, range(1)).normal_hit == (0, 19 / 8, 7)
+
+
+def test_a_roll_below_one():
+    """1d4-2 gives 1 nonlethal twice, which the undead do not take."""
+    claw = weapon_of(ReportAttack("Claw", ("1d4-2 slashing",)))
+    targets = (defenses(actor, "standard") for actor in (pf1(), case("warded-mummy")))
+    assert [odds(each, claw, range(1)).normal_hit.mean for each in targets] == [5 / 4, 3 / 4]

@@ -44,7 +44,7 @@ def test_energy_meets_resistance_and_immunity_only():
 def test_a_critical_multiplies_before_reduction():
     """Rolled extra damage replaces the multiplier, and half damage comes first too."""
     target = pf1(natural=4)
-    assert strike(target, "5 slashing", "2 fire", roll=20, multiplier=3).critical_damage == 17
+    assert strike(target, "5 slashing", "2 fire", roll=20, multiplier=3).critical_damage == 13
     assert (
         strike(target, "5 slashing", roll=20, critical_extra=parts("8 slashing")).critical_damage
         == 9

@@ -58,8 +58,14 @@ def _lowest_threat(text: str) -> int:
 @_number("--enhancement", 0, 100, 0, "The weapon's, for bypassing DR.")
 @click.option("--size", type=click.Choice(SIZES, case_sensitive=False), help="The attacker's.")
 @click.option(
-    "--trait", multiple=True, metavar="WORD", help="Such as silver, natural or swarm. Repeatable."
+    "--trait",
+    multiple=True,
+    metavar="WORD",
+    help="Such as silver, spell, area or ghost-touch. Repeatable.",
 )
+@_number("--bab", -100, 1000, None, "The attacker's base attack bonus, for the critical DC.")
+@_number("--critical-feats", 0, 100, None, "How many the attacker has, for the critical DC.")
+@click.option("--half", is_flag=True, help="Half damage, as after a save.")
 @click.option("--maneuver", is_flag=True, help="A combat maneuver.")
 @click.option("--touch", is_flag=True, help="A touch attack.")
 @click.option("--flat-footed", is_flag=True, help="The target is caught flat-footed.")
@@ -79,11 +85,12 @@ def attack(
     attacker: Path | None,
     actor: str | None,
     as_json: bool,
+    bab: int | None,
     **facts: Any,
 ) -> None:
     """Resolve one attack, step by step."""
     traits = tuple(each for given in trait for each in given.split(",") if each.strip())
-    blow = Attack(damage=tuple(map(_damage, damage)), traits=traits, **facts)
+    blow = Attack(damage=tuple(map(_damage, damage)), traits=traits, base_attack_bonus=bab, **facts)
     name, defenses = _only_actor(target, settings, actor, "choose one with --actor")
     require_known(blow, defenses.creature)
     striker = None
@@ -127,6 +134,12 @@ def _only_actor(path: Path, settings: Settings, name: str | None, advice: str) -
 def _verdict(outcome: Outcome, *, has_damage: bool) -> str:
     if not outcome.hit or not has_damage:
         return "A threat." if outcome.threat else "A hit." if outcome.hit else "A miss."
-    if outcome.threat:
-        return f"{outcome.damage} damage, or {outcome.critical_damage} if the critical stands."
-    return f"{outcome.damage} damage."
+    normal = f"{outcome.damage} damage{_nonlethal(outcome.nonlethal)}"
+    if not outcome.threat:
+        return f"{normal}."
+    critical = f"{outcome.critical_damage}{_nonlethal(outcome.critical_nonlethal)}"
+    return f"{normal}, or {critical} if the critical stands."
+
+
+def _nonlethal(part: int | None) -> str:
+    return f" ({part} of it nonlethal)" if part else ""

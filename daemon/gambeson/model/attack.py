@@ -49,7 +49,11 @@ class Attack:
     size: Size | None = None
     """The attacker's, or for a swarm its members'. Medium if unknown; Tiny for a swarm."""
     traits: tuple[str, ...] = ()
-    """Materials, alignments, `natural`, `spell`, `swarm`, `brilliant-energy` and so on."""
+    """Materials, alignments, `natural`, `spell`, `area`, `ghost-touch`, `nonlethal` and so on."""
+    base_attack_bonus: int | None = _within(-100, 1000, None)
+    """The attacker's, for the critical DC. It takes the place of an attacking actor's own."""
+    critical_feats: int | None = _within(0, 100, None)
+    """How many the attacker has; likewise."""
     maneuver: bool = False
     touch: bool = False
     flat_footed: bool = False
@@ -58,6 +62,8 @@ class Attack:
     """Added to the number to hit: cover, prone."""
     half: bool = False
     """Half damage, before any reduction."""
+    unused_reduction: int | None = _within(0, 1_000_000, None)
+    """For precision damage that was rolled by itself: that of the attacker's last hit."""
     confirmation_roll: int | None = _within(1, 20, None)
     """The natural die of the attacker's confirmation roll."""
     confirmation_bonus: int | None = _within(-10_000, 10_000, None)
@@ -80,8 +86,11 @@ class Outcome:
     against_label: str
     damage: int
     """Of a normal hit, after reduction. 0 on a miss."""
+    nonlethal: int = 0
+    """The part of `damage` that is."""
     threat: bool = False
     critical_damage: int | None = None
+    critical_nonlethal: int | None = None
     critical_check: Literal["defense", "confirmation"] | None = None
     """Who rolls next: the target to turn the critical, or the attacker to confirm it."""
     critical_dc: float | None = None
@@ -97,4 +106,8 @@ class Outcome:
     """True once the critical stands."""
     taken: int | None
     """The damage to apply. None while a roll is pending."""
+    taken_nonlethal: int = 0
+    """The part of `taken` that is."""
+    unused_reduction: int = 0
+    """Reduction and hardness that the hit was too small to use up."""
     steps: list[str]

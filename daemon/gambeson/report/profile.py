@@ -11,6 +11,7 @@ from gambeson.model.words import Family
 from gambeson.report.odds import Odds, bonuses_around, even_match, odds
 from gambeson.report.weapons import Weapon
 from gambeson.rules.defenses import Defenses, Variant
+from gambeson.rules.listing import protections
 from gambeson.text import printable
 from gambeson.variants.standard import STANDARD_RULES
 
@@ -86,6 +87,7 @@ def _immunity(against: Odds) -> Immunity:
 def _under(defenses: Defenses, by_weapon: list[Odds]) -> dict[str, object]:
     return {
         "entries": defenses.entries,
+        "protections": protections(defenses),
         "notes": defenses.notes,
         "odds": [
             {

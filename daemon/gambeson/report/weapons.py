@@ -10,7 +10,7 @@ import icepool  # type: ignore[import-untyped]
 from gambeson.errors import ConfigError
 from gambeson.model.attack import Attack, Damage
 from gambeson.model.words import word
-from gambeson.rules.hit import hit_of
+from gambeson.rules.hit import is_multiplied, kinds_of
 from gambeson.settings import ReportAttack
 from gambeson.vocabulary import damage_types, require_known
 
@@ -97,8 +97,13 @@ def _weapon_of(given: ReportAttack) -> Weapon:
         size=given.size,
         traits=given.traits,
     )
-    require_known(Attack(damage=tuple(Damage(0, types) for types, _ in parts), traits=given.traits))
-    critical = tuple(_part(types, _rolls(types, attack) @ die) for types, die in parts)
+    damage = tuple(Damage(0, types) for types, _ in parts)
+    require_known(Attack(damage=damage, traits=given.traits))
+    kinds = kinds_of(damage, given.traits)
+    critical = tuple(
+        _part(types, attack.multiplier @ die if is_multiplied(kind, kinds) else die)
+        for (types, die), kind in zip(parts, kinds, strict=True)
+    )
     if (count := math.prod(len(part.amounts) for part in critical)) > MOST_COMBINATIONS:
         raise ConfigError(
             f"on a critical hit its parts can fall in {count:,} combinations, and the limit is "
@@ -121,13 +126,7 @@ def _parse(text: str) -> tuple[tuple[str, ...], icepool.Die[int]]:
     total = icepool.Die([bonus])
     for count, sides in dice:
         total += count @ icepool.d(sides)
-    return damage_types((found[2] or "").lower()), total.clip(0, None)
-
-
-def _rolls(types: tuple[str, ...], attack: Attack) -> int:
-    """How often a critical hit rolls this part: as often as the rules count one point of it."""
-    point = Attack(multiplier=attack.multiplier, damage=(Damage(1, types),))
-    return round(sum(hit_of(point, None, critical=True).parts.values()))
+    return damage_types((found[2] or "").lower()), total
 
 
 def _part(types: tuple[str, ...], die: icepool.Die[int]) -> Part:

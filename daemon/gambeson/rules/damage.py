@@ -1,50 +1,86 @@
-"""Takes immunity, resistance and the variant's reduction off a hit."""
+"""Takes rolled damage through its stages. Each rounds down."""
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from gambeson.model.derived import Line, Tally, tidy
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.hit import Hit
 from gambeson.rules.steps import Stage, Step, Term
+from gambeson.rules.treatment import Pool, Stream, Treatment, treatments
 
 
-def damage_taken(defenses: Defenses, hit: Hit) -> tuple[int, list[Step]]:
-    """The hit points lost, and the steps that lead there."""
-    immunities = defenses.creature.immunities
-    steps: list[Step] = []
-    physical: dict[frozenset[str], float] = {}
-    other: dict[frozenset[str], float] = {}
-    for types, amount in hit.parts.items():
-        kinds = types - {"precision"}
-        is_physical = Hit.is_physical(kinds)
-        if ("precision" in types & immunities) or (is_physical and kinds <= immunities):
-            steps.append(Step(Stage.IMMUNITY, amount, _name(types)))
+class Taken(NamedTuple):
+    total: int
+    nonlethal: int
+    """The part of `total` that is."""
+    unused: int
+    """Reduction and hardness that the hit was too small to use up."""
+
+
+def damage_taken(defenses: Defenses, hit: Hit) -> tuple[Taken, list[Step]]:
+    amounts = list(hit.parts.values())
+    best, *others = treatments(defenses, hit)
+    if others:
+        best = max([best, *others], key=lambda each: treat(each, amounts).total)
+    steps = [Step(Stage.FEEBLE)] if hit.is_feeble else []
+    return treat(best, amounts, steps), steps
+
+
+def treat(treatment: Treatment, amounts: Sequence[int], steps: list[Step] | None = None) -> Taken:
+    """`steps` collects how it came about."""
+    lethal = nonlethal = unused = 0
+    for pool in treatment.pools:
+        left = _pool(pool, amounts, steps)
+        lethal, nonlethal = lethal + left.total - left.nonlethal, nonlethal + left.nonlethal
+        unused += left.unused if pool.is_physical else 0
+
+    hardness = treatment.hardness
+    if treatment.is_hardness_ignored and steps is not None:
+        steps.append(Step(Stage.NOT_REDUCED, hardness, "hardness", reason="adamantine ignores it"))
+    if not hardness or treatment.is_hardness_ignored:
+        return Taken(lethal + nonlethal, nonlethal, unused)
+    left = _less(lethal, nonlethal, hardness)
+    if steps is not None and lethal + nonlethal:
+        terms = (Term("hardness", hardness),)
+        steps.append(Step(Stage.HARDNESS, lethal + nonlethal, "in all", left.total, terms))
+    return left._replace(unused=left.unused + unused)
+
+
+def _pool(pool: Pool, amounts: Sequence[int], steps: list[Step] | None) -> Taken:
+    lethal = nonlethal = 0
+    for stream in pool.streams:
+        amount = _scaled(stream, max(0, sum([amounts[place] for place in stream.parts])), steps)
+        if stream.nonlethal:
+            nonlethal += amount
         else:
-            parts = physical if is_physical else other
-            parts[kinds] = parts.get(kinds, 0) + amount
-
-    taken: float = 0
-    if (amount := sum(physical.values())) > 0:
-        name = _name(frozenset[str]().union(*physical))
-        taken += _reduce(amount, name, defenses.physical_reduction(hit), steps)
-    for kinds, amount in other.items():
-        # Damage of several types gets through as whichever is resisted least.
-        resisted = min(map(defenses.resistance, kinds), default=0)
-        if resisted == math.inf:
-            steps.append(Step(Stage.IMMUNITY, amount, _name(kinds)))
-        else:
-            reduction = Tally([Line("resistance", resisted)] if resisted else [])
-            taken += _reduce(amount, _name(kinds), reduction, steps)
-    return math.floor(taken), steps
-
-
-def _reduce(amount: float, name: str, reduction: Tally, steps: list[Step]) -> float:
-    left = tidy(max(0, amount - reduction.value))
-    terms = tuple(Term(line.label, line.value) for line in reduction.lines)
-    steps.append(Step(Stage.REDUCTION, amount, name, left, terms))
-    steps += [Step(Stage.NOT_REDUCED, x.value, x.label, reason=x.reason) for x in reduction.ignored]
+            lethal += amount
+    reduction = sum([term.amount for term in pool.reductions])
+    if not lethal + nonlethal:  # A weakness adds nothing to a hit that does no harm.
+        return Taken(0, 0, max(0, math.ceil(reduction)))
+    left = _less(lethal, nonlethal, reduction)
+    if steps is not None:
+        if pool.reductions or not all(stream.scalings for stream in pool.streams):
+            name = pool.name if lethal else f"nonlethal {pool.name}"
+            steps.append(
+                Step(Stage.REDUCTION, lethal + nonlethal, name, left.total, pool.reductions)
+            )
+        steps += pool.bypassed
     return left
 
 
-def _name(types: frozenset[str]) -> str:
-    return " and ".join(sorted(types)) or "untyped"
+def _scaled(stream: Stream, amount: int, steps: list[Step] | None) -> int:
+    for stage, factor, reason in stream.scalings:
+        left = int(amount * factor)
+        if steps is not None:
+            steps.append(Step(stage, amount, stream.name, left, (Term("", factor),), reason=reason))
+        amount = left
+    return amount
+
+
+def _less(lethal: int, nonlethal: int, reduction: float) -> Taken:
+    """A reduction takes from the lethal damage first. A weakness adds to it, if there is any."""
+    points = math.ceil(reduction)
+    total = max(0, lethal + nonlethal - points)
+    unused = max(0, points - lethal - nonlethal)
+    return Taken(total, min(nonlethal, total) if lethal else total, unused)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from gambeson.model.attack import Attack
-from gambeson.model.creature import Creature
+from gambeson.model.creature import Creature, DamageReduction
 from gambeson.model.derived import Card, Entry, Ignored, Line, Tally
 from gambeson.model.words import Family
 from gambeson.rules.hit import Hit
@@ -66,6 +66,12 @@ class CriticalDefense(NamedTuple):
     dc: tuple[Term, ...]
 
 
+class OwnReductions(NamedTuple):
+    dr: Sequence[DamageReduction]
+    resistances: Mapping[str, float]
+    immunities: set[str]
+
+
 class Defenses(ABC):
     """One creature under one variant: its values, and how it is attacked."""
 
@@ -116,11 +122,17 @@ class Defenses(ABC):
                 tally.lines.append(Line(str(dr), dr.amount))
         return tally
 
-    def resistance(self, energy: str) -> float:
+    def resistance(self, energy: str, hit: Hit) -> float:
         creature = self.creature
         if energy in creature.immunities or energy in creature.greater_immunities:
             return math.inf
         return creature.resistances.get(energy, 0)
+
+    def own_reductions(self) -> OwnReductions:
+        """Those that the variant leaves as they are."""
+        creature = self.creature
+        immunities = {*creature.immunities, *creature.greater_immunities}
+        return OwnReductions(creature.other_dr, creature.resistances, immunities)
 
     def reduction_in_words(self) -> list[str]:
         return [str(dr) for dr in self.creature.other_dr]

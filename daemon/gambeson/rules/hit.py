@@ -1,8 +1,8 @@
-"""What a hit strikes as, and the damage that it brings before any reduction."""
+"""What a hit strikes as, and the damage that it brings before the target has a say."""
 
-from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gambeson.model.attack import SIZES, Attack, Damage
 from gambeson.model.creature import MEDIUM, Creature
@@ -21,24 +21,52 @@ COUNTS_AS = {
     "mithral": "silver", "sunsilver": "silver", "nexavaran steel": "cold iron", "epic": "magic",
     **dict.fromkeys(AMORPHOUS, "amorphous"),
     "holy": "good", "unholy": "evil", "axiomatic": "lawful", "anarchic": "chaotic",
+    "sneak": "precision", "sneak attack": "precision", "subdual": "nonlethal",
+    "non lethal": "nonlethal", "splash": "area", "spell like": "spell",
+    **dict.fromkeys(("falling", "fall", "drowning", "suffocation", "starvation"), "environmental"),
 }  # fmt: skip
-WITHOUT_A_TYPE = frozenset({"untyped", "precision", "nonlethal"})
+OF_A_WEAPON = frozenset({
+    "magic", "epic", "adamantine", "cold iron", "silver", "mithral", "steel", "iron", "wood",
+    "ghost touch", "brilliant energy", "natural", "weapon", "firearm", "melee", "ranged", "lethal",
+})  # fmt: skip
+"""Where a type of damage is expected, these say what strikes and not what it does."""
+WITHOUT_A_TYPE = frozenset({
+    "untyped", "precision", "sneak", "sneak attack", "nonlethal", "non lethal", "subdual",
+})  # fmt: skip
+_OF_AN_ATTACKER = frozenset({*AMORPHOUS, "incorporeal", "swarm"})
+
+
+class Kind(NamedTuple):
+    """Of damage. Precision damage and a weapon's untyped damage have taken the weapon's types."""
+
+    types: frozenset[str]
+    precision: bool = False
+    nonlethal: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    properties: Set[str]
-    """Its damage types, materials, alignments and traits, in the rulebook's words."""
-    nature: Set[str]
-    """Its traits, and the types of its physical damage alone."""
-    size: int
-    parts: dict[frozenset[str], float]
-    """Amounts by damage types. Precision and untyped damage have taken the weapon's types."""
+    attack: Attack
+    parts: dict[Kind, int]
+    """After a critical has multiplied them."""
     critical: bool
+    size: int
+    """The attacker's."""
+    nature: Set[str]
+    """What it really is: its traits and the attacker's, and the types of its physical damage."""
+    properties: Set[str]
+    """All that it counts as against DR: every damage type too, and what enhancement adds."""
+    is_feeble: bool = False
+    """The roll was below 1."""
 
-    @staticmethod
-    def is_physical(types: Set[str]) -> bool:
-        return not types.isdisjoint(PHYSICAL) or "physical" in types
+    def nature_of(self, energy: str) -> Set[str]:
+        """Of its damage of one energy, which may be typed as `fire persistent`."""
+        types = (kind.types for kind in self.parts if energy in kind.types)
+        return _words(self.attack.traits).union(*map(_words, types))
+
+
+def is_physical(types: Set[str]) -> bool:
+    return not types.isdisjoint(PHYSICAL) or "physical" in types
 
 
 def attacker_size(attack: Attack, attacker: Creature | None) -> int:
@@ -50,47 +78,95 @@ def attacker_size(attack: Attack, attacker: Creature | None) -> int:
 
 
 def hit_of(attack: Attack, attacker: Creature | None, *, critical: bool) -> Hit:
-    rolled = [(_types(part), float(part.amount)) for part in attack.damage]
-    if critical and attack.critical_extra is not None:
-        extra = [(_types(part), float(part.amount)) for part in attack.critical_extra]
-        rolled += [(types, amount) for types, amount in extra if "precision" not in types]
-    elif critical:
-        rolled = [(t, n if "precision" in t else n * attack.multiplier) for t, n in rolled]
+    rolled, normal = [*attack.damage], len(attack.damage)
+    if critical and attack.critical_extra:
+        rolled += [part for part in attack.critical_extra if "precision" not in _words(part.types)]
+    kinds = kinds_of(rolled, attack.traits)
+    amounts = list(zip(kinds, (part.amount for part in rolled), strict=True))
+    is_feeble = normal > 0 and sum(part.amount for part in rolled) < 1
+    if is_feeble:
+        amounts = [(Kind(kinds[0].types, nonlethal=True), 1)]
 
-    traits = _properties(attack, attacker)
-    properties = traits.union(*(types for types, _ in rolled))
-    weapon = _weapon_types([types for types, _ in rolled], is_spell="spell" in properties)
-    parts: dict[frozenset[str], float] = defaultdict(float)
-    for types, amount in rolled:
-        if types <= WITHOUT_A_TYPE:
-            types = weapon | (types & {"precision"})
-        parts[types - {"untyped", "nonlethal"}] += amount / 2 if attack.half else amount
-    nature = traits.union(*filter(Hit.is_physical, parts))
-    return Hit(properties, nature, attacker_size(attack, attacker), parts, critical)
+    multiplier = attack.multiplier if critical and attack.critical_extra is None else 1
+    parts: dict[Kind, int] = {}
+    for kind, amount in amounts:
+        times = multiplier if multiplier > 1 and is_multiplied(kind, kinds) else 1
+        parts[kind] = parts.get(kind, 0) + amount * times
+
+    typed = [_words(part.types) for part in rolled]
+    nature = _traits(attack, attacker).union(
+        *(
+            words if is_physical(kind.types) else words & OF_A_WEAPON
+            for words, kind in zip(typed, kinds, strict=True)
+        )
+    )
+    enhanced = (
+        gained for needed, gained in _BY_ENHANCEMENT.items() if attack.enhancement >= needed
+    )
+    properties = nature.union(*typed, *enhanced)
+    size = attacker_size(attack, attacker)
+    return Hit(attack, parts, critical, size, nature, properties, is_feeble)
 
 
-def _types(part: Damage) -> frozenset[str]:
-    return frozenset(word(kind) for kind in part.types if kind)
+def kinds_of(rolled: Sequence[Damage], traits: Iterable[str]) -> list[Kind]:
+    traits = _words(traits)
+    typed = [_words(part.types) for part in rolled]
+    own = [
+        frozenset(map(word, filter(None, part.types))) - WITHOUT_A_TYPE - OF_A_WEAPON
+        for part in rolled
+    ]
+    has_bare = any(
+        not types and "precision" not in words for types, words in zip(own, typed, strict=True)
+    )
+    weapon = _weapon_types(
+        frozenset[str]().union(*own), has_bare=has_bare, is_spell="spell" in traits
+    )
+    # A sneak attack with a sap is nonlethal, and the fire of a flaming sap is not.
+    leading = [
+        w
+        for types, w in zip(own, typed, strict=True)
+        if (types or weapon) & weapon and "precision" not in w
+    ]
+    is_gentle = "nonlethal" in traits or (bool(leading) and all("nonlethal" in w for w in leading))
+    return [
+        Kind(
+            types or weapon,
+            "precision" in words,
+            "nonlethal" in words or (is_gentle and not _rides(types or weapon, weapon)),
+        )
+        for types, words in zip(own, typed, strict=True)
+    ]
 
 
-def _weapon_types(rolled: list[frozenset[str]], *, is_spell: bool) -> frozenset[str]:
-    named = frozenset[str]().union(*rolled) - WITHOUT_A_TYPE
+def is_multiplied(kind: Kind, among: Iterable[Kind]) -> bool:
+    """By a critical hit: not precision damage, nor energy that rides on physical damage."""
+    return not kind.precision and not any(_rides(kind.types, other.types) for other in among)
+
+
+def _rides(types: Set[str], weapon: Set[str]) -> bool:
+    return is_physical(weapon) and not is_physical(types)
+
+
+def _weapon_types(named: frozenset[str], *, has_bare: bool, is_spell: bool) -> frozenset[str]:
     if physical := named & PHYSICAL:
         return physical
     # A sneak attack with a ray of frost is cold. A weapon that names no type is still a weapon.
-    if named and not any(types <= WITHOUT_A_TYPE - {"precision"} for types in rolled):
+    if named and not has_bare:
         return named
     return frozenset() if is_spell else frozenset({"physical"})
 
 
-def _properties(attack: Attack, attacker: Creature | None) -> set[str]:
-    properties = {word(trait) for trait in attack.traits}
-    for needed, gained in _BY_ENHANCEMENT.items():
-        if attack.enhancement >= needed:
-            properties |= gained
-    if attacker:
-        properties |= set(attacker.traits)
-        if "natural" in properties:
-            owned = ("magic", "epic")
-            properties |= {kind for kind in owned for dr in attacker.other_dr if dr.names(kind)}
-    return properties | {COUNTS_AS[each] for each in properties if each in COUNTS_AS}
+def _words(typed: Iterable[str]) -> frozenset[str]:
+    words = {word(each) for each in typed}
+    return frozenset(words | {COUNTS_AS[each] for each in words if each in COUNTS_AS})
+
+
+def _traits(attack: Attack, attacker: Creature | None) -> frozenset[str]:
+    traits = _words(attack.traits)
+    if not attacker or not (attacker.traits or attacker.other_dr):
+        return traits
+    own = set(map(word, attacker.traits))
+    gained = own & (_OF_AN_ATTACKER if "spell" in traits else _OF_AN_ATTACKER | ALIGNMENTS)
+    if "natural" in traits:
+        gained |= {kind for kind in ("magic", "epic") for dr in attacker.other_dr if dr.names(kind)}
+    return traits | _words(gained)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from gambeson.model.attack import Attack, Outcome
 from gambeson.model.creature import Creature
-from gambeson.rules.damage import damage_taken
+from gambeson.rules.damage import Taken, damage_taken
 from gambeson.rules.defenses import Against, AttackKind, CriticalDefense, Defenses
 from gambeson.rules.hit import hit_of
+from gambeson.rules.nature import NO_CRITICALS, protecting_trait
 from gambeson.rules.steps import Stage, Step, Term
 
 
@@ -35,9 +36,12 @@ def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None
         steps=[],
     )
     resolution = Resolution(outcome, [roll])
+    if attack.flat_footed and "uncanny-dodge" in defenses.creature.traits:
+        resolution.steps.append(Step(Stage.UNCANNY_DODGE))
     if outcome.hit:
-        outcome.damage, steps = damage_taken(defenses, hit_of(attack, attacker, critical=False))
-        outcome.taken = outcome.damage
+        taken, steps = damage_taken(defenses, hit_of(attack, attacker, critical=False))
+        outcome.damage, outcome.nonlethal = taken.total, taken.nonlethal
+        _settle(outcome, taken)
         resolution.steps += steps
         if _threatens(attack, defenses.creature):
             _resolve_threat(resolution, defenses, attack, attacker)
@@ -67,8 +71,9 @@ def _resolve_threat(
     resolution: Resolution, defenses: Defenses, attack: Attack, attacker: Creature | None
 ) -> None:
     outcome, target = resolution.outcome, defenses.creature
-    if not target.immunities.isdisjoint({"critical hits", "criticals", "critical"}):
-        resolution.steps.append(Step(Stage.NO_THREAT))
+    hit = hit_of(attack, attacker, critical=True)
+    if trait := protecting_trait(target, NO_CRITICALS, hit):
+        resolution.steps.append(Step(Stage.NO_THREAT, reason=trait))
         return
     outcome.threat = True
     outcome.fortification = defenses.fortification
@@ -79,11 +84,16 @@ def _resolve_threat(
     if stands is not False and outcome.fortification:
         stands = _fortify(resolution, attack.fortification_roll, is_next=bool(stands))
 
-    outcome.critical_damage, steps = damage_taken(defenses, hit_of(attack, attacker, critical=True))
+    taken, steps = damage_taken(defenses, hit)
+    outcome.critical_damage, outcome.critical_nonlethal = taken.total, taken.nonlethal
     if stands is not False:
         resolution.critical_steps = steps
         outcome.critical = bool(stands)
-        outcome.taken = outcome.critical_damage if stands else None
+        _settle(outcome, taken if stands else None)
+
+
+def _settle(outcome: Outcome, taken: Taken | None) -> None:
+    outcome.taken, outcome.taken_nonlethal, outcome.unused_reduction = taken or (None, 0, 0)
 
 
 def _confirm(resolution: Resolution, attack: Attack) -> bool | None:

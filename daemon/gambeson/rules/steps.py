@@ -16,9 +16,15 @@ class Stage(Enum):
     DEFENSE_ROLL = auto()
     FORTIFICATION = auto()
     FORTIFICATION_ROLL = auto()
+    UNCANNY_DODGE = auto()
+    FEEBLE = auto()
+    HALF = auto()
+    NATURE = auto()
     IMMUNITY = auto()
+    VULNERABILITY = auto()
     REDUCTION = auto()
     NOT_REDUCED = auto()
+    HARDNESS = auto()
 
 
 class Term(NamedTuple):

@@ -48,6 +48,7 @@ class ArmorAsDR(Defenses):
         flat_critical = _flat_critical_defense(creature, dr, burdens, general)
         critical = (flat_critical + _unless_denied(creature, agile)).rounded_down()
         self._agile_share_of_critical = critical.value - flat_critical.rounded_down().value
+        modifier = _critical_dc_modifier(creature.base_attack_bonus, creature.critical_feats)
 
         entries = [
             defense.rounded_down().entry("defense", "Defense"),
@@ -56,7 +57,7 @@ class ArmorAsDR(Defenses):
             Entry("dr_bypass", "Bypassed by", self._rank.bypass, note=why),
             Entry("dr_bypass_size", "Bypassed by size", self._rank.size),
             critical.entry("critical_defense", "Critical defense"),
-            _critical_dc_modifier(creature).entry("critical_dc_modifier", "Critical DC modifier"),
+            modifier.entry("critical_dc_modifier", "Critical DC modifier"),
             creature.fortification.entry("fortification", "Fortification %"),
         ]
         is_hasted = any(each.type == "haste" for each in general.counted)
@@ -71,7 +72,7 @@ class ArmorAsDR(Defenses):
     def critical_defense(self, attack: Attack, attacker: Creature | None) -> CriticalDefense | None:
         dc = (
             Term("die", attack.roll or 0),
-            Term("attacker", _critical_dc_modifier(attacker).value if attacker else 0),
+            Term("attacker", _attackers_modifier(attack, attacker)),
             Term("size", max(0, attacker_size(attack, attacker) - self.creature.size)),
         )
         lost = self._agile_share_of_critical if attack.flat_footed else 0
@@ -203,9 +204,16 @@ def _flat_critical_defense(creature: Creature, dr: Tally, burdens: Tally, genera
     return critical
 
 
-def _critical_dc_modifier(attacker: Creature) -> Tally:
-    feats = attacker.critical_feats
-    bonus = attacker.base_attack_bonus
+def _attackers_modifier(attack: Attack, attacker: Creature | None) -> float:
+    bonus, feats = (attacker.base_attack_bonus, attacker.critical_feats) if attacker else (0, [])
+    if attack.base_attack_bonus is not None:
+        bonus = attack.base_attack_bonus
+    if attack.critical_feats is not None:
+        feats = ["Critical feat"] * attack.critical_feats
+    return _critical_dc_modifier(bonus, feats).value
+
+
+def _critical_dc_modifier(bonus: float, feats: list[str]) -> Tally:
     tally = Tally().plus(f"Half of base attack bonus {bonus:+g}", bonus // 2)
     tally.lines += [Line(feat, 1) for feat in feats[:10]]
     tally.ignored += [Ignored(feat, 1, "10 critical feats count at most") for feat in feats[10:]]

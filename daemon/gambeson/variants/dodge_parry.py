@@ -10,7 +10,7 @@ from gambeson.model.derived import Entry, Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Policy, Stack, by_type
 from gambeson.model.words import ENERGIES
-from gambeson.rules.defenses import BASE, Against, AttackKind, Defenses, Variant
+from gambeson.rules.defenses import BASE, Against, AttackKind, Defenses, OwnReductions, Variant
 from gambeson.rules.hit import Hit
 from gambeson.rules.protection import natural_armor, protection
 
@@ -129,8 +129,18 @@ class DodgeParry(Defenses):
             (each for each in self._weaknesses if each.is_bypassed_by(hit.properties)), None
         )
 
-    def resistance(self, energy: str) -> float:
-        return self._resistance.get(energy, 0) if energy in ENERGIES else super().resistance(energy)
+    def resistance(self, energy: str, hit: Hit) -> float:
+        if energy not in ENERGIES:
+            return super().resistance(energy, hit)
+        if IGNORES_ARMOR & hit.nature_of(energy):
+            from_level = _resistances(self.creature, armor_rating=0).get(energy)
+            return from_level.value if from_level else 0
+        return self._resistance.get(energy, 0)
+
+    def own_reductions(self) -> OwnReductions:
+        _, resistances, immunities = super().own_reductions()
+        others = {kind: amount for kind, amount in resistances.items() if kind not in ENERGIES}
+        return OwnReductions((), others, immunities - ENERGIES)
 
     def reduction_in_words(self) -> list[str]:
         weaknesses = [

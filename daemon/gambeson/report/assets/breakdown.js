@@ -13,7 +13,7 @@ export function breakdown(actor, variant) {
     { className: "breakdown" },
     ...["standard", variant].flatMap((name) => [
       element("h3", {}, variants[name].title),
-      element("div", { className: "entries" }, ...actor.under[name].entries.map(explained)),
+      element("div", { className: "entries" }, ...[...actor.under[name].entries, ...actor.under[name].protections].map(explained)),
     ]),
     remarks.length > 0 && element("ul", { className: "aside" }, ...remarks.map((text) => element("li", {}, text))),
     element("p", { className: "aside" }, charts, " · From ", element("bdi", {}, actor.file)),

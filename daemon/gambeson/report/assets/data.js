@@ -30,7 +30,7 @@
  * @property {number} firstBonus
  * @property {string[]} notes
  * @property {string[]} warnings
- * @property {Record<string, {entries: Entry[], notes: string[], odds: Odds[]}>} under By variant.
+ * @property {Record<string, {entries: Entry[], protections: Entry[], notes: string[], odds: Odds[]}>} under By variant.
  */
 
 /**

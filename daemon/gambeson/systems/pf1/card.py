@@ -13,7 +13,6 @@ from gambeson.model.words import ALIGNMENTS
 ENTRY_LIMIT = 100
 
 _MANEUVERS = ("mcman", "rcman")
-_WEAPONS = ("weapon", "attack")
 
 _Total = Annotated[float, Field(ge=-10_000, le=10_000)]
 _Small = Annotated[float, Field(ge=-100, le=100)]
@@ -104,7 +103,6 @@ class CardFacts(_Facts):
 class Ruling(_Facts):
     """What showing and applying an entry takes, beyond its outcome."""
 
-    nonlethal: bool
     misfire: bool
     multiplier: int
 
@@ -117,7 +115,6 @@ def read_card(card: CardFacts) -> Iterator[tuple[Attack, Ruling]]:
         aimed = entry if entry.attack else aimed
         attack = _with_threat(_attack(card, entry, aimed), entry, card.action)
         ruling = Ruling(
-            nonlethal=_is_nonlethal(card, entry),
             misfire=bool(aimed.attack and aimed.attack.misfire),
             multiplier=attack.multiplier,
         )
@@ -127,14 +124,15 @@ def read_card(card: CardFacts) -> Iterator[tuple[Attack, Ruling]]:
 def _attack(card: CardFacts, entry: EntryFacts, aimed: EntryFacts) -> Attack:
     action = card.action or CardAction()
     roll, bonus = _to_hit(aimed.attack)
+    traits = _traits(card.item, card.action) if card.item and card.action else ()
     return Attack(
         roll=roll,
         bonus=bonus,
         multiplier=1,
-        damage=_with_minimum(_parts(entry.damage)),
+        damage=_parts(entry.damage),
         critical_extra=_parts(entry.critical_damage) or None,
         enhancement=max(0, int(action.enhancement or 0)),
-        traits=tuple(_traits(card.item, card.action)) if card.item and card.action else (),
+        traits=(*traits, *["nonlethal"] * _is_nonlethal(card, entry)),
         maneuver=action.type in _MANEUVERS if action.type else card.shows_cmd,
         touch=action.touch,
         flat_footed=aimed.choices.flat_footed,
@@ -178,7 +176,7 @@ def _traits(item: CardItem, action: CardAction) -> Iterator[str]:
             yield alignment
     if item.sub_type == "natural":
         yield "natural"
-    if item.type not in _WEAPONS:
+    if item.type == "spell":
         yield "spell"
 
 
@@ -186,18 +184,10 @@ def _parts(rolls: list[DamageRoll]) -> tuple[Damage, ...]:
     return tuple(Damage(math.floor(roll.total), tuple(roll.types)) for roll in rolls)
 
 
-def _with_minimum(parts: tuple[Damage, ...]) -> tuple[Damage, ...]:
-    """The card shows a sum below 1 as 1 nonlethal, while its rolls keep their real totals."""
-    shortfall = 1 - sum(part.amount for part in parts)
-    if not parts or shortfall <= 0:
-        return parts
-    return (replace(parts[0], amount=parts[0].amount + shortfall), *parts[1:])
-
-
 def _is_nonlethal(card: CardFacts, entry: EntryFacts) -> bool:
-    """The whole hit is, if any part of it is. pf1 tags a nonlethal weapon and a sum below 1."""
-    is_typed = any("nonlethal" in part.types for part in entry.damage)
-    return card.nonlethal or is_typed or "nonlethal" in entry.tags
+    """pf1 tags the buttons of a nonlethal weapon, but also those of a roll below 1."""
+    is_tagged = "nonlethal" in entry.tags and sum(part.total for part in entry.damage) >= 1
+    return card.nonlethal or is_tagged
 
 
 def _face(natural: float) -> int:

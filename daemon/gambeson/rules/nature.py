@@ -1,0 +1,57 @@
+"""What a creature is, and what that does to a hit: oozes, swarms, the incorporeal, the undead."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gambeson.model.creature import Creature
+from gambeson.model.words import CreatureTrait
+from gambeson.rules.hit import TINY, Hit, is_physical
+from gambeson.rules.steps import Stage
+
+_SHAPELESS: tuple[CreatureTrait, ...] = ("ooze", "elemental", "amorphous")
+NO_CRITICALS = (*_SHAPELESS, "aeon", "swarm", "immune-to-criticals", "incorporeal")
+NO_PRECISION = (*_SHAPELESS, "immune-to-precision", "incorporeal")
+NO_NONLETHAL = ("undead", "construct", "immune-to-nonlethal")
+
+_NOT_A_WEAPON = frozenset({"spell", "area", "environmental"})
+_REACH_THE_INCORPOREAL = frozenset({"force", "positive"})
+
+
+class Scaling(NamedTuple):
+    stage: Stage
+    factor: float
+    source: str = ""
+
+
+def protecting_trait(target: Creature, among: tuple[str, ...], hit: Hit) -> str | None:
+    """The first of these that the target has, and that works against this hit."""
+    for trait in among if target.traits else ():
+        if trait in target.traits and not (trait == "incorporeal" and "ghost touch" in hit.nature):
+            return trait
+    return None
+
+
+def scalings(target: Creature, types: frozenset[str], hit: Hit) -> Iterator[Scaling]:
+    if "incorporeal" in target.traits:
+        yield from _against_the_incorporeal(types, hit)
+    if "swarm" in target.traits:
+        yield from _against_a_swarm(target.size, types, hit)
+
+
+def _against_the_incorporeal(types: frozenset[str], hit: Hit) -> Iterator[Scaling]:
+    if types & _REACH_THE_INCORPOREAL or not hit.nature.isdisjoint(("ghost touch", "incorporeal")):
+        return
+    if hit.properties.isdisjoint(("spell", "magic")):
+        yield Scaling(Stage.NATURE, 0, "it is incorporeal, and this is not magical")
+    else:
+        yield Scaling(Stage.NATURE, 0.5, "it is incorporeal")
+
+
+def _against_a_swarm(size: int, types: frozenset[str], hit: Hit) -> Iterator[Scaling]:
+    if is_physical(types):
+        if size < TINY and hit.nature.isdisjoint(_NOT_A_WEAPON):
+            yield Scaling(Stage.NATURE, 0, "no weapon hurts a swarm of such small creatures")
+        elif size == TINY and types.isdisjoint(("bludgeoning", "physical")):
+            yield Scaling(Stage.NATURE, 0.5, "it is a swarm of Tiny creatures")
+    if "area" in hit.properties:
+        yield Scaling(Stage.NATURE, 1.5, "an area effect against a swarm")
