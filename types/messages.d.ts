@@ -21,8 +21,12 @@ interface Attack {
   enhancement?: number;
   /** The attacker's, or for a swarm its members'. Medium if unknown; Tiny for a swarm. */
   size?: "fine" | "diminutive" | "tiny" | "small" | "medium" | "large" | "huge" | "gargantuan" | "colossal" | null;
-  /** Materials, alignments, `natural`, `spell`, `swarm`, `brilliant-energy` and so on. */
+  /** Materials, alignments, `natural`, `spell`, `area`, `ghost-touch`, `nonlethal` and so on. */
   traits?: Array<string>;
+  /** The attacker's, for the critical DC. It takes the place of an attacking actor's own. */
+  base_attack_bonus?: number | null;
+  /** How many the attacker has; likewise. */
+  critical_feats?: number | null;
   maneuver?: boolean;
   touch?: boolean;
   /** The target is caught flat-footed. */
@@ -31,6 +35,8 @@ interface Attack {
   defense_modifier?: number;
   /** Half damage, before any reduction. */
   half?: boolean;
+  /** For precision damage that was rolled by itself: that of the attacker's last hit. */
+  unused_reduction?: number | null;
   /** The natural die of the attacker's confirmation roll. */
   confirmation_roll?: number | null;
   /** If it differs from `bonus`. */
@@ -263,8 +269,11 @@ interface Outcome {
   against_label: string;
   /** Of a normal hit, after reduction. 0 on a miss. */
   damage: number;
+  /** The part of `damage` that is. */
+  nonlethal?: number;
   threat?: boolean;
   critical_damage?: number | null;
+  critical_nonlethal?: number | null;
   /** Who rolls next: the target to turn the critical, or the attacker to confirm it. */
   critical_check?: "defense" | "confirmation" | null;
   critical_dc?: number | null;
@@ -280,6 +289,10 @@ interface Outcome {
   critical?: boolean;
   /** The damage to apply. None while a roll is pending. */
   taken: number | null;
+  /** The part of `taken` that is. */
+  taken_nonlethal?: number;
+  /** Reduction and hardness that the hit was too small to use up. */
+  unused_reduction?: number;
   steps: Array<string>;
 }
 
@@ -308,7 +321,6 @@ interface Role {
 
 /** What showing and applying an entry takes, beyond its outcome. */
 interface Ruling {
-  nonlethal: boolean;
   misfire: boolean;
   multiplier: number;
 }

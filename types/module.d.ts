@@ -22,8 +22,8 @@ type Adjustments = Pick<Choices, "defense_modifier" | "flat_footed" | "half">;
 interface RowRecord extends Choices {
   target?: string;
   applied?: number | null;
-  /** How it was applied. */
-  nonlethal?: boolean | null;
+  /** The part of it that was nonlethal. */
+  nonlethal?: number | null;
 }
 
 interface Row {

@@ -2,10 +2,11 @@
 
 import pytest
 
+from gambeson import resolve_attack
 from gambeson.model.attack import Attack, Damage
 from gambeson.systems.pf1.card import CardFacts, read_card
 from tests.bridge.test_bridge import Client, live, scenario
-from tests.support.actors import case
+from tests.support.actors import case, pf1
 
 SWING = {"attack": {"natural": 15, "total": 20}, "damage": [{"total": 12, "types": ["slashing"]}]}
 
@@ -38,10 +39,10 @@ def test_a_threat():
 
 @pytest.mark.parametrize(
     ("kind", "traits"),
-    [("weapon", ()), ("attack", ()), ("spell", ("spell",)), ("consumable", ("spell",))],
+    [("weapon", ()), ("attack", ()), ("spell", ("spell",)), ("consumable", ()), ("feat", ())],
 )
-def test_what_is_no_weapon_is_a_spell(kind, traits):
-    """Untyped damage from anything but a weapon or an attack must not meet DR."""
+def test_only_a_spell_is_a_spell(kind, traits):
+    """So the untyped damage of a feat or an item meets DR."""
     assert read(SWING, item={"type": kind}, action={})[0][0].traits == traits
 
 
@@ -54,8 +55,9 @@ def test_nonlethal_is_decided_for_each_entry():
     """A tag or a type marks one entry, and the action's flag marks all."""
     typed = SWING | {"damage": [{"total": 3, "types": ["nonlethal"]}]}
     entries = [SWING, SWING | {"tags": ["nonlethal"]}, typed]
-    assert [ruling.nonlethal for _, ruling in read(*entries)] == [False, True, True]
-    assert all(ruling.nonlethal for _, ruling in read(*entries, nonlethal=True))
+    for flag, expected in ((False, [0, 12, 3]), (True, [12, 12, 3])):
+        attacks = [attack for attack, _ in read(*entries, nonlethal=flag)]
+        assert [resolve_attack(pf1(), each).nonlethal for each in attacks] == expected
 
 
 def test_a_second_arrow_misfires_with_the_first():

@@ -146,7 +146,9 @@ def test_the_shortcuts_change_nothing(variant):
         normal = [resolve(target, replace(blow, roll=None, damage=fall)).damage for fall in falls]
         assert found.normal_hit == pytest.approx((min(normal), fmean(normal), max(normal)))
         if stands:
-            twice = (replace(blow, damage=a, critical_extra=b[:1]) for a, b in product(falls, falls))
+            twice = (
+                replace(blow, damage=a, critical_extra=b[:1]) for a, b in product(falls, falls)
+            )
             critical = fmean(resolve(target, each).critical_damage for each in twice)
             assert found.critical_hit.mean == pytest.approx(critical)
 

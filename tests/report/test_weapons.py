@@ -10,7 +10,7 @@ from gambeson.settings import ReportAttack
     [
         ("2d3+4 slashing", Part(("slashing",), range(6, 11), (1, 2, 3, 2, 1))),
         (" D2 + 1d2 - 1 Cold and Fire", Part(("cold", "fire"), range(1, 4), (1, 2, 1))),
-        ("1d4-2 piercing", Part(("piercing",), range(3), (2, 1, 1))),
+        ("1d4-2 piercing", Part(("piercing",), range(-1, 3), (1, 1, 1, 1))),
         ("7", Part((), range(7, 8), (1,))),
     ],
 )

@@ -17,7 +17,9 @@ def test_defenses(row):
     assert {key: values[key] for key in row["values"]} == row["values"]
 
 
-@pytest.mark.parametrize("row", rows("attacks.jsonl") + rows("damage.jsonl"), ids=lambda r: f"{r['target']} {r['args']}")
+@pytest.mark.parametrize(
+    "row", rows("attacks.jsonl") + rows("damage.jsonl"), ids=lambda r: f"{r['target']} {r['args']}"
+)
 def test_attacks(row, cli):
     """Every listed result is met, through the command."""
     args = [CASES.parent / a if a.startswith("actors/") else a for a in shlex.split(row["args"])]

@@ -208,6 +208,8 @@ def test_the_breakdown_lists_all_that_protects(variant):
     spared = "piercing, critical hits, precision damage, nonlethal damage"
     own = [listed.get(label) for label in ("Own DR", "Resists", "Immune to")]
     converted = variant == "dodge-parry"
-    assert own == ([None, None, spared] if converted else ["5/silver", "acid 10", f"cold, {spared}"])
+    assert own == (
+        [None, None, spared] if converted else ["5/silver", "acid 10", f"cold, {spared}"]
+    )
     assert (listed["Vulnerable to"], listed["Hardness"]) == ("fire", 3)
     assert listed["Traits"] == "cold, incorporeal, undead"

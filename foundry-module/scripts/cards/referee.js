@@ -70,11 +70,13 @@ async function perform({ adjust, apply, index, messageId, roll, target }, user) 
     return true;
   }
   if (!apply || apply !== outcome.taken) return false;
+  const nonlethal = outcome.taken_nonlethal;
   // Noted first: if the tab dies in between, damage is missed once rather than taken twice.
-  if (!(await store({ applied: apply, nonlethal: ruling.nonlethal || null }))) return false;
+  if (!(await store({ applied: apply, nonlethal: nonlethal || null }))) return false;
   try {
     const critMult = outcome.critical ? ruling.multiplier : 0;
-    await actor.applyDamage(apply, { asNonlethal: ruling.nonlethal, critMult });
+    if (apply > nonlethal) await actor.applyDamage(apply - nonlethal, { asNonlethal: false, critMult });
+    if (nonlethal) await actor.applyDamage(nonlethal, { asNonlethal: true, critMult });
   } catch (error) {
     await store({ applied: null });
     throw error;

@@ -16,7 +16,7 @@ import { recordOf } from "./referee.js";
 export function resolvedRow(message, { entry, outcome, ruling, target }, resolveAgain) {
   const record = recordOf(message, entry.index, target);
   // The target may have changed since, even through this very hit. Today's outcome would mislead.
-  if (record.applied != null) return appliedRow(target, record.applied, record.nonlethal ?? ruling.nonlethal);
+  if (record.applied != null) return appliedRow(target, record.applied, record.nonlethal);
   /** @type {Act} */
   const act = async (action) => {
     const isDone = await relay.ask("act", { ...action, messageId: message.id, index: entry.index, target });
@@ -30,7 +30,7 @@ export function resolvedRow(message, { entry, outcome, ruling, target }, resolve
     element("span", `gambeson-badge gambeson-${verdict.toLowerCase()}`, localize(`Row.${verdict}`)),
     element("ul", "gambeson-steps", ...outcome.steps.map((step) => element("li", {}, step))),
     adjustments(entry, record, act),
-    nextStep(ruling, outcome, act),
+    nextStep(outcome, act),
   );
 }
 
@@ -110,14 +110,13 @@ function adjustments(entry, record, act) {
 }
 
 /**
- * @param {Ruling} ruling
  * @param {Outcome} outcome
  * @param {Act} act
  */
-function nextStep(ruling, { pending, taken }, act) {
+function nextStep({ pending, taken, taken_nonlethal }, act) {
   if (pending) return button(localize(`Row.Roll.${pending}`), () => act({ roll: pending }), "gambeson-primary");
   if (!taken) return null;
-  return button(localize("Row.Apply", { damage: inWords(taken, ruling.nonlethal) }), () => act({ apply: taken }), "gambeson-primary");
+  return button(localize("Row.Apply", { damage: inWords(taken, taken_nonlethal) }), () => act({ apply: taken }), "gambeson-primary");
 }
 
 /**
@@ -125,5 +124,6 @@ function nextStep(ruling, { pending, taken }, act) {
  * @param {RowRecord["nonlethal"]} nonlethal
  */
 function inWords(amount, nonlethal) {
+  if (nonlethal && nonlethal < amount) return localize("Row.Mixed", { amount, nonlethal });
   return localize(nonlethal ? "Row.Nonlethal" : "Row.Damage", { amount });
 }
