@@ -90,7 +90,7 @@ class Listed:
                 self._amounts.append((kind, DamageReduction(number(entry.amount), bypass)))
             self._add(stored.custom, kind)
         else:
-            typed = read_text(str(stored), kind)
+            typed = read_text(f"{stored:g}" if type(stored) is float else str(stored), kind)
             self._amounts += typed.amounts
             self._names += typed.names
             self._unread += typed.unread

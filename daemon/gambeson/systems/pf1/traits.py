@@ -31,14 +31,15 @@ _BY_IMMUNITY: dict[str, CreatureTrait] = {
 # called "Sneak Attack" deals the damage.
 _BY_FEATURE: dict[str, CreatureTrait] = {
     **{f"{body} traits": _BY_WORD[body] for body in _BODIES},
-    **{each: _BY_WORD[each] for each in ("amorphous", "incorporeal", "ooze like")},
+    **{each: _BY_WORD[each] for each in ("amorphous", "incorporeal", "ooze like", "swarm")},
     "critical hits": "immune-to-criticals",
     "precision damage": "immune-to-precision",
     "uncanny dodge": "uncanny-dodge",
     "improved uncanny dodge": "uncanny-dodge",
 }
 _FEATURE_WORDS = (
-    "traits", "amorphous", "incorporeal", "ooze", "critical hits", "precision", "uncanny", "immun",
+    "traits", "amorphous", "incorporeal", "ooze", "swarm", "critical hits", "precision", "uncanny",
+    "immun",
 )  # fmt: skip
 _AROUND_FEATURE = re.compile(r"^special quality:|\([^()]*\)")
 _IMMUNITY_FEATURE = re.compile(r"immun(?:e|ity) to (.*?)(?: damage)?")
@@ -51,7 +52,9 @@ _WEAPONS = frozenset({"weapon", "weapons"})
 
 def creature_types(actor: Actor) -> set[str]:
     """Such as `animal` or `magical beast`, without the subtypes."""
-    return set(_types_and_subtypes(actor)) & _CREATURE_TYPES
+    found = set(_types_and_subtypes(actor)) & _CREATURE_TYPES
+    has_race = any(type(item.data) is RaceData for item in actor.not_feats)
+    return found or ({"humanoid"} if has_race else set())  # Packs leave out a race's default.
 
 
 def read_traits(actor: Actor, immune_to: Set[str]) -> Traits:

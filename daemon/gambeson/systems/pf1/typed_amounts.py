@@ -34,6 +34,8 @@ _TOKEN = re.compile(
     r"cold[ -]iron|alchemical silver|and/or|non-lethal|^-[0-9]+|[0-9]+(?:[.d][0-9]+)?"
     r"|[^\W\d_]+|[^\s.:=*'\"]"
 )
+# In "magic slashing or bludgeoning", both are magic.
+_MAGIC_WEAPONS = re.compile(r"or magic {0}(?: or {0})+".format(f"(?:{'|'.join(PHYSICAL)})"))
 _AMOUNT = re.compile(r"[0-9]{1,6}")
 
 
@@ -153,12 +155,7 @@ def _bypass(entry: _Entry, is_alone: bool) -> Bypass | None:
             else:
                 return None
         alternatives += [tuple(dict.fromkeys(needed))] if needed else []
-    if (
-        joined[1:2] == ["magic"]
-        and PHYSICAL.issuperset(set(joined[2:]) - {"or"})
-        and joined[2:3] != ["or"]
-    ):
-        # In "magic slashing or bludgeoning", both are magic.
+    if _MAGIC_WEAPONS.fullmatch(" ".join(joined)):
         alternatives = [tuple(dict.fromkeys(("magic", *each))) for each in alternatives]
     return tuple(dict.fromkeys(each for needed in alternatives for each in _aligned(needed)))
 

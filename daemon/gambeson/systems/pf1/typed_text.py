@@ -27,11 +27,12 @@ _LATE_LABEL = re.compile(
     r"(resistance|immunity|vulnerability|hardness|dr)\b(?! to\b)"
 )
 _STATISTIC = "sr|spell resistance|channel resistance|fast heal(?:ing)?|regen(?:eration)?"
-_OTHER_STATISTIC = re.compile(
+_IRRELEVANT = re.compile(
     r"(?i)\bregen(?:eration)? ?[0-9]+ ?(?:/[a-z ]+|\([^()]*\))"
     rf"|\b(?:{_STATISTIC}|hp)[ :=+]{{0,3}}[0-9]+"
     rf"|\b[0-9]+ ?(?:{_STATISTIC}|hp|hit points|points|pts)\b(?![ :=+]{{0,3}}[0-9])"
     r"(?: left| remaining| max)?"
+    r"|\b(?:poison|disease|level drain|energy drain)\b(?: ?\+?[0-9]+(?=[,;]|$))?"
 )
 _REMARK = re.compile(r"([0-9] ?)?(?:\(([^()]*)\)|\[([^\[\]]*)\])")
 _BETWEEN_NAMES = re.compile(r"(?i)[,/&]|\b(?:and|or)\b")
@@ -54,8 +55,8 @@ class Typed:
 @lru_cache(maxsize=1024)
 def read_text(text: str, kind: Kind) -> Typed:
     """`kind` is the field's. A label such as "Resist" changes it, up to the next semicolon."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text.replace("\n", ";"))
-    plain = _OTHER_STATISTIC.sub(",", " ".join(spaced.split()))
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", re.sub(r"[\n|]", ";", text))
+    plain = _IRRELEVANT.sub(",", " ".join(spaced.split()))
     for _ in range(2):  # A remark may hold another.
         plain = _REMARK.sub(lambda found: _without_remark(found, kind), plain)
     typed = Typed()
