@@ -81,7 +81,6 @@ def read_traits(actor: Actor, immune_to: Set[str]) -> Traits:
 
 def read_immunities(names: Set[str], traits: Traits, size: int) -> set[str]:
     found = {*(names & _DAMAGE_TYPES), *(each for each in _OPPOSITES if each in traits)}
-    found |= names & {"precision", "critical hits"}  # The attack rules look for these here.
     # On a swarm of such small creatures the entry only repeats the swarm rule, which spares spells.
     is_swarm_rule = "swarm" in traits and size < SIZE_INDEX["tiny"]
     if "physical" in names or (names & _WEAPONS and not is_swarm_rule):
