@@ -88,3 +88,22 @@ def test_derive_changes_our_flag_alone(cli, corpus, tmp_path):
         )
         assert sum(bool(doc["flags"].pop("gambeson", None)) for doc in new.values()) >= 3
         assert {k: {"flags": {}} | v for k, v in old.items()} == new
+
+
+@pytest.mark.parametrize(
+    ("name", "expected", "figures"),
+    [
+        ("kurobozu", {"defense": 20, "flat_footed": 16, "dr_armor": 0}, None),
+        ("drow-noble", {"defense": 15, "dr_armor": 6}, None),
+        ("aspidochelone", {"defense": -1, "dr_armor": 28}, "-1, but the import says 10"),
+        ("ragewight", {}, "AC 42, but the stat block printed 18"),
+    ],
+)
+def test_monsters_that_the_importer_muddled(corpus, name, expected, figures):
+    """Each gets its stat block's numbers, and a warning where the stored figures disagree."""
+    path = corpus.parent / "truth" / "imported" / f"{name}.json"
+    if not path.is_file():
+        pytest.skip("the imported monsters are absent from beside the corpus")
+    derived = derive(path.read_bytes())
+    assert {key: derived.values[key] for key in expected} == expected
+    assert [figures in each for each in derived.warnings] == ([True] if figures else [])

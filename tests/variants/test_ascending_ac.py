@@ -1,7 +1,7 @@
 import pytest
 
 from gambeson import ConfigError, derive
-from tests.support.actors import ose, pf1
+from tests.support.actors import item, ose, pf1
 from tests.support.attacks import strike
 
 
@@ -74,3 +74,47 @@ def test_a_wrong_pairing_says_so():
         derive(pf1(), "ascending-ac")
     with pytest.raises(ConfigError, match="dodge-parry is for d20 systems"):
         derive(ose(), "dodge-parry")
+
+
+@pytest.mark.parametrize(
+    ("piece", "ac", "standard"),
+    [
+        (("Mail", "heavy", 9, 14), 15, {"ac": 9, "aac": 14}),
+        (("Mail", "heavy", None, 14), 15, {"ac": 9, "aac": 14}),
+        (("Mail", "heavy", 0, 14), 15, {"ac": 0, "aac": 14}),
+        (("Mail", "heavy", 5, 10), 15, {"ac": 5, "aac": 10}),
+        (("Plate +3", "heavy", 0, 19), 20, {"ac": 0, "aac": 19}),
+        (("Shield", "shield", 0, 1), 12, {"ac": 9, "aac": 11}),
+        (("Shield", "shield", 9, 1), 12, {"ac": 0, "aac": 11}),
+        (("Shield", "shield", 1, 10), 12, {"ac": 8, "aac": 20}),
+    ],
+)
+def test_armor_with_one_scale_filled_in(piece, ac, standard):
+    """It counts by that scale, while `standard` stays what the sheet shows."""
+    derived = derive(ose(piece))
+    assert (derived.values["ac"], derived.standard) == (ac, standard)
+
+
+@pytest.mark.parametrize(
+    ("fields", "ac"), [({"equipped": True}, 12), ({"equipped": False}, 11), ({}, 12)]
+)
+def test_a_ring_counts_unless_it_is_unequipped(fields, ac):
+    """An item that has no such box always counts."""
+    ring = item("item", "Ring", overrides={"modifiers": [{"value": 1, "label": "Ring"}]}, **fields)
+    assert derive(ose() | {"items": [ring]}).values["ac"] == ac
+
+
+@pytest.mark.parametrize(
+    ("actor", "figure"),
+    [
+        (ose(kind="monster", ac=52, aac=-33), 52),
+        (ose(kind="monster", aac=52), -33),
+        (ose(("Mail", "heavy", 52, 14)), 52),
+        (ose(kind="monster", ac=-10), None),
+        (ose(dex=3), None),
+    ],
+)
+def test_an_impossible_ac_is_remarked_on(actor, figure):
+    """The best and the worst that the game has are not."""
+    said = [warning.partition(" looks like")[0] for warning in derive(actor).warnings]
+    assert said == ([f"Subject: AC {figure}"] if figure else [])

@@ -18,6 +18,7 @@ _COMMANDS = {
     "diff": "actors",
     "show": "actors",
     "explain": "actors",
+    "check": "check",
     "derive": "actors",
     "attack": "attack",
     "report": "report",

@@ -70,7 +70,7 @@ def table_row(assessed: AssessedActor) -> TableRow:
     return TableRow(tuple(groups), [assessed.assessment.document.title, *map(shown, values)])
 
 
-def _title(assessed: AssessedActor) -> str:
+def title(assessed: AssessedActor) -> str:
     name = fitted(assessed.assessment.document.title, width() - 30)
     path = fitted(str(assessed.path), width() - cells(name) - 2, keep_end=True)
     return f"{styled(name, bold=True)}  {styled(path, dim=True)}"
@@ -97,7 +97,7 @@ def diff_text(assessed: AssessedActor) -> list[str]:
 
     moved = flag.moved(assessed.assessment)
     arrows = {label: f"{shown(was)} -> " for label, (was, _) in moved.items()}
-    lines = [_title(assessed), *_standard(assessed, arrows)]
+    lines = [title(assessed), *_standard(assessed, arrows)]
     lead = "  stored".ljust(_LEAD)
     if is_new:
         lines.append(f"{lead}nothing yet")
@@ -116,7 +116,7 @@ def diff_text(assessed: AssessedActor) -> list[str]:
 
 def explain_text(assessed: AssessedActor) -> Explanation:
     assessment = assessed.assessment
-    lines = [_title(assessed)]
+    lines = [title(assessed)]
     if assessment.defenses.variant is not STANDARD_RULES:
         lines += _standard(assessed)
     lines += [

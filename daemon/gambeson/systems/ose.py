@@ -18,6 +18,8 @@ from gambeson.systems.overrides import Overrides, extra_modifiers
 UNARMORED = 9
 SCALE = 19
 """Descending and ascending AC add up to this."""
+_BEST, _WORST = -10, 12
+"""The descending ACs that the game has. The worst is no armor and Dex 3."""
 _DEX_STEPS = (4, 6, 9, 13, 16, 18)
 
 
@@ -72,12 +74,14 @@ class Ose(SystemActor):
             found = decode(item.body, _ItemData, f"items[{index}].{item.root}")
             if item.type == "armor" and found.equipped:
                 armor.append((item.title, found))
-            if found.equipped or item.type not in ("armor", "weapon"):
+            # An ability, or an item of an older ose, cannot be equipped and always counts.
+            if found.equipped or (found.equipped is None and item.type not in ("armor", "weapon")):
                 extras += extra_modifiers(overrides.of_item(item.overrides, item.title))
         if creature.is_pc:
             self._read_character(data, armor)
         else:
             self._read_monster(data)
+        self._remark_on_impossible_ac()
         own = overrides.of_actor(document.overrides)
         creature.own_variant = own.variant if own else None
         creature.modifiers += extra_modifiers(own) + extras
@@ -85,7 +89,9 @@ class Ose(SystemActor):
     def _read_monster(self, data: _ActorData) -> None:
         ac, aac = _both_scales(_value(data.ac, 0), _value(data.aac, 0))
         if not ac and not aac:
-            self.creature.warnings.append("No AC is typed in, so it is taken as 0 (descending)")
+            self.creature.warnings.append(
+                "No AC is typed in, so it is taken as 0 (descending). Type it on the sheet"
+            )
         self.creature.unprotected_ac = Tally([Line("Monster's AC", ac)])
         self.creature.standard = {
             "ac": self.creature.unprotected_ac,
@@ -101,10 +107,16 @@ class Ose(SystemActor):
         for name, item in armor:
             slot = "shield" if item.type == "shield" else "armor"
             descending, ascending = _value(item.ac, UNARMORED), _value(item.aac, SCALE - UNARMORED)
+            # A new item holds 9 and 10, an imported one may hold 0, and a GM fills in one scale.
+            only_ascending = descending in (0, UNARMORED) and ascending not in (
+                0,
+                SCALE - UNARMORED,
+            )
             if slot == "armor":
                 descending, ascending = UNARMORED - descending, ascending - (SCALE - UNARMORED)
+            worth = ascending if only_ascending else descending
             void = f"only the first {slot} counts, {first[slot]}" if slot in first else None
-            creature.modifiers.append(Modifier(descending, slot, "untyped", name, void=void))
+            creature.modifiers.append(Modifier(worth, slot, "untyped", name, void=void))
             if not void:
                 first[slot] = name
                 ac, aac = ac.plus(name, -descending), aac.plus(name, ascending)
@@ -114,6 +126,16 @@ class Ose(SystemActor):
             "ac": ac.plus("AC bonus", -bonus),
             "aac": aac.plus("AC bonus", number(data.aac.mod if data.aac else 0)),
         }
+
+    def _remark_on_impossible_ac(self) -> None:
+        creature = self.creature
+        ac = creature.unprotected_ac.value - sum(m.value for m in creature.modifiers if not m.void)
+        if not _BEST <= ac <= _WORST:
+            where = "the AC of its armor, and its AC bonus" if creature.is_pc else "it on the sheet"
+            creature.warnings.append(
+                f"AC {ac:g} looks like a typing slip, as descending AC runs from {_WORST} to "
+                f"{_BEST}. It is used as it stands, so correct {where}"
+            )
 
     @classmethod
     def resembles(cls, document: Document) -> bool | None:

@@ -28,7 +28,7 @@ def creature_of(sheet: Sheet) -> Creature:
         is_pc=actor.document.type == "character",
         cmd_flat_footed=standard.pop("cmd_flat_footed").value,
         standard=standard,
-        modifiers=read_modifiers(sheet, notes),
+        modifiers=read_modifiers(sheet, notes, warnings),
         own_variant=actor.overrides.variant if actor.overrides else None,
         level=sheet.hit_dice,
         size=sheet.size,

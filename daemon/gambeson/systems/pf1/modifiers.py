@@ -1,8 +1,12 @@
 """The sheet's changes as the variants' modifiers: by the rulebook, without the sheet's quirks."""
 
+from collections.abc import Callable
+
 from gambeson.model.modifier import Gear, Modifier
 from gambeson.systems.overrides import extra_modifiers
+from gambeson.systems.pf1.imported import Conversion, conversion_buff
 from gambeson.systems.pf1.items import Item
+from gambeson.systems.pf1.printed import as_imported, ignored_lite_figures, printed_figures
 from gambeson.systems.pf1.recognition import gear_of
 from gambeson.systems.pf1.sheet import RULEBOOK_TYPES, Sheet
 
@@ -12,11 +16,9 @@ _COMPONENTS = {
 }  # fmt: skip
 _SHEET_ONLY = {"tac": "it is for touch AC alone", "ffac": "it is for flat-footed AC alone"}
 _TYPES = RULEBOOK_TYPES | {"enhancement": "enhancement"}
-_ARMOR_TYPES = ("untyped", "base", "enhancement", "")
-_CONVERSION_BUFF = "sbc | conversion buff"
 
 
-def read_modifiers(sheet: Sheet, notes: list[str]) -> list[Modifier]:
+def read_modifiers(sheet: Sheet, notes: list[str], warnings: list[str]) -> list[Modifier]:
     actor = sheet.actor
     gear: dict[Item, Gear] = {}
 
@@ -25,8 +27,23 @@ def read_modifiers(sheet: Sheet, notes: list[str]) -> list[Modifier]:
             gear[item] = gear_of(actor, item, sheet.changed("acpS"))
         return gear[item]
 
+    modifiers = _from_changes(sheet, gear_for)
+    if buff := conversion_buff(actor):
+        printed = printed_figures(actor)
+        original = as_imported(sheet, buff, printed) if printed else sheet
+        split = Conversion(buff, original, _from_changes(original, gear_for)).settle(printed)
+        Conversion(buff, sheet, modifiers).apply(split, notes)
+        warnings += [split.warning] if split.warning else []
+    warnings += ignored_lite_figures(sheet)
+
+    modifiers += extra_modifiers(actor.overrides)
+    for item in actor.overridden:
+        modifiers += extra_modifiers(item.overrides, gear_for(item))
+    return modifiers
+
+
+def _from_changes(sheet: Sheet, gear_for: Callable[[Item], Gear]) -> list[Modifier]:
     modifiers: list[Modifier] = []
-    imported: list[Modifier] = []
     for change, value in sheet.applied:
         component, item = _COMPONENTS.get(change.target), change.item
         if component is None:
@@ -42,14 +59,6 @@ def read_modifiers(sheet: Sheet, notes: list[str]) -> list[Modifier]:
         if change.sets and not modifier.void:
             _overwrite(modifiers, modifier)
         modifiers.append(modifier)
-        if item and item.true_name.strip().lower() == _CONVERSION_BUFF:
-            imported.append(modifier)
-
-    if imported:
-        _convert_import(imported, modifiers, notes)
-    modifiers += extra_modifiers(actor.overrides)
-    for item in actor.overridden:
-        modifiers += extra_modifiers(item.overrides, gear_for(item))
     return modifiers
 
 
@@ -70,31 +79,3 @@ def _overwrite(earlier: list[Modifier], modifier: Modifier) -> None:
     modifier.type = "untyped"
     if modifier.component == "general":
         modifier.value -= 10  # It replaces the base as well.
-
-
-def _convert_import(imported: list[Modifier], modifiers: list[Modifier], notes: list[str]) -> None:
-    """The stat block importer puts whatever AC it cannot account for into one armor change."""
-    for each in imported:
-        # Later importers aim deflection, dodge and the like at armor too, under their own type.
-        if each.component == "armor" and each.value > 0 and each.type not in _ARMOR_TYPES:
-            each.component = "general"
-    bonuses = [each for each in imported if each.component == "general" and each.value > 0]
-    bonuses.sort(key=lambda each: each.type.lower() != "dodge")
-    for armor in imported:
-        if armor.component != "armor" or not armor.gear:
-            continue
-        if armor.value > 0:
-            # Beside a real suit it is what the stat block has beyond that suit, so it adds.
-            if not any(m.component == "armor" and m.gear and m.gear.worn for m in modifiers):
-                armor.type, armor.gear.worn = "base", True
-            armor.gear.magical = False
-            notes.append(f"{armor.source}: its armor bonus counts as worn, nonmagical armor")
-            continue
-        for bonus in bonuses:
-            if cancelled := min(bonus.value, -armor.value):
-                bonus.value -= cancelled
-                armor.value += cancelled
-                notes.append(
-                    f"{armor.source}: its armor penalty cancels {cancelled:g} of its own "
-                    f"{bonus.type} bonus, which the importer counted twice"
-                )
