@@ -32,7 +32,7 @@ def test_nothing_to_look_at(cli):
     """Only the count is printed."""
     done = cli("check", "lair/good.json")
     assert (done.code, done.out) == (0, "")
-    assert "0 of 1 actor need a look" in done.err
+    assert "0 of 1 actor needs a look" in done.err
 
 
 def test_a_failed_actor_gives_exit_code_2(cli, tmp_path):

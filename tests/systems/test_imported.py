@@ -145,10 +145,19 @@ def test_taking_off_its_armor_moves_no_points():
 
 
 def test_barding_leaves_the_hide_natural():
-    """So a better armor bonus replaces only the barding."""
+    """It does not become a part of the suit."""
     later = [suit("Barding", 2), buff("Mage Armor", "aac", 4, "base")]
     actor = monster((15, 10, 15), race("animal"), armor=5, later=later)
-    assert derive(actor, "components").values["components"]["natural"] == 5
+    assert outcome(actor) == (10, 10, 9)
+    assert "sbc | Conversion Buff: its armor bonus counts as natural armor" in derive(actor).notes
+
+
+def test_gear_that_gives_the_printed_ac_by_chance():
+    """A shield on a monster that was 2 short moves no points, and a warning stays."""
+    derived = derive(monster((16, 12, 16), levels(1), armor=4, later=[shield("Shield", 2)]))
+    assert (derived.values["defense"], derived.values["dr_armor"]) == (12, 4)
+    [warning] = derived.warnings
+    assert "comes to 10, but the stat block printed 12" in warning
 
 
 def test_a_warning_keeps_its_figures_in_play():

@@ -32,7 +32,7 @@ def check(paths: Sequence[Path], settings: Settings, as_json: bool) -> None:
     if actors := counts["read"]:
         tell(
             f"{len(listed)} of {actors} actor{'' if actors == 1 else 's'} "
-            f"need{'s' if len(listed) == 1 else ''} a look, "
+            f"need{'s' if 1 in (len(listed), actors) else ''} a look, "
             f"{counts['skipped']} skipped, {counts['failed']} failed"
         )
     run.finish(quietly=True)

@@ -8,7 +8,7 @@ from gambeson.model.modifier import Gear, Modifier
 from gambeson.model.stacking import STANDARD, Stack
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.items import NO_ARMOR, Item
-from gambeson.systems.pf1.printed import UNSET, Printed, figures_of
+from gambeson.systems.pf1.printed import UNSET, Printed, figures_of, has_later_items
 from gambeson.systems.pf1.recognition import gear_of
 from gambeson.systems.pf1.shapes import PhysicalData
 from gambeson.systems.pf1.sheet import Sheet
@@ -74,11 +74,14 @@ class Conversion:
         touch = self._touch(sheet)
         if touch < 0 and printed.touch == UNSET:  # The importer cannot read a negative figure.
             return replace(split, warning=_unread_touch(touch))
-        flat_gap = 0 if printed.flat_footed is None else sheet["flat_footed"] - printed.flat_footed
-        # The rest of a penalty may be general, unless the surplus is Dex, which flat-footed lacks.
-        most = bonuses if flat_gap < 0 else max(bonuses, -self._armor)
-        to_armor = min(max(touch - printed.touch, -max(self._armor, 0)), most)
-        split = replace(split, to_armor=to_armor, as_dodge=max(0, min(flat_gap, -to_armor)))
+        # New gear may give the printed AC by chance, which says nothing about the buff.
+        if not has_later_items(self._sheet.actor, self._buff):
+            flat = sheet["flat_footed"]
+            flat_gap = 0 if printed.flat_footed is None else flat - printed.flat_footed
+            # The rest of a penalty may be general, unless what it hides is too much Dex.
+            most = bonuses if flat_gap < 0 else max(bonuses, -self._armor)
+            to_armor = min(max(touch - printed.touch, -max(self._armor, 0)), most)
+            split = replace(split, to_armor=to_armor, as_dodge=max(0, min(flat_gap, -to_armor)))
         self._move(split, [])
         if (touch := self._touch(sheet)) != printed.touch:
             return replace(split, warning=_wrong_touch(touch, printed.touch))

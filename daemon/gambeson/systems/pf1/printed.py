@@ -60,6 +60,12 @@ def as_imported(sheet: Sheet, buff: Item, printed: Printed) -> Sheet:
     return _sheet_of(_at_rest(actor, actor.items, buff), sheet)
 
 
+def has_later_items(actor: Actor, buff: Item) -> bool:
+    """Their order tells only if it is the importer's, with the classes before the buff."""
+    *before, last = actor.items
+    return last is not buff and any(i.stored.type == "class" for i in before[: before.index(buff)])
+
+
 def ignored_lite_figures(sheet: Sheet) -> Iterator[str]:
     """The lite NPC sheet has boxes for AC and CMD, which pf1's own totals ignore."""
     actor = sheet.actor
