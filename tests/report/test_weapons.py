@@ -15,7 +15,7 @@ from gambeson.settings import ReportAttack
     ],
 )
 def test_damage_text(text, part):
-    """Dice, numbers and types are read as people write them, and no roll is below 0."""
+    """Dice, numbers and types are read as people write them."""
     assert weapon_of(ReportAttack("Blow", (text,))).normal == (part,)
 
 

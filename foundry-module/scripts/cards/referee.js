@@ -70,7 +70,7 @@ async function perform({ adjust, apply, index, messageId, roll, target }, user) 
     return true;
   }
   if (!apply || apply !== outcome.taken) return false;
-  const nonlethal = outcome.taken_nonlethal;
+  const nonlethal = outcome.taken_nonlethal ?? 0;
   // Noted first: if the tab dies in between, damage is missed once rather than taken twice.
   if (!(await store({ applied: apply, nonlethal: nonlethal || null }))) return false;
   try {
