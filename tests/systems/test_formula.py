@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from gambeson import derive
 from gambeson.errors import FormulaError
 from gambeson.formula import evaluate, names, parse, terms, value_of
+from gambeson.formula.size_roll import size_roll
 from tests.support.actors import buff, pf1
 
 DATA = {"level": 7, "a.b-c": 3, "zero": 0}
@@ -79,15 +80,15 @@ def test_both_dialects(formula, expected):
 @pytest.mark.parametrize(
     ("formula", "reason"),
     [
-        ("1 +", "unexpected end"),
-        ("1 $ 2", "'\\$' at position 3"),
-        ("nope(1)", "no function"),
-        ("clamp(1)", "cannot take 1"),
-        ("floor()", "cannot take 0"),
+        ("1 +", "it is unfinished"),
+        ("1 $ 2", '"\\$" at position 3'),
+        ("nope(1)", "not a function"),
+        ("clamp(1)", "wrong number of values"),
+        ("floor()", "wrong number of values"),
         ("1 / 0", "divides by zero"),
         ("@level && 1 / @zero", "divides by zero"),
         ("@zero || 1 / @zero", "divides by zero"),
-        ("0 && nope(1)", "no function"),
+        ("0 && nope(1)", "not a function"),
         ("abs(" * 64 + "@level" + ")" * 64, "nested more than 64"),
         ("9 ** 9 ** 9", "not a usable number"),
         ("sqrt(-1)", "not a usable number"),
@@ -96,7 +97,12 @@ def test_both_dialects(formula, expected):
         ("1" * 2001, "longer than 2000"),
         ("abs(" * 70 + "1" + ")" * 70, "nested more than 64"),
         ("-" * 1500 + "1", "nested"),
-        ("__import__('os')", "unexpected"),
+        ("__import__('os')", "not a number"),
+        ("+2  armor", '"armor" is not a number'),
+        ("\xad+29", "invisible character at position 1"),
+        ("1d6x", "differs every time"),
+        ("1d6r6", "differs every time"),
+        ("1d6zz", "not a dice modifier"),
     ],
 )
 def test_bad_formulas(formula, reason):
@@ -138,6 +144,52 @@ def test_terms(formula, expected):
     assert [(term.sign, term.text, value_of(term.node, DATA.get)) for term in found] == expected
 
 
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("4d6kh3 + 1", 19),
+        ("2d20kl", 20),
+        ("4d6d1", 18),
+        ("4d6dl", 18),
+        ("2d6r<2[flavor]", 12),
+        ("d4min6", 6),
+        ("3d10max4kh2", 8),
+        ("5d10cs>=8", 5),
+        ("sizeRoll(1, 8, 5)", 12),
+        ('sizeRoll(1, 8, "M", "L") + sizeRoll(1, 4)', 10),
+    ],
+)
+def test_dice_show_their_highest_face(formula, expected):
+    """Modifiers and `sizeRoll` apply to dice that are all at their maximum."""
+    assert value(formula) == expected
+
+
+@pytest.mark.parametrize(
+    ("dice", "size", "expected"),
+    [
+        ((1, 8), 3, (1, 6)),
+        ((1, 8), 5, (2, 6)),
+        ((1, 8), 6, (3, 6)),
+        ((1, 6), 5, (1, 8)),
+        ((2, 6), 3, (1, 10)),
+        ((1, 12), 4, (1, 12)),
+        ((1, 12), 5, (3, 6)),
+        ((2, 4), 5, (2, 6)),
+        ((3, 4), 5, (3, 6)),
+        ((2, 10), 3, (2, 8)),
+        ((2, 10), 5, (4, 8)),
+        ((5, 6), 5, (6, 8)),
+        ((5, 8), 5, (8, 6)),
+        ((1, 3), 0, (1, 1)),
+        ((12, 6), 10**12, (16, 8)),
+        ((1, 20), 5, (1, 20)),
+    ],
+)
+def test_size_roll(dice, size, expected):
+    """A Medium weapon's dice follow the chart of sizes, and stop at its ends."""
+    assert size_roll(*dice, size) == expected
+
+
 def test_tree_is_plain_data():
     """A tree cannot be changed, and can be sent to another process."""
     tree = parse("max(@level, d4) + (!@zero && 2 ** 3 || 1) - (@zero ? 1 : 2)")
@@ -156,6 +208,7 @@ def test_unreadable_formula_counts_as_zero():
 
 PIECES = (
     "1 0 9999 .5 + - * / % ** ( ) , ? : && ! < d [x] floor( if( max( lookup( pow( log( "
+    "sizeRoll( 2d6 kh x @spells @alignment @details.cr.total "
     "@size @classes.a @item @item.changes @abilities.dex @resources.a.max @dFlags @bFlags.x "
     "@traits @attributes.ac.x.total @armor.type.x @items.0"
 )

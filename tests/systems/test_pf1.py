@@ -242,7 +242,10 @@ def test_classes():
 def test_an_unknown_progression_warns():
     """It gives no base attack bonus."""
     derived = derive(pf1(levels(4, "MED")))
-    assert (derived.standard["cmd"], "bab is 'MED'" in derived.warnings[0]) == (10, True)
+    assert (derived.standard["cmd"], '"MED" is not a base attack' in derived.warnings[0]) == (
+        10,
+        True,
+    )
 
 
 def test_age_and_morale():

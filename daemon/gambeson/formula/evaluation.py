@@ -5,6 +5,7 @@ from typing import Any
 
 from gambeson.errors import FormulaError
 from gambeson.formula import syntax
+from gambeson.formula.dice import highest_roll
 from gambeson.formula.functions import FUNCTIONS, OPERATORS, SIGNS
 from gambeson.model.derived import tidy
 
@@ -78,8 +79,8 @@ def _choice(node: syntax.Choice, lookup: Lookup) -> float:
 
 
 def _dice(node: syntax.Dice, lookup: Lookup) -> float:
-    count, sides = node.operands
-    return _MEANINGS[type(count)](count, lookup) * _MEANINGS[type(sides)](sides, lookup)
+    count, sides = [_MEANINGS[type(each)](each, lookup) for each in node.operands]
+    return highest_roll(count, sides, node.modifiers)
 
 
 _MEANINGS: dict[type[syntax.Node], Callable[[Any, Lookup], float]] = {

@@ -5,6 +5,8 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
+from gambeson.formula.size_roll import size_roll
+
 ANY = 1000
 
 
@@ -20,6 +22,10 @@ def _clamp(value: float, low: float, high: float) -> float:
 
 def _lookup(index: float, fallback: float, *results: float) -> float:
     return results[int(index) - 1] if index in range(1, len(results) + 1) else fallback
+
+
+def _highest_size_roll(*values: float) -> float:
+    return math.prod(size_roll(*map(int, values)))
 
 
 OPERATORS: dict[str, Callable[[float, float], float]] = {
@@ -67,4 +73,5 @@ FUNCTIONS: dict[str, Function] = {
     "xor": Function(lambda *values: sum(map(bool, values)) == 1, 1, ANY),
     "not": Function(operator.not_),
     "lookup": Function(_lookup, 2, ANY),
+    "sizeRoll": Function(_highest_size_roll, 2, 4),
 }

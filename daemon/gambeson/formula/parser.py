@@ -1,5 +1,6 @@
 """From a formula's text to its syntax tree, by way of `grammar.lark`."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,18 +15,30 @@ from gambeson.formula.syntax import Node
 
 DEPTH_LIMIT = 64
 
+# The group is a word that is no flavor, path, function, truth or die.
+_WORD = re.compile(r"\[[^\]]*\]|@[\w.-]+|[\w.]+\s*\(|true|false|d[0-9]\w*|([a-zA-Z]{2,})")
+
 
 def read_tree(formula: str) -> Node:
     try:
         parsed: Any = _parser().parse(formula)
     except UnexpectedInput as error:
-        found = getattr(error, "char", None) or getattr(error, "token", "")
-        where = f"{str(found)!r} at position {error.column}" if found else "end"
-        raise FormulaError(f"unexpected {where}") from None
+        raise FormulaError(_fault(formula, error)) from None
     tree: Node = parsed
     if len(list(syntax.levels(tree))) > DEPTH_LIMIT:
         raise FormulaError(f"it is nested more than {DEPTH_LIMIT} deep")
     return tree
+
+
+def _fault(formula: str, error: UnexpectedInput) -> str:
+    if word := next(filter(None, _WORD.findall(formula)), None):
+        return f'"{word}" is not a number'
+    found = str(getattr(error, "char", None) or getattr(error, "token", ""))
+    if not found:
+        return "it is unfinished"
+    if not found.isprintable():
+        return f"it has an invisible character at position {error.column}"
+    return f'the "{found}" at position {error.column} does not belong there'
 
 
 def _parts(children: list[Any]) -> tuple[int, int, tuple[Node, ...]]:
@@ -36,6 +49,10 @@ def _parts(children: list[Any]) -> tuple[int, int, tuple[Node, ...]]:
         last.end if isinstance(last, Node) else last.end_pos,
         tuple(child for child in children if isinstance(child, Node)),
     )
+
+
+def _modifiers(children: list[Any]) -> str:
+    return "" if isinstance(children[-1], Node) else str(children[-1])
 
 
 def _operators(children: list[Any]) -> tuple[str, ...]:
@@ -51,6 +68,9 @@ class _Builder(Transformer[Token, Node]):
     def truth(self, children: list[Token]) -> Node:
         return syntax.Number(*_parts(children), float(children[0] == "true"))
 
+    def size(self, children: list[Token]) -> Node:
+        return syntax.Number(*_parts(children), float("FDTSMLHGC".index(children[0][1].upper())))
+
     def path(self, children: list[Token]) -> Node:
         return syntax.Name(*_parts(children), str(children[0]).removeprefix("@"))
 
@@ -63,9 +83,9 @@ class _Builder(Transformer[Token, Node]):
         start, end, arguments = _parts(children)
         function = FUNCTIONS.get(name)
         if function is None:
-            raise FormulaError(f"there is no function {name!r}")
+            raise FormulaError(f'"{name}" is not a function that Gambeson knows')
         if not function.fewest <= len(arguments) <= function.most:
-            raise FormulaError(f"{name} cannot take {len(arguments)} arguments")
+            raise FormulaError(f'"{name}" has the wrong number of values in its brackets')
         if name in ("if", "ifelse") and len(arguments) > 1:
             return syntax.Choice(start, end, (*arguments, syntax.Number(end, end, (), 0.0))[:3])
         return syntax.Call(start, end, arguments, name)
@@ -91,11 +111,12 @@ class _Builder(Transformer[Token, Node]):
         return syntax.Signed(*_parts(children), str(children[0]))
 
     def dice(self, children: list[Any]) -> Node:
-        return syntax.Dice(*_parts(children))
+        return syntax.Dice(*_parts(children), _modifiers(children))
 
     def die(self, children: list[Any]) -> Node:
         start, end, [sides] = _parts(children)
-        return syntax.Dice(start, end, (syntax.Number(start, start, (), 1.0), sides))
+        one = syntax.Number(start, start, (), 1.0)
+        return syntax.Dice(start, end, (one, sides), _modifiers(children))
 
 
 @cache

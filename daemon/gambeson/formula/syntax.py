@@ -59,6 +59,8 @@ class Choice(Node, frozen=True):
 class Dice(Node, frozen=True):
     """The operands are how many, and their sides."""
 
+    modifiers: str = ""
+
 
 class Term(Struct, frozen=True):
     """`sign` is 1 or -1, and is part of neither `text` nor `node`."""

@@ -56,7 +56,10 @@ class Actor:
         data = decode(self._body, ActorData, document.root)
         self.version = _version(live_version, document, data)
         if self.version.major > NEWEST.major:
-            self.warnings.append(f"pf1 {self.version.major} is read by the rules of pf1 11")
+            self.warnings.append(
+                f"pf1 {self.version.major} is newer than Gambeson knows, so the rules of pf1 "
+                f"{NEWEST.major} were used. In Foundry, check that the sheet shows the same AC."
+            )
 
         self.items = [
             item

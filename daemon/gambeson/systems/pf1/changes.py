@@ -1,46 +1,55 @@
 """Gathers an actor's changes, and puts them in the order in which pf1 applies them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gambeson.decoding import number
 from gambeson.systems.pf1.actor import Actor, Equipped
 from gambeson.systems.pf1.conditions import ABILITY_PENALTIES, AC_PENALTIES
 from gambeson.systems.pf1.items import Item
-from gambeson.systems.pf1.shapes import Adjustment, CarryCapacity, StoredChange
+from gambeson.systems.pf1.shapes import Adjustment, CarryCapacity, ManeuverDefense, StoredChange
 from gambeson.systems.pf1.sheet import Change
-from gambeson.systems.pf1.tables import ABILITIES, SIZE_MODIFIER, V10, V11, Version
+from gambeson.systems.pf1.tables import ABILITIES, SIZE_MODIFIER, TARGET_NAMES, V10, V11, Version
 
-_AGE_TARGETS = ("ageCategory", "ageCategoryPhysical", "ageCategoryMental")
-_TARGETS = (
-    "size", "acpA", "acpS", "mDexA", "mDexS", *ABILITIES,
-    *[f"{ability}Mod" for ability in ABILITIES], *[f"{ability}Pen" for ability in ABILITIES],
-    "carryStr", "carryMult", *_AGE_TARGETS,
-    "ac", "aac", "sac", "nac", "tac", "ffac", "bab", "cmd", "ffcmd",
-)  # fmt: skip
-_TYPES = (
+_TYPES_BEFORE_10 = (
     "untyped", "untypedPerm", "base", "enh", "dodge", "haste", "inherent", "deflection", "morale",
     "luck", "sacred", "insight", "resist", "profane", "trait", "racial", "size", "competence",
     "circumstance", "alchemical", "penalty",
 )  # fmt: skip
-_TARGET_ORDER = {target: index for index, target in enumerate(_TARGETS)}
-_TYPE_ORDER = {kind: index for index, kind in enumerate(_TYPES)}
+_TARGET_ORDER = {target: index for index, target in enumerate(TARGET_NAMES)}
+_TYPE_ORDER_BEFORE_10 = {kind: index for index, kind in enumerate(_TYPES_BEFORE_10)}
+# From 10 they go by their labels, which in English sort as their ids do.
+_TYPE_ORDER = {kind: index for index, kind in enumerate(sorted(_TYPES_BEFORE_10))}
+_NO_VALUE = ("", "-", "\u2013", "\u2014")
 
 
 def changes_in_order(actor: Actor) -> list[Change]:
     changes = [*_from_items(actor), *_built_in(actor), *_from_conditions(actor)]
+    type_order = _TYPE_ORDER_BEFORE_10 if actor.version < V10 else _TYPE_ORDER
     changes.sort(
         key=lambda change: (
             change.target != "size",  # Size has an earlier pass of its own.
             -change.priority,
             _TARGET_ORDER[change.target],
-            _TYPE_ORDER.get(change.type, -1),
+            type_order.get(change.type, -1),
         )
     )
     return changes
 
 
-def _from_items(actor: Actor) -> Iterator[Change]:
+def comes_first(priority: float, before: str | None, change: Change) -> bool:
+    """Whether a change to a target that sorts just `before` one of ours precedes `change`."""
+    if priority != change.priority:
+        return priority > change.priority
+    return before is not None and _TARGET_ORDER[before] <= _TARGET_ORDER[change.target]
+
+
+def targets_of_items(actor: Actor) -> list[tuple[str | None, float]]:
+    """The target and priority of every item's changes, whether or not Gambeson computes it."""
+    return [(c.sub_target or c.target, number(c.priority)) for _, c in _stored_changes(actor)]
+
+
+def _stored_changes(actor: Actor) -> Iterable[tuple[Item, StoredChange]]:
     # Changes that share an id overwrite each other: within an item, or before 10 anywhere.
     by_id: dict[object, tuple[Item, StoredChange]] = {}
     old = actor.version < V10
@@ -50,8 +59,12 @@ def _from_items(actor: Actor) -> Iterator[Change]:
             if stored:
                 has_id = stored.id and isinstance(stored.id, str)
                 by_id[(old or item, stored.id) if has_id else len(by_id)] = (item, stored)
+    return by_id.values()
 
-    for item, stored in by_id.values():
+
+def _from_items(actor: Actor) -> Iterator[Change]:
+    old = actor.version < V10
+    for item, stored in _stored_changes(actor):
         target = stored.sub_target or stored.target or ""
         if target not in _TARGET_ORDER or (target == "size" and actor.version < V11):
             continue
@@ -61,7 +74,10 @@ def _from_items(actor: Actor) -> Iterator[Change]:
         if kind == "penalty" and not old:
             kind = "untyped"
         if old and stored.operator == "script":
-            actor.warnings.append(f"{item.name}: a script change to {target} counts as 0")
+            actor.warnings.append(
+                f"{item.name}: its change to {TARGET_NAMES[target]} is a script, which Gambeson "
+                "does not run. In Foundry, open the item and replace the script with a formula."
+            )
             continue
         formula = stored.formula or 0
         amount = f"{formula:f}" if isinstance(formula, float) and formula % 1 else formula
@@ -76,13 +92,12 @@ def _from_array(entry: list[Any]) -> StoredChange:
 
 def _built_in(actor: Actor) -> Iterator[Change]:
     attributes = actor.attributes
-    if natural := number(attributes.natural_ac):
+    if (natural := attributes.natural_ac) and str(natural).strip() not in _NO_VALUE:
         yield Change("nac", "base" if actor.version < V10 else "untyped", natural, "Natural armor")
     for equipped in actor.equipped:
         yield from _from_armor(equipped, actor.version)
 
-    strength = attributes.cmd.str_ability if attributes.cmd else None
-    strength = "str" if strength is None else strength
+    strength = (attributes.cmd or ManeuverDefense()).str_ability or ""
     yield Change("cmd", "untypedPerm", lambda sheet: sheet.base_attack_bonus, "Base attack bonus")
     if strength in ABILITIES:
         yield Change("cmd", "untypedPerm", lambda sheet: sheet.modifier(strength), strength.title())

@@ -3,17 +3,15 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from gambeson.decoding import number
 from gambeson.formula import Lookup
 from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.pf1.formulas import Field, work_out
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import ClassData
 from gambeson.systems.pf1.tables import V10, Version
-
-Evaluate = Callable[[str, Item, Lookup], float]
 
 _PROGRESSIONS = {"low": 0.5, "med": 0.75, "high": 1}
 
@@ -27,32 +25,35 @@ class Class:
     base_attack_bonus: float
 
 
-def read_classes(actor: Actor, evaluate: Evaluate) -> list[Class]:
+def read_classes(actor: Actor, warnings: list[str]) -> list[Class]:
     return [
-        _read_class(actor, item, item.data, evaluate)
+        _read_class(actor, item, item.data, warnings)
         for item in actor.not_feats
         if isinstance(item.data, ClassData)
     ]
 
 
-def _read_class(actor: Actor, item: Item, data: ClassData, evaluate: Evaluate) -> Class:
+def _read_class(actor: Actor, item: Item, data: ClassData, warnings: list[str]) -> Class:
     level = hit_dice = number(data.level)
     if item.subtype == "mythic":
-        return Class(item, data, level, 0, 0)
-    if data.custom_hd:
-        hit_dice = evaluate(str(data.custom_hd), item, _only({"item.level": level}))
-    if data.bab == "custom":
+        hit_dice = 0
+    elif data.custom_hd:
+        field = Field.of(item, "Hit Dice formula")
+        hit_dice = work_out(str(data.custom_hd), _only({"item.level": level}), field, warnings)
+    bonus: float = 0
+    if data.bab == "custom":  # Only the sum of all classes is rounded.
         known = _only({"level": level, "hitDice": hit_dice})
-        bonus = evaluate(str(data.bab_formula or ""), item, known)
+        field = Field.of(item, "base attack formula")
+        bonus = work_out(str(data.bab_formula or ""), known, field, warnings)
     elif share := _PROGRESSIONS.get(data.bab or "low"):
         bonus = hit_dice * share
-    else:
-        bonus = 0
-        actor.warnings.append(
-            f"{item.name}: bab is {str(data.bab)[:40]!r}, not low, med or high, so it counts as 0"
+        bonus = bonus if actor.settings.fractional_base_bonuses else math.floor(bonus)
+    elif hit_dice:
+        warnings.append(
+            f'{item.name}: "{str(data.bab)[:40]}" is not a base attack progression, so the class '
+            "adds nothing to CMD. In Foundry, open the class and choose Low, Medium or High."
         )
-    fractional = actor.settings.fractional_base_bonuses
-    return Class(item, data, level, hit_dice, bonus if fractional else math.floor(bonus))
+    return Class(item, data, level, hit_dice, bonus)
 
 
 def _only(values: dict[str, float]) -> Lookup:

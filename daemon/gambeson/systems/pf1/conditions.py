@@ -5,6 +5,8 @@ OLD_IDS = {"pf1_blind": "blind", "pf1_sleep": "sleep", "pf1_prone": "prone", "pf
 HELPLESS = frozenset(
     {"helpless", "sleep", "paralyzed", "dying", "stable", "unconscious", "petrified"}
 )
+HELD_AT_ZERO = {"dex": HELPLESS, "str": frozenset({"paralyzed"})}
+CONTINUOUS = HELPLESS | {"pinned"}
 DENIED = HELPLESS | {"blind", "cowering", "stunned", "flatFooted", "pinned"}
 DENIED_BEFORE_10 = frozenset({"blind", "pinned"})
 

@@ -5,8 +5,14 @@ from gambeson.model.derived import tidy
 from gambeson.model.world import FoundryTotals
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.changes import changes_in_order
+from gambeson.systems.pf1.formulas import Field, work_out
 from gambeson.systems.pf1.roll_data import RollData
 from gambeson.systems.pf1.sheet import Change, Sheet
+from gambeson.systems.pf1.tables import TARGET_NAMES
+
+_NATURAL_ARMOR = Field(
+    "The natural armor bonus", "type a plain number into the sheet's Natural Armor box"
+)
 
 
 def work_out_sheet(actor: Actor, adopted: FoundryTotals | None = None) -> Sheet:
@@ -21,6 +27,13 @@ def _amount(change: Change, sheet: Sheet) -> float:
     amount = change.amount
     if callable(amount):
         return amount(sheet)
-    if change.item and (isinstance(amount, str) or abs(amount) > RESULT_LIMIT):
-        return sheet.evaluate(str(amount), change.item, RollData(sheet, change.item))
-    return tidy(float(amount))
+    if not isinstance(amount, str) and abs(amount) <= RESULT_LIMIT:
+        return tidy(float(amount))
+    if change.item:
+        field = Field.of(change.item, f"change to {TARGET_NAMES[change.target]}")
+    elif change.target == "nac":
+        field = _NATURAL_ARMOR
+    else:
+        return float(amount)
+    data = RollData(sheet, change.item, field, change)
+    return work_out(str(amount), data, field, sheet.warnings)

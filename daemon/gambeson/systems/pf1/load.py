@@ -28,16 +28,27 @@ _ARMOR_WEIGHT = (0.1, 0.1, 0.1, 0.5, 1, 2, 5, 8, 12)
 _STRONGEST = 1000  # Far past any load, and well short of overflow.
 
 
-def load_level(actor: Actor, weight: float, strength: float, multiplier: float, size: int) -> int:
-    if not weight:
-        return LIGHT
-    score = int(min(max(strength, 0), _STRONGEST))
-    limit = _HEAVY_LIMITS[score] if score <= 30 else 1600 * 4 ** ((score - 30) / 10)
+def limits(actor: Actor, strength: float, multiplier: float, size: int) -> dict[str, float]:
+    """The most that each load may weigh, in the world's units."""
+    if strength >= len(_HEAVY_LIMITS):
+        limit = 1600 * 4 ** ((min(strength, _STRONGEST) - 30) / 10)
+    elif strength in range(len(_HEAVY_LIMITS)):
+        limit = _HEAVY_LIMITS[int(strength)]
+    else:  # The sheet finds no row for a Strength below 0 or with a fraction, and so no load.
+        return dict.fromkeys(("light", "medium", "heavy", "carry", "drag"), math.inf)
     factor = (_QUADRUPED if _is_quadruped(actor) else _BIPED)[size]
-    heavy: float = math.floor(limit * multiplier * factor)
-    if actor.settings.metric:
-        heavy, weight = heavy / 2, weight / 2
-    return (weight > heavy // 3) + (weight > 2 * heavy // 3)
+    heavy = in_world_units(actor, math.floor(limit * (multiplier * factor)))
+    return {
+        "light": heavy // 3,
+        "medium": 2 * heavy // 3,
+        "heavy": heavy,
+        "carry": heavy * 2,
+        "drag": heavy * 5,
+    }
+
+
+def in_world_units(actor: Actor, pounds: float) -> float:
+    return pounds / 2 if actor.settings.metric else pounds
 
 
 def carried_weight(actor: Actor, size: int) -> float:

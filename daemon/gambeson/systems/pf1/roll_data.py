@@ -2,40 +2,61 @@
 
 from typing import Any
 
-from gambeson.decoding import decode, number, reach
+from gambeson.decoding import number, reach
 from gambeson.errors import FormulaError
 from gambeson.formula import evaluate
 from gambeson.systems.document import Stored
-from gambeson.systems.pf1.classes import class_tag, tag_from_name
-from gambeson.systems.pf1.conditions import OLD_IDS
+from gambeson.systems.pf1 import item_data
+from gambeson.systems.pf1.check_penalty import check_penalties
+from gambeson.systems.pf1.classes import Class, class_tag
+from gambeson.systems.pf1.conditions import CONTINUOUS, OLD_IDS
+from gambeson.systems.pf1.formulas import Field
 from gambeson.systems.pf1.items import Item
-from gambeson.systems.pf1.sheet import Sheet
-from gambeson.systems.pf1.tables import ABILITIES, ARMOR_TYPES, SHIELD_TYPES, V10
+from gambeson.systems.pf1.other_totals import NotComputedError, other_value
+from gambeson.systems.pf1.shapes import PhysicalData
+from gambeson.systems.pf1.sheet import Change, Sheet
+from gambeson.systems.pf1.tables import ABILITIES, V10
 
 _BUCKETS = {"normal": "aac", "shield": "sac", "natural": "nac"}
 _BUCKET_PARTS = {"base": "base", "enhancement": "enh"}
 _RUNNING_AC = {"normal": "ac", "touch": "touch", "flatFooted": "flat_footed"}
+_RUNNING_CMD = {"total": "cmd", "flatFootedTotal": "cmd_flat_footed"}
 
 
 class RollData:
-    """What the formulas of one item can read. A path that leads nowhere is 0."""
+    """What one formula can read. A path that leads nowhere is 0, as it is in pf1.
 
-    __slots__ = ("_item", "_sheet")
+    `turn` is the change that has the formula, or None for one that comes before all changes.
+    """
 
-    def __init__(self, sheet: Sheet, item: Item) -> None:
+    __slots__ = ("_field", "_item", "_sheet", "_turn")
+
+    def __init__(self, sheet: Sheet, item: Item | None, field: Field, turn: Change | None) -> None:
         self._sheet = sheet
         self._item = item
+        self._field = field
+        self._turn = turn
 
     def __call__(self, path: str) -> float:
-        root, *rest = path.split(".")
-        computed = _ROOTS.get(root)
-        value = computed(self, rest) if computed else None
-        if value is None:
-            value = reach(self._sheet.actor.all_fields, path)
+        try:
+            value = self._value(path)
+        except NotComputedError:
+            problem = f"uses @{path}, which Gambeson does not work out, so 0 is used for that"
+            self._sheet.warnings.append(self._field.warning(problem))
+            return 0
         try:
             return float(value or 0)
         except (TypeError, ValueError):
             raise FormulaError(f"@{path} is not a number") from None
+
+    def _value(self, path: str) -> Any:
+        root, *rest = path.split(".")
+        computed = _ROOTS.get(root)
+        value = computed(self, rest) if computed else None
+        return other_value(self._sheet.actor, path, self._turn) if value is None else value
+
+    def _stored(self, path: str) -> Any:
+        return reach(self._sheet.actor.all_fields, path)
 
     def _abilities(self, path: list[str]) -> Any:
         sheet = self._sheet
@@ -48,14 +69,16 @@ class RollData:
             case "total":
                 return sheet.total(ability) or 0
             case "undrained":
-                return (sheet.total(ability) or 0) + abs(number(sheet.score(ability).drain))
+                return sheet.undrained(ability)
             case "base":
                 return sheet.base(ability)
-            case "baseMod":
-                return (sheet.base(ability) - 10) // 2
+            case "baseMod":  # It is worked out after the last change.
+                return 0
+            case "penalty":
+                return sheet.penalty(ability)
             case "value":
                 return number(sheet.score(ability).value)
-            case "maxBonus":
+            case "maxBonus" if ability == "dex":
                 cap, modifier = sheet.max_dex, sheet.modifier(ability)
                 return min(modifier, cap.value) if cap else modifier
         return None
@@ -67,20 +90,35 @@ class RollData:
                 return sheet.hit_dice
             case ["bab", "total"]:
                 return sheet.base_attack_bonus
-            case ["encumbrance", "level"]:
-                return sheet.load
+            case ["encumbrance", *rest]:
+                return self._encumbrance(rest)
+            case ["acp", name]:
+                return check_penalties(sheet).get(name)
+            case ["mDex", "armorBonus" | "shieldBonus" as name]:
+                return sheet.changed("mDexA" if name == "armorBonus" else "mDexS")
+            case ["hpAbility", name] if sheet.actor.version >= V10:
+                ability = self._stored("attributes.hpAbility")
+                return self._value(f"abilities.{'con' if ability is None else ability}.{name}") or 0
             case ["maxDexBonus"]:
                 return cap.value if (cap := sheet.max_dex) else 0
             case ["conditions", _]:
                 return self._conditions(path[1:])
-            case ["speed", kind, "total"]:  # Speed changes come after every defense.
-                return reach(sheet.actor.all_fields, f"attributes.speed.{kind}.base") or 0
             # Totals that old files still hold are stale, so they are never read.
             case ["ac", kind, "total"]:
                 return sheet.changed(_RUNNING_AC.get(kind, ""))
-            case ["cmd", "total"]:
-                return sheet.changed("cmd")
+            case ["cmd", name] if name in _RUNNING_CMD:
+                return sheet.changed(_RUNNING_CMD[name])
         return None
+
+    def _encumbrance(self, path: list[str]) -> Any:
+        match path:
+            case ["level"]:
+                return self._sheet.load
+            case ["levels", name]:
+                return self._sheet.load_limits.get(name, 0)
+            case ["carriedWeight"]:
+                return round(self._sheet.carried_weight, 1)
+        return 0
 
     def _details(self, path: list[str]) -> Any:
         sheet = self._sheet
@@ -91,62 +129,114 @@ class RollData:
             case ["mythicTier"]:
                 return sum(each.level for each in sheet.classes if each.item.subtype == "mythic")
             case ["cr", "total"]:
-                return reach(sheet.actor.all_fields, "details.cr.base") or 0
+                return self._challenge_rating() if sheet.actor.document.type == "npc" else 0
+            case ["carryCapacity", "bonus" | "multiplier" as name, "total"]:
+                return sheet.changed("carryStr" if name == "bonus" else "carryMult")
         return None
 
-    def _classes(self, path: list[str]) -> Any:
+    def _challenge_rating(self) -> float:
         actor = self._sheet.actor
-        tag, field = (path or [""])[0], ".".join(path[1:])
+        templates = [item for item in actor.active_items if item.subtype == "template"]
+        return self("details.cr.base") + sum(
+            self._before_changes(item_data.fields(item.stored).get("crOffset"), item)
+            for item in templates
+        )
+
+    def _before_changes(self, formula: object, item: Item | None) -> float:
+        """A formula that pf1 works out first. It may not read another such, and so not itself."""
+        if self._turn is None:
+            raise NotComputedError
+        sheet = Sheet(self._sheet.actor)
+        sheet.warnings = self._sheet.warnings
+        return evaluate(str(formula or ""), RollData(sheet, item, self._field, None))
+
+    def _classes(self, path: list[str]) -> Any:
+        version = self._sheet.actor.version
         for entry in reversed(self._sheet.classes):
-            if class_tag(entry, actor.version) == tag:
-                drains = actor.version >= V10 and entry.item.subtype != "mythic"
-                drain = abs(number(actor.attributes.energy_drain)) if drains else 0
-                fields = {
-                    "level": max(0, entry.level - drain),
-                    "unlevel": entry.level,
-                    "hitDice": entry.hit_dice,
-                    "hd": number(entry.data.hd, 8),
-                }
-                return fields.get(field, 0) if field else fields
+            if [class_tag(entry, version)] == path[:1]:
+                return self._of_class(entry, path[1:])
         return 0
 
+    def _of_class(self, entry: Class, path: list[str]) -> Any:
+        actor, mythic = self._sheet.actor, entry.item.subtype == "mythic"
+        drains = actor.version >= V10 and not mythic
+        drain = abs(number(actor.attributes.energy_drain)) if drains else 0
+        if path[:1] in (["savingThrows"], ["fc"], ["hp"]):
+            raise NotComputedError
+        fields = {
+            "level": max(0, entry.level - drain),
+            "unlevel": entry.level,
+            "hitDice": entry.hit_dice,
+            "hd": number(entry.data.hd, 8),
+            "mythicTier": entry.level if mythic else 0,
+            "isMythic": mythic,
+            "isBase": entry.item.subtype == "base",
+        }
+        return fields.get(".".join(path), 0) if path else fields
+
     def _class(self, path: list[str]) -> Any:
-        tag = self._item.data.class_tag
+        tag = self._item and self._item.data.class_tag
         return self._classes([tag, *path]) if tag and isinstance(tag, str) else 0
 
     def _own_item(self, path: list[str]) -> Any:
-        if path[:1] == ["dFlags"]:
-            return _dictionary(self._item.stored).get(".".join(path[1:]), 0)
-        value = reach(_fields(self._item.stored), ".".join(path))
-        if value is None and path == ["level"] and self._item.stored.type == "class":
-            return 1
-        return value or 0
+        if not (item := self._item):
+            return 0
+        entry = next((each for each in self._sheet.classes if each.item is item), None)
+        match path:
+            case ["uses", "max"]:
+                return self._most_uses(item.stored)
+            case ["hitDice" | "mythicTier"] if entry:
+                return self._of_class(entry, path)
+            case ["babBase"] if entry:
+                return entry.base_attack_bonus
+        return item_data.own_value(item, path, self._sheet.size)
 
-    def _worn(self, subtype: str, types: dict[str, int], path: list[str]) -> Any:
-        default = "lightArmor" if subtype == "armor" else "other"
-        kind, base, enhancement = max(
-            (
-                (
-                    types.get(worn.data.equipment_subtype or default, 0),
-                    number(worn.armor.value),
-                    number(worn.armor.enh),
-                )
-                for worn in self._sheet.actor.equipped
-                if worn.item.active and worn.item.subtype == subtype
-            ),
-            default=(0, 0, 0),
-        )
-        fields = {"type": kind, "ac": base, "enh": enhancement, "total": base + enhancement}
-        return fields.get(".".join(path), 0)
+    def _worn(self, subtype: str, path: list[str]) -> Any:
+        return item_data.worn_values(self._sheet.actor, subtype).get(".".join(path), 0)
+
+    def _alignment(self, path: list[str]) -> Any:
+        letters = str(self._stored("details.alignment") or "tn")
+        if path == ["neutral"] and letters == "tn":
+            return 2
+        side = ".".join(path)
+        return side in ("lawful", "chaotic", "good", "evil", "neutral") and side[0] in letters
+
+    def _spells(self, path: list[str]) -> Any:
+        """A spellbook goes by its own id and by its class's tag."""
+        books = self._stored("attributes.spells.spellbooks")
+        if not path or not isinstance(books, dict):
+            return 0
+        of_class = (key for key, book in books.items() if reach(book, "class") == path[0])
+        book = f"attributes.spells.spellbooks.{path[0] if path[0] in books else next(of_class, '')}"
+        if path[1:] == ["abilityMod"]:
+            ability = self._stored(f"{book}.ability")
+            return self._abilities(["int" if ability is None else ability, "mod"]) or 0
+        return self._value(".".join([book, *path[1:]])) or 0
 
     def _ac(self, path: list[str]) -> Any:
         if len(path) != 2 or path[0] not in _BUCKETS:
             return 0
-        counted = self._sheet.stacks[_BUCKETS[path[0]]].counted
+        counted = self._as_seen(_BUCKETS[path[0]]).stacks[_BUCKETS[path[0]]].counted
         wanted = path[1]
         return sum(
             m.value for m in counted if wanted in ("total", _BUCKET_PARTS.get(m.type, "misc"))
         )
+
+    def _as_seen(self, target: str) -> Sheet:
+        """In pf1 10 a change that reads its own total misses the others of its priority.
+
+        So "raise natural armor to 10" leaves an amulet's bonus on top. A condition that holds
+        an ability down makes pf1 look again after every change.
+        """
+        sheet, turn = self._sheet, self._turn
+        looks_again = sheet.actor.version.major != V10.major or sheet.actor.conditions & CONTINUOUS
+        if looks_again or turn is None or turn.target != target:
+            return sheet
+        earlier = Sheet(sheet.actor)
+        for change, value in sheet.applied:
+            if change.target == target and change.priority > turn.priority:
+                earlier.apply(change, value)
+        return earlier
 
     def _conditions(self, path: list[str]) -> Any:
         name = ".".join(path)
@@ -158,70 +248,44 @@ class RollData:
         side = ".".join(path)
         return self._sheet.age(side.title() if side in ("physical", "mental") else "")
 
-    def _tagged(self, tag: str, candidates: list[Stored]) -> list[Stored]:
-        version = self._sheet.actor.version
-        return [
-            stored
-            for stored in candidates
-            if tag == (_fields(stored).get("tag") or tag_from_name(stored.title, version))
-        ]
-
-    def _dictionary_flags(self, path: list[str]) -> Any:
-        active = [item.stored for item in self._sheet.actor.active_items]
-        flags = [_dictionary(stored) for stored in self._tagged("".join(path[:1]), active)]
-        return next((each[key] for each in flags if (key := ".".join(path[1:])) in each), 0)
-
-    def _boolean_flags(self, path: list[str]) -> Any:
-        name = ".".join(path)
-        for item in self._sheet.actor.active_items:
-            flags = reach(_fields(item.stored), "flags.boolean")
-            if isinstance(flags, dict | list) and name in flags:
-                return 1
-        return 0
+    def _dictionary_flag(self, path: list[str]) -> Any:
+        return item_data.dictionary_flag(self._sheet.actor, "".join(path[:1]), ".".join(path[1:]))
 
     def _resources(self, path: list[str]) -> Any:
-        everything = [stored for _, stored in self._sheet.actor.document.embedded_items()]
-        for stored in self._tagged("".join(path[:1]), everything):
-            uses = _fields(stored).get("uses")
-            if reach(uses, "per") and path[1:] == ["value"]:
-                return reach(uses, "value") or 0
-            if reach(uses, "per") and path[1:] == ["max"]:
-                return self._most_uses(stored, str(reach(uses, "maxFormula") or ""))
+        actor = self._sheet.actor
+        physical = [item.stored for item in actor.not_feats if isinstance(item.data, PhysicalData)]
+        for _, stored in reversed(list(actor.document.embedded_items())):
+            if stored.type == "spell" or any(stored is each for each in physical):
+                continue
+            uses = item_data.fields(stored).get("uses")
+            if reach(uses, "per") and item_data.has_tag(actor, stored, "".join(path[:1])):
+                if path[1:] == ["max"]:
+                    return self._most_uses(stored)
+                return (path[1:] == ["value"] and reach(uses, "value")) or 0
         return 0
 
-    def _most_uses(self, stored: Stored, formula: str) -> float:
-        owner = next((i for i in self._sheet.actor.items if i.stored is stored), self._item)
-        data = RollData(self._sheet, owner)
-        # One resource may not read another, so none can read itself.
-        return evaluate(formula, lambda path: 0 if path.startswith("resources") else data(path))
+    def _most_uses(self, stored: Stored) -> float:
+        owner = next((item for item in self._sheet.actor.items if item.stored is stored), None)
+        return self._before_changes(reach(item_data.fields(stored), "uses.maxFormula"), owner)
 
 
 _ROOTS: dict[str, Any] = {
     "abilities": RollData._abilities,
     "ac": RollData._ac,
     "ageCategory": RollData._age,
-    "armor": lambda data, path: data._worn("armor", ARMOR_TYPES, path),
+    "alignment": RollData._alignment,
+    "armor": lambda data, path: data._worn("armor", path),
     "attributes": RollData._attributes,
-    "bFlags": RollData._boolean_flags,
+    "bFlags": lambda data, path: item_data.boolean_flag(data._sheet.actor, ".".join(path)),
     "class": RollData._class,
     "classes": RollData._classes,
     "conditions": RollData._conditions,
     "details": RollData._details,
-    "dFlags": RollData._dictionary_flags,
+    "dFlags": RollData._dictionary_flag,
     "item": RollData._own_item,
     "resources": RollData._resources,
-    "shield": lambda data, path: data._worn("shield", SHIELD_TYPES, path),
+    "shield": lambda data, path: data._worn("shield", path),
     "size": lambda data, _: data._sheet.size,
+    "spells": RollData._spells,
+    "step": lambda *_: 5,
 }
-
-
-def _fields(stored: Stored) -> dict[str, Any]:
-    return decode(stored.body, dict[str, Any], stored.title)
-
-
-def _dictionary(stored: Stored) -> dict[str, Any]:
-    """An item's dictionary flags. Before 9 they are a list of pairs."""
-    flags = reach(_fields(stored), "flags.dictionary")
-    if isinstance(flags, list):
-        return {str(pair[0]): pair[1] for pair in flags if isinstance(pair, list) and len(pair) > 1}
-    return flags if isinstance(flags, dict) else {}

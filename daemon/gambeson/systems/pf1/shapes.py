@@ -1,11 +1,14 @@
 """The stored pf1 fields that the rules use, in every shape from 0.78 to 11."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import field
+from msgspec import Meta, field
 
 from gambeson.decoding import Number, Shape
+from gambeson.model.world import LARGEST
 from gambeson.systems.document import Stored
+
+Formula = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)] | str | None
 
 
 class Score(Shape):
@@ -39,7 +42,7 @@ class ArmorClass(Shape):
 
 
 class ManeuverDefense(Shape):
-    str_ability: str | None = None
+    str_ability: str | None = "str"
     dex_ability: str | None = None
     value: Any = None
 
@@ -49,7 +52,7 @@ class Valued(Shape):
 
 
 class Attributes(Shape):
-    natural_ac: Number = field(default=None, name="naturalAC")
+    natural_ac: Formula = field(default=None, name="naturalAC")
     ac: ArmorClass | None = None
     cmd: ManeuverDefense | None = None
     bab: Valued | None = None

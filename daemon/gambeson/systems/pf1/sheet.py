@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from gambeson.decoding import number, optional
-from gambeson.errors import FormulaError
-from gambeson.formula import Lookup, evaluate
 from gambeson.model.derived import Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import Policy, Stack, by_type
@@ -16,7 +14,7 @@ from gambeson.model.world import FoundryTotals
 from gambeson.systems.pf1 import load
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.classes import read_classes
-from gambeson.systems.pf1.conditions import DENIED, DENIED_BEFORE_10, HELPLESS
+from gambeson.systems.pf1.conditions import DENIED, DENIED_BEFORE_10, HELD_AT_ZERO
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import ArmorClass, Score, UsesAbility
 from gambeson.systems.pf1.tables import ABILITIES, AGE_MODIFIERS, V10, Version
@@ -38,6 +36,7 @@ _ROUTES: dict[tuple[str, str] | str, tuple[str, ...]] = {
     **{("ac", kind): ("ac", "touch", "cmd") for kind in ("dodge", "haste")},
     **{("ac", kind): _DEFENSES for kind in (*_REACH_CMD, "penalty")},
     **{("cmd", kind): ("cmd",) for kind in ("dodge", "haste")},
+    **{(a, kind): (a, f"{a}Base") for a in ABILITIES for kind in ("base", "untypedPerm")},
     "ac": ("ac", "touch", "flat_footed"),
     "tac": ("touch",),
     "ffac": ("flat_footed",),
@@ -45,6 +44,7 @@ _ROUTES: dict[tuple[str, str] | str, tuple[str, ...]] = {
     "ffcmd": ("cmd_flat_footed",),
 }
 _ABILITY_OF = {ability + suffix: ability for ability in ABILITIES for suffix in ("", "Pen")}
+_MODIFIER_OF = {f"{ability}Mod": ability for ability in ABILITIES}
 _BASE = Modifier(10, "general", "untyped", "Base")
 _AVERAGE = Score()
 
@@ -87,31 +87,27 @@ class Sheet:
         for defense in _DEFENSES:
             self.stacks[defense].add(_BASE)
         self._overwritten: set[str] = set()
-        self._permanent: dict[str, float] = defaultdict(int)
+        self._held = {name for name, by in HELD_AT_ZERO.items() if by & actor.conditions}
+        self._changed_modifiers: dict[str, float] = {}
         self._weights: dict[int, float] = {}
-        self.classes = read_classes(actor, self.evaluate)
-
-    def evaluate(self, formula: str, item: Item, lookup: Lookup) -> float:
-        try:
-            return evaluate(formula, lookup)
-        except FormulaError as error:
-            shown = formula if len(formula) <= 200 else formula[:200] + "..."
-            self.warnings.append(f'{item.name}: the formula "{shown}" counts as 0, because {error}')
-            return 0
+        self.classes = read_classes(actor, self.warnings)
 
     def apply(self, change: Change, value: float) -> None:
         target = change.target
+        ability = _ABILITY_OF.get(target)
+        if ability and (value or change.item):
+            if not change.sets and self._lacks(ability, target):
+                return
+            # The modifier is recomputed, which erases changes that were made to it directly.
+            self._changed_modifiers.pop(ability, None)
         if not value and not change.sets:
             return
         self.applied.append((change, value))
-        if target in _ABILITY_OF:
-            # The modifier is recomputed, which erases changes that were made to it directly.
-            self.stacks.pop(_ABILITY_OF[target] + "Mod", None)
-            self._overwritten.discard(_ABILITY_OF[target] + "Mod")
-            if change.type in ("base", "untypedPerm"):
-                self._permanent[target] += value
         kind = RULEBOOK_TYPES.get(change.type, change.type)
         modifier = Modifier(value, target, kind, change.source)
+        if target in _MODIFIER_OF:
+            self._change_modifier(_MODIFIER_OF[target], modifier, sets=change.sets)
+            return
         is_dodge = change.type == "dodge" and value > 0 and target in _AC_TARGETS
         if is_dodge and self.loses_dex and self.actor.version >= V10:
             modifier.void = "lost with the Dex bonus"
@@ -139,11 +135,7 @@ class Sheet:
         """None for a creature that lacks the ability."""
         if self.adopted.abilities and ability in self.adopted.abilities:
             return self.adopted.abilities[ability].total
-        conditions = self.actor.conditions
-        if conditions and (
-            (ability == "dex" and not conditions.isdisjoint(HELPLESS))
-            or (ability == "str" and "paralyzed" in conditions)
-        ):
+        if ability in self._held:
             return 0
         score = self.score(ability)
         value = optional(score.value)
@@ -151,23 +143,49 @@ class Sheet:
             return None
         return self.changed(ability, (value or 0) - abs(number(score.drain)))
 
+    def undrained(self, ability: str) -> float:
+        total = self.total(ability)
+        if total is None or ability in self._held or ability in self._overwritten:
+            return total or 0
+        return total + abs(number(self.score(ability).drain))
+
     def base(self, ability: str) -> float:
+        if ability in self._held:
+            return 0
         score = self.score(ability)
-        return number(score.value) - abs(number(score.drain)) + self._permanent[ability]
+        return self.changed(f"{ability}Base", number(score.value) - abs(number(score.drain)))
+
+    def penalty(self, ability: str) -> float:
+        score = self.score(ability)
+        typed_in = 0 if optional(score.value) is None else abs(number(score.user_penalty))
+        return self.changed(f"{ability}Pen", -typed_in)
 
     def modifier(self, ability: str) -> float:
         if self.adopted.abilities and ability in self.adopted.abilities:
             return self.adopted.abilities[ability].mod or 0
         modifier: float = 0
-        if (total := self.total(ability)) is not None:
-            score = self.score(ability)
-            penalty = self.changed(ability + "Pen", -abs(number(score.user_penalty)))
-            lost = abs(penalty) // 2 + abs(number(score.damage)) // 2
+        if ability in self._changed_modifiers and ability not in self._held:
+            modifier = self._changed_modifiers[ability]
+        elif (total := self.total(ability)) is not None:
+            lost = abs(self.penalty(ability)) // 2 + abs(number(self.score(ability).damage)) // 2
             modifier = max(-5, int((total - 10) // 2 - lost))
-        modifier = self.changed(ability + "Mod", modifier)
         if ability == "dex" and "pinned" in self.actor.conditions:
             return min(0, modifier)
         return modifier
+
+    def _lacks(self, ability: str, target: str) -> bool:
+        """Nothing is added to the score or penalty of a missing ability until it has been set."""
+        return target not in self._overwritten and optional(self.score(ability).value) is None
+
+    def _change_modifier(self, ability: str, change: Modifier, *, sets: bool) -> None:
+        """It starts from the modifier as it stands, so what `pinned` took away stays lost."""
+        value = change.value
+        if not sets:
+            stack = self.stacks[change.component]
+            before = stack.total
+            stack.add(change)
+            value = self.modifier(ability) + stack.total - before
+        self._changed_modifiers[ability] = value
 
     def age(self, side: str = "") -> int:
         """0 is young, 1 adult. `side` is `Physical` or `Mental`."""
@@ -202,13 +220,24 @@ class Sheet:
         return self.changed("bab", from_classes + number(typed_in.value if typed_in else 0))
 
     @property
-    def load(self) -> int:
+    def carried_weight(self) -> float:
         size = self.size
         if size not in self._weights:
-            self._weights[size] = load.carried_weight(self.actor, size)
+            pounds = load.carried_weight(self.actor, size)
+            self._weights[size] = load.in_world_units(self.actor, max(0, pounds))
+        return self._weights[size]
+
+    @property
+    def load_limits(self) -> dict[str, float]:
         strength = (self.total("str") or 0) + self.changed("carryStr")
-        multiplier = self.changed("carryMult")
-        return load.load_level(self.actor, self._weights[size], strength, multiplier, size)
+        return load.limits(self.actor, strength, self.changed("carryMult"), self.size)
+
+    @property
+    def load(self) -> int:
+        if not (weight := self.carried_weight):
+            return load.LIGHT
+        limits = self.load_limits
+        return (weight > limits["light"]) + (weight > limits["medium"])
 
     @property
     def max_dex(self) -> Cap | None:
@@ -247,7 +276,9 @@ class Sheet:
         stacks = self.stacks
         gear = stacks["aac"].tally() + stacks["sac"].tally() + stacks["nac"].tally()
         dex, touch_dex = self.ability_to_ac("normal", cap), self.ability_to_ac("touch", cap)
-        flat_dex = dex if dex.value <= 0 else dex.lost("flat-footed")
+        # A cap below 0 does not reach flat-footed AC.
+        flat_dex = self.ability_to_ac("normal", None) if cap and cap.value < 0 else dex
+        flat_dex = flat_dex if flat_dex.value <= 0 else flat_dex.lost("flat-footed")
         if self.loses_dex:
             dex = dex if dex.value <= 0 else dex.lost("denied")
             touch_dex = touch_dex if touch_dex.value <= 0 else touch_dex.lost("denied")

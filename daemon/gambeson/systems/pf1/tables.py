@@ -21,6 +21,19 @@ AGE_MODIFIERS = {
     "cha": (0, 0, 1, 2, 3),
 }
 
+TARGET_NAMES = {
+    "size": "size", "acpA": "armor check penalty", "acpS": "shield check penalty",
+    "mDexA": "armor max Dex", "mDexS": "shield max Dex",
+    **{ability: ability.title() for ability in ABILITIES},
+    **{f"{ability}Mod": f"the {ability.title()} modifier" for ability in ABILITIES},
+    **{f"{ability}Pen": f"the {ability.title()} penalty" for ability in ABILITIES},
+    "carryStr": "carrying Strength", "carryMult": "carrying capacity",
+    "ageCategory": "age", "ageCategoryPhysical": "physical age", "ageCategoryMental": "mental age",
+    "ac": "AC", "aac": "armor AC", "sac": "shield AC", "nac": "natural armor", "tac": "touch AC",
+    "ffac": "flat-footed AC", "bab": "base attack bonus", "cmd": "CMD", "ffcmd": "flat-footed CMD",
+}  # fmt: skip
+"""The targets that Gambeson computes, in the order in which pf1 applies changes to them."""
+
 ARMOR_TYPES = {"lightArmor": 1, "mediumArmor": 2, "heavyArmor": 3}
 SHIELD_TYPES = {"other": 1, "lightShield": 2, "heavyShield": 3, "towerShield": 4}
 
