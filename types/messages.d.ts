@@ -5,6 +5,25 @@ interface AbilityTotals {
   mod?: number | null;
 }
 
+/** What gets through of one type of damage: times `factor`, rounded down, less `reduction`. Of the rows whose needs a hit meets, the one that lets most through counts. */
+interface Allowance {
+  /** `physical`, an energy, or `all` for what comes off the sum. One with no row gets through. */
+  type: string;
+  /** Damage types or `untyped`, materials, alignments, `spell`, `+2` or more, `huge` or larger. */
+  needs: Array<string>;
+  factor: number;
+  reduction: number;
+  words: string;
+}
+
+/** What only the module needs. */
+interface AtTheTable {
+  /** For the sheet, the main one first. */
+  figures: Array<Figure>;
+  /** For damage that lands while the daemon is down. */
+  allowances: Array<Allowance>;
+}
+
 /** Everything that is known of one attack. Dice are rolled by the caller. */
 interface Attack {
   /** The natural die. None for damage that needs no attack roll. */
@@ -35,6 +54,10 @@ interface Attack {
   defense_modifier?: number;
   /** Half damage, before any reduction. */
   half?: boolean;
+  /** As a smite does. The variant's own reduction is ignored too. */
+  ignores_dr?: boolean;
+  /** The GM's word, whatever the dice say. `hit` is a normal hit. */
+  verdict?: "miss" | "hit" | "critical" | null;
   /** For precision damage that was rolled by itself: that of the attacker's last hit. */
   unused_reduction?: number | null;
   /** The natural die of the attacker's confirmation roll. */
@@ -173,6 +196,8 @@ interface Derived {
   warnings: Array<string>;
   /** In a live world, Foundry's totals at the time. Stale if they differ from today's. */
   seen?: FoundryTotals | null;
+  /** In a live world. */
+  at_the_table?: AtTheTable | null;
 }
 
 /** One value and its explanation. A number is the sum of its lines. */
@@ -183,6 +208,8 @@ interface Entry {
   lines?: Array<Line>;
   ignored?: Array<Ignored>;
   note?: string | null;
+  /** It would give an unidentified item away. */
+  gm_only?: boolean | null;
 }
 
 /** One attack or damage roll of a card. */
@@ -200,6 +227,14 @@ interface EntryFacts {
 /** The reply to any request that fails as a whole. */
 interface ErrorReply {
   error: Problem;
+}
+
+/** One part of a stat line, such as `DR` and `11/adamantine (Huge)`. */
+interface Figure {
+  label: string;
+  text: string;
+  /** In place of `text`, where that would give an unidentified item away. Empty hides it. */
+  for_players?: string | null;
 }
 
 /** The totals that Foundry computed. An ose actor has only `ac`, `aac` and `inputs`. */

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 from gambeson.errors import ConfigError
 from gambeson.model.creature import Adoption, Creature
-from gambeson.model.derived import Derived, Entry, Line, tidy
+from gambeson.model.derived import AtTheTable, Derived, Entry, Line, tidy
 from gambeson.model.world import FoundryTotals, WorldSettings
+from gambeson.rules.allowances import allowances
 from gambeson.rules.defenses import Defenses, Variant
 from gambeson.rules.listing import protections
 from gambeson.settings import Rules, Settings
@@ -71,6 +72,10 @@ class Assessment:
             warnings=self.warnings,
             seen=self.seen,
         )
+
+    def for_the_table(self) -> Derived:
+        extras = AtTheTable(self.defenses.figures(), allowances(self.defenses))
+        return replace(self.derived(), at_the_table=extras)
 
 
 def assess(

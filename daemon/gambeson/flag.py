@@ -43,7 +43,7 @@ def refuse_newer(stored: Any) -> None:
 
 
 def changes(assessment: Assessment) -> list[Change]:
-    """Empty exactly when the stored flag is current. `seen` is a live matter, and left out."""
+    """Empty exactly when the stored flag is current. What only a live world has is left out."""
     stored = assessment.document.stored_result
     refuse_newer(stored)
     stored = stored if isinstance(stored, dict) else {}
@@ -65,7 +65,9 @@ def _explanation_changes(stored: dict[str, Any], fresh: Derived) -> list[Change]
     found = []
     for part in fields(Derived):
         old, new = stored.get(part.name), getattr(fresh, part.name)
-        if part.name not in ("seen", "values") and not _is_same(old, new, part.type):
+        if part.name not in ("seen", "at_the_table", "values") and not _is_same(
+            old, new, part.type
+        ):
             found.append(Change(key=part.name, old=old, new=msgspec.to_builtins(new)))
     return found
 

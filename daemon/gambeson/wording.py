@@ -68,6 +68,7 @@ def _why(reason: str) -> str:
 
 
 _SENTENCES: dict[Stage, Callable[[Step], str]] = {
+    Stage.VERDICT: lambda s: f"{s.source.title()}: the GM says so",
     Stage.NO_ROLL: lambda _: "Hit: there is no attack roll",
     Stage.HELPLESS: lambda _: "Hit: a maneuver against a helpless creature succeeds",
     Stage.NATURAL_ROLL: _natural_roll,

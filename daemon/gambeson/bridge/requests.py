@@ -54,7 +54,7 @@ def derive(
         except RefusedError as error:
             result.error = error.problem
         else:
-            result.derived = None if dry_run else assessment.derived()
+            result.derived = None if dry_run else assessment.for_the_table()
             if changes:
                 _log_changes(assessment, changes, hello.world, dry_run=dry_run)
         if result.error and result.error.code != "unsupported":

@@ -10,6 +10,7 @@ Size = Literal[
 ]
 SIZES: tuple[Size, ...] = get_args(Size)
 
+Verdict = Literal["miss", "hit", "critical"]
 Check = Literal["defense", "confirmation", "fortification"]
 
 
@@ -62,6 +63,10 @@ class Attack:
     """Added to the number to hit: cover, prone."""
     half: bool = False
     """Half damage, before any reduction."""
+    ignores_dr: bool = False
+    """As a smite does. The variant's own reduction is ignored too."""
+    verdict: Verdict | None = None
+    """The GM's word, whatever the dice say. `hit` is a normal hit."""
     unused_reduction: int | None = _within(0, 1_000_000, None)
     """For precision damage that was rolled by itself: that of the attacker's last hit."""
     confirmation_roll: int | None = _within(1, 20, None)

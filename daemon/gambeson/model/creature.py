@@ -8,6 +8,7 @@ from gambeson.model.modifier import Modifier
 from gambeson.model.words import CreatureTrait, Family
 
 MEDIUM = 4
+NO_BYPASS = "\u2014"
 _NOT_GENERAL = frozenset({"armor", "shield", "natural", "cmd"})
 
 
@@ -20,6 +21,11 @@ class DamageReduction:
     @property
     def bypass_text(self) -> str:
         return " or ".join(" and ".join(needed) for needed in self.bypass) or "-"
+
+    @property
+    def stat(self) -> str:
+        """As a stat block has it."""
+        return f"{self.amount:g}/{self.bypass_text if self.bypass else NO_BYPASS}"
 
     def is_bypassed_by(self, properties: Set[str]) -> bool:
         return any(all(each in properties for each in needed) for needed in self.bypass)
@@ -62,6 +68,8 @@ class Creature:
     greater_resistances: Set[str] = frozenset()
     greater_immunities: Set[str] = frozenset()
     fortification: Tally = field(default_factory=Tally)
+    hides_fortification: bool = False
+    """It comes from an item that is not identified."""
     critical_feats: list[str] = field(default_factory=list)
     traits: Mapping[CreatureTrait, str] = field(default_factory=dict)
     """Each with what gives it, such as an item's name or "Override"."""

@@ -69,6 +69,44 @@ class Entry:
     lines: list[Line] = field(default_factory=list)
     ignored: list[Ignored] = field(default_factory=list)
     note: str | None = None
+    gm_only: bool | None = None
+    """It would give an unidentified item away."""
+
+
+@dataclass(slots=True)
+class Figure:
+    """One part of a stat line, such as `DR` and `11/adamantine (Huge)`."""
+
+    label: str
+    text: str
+    for_players: str | None = None
+    """In place of `text`, where that would give an unidentified item away. Empty hides it."""
+
+
+@dataclass(slots=True)
+class Allowance:
+    """What gets through of one type of damage: times `factor`, rounded down, less `reduction`.
+
+    Of the rows whose needs a hit meets, the one that lets most through counts.
+    """
+
+    type: str
+    """`physical`, an energy, or `all` for what comes off the sum. One with no row gets through."""
+    needs: list[str]
+    """Damage types or `untyped`, materials, alignments, `spell`, `+2` or more, `huge` or larger."""
+    factor: float
+    reduction: float
+    words: str
+
+
+@dataclass(slots=True)
+class AtTheTable:
+    """What only the module needs."""
+
+    figures: list[Figure]
+    """For the sheet, the main one first."""
+    allowances: list[Allowance]
+    """For damage that lands while the daemon is down."""
 
 
 @dataclass(slots=True)
@@ -101,6 +139,8 @@ class Derived:
     warnings: list[str]
     seen: FoundryTotals | None = None
     """In a live world, Foundry's totals at the time. Stale if they differ from today's."""
+    at_the_table: AtTheTable | None = None
+    """In a live world."""
 
 
 def tidy(value: float) -> float:

@@ -28,6 +28,7 @@ class Gear:
     adamantine: bool = False
     force: bool = False
     ghost_touch: bool = False
+    identified: bool = True
 
 
 @dataclass(slots=True, eq=False)

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature, DamageReduction
-from gambeson.model.derived import Card, Entry, Ignored, Line, Tally
+from gambeson.model.derived import Card, Entry, Figure, Ignored, Line, Tally
 from gambeson.model.words import Family
 from gambeson.rules.hit import Hit
 from gambeson.rules.steps import Term
@@ -136,6 +136,15 @@ class Defenses(ABC):
 
     def reduction_in_words(self) -> list[str]:
         return [str(dr) for dr in self.creature.other_dr]
+
+    def figures(self) -> list[Figure]:
+        """As a stat block would put it. By default every number, and the creature's own DR."""
+        numbers = (
+            each for each in self.entries if isinstance(self.values.get(each.key), int | float)
+        )
+        figures = [Figure(each.label, f"{each.value:g}") for each in numbers]
+        dr = " and ".join(each.stat for each in self.own_reductions().dr)
+        return [*figures, Figure("DR", dr)] if dr else figures
 
     def card(self) -> Card:
         return Card(

@@ -7,7 +7,7 @@ from gambeson.model.attack import Attack, Outcome
 from gambeson.model.creature import Creature
 from gambeson.rules.damage import Taken, damage_taken
 from gambeson.rules.defenses import Against, AttackKind, CriticalDefense, Defenses
-from gambeson.rules.hit import hit_of
+from gambeson.rules.hit import Hit, hit_of
 from gambeson.rules.nature import NO_CRITICALS, protecting_trait
 from gambeson.rules.steps import Stage, Step, Term
 
@@ -43,7 +43,11 @@ def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None
         outcome.damage, outcome.nonlethal = taken.total, taken.nonlethal
         _settle(outcome, taken)
         resolution.steps += steps
-        if _threatens(attack, defenses.creature):
+        if attack.verdict == "critical":
+            outcome.threat = True
+            hit = hit_of(attack, attacker, critical=True)
+            _critical_damage(resolution, defenses, hit, stands=True)
+        elif not attack.verdict and _threatens(attack, defenses.creature):
             _resolve_threat(resolution, defenses, attack, attacker)
     return resolution
 
@@ -51,6 +55,8 @@ def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None
 def _attack_roll(
     defenses: Defenses, attack: Attack, attacker: Creature | None, against: Against
 ) -> Step:
+    if attack.verdict:
+        return Step(Stage.VERDICT, source=attack.verdict, passed=attack.verdict != "miss")
     if attack.roll is None:
         return Step(Stage.NO_ROLL, passed=True)
     if attack.maneuver and defenses.creature.helpless:
@@ -83,7 +89,13 @@ def _resolve_threat(
         stands = _confirm(resolution, attack)
     if stands is not False and outcome.fortification:
         stands = _fortify(resolution, attack.fortification_roll, is_next=bool(stands))
+    _critical_damage(resolution, defenses, hit, stands=stands)
 
+
+def _critical_damage(
+    resolution: Resolution, defenses: Defenses, hit: Hit, *, stands: bool | None
+) -> None:
+    outcome = resolution.outcome
     taken, steps = damage_taken(defenses, hit)
     outcome.critical_damage, outcome.critical_nonlethal = taken.total, taken.nonlethal
     if stands is not False:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 
 class Stage(Enum):
+    VERDICT = auto()
     NO_ROLL = auto()
     HELPLESS = auto()
     NATURAL_ROLL = auto()

@@ -10,6 +10,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from gambeson.model.creature import Creature
+from gambeson.model.derived import Tally
 from gambeson.model.words import ENERGIES, PHYSICAL
 from gambeson.rules import nature
 from gambeson.rules.defenses import Defenses
@@ -123,7 +124,7 @@ def _resistance(defenses: Defenses, types: frozenset[str], hit: Hit) -> float:
 
 
 def _physical_reduction(defenses: Defenses, hit: Hit) -> tuple[tuple[Term, ...], tuple[Step, ...]]:
-    if _follows_a_hit(hit):
+    if _follows_a_hit(hit) and not hit.attack.ignores_dr:
         unused = hit.attack.unused_reduction
         return (Term("reduction that the last hit left", unused),) if unused else (), ()
     # What cannot hurt the target neither bypasses nor pierces.
@@ -133,6 +134,10 @@ def _physical_reduction(defenses: Defenses, hit: Hit) -> tuple[tuple[Term, ...],
     if not useless.isdisjoint(hit.properties):
         hit = replace(hit, properties=hit.properties - useless)
     tally = defenses.physical_reduction(hit)
+    if hit.attack.ignores_dr:
+        weaknesses = Tally([line for line in tally.lines if line.value < 0])
+        reductions = Tally([line for line in tally.lines if line.value > 0], tally.ignored)
+        tally = weaknesses + reductions.lost("the attack ignores it")
     return (
         tuple(Term(line.label, line.value) for line in tally.lines),
         tuple(Step(Stage.NOT_REDUCED, x.value, x.label, reason=x.reason) for x in tally.ignored),

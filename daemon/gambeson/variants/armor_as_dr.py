@@ -1,10 +1,11 @@
 """Armor as Damage Reduction, from Pathfinder's Ultimate Combat."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from gambeson.model.attack import SIZES, Attack, Size
-from gambeson.model.creature import Creature
-from gambeson.model.derived import Entry, Ignored, Line, Tally, tidy
+from gambeson.model.creature import NO_BYPASS, Creature
+from gambeson.model.derived import Entry, Figure, Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Stack, lines_of
 from gambeson.rules.defenses import BASE, Against, CriticalDefense, Defenses, Variant
@@ -39,6 +40,10 @@ class ArmorAsDR(Defenses):
         self._armor_share = armor.tally + _level_bonus(creature, armor)
         self._natural = natural_armor(creature)
         self._rank, why = _highest_rank(creature, armor, self._natural)
+        self._hides_rank = any(
+            each and not each.gear.identified for each in (armor.best, armor.worn)
+        )
+        why, hidden = (None, True) if self._hides_rank else (why, None)
 
         burdens, agile = _burdens(creature, shield), _agility(creature, shield)
         flat = _flat_footed(burdens, general, armor)
@@ -54,11 +59,14 @@ class ArmorAsDR(Defenses):
             defense.rounded_down().entry("defense", "Defense"),
             flat.rounded_down().entry("flat_footed", "Flat-footed"),
             dr.entry("dr_armor", "DR/armor"),
-            Entry("dr_bypass", "Bypassed by", self._rank.bypass, note=why),
-            Entry("dr_bypass_size", "Bypassed by size", self._rank.size),
+            Entry("dr_bypass", "Bypassed by", self._rank.bypass, note=why, gm_only=hidden),
+            Entry("dr_bypass_size", "Bypassed by size", self._rank.size, gm_only=hidden),
             critical.entry("critical_defense", "Critical defense"),
             modifier.entry("critical_dc_modifier", "Critical DC modifier"),
-            creature.fortification.entry("fortification", "Fortification %"),
+            replace(
+                creature.fortification.entry("fortification", "Fortification %"),
+                gm_only=creature.hides_fortification or None,
+            ),
         ]
         is_hasted = any(each.type == "haste" for each in general.counted)
         notes = (armor.note, shield.note, _HASTE if is_hasted else None)
@@ -115,10 +123,37 @@ class ArmorAsDR(Defenses):
             tally.ignored.append(Ignored("DR/armor", full - amount, reason))
         return tally
 
+    def figures(self) -> list[Figure]:
+        values = self.values
+        fortification = Figure(
+            "Fortification",
+            f"{self.fortification}%",
+            "" if self.creature.hides_fortification else None,
+        )
+        return [
+            Figure("Defense", f"{values['defense']:g}"),
+            Figure("Flat-footed", f"{values['flat_footed']:g}"),
+            *self._dr_figure(),
+            Figure("Critical defense", f"{values['critical_defense']:+g}"),
+            *[fortification] * bool(self.fortification),
+        ]
+
+    def _dr_figure(self) -> list[Figure]:
+        others = [each.stat for each in self.creature.other_dr]
+        if not (amount := self.values["dr_armor"]):
+            return [Figure("DR", " and ".join(others))] if others else []
+        bypass, size = self._rank
+        armor = f"{amount:g}/{NO_BYPASS if bypass in ('none', None) else bypass}"
+        armor += f" ({size.title()})" if size else ""
+        discreet = " and ".join([f"{amount:g}", *others]) if self._hides_rank else None
+        return [Figure("DR", " and ".join([armor, *others]), discreet)]
+
     def reduction_in_words(self) -> list[str]:
         others = super().reduction_in_words()
         if not self.values["dr_armor"]:
             return others
+        if self._hides_rank:
+            return [f"DR {self.values['dr_armor']}/armor", *others]
         bypass, size = self._rank
         ways = [bypass] * (bypass != "none") + ([f"{size.title()} attackers"] if size else [])
         return [
@@ -154,7 +189,8 @@ def _flat_footed(burdens: Tally, general: Stack, armor: Protection) -> Tally:
     flat = BASE + burdens + Tally(lines_of(m for m in general.counted if not _goes_with_dex(m)))
     if (suit := armor.worn) and suit.enhanced_by:
         source = suit.borrowed.source if suit.borrowed else suit.gear.name
-        flat.lines.append(Line(source, tidy(suit.enhanced_by), "enhancement"))
+        kind = "enhancement" if suit.borrowed or suit.gear.identified else None
+        flat.lines.append(Line(source, tidy(suit.enhanced_by), kind))
     return flat
 
 

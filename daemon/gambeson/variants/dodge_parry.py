@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 
 from gambeson.model import STRICT
 from gambeson.model.creature import Creature, DamageReduction
-from gambeson.model.derived import Entry, Ignored, Line, Tally, tidy
+from gambeson.model.derived import Entry, Figure, Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Policy, Stack, by_type
 from gambeson.model.words import ENERGIES
@@ -141,6 +141,20 @@ class DodgeParry(Defenses):
         _, resistances, immunities = super().own_reductions()
         others = {kind: amount for kind, amount in resistances.items() if kind not in ENERGIES}
         return OwnReductions((), others, immunities - ENERGIES)
+
+    def figures(self) -> list[Figure]:
+        values = self.values
+        weaknesses = ", ".join(f"{each.bypass_text} {each.amount:g}" for each in self._weaknesses)
+        return [
+            Figure("Weapon DC", f"{values['weapon_dc']:g}"),
+            Figure("Maneuver DC", f"{values['maneuver_dc']:g}"),
+            Figure(
+                "Armor Rating", "{armor_rating} ({armor_rating_pierced} pierced)".format_map(values)
+            ),
+            Figure("Dodge", f"{values['dodge']:g}"),
+            Figure("Parry", f"{values['parry']:g}"),
+            *[Figure("Weaknesses", weaknesses)] * bool(weaknesses),
+        ]
 
     def reduction_in_words(self) -> list[str]:
         weaknesses = [

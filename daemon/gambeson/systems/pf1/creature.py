@@ -21,6 +21,7 @@ def creature_of(sheet: Sheet) -> Creature:
     resistances, immune_to = listed.resistances, listed.names("immunity")
     traits = read_traits(actor, immune_to)
     immunities = read_immunities(immune_to, traits, sheet.size)
+    fortification = recognition.fortification(actor, warnings)
 
     return Creature(
         system="pf1",
@@ -43,7 +44,8 @@ def creature_of(sheet: Sheet) -> Creature:
         immunities=immunities,
         greater_resistances=recognition.greater_grades(actor, "resistance", set(resistances)),
         greater_immunities=recognition.greater_grades(actor, "immunity", immunities),
-        fortification=recognition.fortification(actor, warnings),
+        fortification=fortification,
+        hides_fortification=recognition.is_unidentified(actor, fortification),
         critical_feats=recognition.critical_feats(actor),
         traits=traits,
         vulnerabilities=read_vulnerabilities(listed.names("vulnerability"), traits),

@@ -45,6 +45,7 @@ def gear_of(actor: Actor, item: Item, shield_penalty_change: float) -> Gear:
         armor = data.armor or NO_ARMOR
         gear.worn = item.stored.type == "equipment" and item.subtype in ("armor", "shield")
         gear.worn &= "bracers of arm" not in name  # Often left at the default type, armor.
+        gear.identified = data.identified is not False
         gear.clothing = item.subtype == "clothing"
         gear.magical = not gear.worn
         gear.proficient = not gear.worn or _is_proficient(actor, item, data)
@@ -94,6 +95,14 @@ def fortification(actor: Actor, warnings: list[str]) -> Tally:
         else:
             stack.add(Modifier(percent, "fortification", "base", item.name))
     return stack.tally()
+
+
+def is_unidentified(actor: Actor, fortification: Tally) -> bool:
+    names = {line.label for line in fortification.lines} | {x.label for x in fortification.ignored}
+    return bool(names) and any(
+        item.name in names and getattr(item.data, "identified", True) is False
+        for item in actor.not_feats
+    )
 
 
 def greater_grades(actor: Actor, grade: str, has: set[str]) -> set[str]:
