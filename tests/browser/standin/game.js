@@ -140,8 +140,10 @@ async function start(world) {
   if (world.system === "pf1") {
     for (const [key, value] of Object.entries(PF1_SETTINGS)) settings.register("pf1", key, { scope: "world", default: value });
   }
-  const style = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${MODULE}/${manifest.styles[0]}` });
-  await new Promise((resolve) => document.head.append(Object.assign(style, { onload: resolve })));
+  for (const path of manifest.styles) {
+    const style = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${MODULE}/${path}` });
+    await new Promise((resolve) => document.head.append(Object.assign(style, { onload: resolve })));
+  }
   await import(`${MODULE}/${manifest.esmodules[0]}`);
   Hooks.callAll("init");
   mirror(world.snapshots);
