@@ -15,7 +15,7 @@ def creature_of(sheet: Sheet) -> Creature:
     cap = sheet.max_dex
     if cap:
         notes.append(f"{cap.source} caps the Dex bonus at {cap.value:+g}")
-    standard = sheet.defenses(cap)
+    standard = dict(sheet.defenses)
 
     listed = Listed(actor, warnings)
     resistances, immune_to = listed.resistances, listed.names("immunity")

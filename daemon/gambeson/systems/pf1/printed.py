@@ -38,7 +38,7 @@ def printed_figures(actor: Actor) -> Printed | None:
 
 
 def figures_of(sheet: Sheet) -> dict[str, float]:
-    return {key: tally.value for key, tally in sheet.defenses(sheet.max_dex).items()}
+    return {key: tally.value for key, tally in sheet.defenses.items()}
 
 
 def as_imported(sheet: Sheet, buff: Item, printed: Printed) -> Sheet:
@@ -49,11 +49,11 @@ def as_imported(sheet: Sheet, buff: Item, printed: Printed) -> Sheet:
     """
     actor = sheet.actor
     own = actor.items[: actor.items.index(buff) + 1]  # The buff is the importer's last item.
-    pasts = [
+    pasts = (
         _at_rest(actor, items, buff, all_worn=all_worn, buffed=buffed)
         for buffed in (False, True)
         for items, all_worn in ((own, False), (own, True), (actor.items, False))
-    ]
+    )
     for past in pasts:
         if figures_of(found := _sheet_of(past, sheet))["ac"] == printed.ac:
             return found

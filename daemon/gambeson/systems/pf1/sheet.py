@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -272,8 +272,9 @@ class Sheet:
         above = Ignored(f"{label} above the cap", tidy(modifier - cap.value), reason)
         return Tally([], [above]).plus(label, cap.value)
 
-    def defenses(self, cap: Cap | None) -> dict[str, Tally]:
-        stacks = self.stacks
+    @cached_property
+    def defenses(self) -> Mapping[str, Tally]:
+        stacks, cap = self.stacks, self.max_dex
         gear = stacks["aac"].tally() + stacks["sac"].tally() + stacks["nac"].tally()
         dex, touch_dex = self.ability_to_ac("normal", cap), self.ability_to_ac("touch", cap)
         # A cap below 0 does not reach flat-footed AC.
