@@ -76,6 +76,7 @@ interface RolledAttack {
   critConfirm?: SystemRoll | null;
   damage?: SystemRoll[] | null;
   critDamage?: SystemRoll[] | null;
+  ammo?: { id?: string | null } | null;
 }
 
 interface ChatMessage extends FoundryDocument {

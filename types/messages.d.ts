@@ -107,6 +107,7 @@ interface CardAction {
   /** pf1's `actionType`, such as `mwak`. */
   type?: string | null;
   touch?: boolean;
+  splash?: boolean;
   enhancement?: number | null;
   multiplier?: number | null;
   materials?: Array<CardMaterial>;
@@ -120,6 +121,10 @@ interface CardFacts {
   action?: CardAction | null;
   /** The message's `config.nonlethal`. */
   nonlethal?: boolean;
+  /** Whether its action has one, or one was placed. */
+  has_template?: boolean;
+  /** Which tells of a spell that has since been deleted. */
+  has_spell_level?: boolean;
   /** Whether it lists its targets' CMD. */
   shows_cmd?: boolean;
   entries: Array<EntryFacts>;
@@ -127,8 +132,17 @@ interface CardFacts {
 
 interface CardItem {
   type: string;
+  name?: string;
   sub_type?: string | null;
+  weapon_subtype?: string | null;
+  /** Of a feature: `ex`, `su` or `sp`. */
+  ability_type?: string | null;
+  enhancement?: number | null;
+  /** This and `enhancement` count for ammunition. A weapon's come with its action. */
+  material?: string | null;
   alignments?: Record<string, boolean | null>;
+  /** Its `flags.gambeson.overrides`, as stored. */
+  overrides?: Record<string, unknown> | null;
 }
 
 interface CardMaterial {
@@ -219,6 +233,8 @@ interface EntryFacts {
   damage?: Array<DamageRoll>;
   /** Only what a critical adds. */
   critical_damage?: Array<DamageRoll>;
+  /** Without a name once it is deleted. */
+  ammunition?: CardItem | null;
   /** The `data-tags` of its apply buttons. */
   tags?: Array<string>;
   choices?: Choices;

@@ -17,6 +17,14 @@ def test_the_manifest_fits_the_folder():
         assert (MODULE / path).is_file()
 
 
+def test_the_manifest_says_what_it_runs_on():
+    """Foundry calls a module's fit unknown without `verified`, and older pf1 cards differ."""
+    manifest = json.loads((MODULE / "module.json").read_text(encoding="utf-8"))
+    assert manifest["compatibility"] == {"minimum": "12", "verified": "13"}
+    systems = {each["id"]: each for each in manifest["relationships"]["systems"]}
+    assert systems["pf1"]["compatibility"] == {"minimum": "11.9"}
+
+
 def test_every_string_exists():
     """Each key that the scripts spell out, and each connection state, is in the language file."""
     strings = json.loads((MODULE / "lang/en.json").read_text(encoding="utf-8"))["GAMBESON"]

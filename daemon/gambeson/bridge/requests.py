@@ -23,6 +23,7 @@ from gambeson.rules.resolver import resolve
 from gambeson.settings import Settings
 from gambeson.systems import SYSTEMS, parse_actor
 from gambeson.systems.pf1.card import read_card
+from gambeson.systems.pf1.strike import against
 from gambeson.wording import worded
 
 log = structlog.get_logger()
@@ -73,7 +74,7 @@ def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackRe
             if error.problem.code != "unsupported":  # A trap attacks too, with no size or feats.
                 raise
     entries = list(read_card(request.card)) if request.card else []
-    attacks = request.attacks or [each for each, _ in entries]
+    attacks = request.attacks or [against(defenses.creature, each) for each, _ in entries]
     outcomes = [worded(resolve(defenses, each, attacker)) for each in attacks]
     return AttackReply(outcomes=outcomes, rulings=[ruling for _, ruling in entries])
 

@@ -6,6 +6,32 @@ const PROSE = new Set([
 ]);
 
 /**
+ * A copy of the stored actor with pf1's prepared defenses in place of its own. They hold the stored
+ * ones, and what other modules add for a buff. Sorted, because each client prepares for itself.
+ * @param {Actor} actor
+ * @returns {Stored}
+ */
+export function withPreparedDefenses(actor) {
+  const source = actor.toObject();
+  if (!actor.system.traits) return source;
+  const { di, dr, dv, eres, hardness } = actor.system.traits;
+  source.system.traits = { ...source.system.traits, dr: amounts(dr), eres: amounts(eres), di: names(di), dv: names(dv), hardness };
+  return source;
+}
+
+/** @param {Stored} [list] of DR or resistances. Other modules mark their entries with keys of their own. */
+function amounts(list) {
+  if (!Array.isArray(list?.value)) return list;
+  const value = list.value.filter(Boolean).map(({ amount, operator, types }) => ({ amount, operator, types: [...types ?? []] }));
+  return { value: value.sort((one, other) => (JSON.stringify(one) < JSON.stringify(other) ? -1 : 1)), custom: list.custom };
+}
+
+/** @param {Stored} [list] of immunities or vulnerabilities. A module may have added to any of its Sets. */
+function names(list) {
+  return list?.total ? [...new Set([...list.total, ...list.standard, ...list.custom])].sort() : list;
+}
+
+/**
  * The JSON text of a stored actor, without the prose that makes up much of its size.
  * Everything else stays, because a formula may read any field.
  * @param {Stored} source

@@ -1,7 +1,7 @@
 // What Foundry knows of an actor that its stored data does not say.
 
 import { inputsDigest } from "./inputs.js";
-import { withoutProse } from "./payload.js";
+import { withoutProse, withPreparedDefenses } from "./payload.js";
 
 const ABILITIES = ["str", "dex", "con", "int", "wis", "cha"];
 const SIZES = ["fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"];
@@ -11,7 +11,7 @@ const SIZES = ["fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"];
  * @returns {LiveActor}
  */
 export function liveActor(actor) {
-  const source = actor.toObject();
+  const source = withPreparedDefenses(actor);
   return { uuid: actor.uuid, actor: withoutProse(source), seen: seen(actor, source) };
 }
 
@@ -21,7 +21,7 @@ export function liveActor(actor) {
  * @param {Stored} [source]
  * @returns {FoundryTotals}
  */
-export function seen(actor, source = actor.toObject()) {
+export function seen(actor, source = withPreparedDefenses(actor)) {
   const totals = game.system.id === "ose" ? oseTotals(actor.system) : pf1Totals(actor.system);
   return { ...totals, inputs: inputsDigest(source, actor.system.attributes?.encumbrance?.level) };
 }

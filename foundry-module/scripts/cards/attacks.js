@@ -1,5 +1,8 @@
 // Copies the facts out of a pf1 attack card. What they come to is for the daemon to say.
 
+import { isRecord } from "../common/plain.js";
+import { actorAt, ID } from "../common/world.js";
+
 const APPLY_BUTTON = '[data-action="applyDamage"]';
 
 /**
@@ -16,16 +19,38 @@ export function readCard(message) {
   const rolled = message.systemRolls?.attacks ?? [];
   if (!rolled.length && markup.querySelector(APPLY_BUTTON)) throw new Error("the card has damage but no rolls");
 
-  const entries = rolled.flatMap((entry, index) => (
-    entry.attack || entry.damage?.length ? [{ index, facts: { ...rolls(entry), tags: tags(markup, index) } }] : []
-  ));
+  const carried = actorAt(message.system.actor ?? "")?.items;
+  const entries = rolled.flatMap((entry, index) => {
+    const ammunition = entry.ammo?.id ? itemFacts(carried?.get(entry.ammo.id) ?? { type: "loot" }) : null;
+    return entry.attack || entry.damage?.length ? [{ index, facts: { ...rolls(entry), ammunition, tags: tags(markup, index) } }] : [];
+  });
   const facts = {
-    item: item && { type: item.type, sub_type: item.subType, alignments: { ...item.alignments } },
+    item: item && itemFacts(item),
     action: action && actionFacts(action),
     nonlethal: Boolean(message.system.config?.nonlethal),
+    has_template: Boolean(message.system.template || action?.measureTemplate?.type),
+    has_spell_level: message.system.config?.sl != null,
     shows_cmd: Boolean(markup.querySelector(".target .cmd")),
   };
   return entries.length ? { facts, entries } : null;
+}
+
+/**
+ * @param {Stored} item
+ * @returns {CardItem}
+ */
+function itemFacts({ alignments, flags, name, subType, system, type }) {
+  return {
+    type,
+    name,
+    sub_type: subType,
+    weapon_subtype: system?.weaponSubtype,
+    ability_type: system?.abilityType,
+    enhancement: Number(system?.enh) || null,
+    material: system?.material?.normal?.value,
+    alignments: { ...alignments },
+    overrides: isRecord(flags?.[ID]?.overrides) ? flags[ID].overrides : null,
+  };
 }
 
 /**
@@ -37,6 +62,7 @@ function actionFacts(action) {
   return {
     type: action.actionType,
     touch: Boolean(action.touch),
+    splash: Boolean(action.splash),
     enhancement: Number(action.enhancementBonus) || null,
     multiplier: Number(action.ability?.critMult) || null,
     materials: materials.map((id) => ({ id, treated_as: pf1.registry.materials.get(id)?.treatedAs })),

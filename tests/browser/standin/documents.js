@@ -35,7 +35,8 @@ export function mirror(snapshots) {
 }
 
 function overlay(stored, prepared) {
-  if (typeof prepared !== "object" || !prepared || typeof stored !== "object") return prepared;
+  if (typeof prepared !== "object" || !prepared || Array.isArray(prepared)) return prepared;
+  if (prepared.standard) return { ...prepared, standard: new Set(prepared.standard), custom: new Set(prepared.custom), total: new Set(prepared.total) };
   return { ...stored, ...Object.fromEntries(Object.entries(prepared).map(([key, value]) => [key, overlay(stored?.[key], value)])) };
 }
 

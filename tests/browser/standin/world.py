@@ -80,6 +80,10 @@ class World:
         self.writes: list[Write] = []
         self.dodge_bonuses: dict[str, int] = {}
         """What another module adds to an actor's prepared AC."""
+        self.totals: dict[str, Data] = {}
+        """What pf1 itself prepared for an actor. Any other actor's totals come from our engine."""
+        self.granted: dict[str, Data] = {}
+        """By the name of a buff, what another module adds to the prepared traits while it is on."""
         self.locked: set[str] = set()
         """Documents whose updates the server refuses."""
         self.passes_options = True
@@ -216,8 +220,32 @@ class World:
         return actor
 
     def prepare(self, uuid: str) -> Data:
-        """The totals, where the game system puts them."""
+        """The totals and defenses, where the game system puts them."""
         source = self.source(uuid)
+        prepared = copy.deepcopy(self.totals.get(uuid)) or self._own_totals(uuid, source)
+        if "traits" in prepared and uuid not in self.totals:
+            prepared["traits"] |= self._defenses(source)
+        return prepared
+
+    def _defenses(self, source: Data) -> Data:
+        """As pf1 11 prepares them. The client makes Sets of `standard`, `custom` and `total`."""
+        stored = source.get("system", {}).get("traits", {})
+        traits: Data = {key: stored[key] for key in ("dr", "eres", "hardness") if key in stored}
+        for key in ("di", "dv"):
+            if isinstance(names := stored.get(key, []), list):
+                traits[key] = {"base": names, "standard": names, "custom": [], "total": [*names]}
+        traits = copy.deepcopy(traits)
+        active = [one["name"] for one in source["items"] if one.get("system", {}).get("active")]
+        for key, added in (pair for name in active for pair in self.granted.get(name, {}).items()):
+            if key == "hardness":
+                traits[key] = traits.get(key, 0) + added
+            elif key in ("di", "dv"):
+                traits[key]["total"] += added
+            else:
+                traits.setdefault(key, {"value": [], "custom": ""})["value"] += added
+        return traits
+
+    def _own_totals(self, uuid: str, source: Data) -> Data:
         if source["type"] not in {"character", "npc", "monster"}:
             return {}
         seen = dataclasses.asdict(gambeson.foundry_totals(source))

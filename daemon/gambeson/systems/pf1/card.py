@@ -8,41 +8,19 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from gambeson.model.attack import Attack, Damage
-from gambeson.model.words import ALIGNMENTS
+from gambeson.systems.pf1 import strike
+from gambeson.systems.pf1.strike import CardAction, CardItem
 
 ENTRY_LIMIT = 100
 
 _MANEUVERS = ("mcman", "rcman")
 
 _Total = Annotated[float, Field(ge=-10_000, le=10_000)]
-_Small = Annotated[float, Field(ge=-100, le=100)]
 _Face = Annotated[int, Field(ge=1, le=20)]
 
 
 class _Facts(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
-
-
-class CardItem(_Facts):
-    type: str
-    sub_type: str | None = None
-    alignments: dict[str, bool | None] = {}
-
-
-class CardMaterial(_Facts):
-    id: str
-    treated_as: str | None = None
-
-
-class CardAction(_Facts):
-    type: str | None = None
-    """pf1's `actionType`, such as `mwak`."""
-    touch: bool = False
-    enhancement: _Small | None = None
-    multiplier: _Small | None = None
-    materials: list[CardMaterial] = []
-    alignments: dict[str, bool | None] = {}
-    """Null defers to the item."""
 
 
 class AttackRoll(_Facts):
@@ -83,6 +61,8 @@ class EntryFacts(_Facts):
     damage: list[DamageRoll] = []
     critical_damage: list[DamageRoll] = []
     """Only what a critical adds."""
+    ammunition: CardItem | None = None
+    """Without a name once it is deleted."""
     tags: list[str] = []
     """The `data-tags` of its apply buttons."""
     choices: Choices = Choices()
@@ -95,6 +75,10 @@ class CardFacts(_Facts):
     action: CardAction | None = None
     nonlethal: bool = False
     """The message's `config.nonlethal`."""
+    has_template: bool = False
+    """Whether its action has one, or one was placed."""
+    has_spell_level: bool = False
+    """Which tells of a spell that has since been deleted."""
     shows_cmd: bool = False
     """Whether it lists its targets' CMD."""
     entries: list[EntryFacts] = Field(max_length=ENTRY_LIMIT)
@@ -124,14 +108,15 @@ def read_card(card: CardFacts) -> Iterator[tuple[Attack, Ruling]]:
 def _attack(card: CardFacts, entry: EntryFacts, aimed: EntryFacts) -> Attack:
     action = card.action or CardAction()
     roll, bonus = _to_hit(aimed.attack)
-    traits = _traits(card.item, card.action) if card.item and card.action else ()
+    ammunition = entry.ammunition or aimed.ammunition
+    traits = _traits(card, ammunition, rolls_to_hit=roll is not None)
     return Attack(
         roll=roll,
         bonus=bonus,
         multiplier=1,
         damage=_parts(entry.damage),
         critical_extra=_parts(entry.critical_damage) or None,
-        enhancement=max(0, int(action.enhancement or 0)),
+        enhancement=strike.enhancement(action, ammunition),
         traits=(*traits, *["nonlethal"] * _is_nonlethal(card, entry)),
         maneuver=action.type in _MANEUVERS if action.type else card.shows_cmd,
         touch=action.touch,
@@ -167,17 +152,13 @@ def _with_threat(attack: Attack, entry: EntryFacts, action: CardAction | None) -
     return replace(attack, confirmation_roll=face, confirmation_bonus=bonus)
 
 
-def _traits(item: CardItem, action: CardAction) -> Iterator[str]:
-    yield from (material.id for material in action.materials)
-    yield from (material.treated_as for material in action.materials if material.treated_as)
-    for alignment in sorted(ALIGNMENTS):
-        own = action.alignments.get(alignment)
-        if item.alignments.get(alignment) if own is None else own:
-            yield alignment
-    if item.sub_type == "natural":
-        yield "natural"
-    if item.type == "spell":
+def _traits(card: CardFacts, ammunition: CardItem | None, *, rolls_to_hit: bool) -> Iterator[str]:
+    action = card.action or CardAction()
+    yield from strike.traits(card.item, action, ammunition)
+    if not card.item and card.has_spell_level:
         yield "spell"
+    if card.has_template and strike.fills_its_template(action, rolls_to_hit=rolls_to_hit):
+        yield "area"
 
 
 def _parts(rolls: list[DamageRoll]) -> tuple[Damage, ...]:

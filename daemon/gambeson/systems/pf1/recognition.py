@@ -20,7 +20,7 @@ _CRITICAL_FEATS = frozenset({
 })  # fmt: skip
 
 _FORCE = re.compile(r"mage armou?r|bracers? of armou?r|instant armou?r|\bforce\b")
-_GHOST_TOUCH = re.compile(r"ghost[- ]?touch")
+GHOST_TOUCH = re.compile(r"ghost[- ]?touch")
 _ADAMANTINE = re.compile(r"\badamant(ine|ium)\b")
 _GRADES = {"light": 25, "moderate": 50, "medium": 50, "heavy": 75, "25": 25, "50": 50, "75": 75}
 _GRADE = "|".join(_GRADES)
@@ -36,7 +36,7 @@ def gear_of(actor: Actor, item: Item, shield_penalty_change: float) -> Gear:
     gear = Gear(
         item.name,
         force=bool(_FORCE.search(name)) or item.stored.compendium_id == _MAGE_ARMOR,
-        ghost_touch=bool(_GHOST_TOUCH.search(name)),
+        ghost_touch=bool(GHOST_TOUCH.search(name)),
         adamantine=bool(_ADAMANTINE.search(name)),
     )
     if item.stored.type == "buff":
