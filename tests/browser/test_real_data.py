@@ -57,7 +57,9 @@ def results(table, page, name, target, *source, **action):
     """The verdict and the damage of each entry, once the real markup has got a row for each."""
     message = play(table, name, target, *source, **action)
     found = outcomes(table, page, message, target)
-    rows = page.locator(f'[data-uuid="{message}"] .chat-attack .gambeson-row')
+    card = page.locator(f'[data-uuid="{message}"] .chat-card')
+    card.scroll_into_view_if_needed()
+    rows = card.locator(".gambeson-row")
     expect(rows).to_have_count(len(found))
     return [(verdict(each), each["taken"]) for each in found]
 
@@ -68,6 +70,7 @@ def token_of(table, *items, ac=10, **traits):
 
 def test_pf1s_own_totals(table):
     """Our breakdown explains all of pf1's totals, and says so when Foundry has another."""
+    table.world.version = "10.8"  # Whose code prepared them. A few totals are different in 11.
     actors = [add(table, row) for row in PREPARED]
     table.join_synced()
     for uuid, row in zip(actors, PREPARED, strict=True):

@@ -128,7 +128,7 @@ async function start(world) {
         return users.find((user) => user.isGM && user.active) ?? null;
       },
     },
-    system: { id: world.system, version: world.system === "pf1" ? "11.11" : "2.0.0" },
+    system: { id: world.system, version: world.version },
     world: { id: "test-world" },
     i18n: { localize, format: (key, values) => localize(key).replace(/{(\w+)}/g, (_, name) => values[name]) },
     settings,

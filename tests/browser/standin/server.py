@@ -80,6 +80,7 @@ class Server:
         self._tabs[tab] = user
         world = {
             "system": self.world.system,
+            "version": self.world.version,
             "users": [{**one, "active": one["id"] in self._tabs.values()} for one in USERS],
             "settings": self.world.settings,
             "snapshots": {uuid: self.world.snapshot(uuid) for uuid in self.world.documents},

@@ -75,6 +75,7 @@ class World:
 
     def __init__(self, system: str) -> None:
         self.system = system
+        self.version = "11.11" if system == "pf1" else "2.0.0"
         self.documents: dict[str, Data] = {}
         self.settings: Data = {}
         self.writes: list[Write] = []
