@@ -213,3 +213,18 @@ def test_the_breakdown_lists_all_that_protects(variant):
     )
     assert (listed["Vulnerable to"], listed["Hardness"]) == ("fire", 3)
     assert listed["Traits"] == "cold, incorporeal, undead"
+
+
+@pytest.mark.parametrize("variant", ["standard", "components"])
+def test_brilliant_energy(variant):
+    """It passes through armor but not natural armor, and harms only the living."""
+    guard = pf1(suit("Mail", 6, 1), natural=2)
+    assert strike(guard, traits="brilliant-energy", variant=variant).against == 12
+    assert strike(guard, traits="brilliant-energy", touch=True, variant=variant).against == 10
+    assert strike(creature("undead"), "9", traits="brilliant-energy", variant=variant).damage == 0
+
+
+def test_a_supernatural_ability_is_magical_but_no_magic_weapon():
+    """It hurts the incorporeal, and still meets DR/magic."""
+    shade = creature("undead", "incorporeal", dr="2/magic")
+    assert strike(shade, "10 slashing", traits="supernatural").damage == 3

@@ -100,6 +100,10 @@ class Defenses(ABC):
             return Against("flat-footed CMD", self.creature.cmd_flat_footed)
         return Against("CMD", self.creature.standard["cmd"].value)
 
+    def lost_to_brilliant_energy(self) -> float:
+        """How much of what a weapon rolls against is armor and shield, which it passes through."""
+        return 0
+
     def bonus_of(self, attacker: Creature) -> float:
         """What the attacker adds to its roll on this variant's scale, beyond the attack's bonus."""
         return 0

@@ -11,7 +11,8 @@ from gambeson.rules.steps import Stage
 _SHAPELESS: tuple[CreatureTrait, ...] = ("ooze", "elemental", "amorphous")
 NO_CRITICALS = (*_SHAPELESS, "aeon", "swarm", "immune-to-criticals", "incorporeal")
 NO_PRECISION = (*_SHAPELESS, "immune-to-precision", "incorporeal")
-NO_NONLETHAL = ("undead", "construct", "immune-to-nonlethal")
+_LIFELESS = ("undead", "construct")
+NO_NONLETHAL = (*_LIFELESS, "immune-to-nonlethal")
 
 _NOT_A_WEAPON = frozenset({"spell", "area", "environmental"})
 _REACH_THE_INCORPOREAL = frozenset({"force", "positive"})
@@ -34,6 +35,8 @@ def protecting_trait(target: Creature, among: tuple[str, ...], hit: Hit) -> str 
 def scalings(target: Creature, types: frozenset[str], hit: Hit) -> Iterator[Scaling]:
     if "incorporeal" in target.traits:
         yield from _against_the_incorporeal(types, hit)
+    if "brilliant energy" in hit.nature and not target.traits.keys().isdisjoint(_LIFELESS):
+        yield Scaling(Stage.NATURE, 0, "brilliant energy harms only the living")
     if "swarm" in target.traits:
         yield from _against_a_swarm(target.size, types, hit)
 
@@ -41,7 +44,7 @@ def scalings(target: Creature, types: frozenset[str], hit: Hit) -> Iterator[Scal
 def _against_the_incorporeal(types: frozenset[str], hit: Hit) -> Iterator[Scaling]:
     if types & _REACH_THE_INCORPOREAL or not hit.nature.isdisjoint(("ghost touch", "incorporeal")):
         return
-    if hit.properties.isdisjoint(("spell", "magic")):
+    if hit.properties.isdisjoint(("spell", "supernatural", "magic")):
         yield Scaling(Stage.NATURE, 0, "it is incorporeal, and this is not magical")
     else:
         yield Scaling(Stage.NATURE, 0.5, "it is incorporeal")

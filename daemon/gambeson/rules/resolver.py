@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from gambeson.model.attack import Attack, Outcome
 from gambeson.model.creature import Creature
+from gambeson.model.words import word
 from gambeson.rules.damage import Taken, damage_taken
 from gambeson.rules.defenses import Against, AttackKind, CriticalDefense, Defenses
 from gambeson.rules.hit import Hit, hit_of
@@ -24,6 +25,9 @@ class Resolution:
 def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None) -> Resolution:
     kind: AttackKind = "maneuver" if attack.maneuver else "touch" if attack.touch else "weapon"
     label, number = defenses.against(kind, flat_footed=attack.flat_footed)
+    is_brilliant = kind == "weapon" and "brilliant energy" in map(word, attack.traits)
+    if is_brilliant and (lost := defenses.lost_to_brilliant_energy()):
+        label, number = f"{label} without armor and shield", number - lost
     against = Against(label, number + attack.defense_modifier)
     roll = _attack_roll(defenses, attack, attacker, against)
     outcome = Outcome(

@@ -73,6 +73,9 @@ class Components(Defenses):
             total += component
         return total.rounded_down()
 
+    def lost_to_brilliant_energy(self) -> float:
+        return self._totals["armor"] + self._totals["shield"]
+
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
         label = "flat-footed " * flat_footed + "touch " * touch + "AC"
         return Against(label, self._sum(touch=touch, flat_footed=flat_footed).value)

@@ -1,6 +1,7 @@
 """The numbers on the game system's own sheet, to compare the variants with."""
 
 from gambeson.model.creature import Creature
+from gambeson.model.stacking import STANDARD, Stack
 from gambeson.rules.defenses import Against, Defenses, Variant
 
 LABELS = {
@@ -16,6 +17,14 @@ class Standard(Defenses):
     def __init__(self, variant: Variant, creature: Creature, options: None) -> None:
         entries = [tally.entry(key, LABELS[key]) for key, tally in creature.standard.items()]
         super().__init__(variant, creature, entries)
+
+    def lost_to_brilliant_energy(self) -> float:
+        worn = (self.creature.modifiers_to(each) for each in ("armor", "shield"))
+        return (
+            sum(Stack(STANDARD, each).total for each in worn)
+            if self.creature.family == "d20"
+            else 0
+        )
 
     def bonus_of(self, attacker: Creature) -> float:
         is_old_school = attacker.family == self.creature.family == "descending-AC"
