@@ -22,9 +22,14 @@ def without_result(path):
 
 
 def test_its_flags_still_hold(cli, stored):
-    """With its config and its overrides. Only the werewolf's breakdown grows, by its own DR."""
+    """With its config and overrides. Only the werewolf's breakdown and the knight's notes grow."""
     rows = cli("diff", ".", "--json").rows
-    assert [[change["key"] for change in row["changes"]] for row in rows] == [[], [], ["breakdown"]]
+    changed = [[change["key"] for change in row["changes"]] for row in rows]
+    assert changed == [["notes"], [], ["breakdown"]]
+    (notes,) = rows[0]["changes"]
+    added = notes["new"][len(notes["old"]) :]
+    assert notes["new"] == notes["old"] + added
+    assert all("changes no number under Dodge and Parry" in note for note in added)
     assert [row["warnings"] for row in rows] == [[]] * 3
 
 

@@ -23,6 +23,7 @@ interface Actor extends FoundryDocument {
   name: string;
   type: string;
   isToken: boolean;
+  token: TokenDocument | null;
   /** Prepared data, with the system's totals. */
   system: Stored;
   items: Collection<Item>;
@@ -37,6 +38,8 @@ declare const Actor: {
 
 interface Item extends FoundryDocument {
   name: string;
+  toObject(): Stored;
+  system: Stored;
   type: string;
   /** pf1 */
   subType?: string;
@@ -48,6 +51,12 @@ interface TokenDocument extends FoundryDocument {
   name: string;
   actorId: string | null;
   actorLink: boolean;
+  baseActor: Actor;
+  /** What an unlinked token has of its own. */
+  delta: FoundryDocument & {
+    items: { restoreDocuments(ids: string[]): Promise<unknown> };
+    unsetFlag(scope: string, key: string): Promise<unknown>;
+  };
   actor: Actor | null;
 }
 
@@ -142,7 +151,8 @@ declare namespace foundry {
   namespace applications.api {
     class ApplicationV2 {
       constructor(options?: Stored);
-      render(options: { force: boolean }): Promise<this>;
+      render(options?: { force: boolean }): Promise<this>;
+      bringToFront(): void;
       close(): Promise<this>;
     }
     class DialogV2 {
@@ -151,7 +161,7 @@ declare namespace foundry {
   }
 }
 
-declare const pf1: { registry: { materials: { get(id: string): { treatedAs?: string } | undefined } } };
+declare const pf1: { migrations: { isMigrating: boolean }; registry: { materials: { get(id: string): { treatedAs?: string } | undefined } } };
 
 /** The Socket.IO client that Foundry puts on the page. */
 declare function io(address: string, options: Stored): Socket;

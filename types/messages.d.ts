@@ -208,6 +208,8 @@ interface Derived {
   /** Overrides, the cap on Dex, and where we depart from the sheet. */
   notes: Array<string>;
   warnings: Array<string>;
+  /** Notes that would give an unidentified item away. */
+  gm_notes?: Array<string> | null;
   /** In a live world, Foundry's totals at the time. Stale if they differ from today's. */
   seen?: FoundryTotals | null;
   /** In a live world. */
@@ -368,6 +370,8 @@ interface Role {
   actor_limit?: number;
   /** Those that fit the world's game system. */
   variants?: Array<OfferedVariant>;
+  /** For the form: JSON schemas of what counts in that system, on an `actor` and on an `item`. */
+  overrides?: Record<string, Record<string, unknown>>;
 }
 
 /** What showing and applying an entry takes, beyond its outcome. */

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from gambeson import idle_overrides
 from gambeson.errors import ConfigError
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import AtTheTable, Derived, Entry, Line, tidy
@@ -47,6 +48,7 @@ class Assessment:
     notes: list[str]
     warnings: list[str]
     seen: FoundryTotals | None
+    gm_notes: list[str]
 
     @property
     def creature(self) -> Creature:
@@ -70,6 +72,7 @@ class Assessment:
             breakdown=self.breakdown,
             notes=self.notes,
             warnings=self.warnings,
+            gm_notes=self.gm_notes or None,
             seen=self.seen,
         )
 
@@ -104,12 +107,15 @@ def assess(
         breakdown = _with_adoption(breakdown, defenses.entries, adoption)
         adopted.append(adoption.what)
     notes = defenses.creature.notes + defenses.notes
+    gm_notes = [*defenses.creature.gm_notes]
+    for override, remark in idle_overrides.remarks(defenses, rules):
+        (gm_notes if override.is_secret else notes).append(remark)
     if adopted:
         notes.append(
             f"Foundry's own figure differs from ours, and is used, for: {', '.join(adopted)}"
         )
     warnings = [f"{document.title}: {warning}" for warning in warnings]
-    return Assessment(document, rules, defenses, breakdown, notes, warnings, seen)
+    return Assessment(document, rules, defenses, breakdown, notes, warnings, seen, gm_notes)
 
 
 def _variant_for(

@@ -1,14 +1,16 @@
 // The entry point: the settings, and which of Foundry's hooks leads where.
 
+import { awaitResult } from "./actors/derived.js";
 import { sync } from "./actors/sync.js";
 import { refreshCards, renderCard, resetCards } from "./cards/card.js";
 import { act, resolve } from "./cards/referee.js";
+import { redraw } from "./common/dom.js";
 import { actorOf, ID, tokenActorUuids, tokenAt } from "./common/world.js";
 import { bridge } from "./connection/bridge.js";
 import { keepOffer } from "./connection/offer.js";
 import { relay } from "./connection/relay.js";
-import { ControlWindow, showStatus } from "./windows/control.js";
-import { renderPanel, showTitles } from "./windows/panel.js";
+import { ControlWindow } from "./windows/control.js";
+import { renderPanel } from "./windows/panel.js";
 
 Hooks.once("init", () => {
   const named = (/** @type {string} */ key) => ({ name: `GAMBESON.${key}.Name`, hint: `GAMBESON.${key}.Hint` });
@@ -19,7 +21,8 @@ Hooks.once("init", () => {
   game.settings.register(ID, "paused", {
     ...named("Paused"), scope: "world", config: true, type: Boolean, default: false, onChange: () => bridge.review(),
   });
-  game.settings.register(ID, "variants", { scope: "world", config: false, type: Array, default: [], onChange: showTitles });
+  game.settings.register(ID, "variants", { scope: "world", config: false, type: Array, default: [], onChange: redraw });
+  game.settings.register(ID, "overrides", { scope: "world", config: false, type: Object, default: {} });
   game.settings.registerMenu(ID, "control", {
     ...named("Control"), label: "GAMBESON.Control.Label", icon: "fa-solid fa-shield", type: ControlWindow, restricted: true,
   });
@@ -41,6 +44,8 @@ function followEdits() {
   const changed = (document, options) => {
     sync.changed(document, options);
     const actor = actorOf(document);
+    if (actor) awaitResult(actor);
+    redraw();
     // A base actor's tokens have its id, and change with it.
     if (actor) refreshCards((card) => card.targets.some((target) => tokenAt(target)?.actor?.id === actor.id));
   };
@@ -69,12 +74,12 @@ function followConnection() {
   bridge.addEventListener("change", () => {
     keepOffer();
     sync.refresh();
-    showStatus();
+    redraw();
     if (bridge.isWriter !== wasWriter) relay.announce();
     wasWriter = bridge.isWriter;
   });
   bridge.addEventListener("refresh", (event) => sync.refresh(/** @type {CustomEvent} */ (event).detail));
-  sync.addEventListener("change", showStatus);
+  sync.addEventListener("change", redraw);
   relay.addEventListener("change", resetCards);
   relay.listen({
     resolve,

@@ -196,6 +196,13 @@ def press(scope: Page | Locator, name: str) -> None:
     scope.get_by_role("button", name=name).click()
 
 
+def open_window(page: Page, uuid: str, button: str) -> Locator:
+    """By a button of the strip. It closes the windows that were open."""
+    page.evaluate("document.querySelectorAll('.window > .close').forEach((one) => one.click())")
+    press(open_panel(page, uuid), button)
+    return page.locator(".window")
+
+
 def wait_for_state(page: Page, state: str) -> None:
     page.wait_for_function("state => standin.module.bridge.state === state", arg=state)
 

@@ -18,7 +18,7 @@ OVERFLOWING = """() => [...document.querySelectorAll(".gambeson, .gambeson div")
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_nothing_overflows(table, tmp_path, theme):
-    """The panel, a card and both windows stay inside their frames."""
+    """The strip, a card and the windows stay inside their frames."""
     knight, giant = (
         table.add_actor(json.loads((EXAMPLES / name).read_text(encoding="utf-8")))
         for name in ["party/human-knight.json", "monsters/quarry-giant.json"]
@@ -26,10 +26,10 @@ def test_nothing_overflows(table, tmp_path, theme):
     gm = table.join_synced()
     gm.emulate_media(color_scheme=theme)
     panel = open_panel(gm, knight)
-    panel.get_by_text("Breakdown").click()
+    press(panel, "Breakdown")
     press(panel, "Overrides")
-    press(gm, "Add a modifier")
-    press(panel, "More…")
+    press(gm, "Add")
+    press(panel, "Connected")
     critical = {"critConfirm": {"total": 23, "options": {}}}
     table.attack(
         [table.add_token(knight, linked=True)],

@@ -6,7 +6,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.table import notifications, open_panel, requests_sent, wait_for_state
+from tests.browser.table import (
+    notifications,
+    open_panel,
+    open_window,
+    requests_sent,
+    wait_for_state,
+)
 from tests.support.actors import case
 
 SET = "([key, value]) => game.settings.set('gambeson', key, value)"
@@ -52,6 +58,17 @@ def test_a_missing_token_or_a_bad_address(table):
     expect(notifications(gm).first).to_contain_text("gambeson pair")
     expect(notifications(gm).last).to_contain_text("“<b>30100</b>” is not an address")
     assert gm.evaluate("standin.connections") == []
+
+
+def test_an_unpaired_second_gm(table):
+    """They are told that they cannot take over, until they have paired."""
+    knight = table.add_actor(case("knight"))
+    table.join_synced()
+    second = table.join("gm2", token="")
+    window = open_window(second, knight, "Not paired")
+    expect(window).to_contain_text("cannot take over")
+    second.evaluate(SET, ["token", table.daemon.token])
+    expect(window).to_contain_text("Yours takes over")
 
 
 def test_another_protocol_version(table):

@@ -1,55 +1,150 @@
-"""The panel on the sheet, the overrides form, and taking our data out of a world."""
+"""The strip on the sheet, its breakdown, and taking our data out of a world."""
 
+import json
 import re
-from typing import get_args
 
 import pytest
 from playwright.sync_api import expect
 
-from gambeson.model.modifier import BonusType, Placement
-from gambeson.model.overrides import ActorOverrides, ItemOverrides
-from gambeson.model.words import ENERGIES
 from tests.browser.standin.world import OBSERVER
-from tests.browser.table import notifications, open_panel, press, wait_for_state
-from tests.support.actors import case
+from tests.browser.table import notifications, open_panel, open_window, press, wait_for_state
+from tests.support.actors import CASES, case, levels, pf1, suit
 
 MARKUP = '<img src=x onerror="document.title=1"><b>&amp;'
+DEX = "system.abilities.dex.value"
+DUSTY = {"identified": False, "unidentified": {"name": "Dusty breastplate"}}
+SECRETS = re.compile("adamantine|fortif|ghost|holy|gargantuan", re.IGNORECASE)
+# Notes the strip's height and whether it says Stale, after every change to the page.
+WATCH = """() => {
+    standin.looks = new Set();
+    new MutationObserver(() => {
+        const strip = document.querySelector(".tab:not([hidden]) .gambeson-panel");
+        standin.looks.add(`${strip.offsetHeight} ${strip.textContent.includes("Stale")}`);
+    }).observe(document.body, { childList: true, subtree: true });
+}"""
 
 
 def expect_numbers(panel, flag):
-    numbers = [one for one in flag["breakdown"] if isinstance(one.get("value"), int | float)]
-    assert numbers
-    expect(panel.locator(".gambeson-numbers dt")).to_have_text([one["label"] for one in numbers])
-    expect(panel.locator(".gambeson-numbers dd")).to_have_text([str(n["value"]) for n in numbers])
+    figures = flag["at_the_table"]["figures"]
+    assert figures
+    expect(panel.locator("dt")).to_have_text([one["label"] for one in figures])
+    expect(panel.locator("dd")).to_have_text([one["text"] for one in figures])
 
 
-def open_overrides(page, actor):
-    press(open_panel(page, actor), "Overrides")
-    return page.locator(".gambeson-overrides")
-
-
-def save(table, form):
-    press(form, "Save")
-    expect(form).to_have_count(0)
-    table.settle()
+def height(locator):
+    return locator.bounding_box()["height"]
 
 
 @pytest.mark.parametrize("variant", ["armor-as-dr", "dodge-parry", "components", "standard"])
 def test_the_panel_shows_the_flag(set_table, variant):
-    """Each variant's numbers and every line behind them are shown, once on each of pf1's tabs."""
+    """Each variant's values are on the strip, and every line behind them is in the breakdown."""
     table = set_table(config=f'variant = "{variant}"')
     actor = table.add_actor(case("bracers-over-chain"))
     gm = table.join_synced()
-    panel, flag = open_panel(gm, actor), table.flag(actor)
+    window, flag = open_window(gm, actor, "Breakdown"), table.flag(actor)
+    panel = open_panel(gm, actor)
     expect_numbers(panel, flag)
-    panel.get_by_text("Breakdown").click()
     for selector, key in [(".gambeson-part", "lines"), (".gambeson-ignored", "ignored")]:
         labels = [line["label"] for entry in flag["breakdown"] for line in entry[key]]
-        expect(panel.locator(selector)).to_have_count(len(labels))
+        expect(window.locator(selector)).to_have_count(len(labels))
         if labels:
-            expect(panel.locator(selector)).to_contain_text(labels)
-    expect(gm.locator(".gambeson-panel")).to_have_count(2)
+            expect(window.locator(selector)).to_contain_text(labels)
     expect(panel.locator("[name], [data-action], .gambeson-warning")).to_have_count(0)
+
+
+def test_the_strip_leaves_the_sheet_its_room(table):
+    """Only beside pf1's totals, and no taller, even with warnings and the breakdown open."""
+    knight = table.add_actor(case("knight"), flags={"gambeson": {"overrides": {"colour": "red"}}})
+    cart = table.add_actor(case("monk"), type="vehicle")
+    gm = table.join_synced()
+    expect(open_window(gm, knight, "Warnings: 1")).to_contain_text("unknown key colour")
+    tab = gm.locator("[data-tab=combat]")
+    assert height(tab.locator(".gambeson-panel")) <= height(tab.locator(".defenses"))
+    assert height(tab.locator(".attacks")) > 40
+    assert tab.evaluate("tab => tab.scrollHeight === tab.clientHeight")
+    expect(open_panel(gm, cart)).to_have_count(0)
+    tabs = gm.locator(".tab:has(.gambeson-panel)")
+    assert tabs.evaluate_all("tabs => tabs.map((one) => one.dataset.tab)") == ["summary", "combat"]
+
+
+@pytest.mark.parametrize(
+    ("armor", "dr"),
+    [
+        (suit("Plate", 9, 2), "11/adamantine (Huge)"),
+        (suit("Adamantine plate", 9), "9/\u2014 (Gargantuan)"),
+    ],
+)
+def test_dr_reads_as_in_a_stat_block(table, armor, dr):
+    """Defense comes first, and neither the strip nor the breakdown says "Bypassed by none"."""
+    actor = table.add_actor(pf1(armor))
+    gm = table.join_synced()
+    window, panel = open_window(gm, actor, "Breakdown"), open_panel(gm, actor)
+    expect(panel.locator("dt").first).to_have_text("Defense")
+    expect(panel.locator("dd").nth(2)).to_have_text(dr)
+    expect(window).to_contain_text(dr)
+    expect(window).not_to_contain_text("none")
+
+
+def test_a_flag_of_the_last_release(table):
+    """With no stat line in the flag, its numbers are shown, the main one first."""
+    stored = json.loads((CASES.parent / "released/knight.json").read_text(encoding="utf-8"))
+    knight = table.add_actor(stored, player=OBSERVER)
+    player = table.join("player")
+    dodge = stored["flags"]["gambeson"]["derived"]["values"]["dodge"]
+    expect(open_panel(player, knight).locator("dl > div").first).to_have_text(f"Dodge{dodge}")
+    expect(open_window(player, knight, "Breakdown")).to_contain_text("Adamantine")
+    # Such a flag does not mark what an unidentified item would give away.
+    table.update(table.item(knight, "Full Plate"), {"system": DUSTY})
+    expect(player.locator("#windows")).not_to_contain_text(SECRETS)
+
+
+def test_unidentified_armor_keeps_its_secrets(table):
+    """A player reads nothing of its material, fortification or overrides. The GM reads all."""
+    overrides = {"ghost_touch": True, "modifiers": [{"value": 1, "label": "Holy ward"}]}
+    armor = suit("Adamantine Plate of Light Fortification", 6, overrides=overrides, **DUSTY)
+    actor = table.add_actor(pf1(levels(1), armor), player=OBSERVER)
+    gm, player = table.join_synced(), table.join("player")
+    expect(open_window(player, actor, "Breakdown")).to_contain_text("Dusty breastplate")
+    assert not SECRETS.search(player.locator("#windows").inner_html())
+    expect(open_window(gm, actor, "Breakdown")).to_contain_text(
+        re.compile("Gargantuan.*Fortification25%.*ghost touch = true")
+    )
+
+
+def test_an_ordinary_edit_neither_flashes_nor_jumps(table):
+    """For the GM and a player the new number replaces the old, at one height and never Stale."""
+    actor = table.add_actor(pf1(dex=10), player=OBSERVER)
+    pages = [table.join_synced(), table.join("player")]
+    panels = [open_panel(page, actor) for page in pages]
+    looks = [[f"{height(panel):g} false"] for panel in panels]
+    for page in pages:
+        page.evaluate(WATCH)
+        # Time moves only by hand, so that a slow machine cannot use up the moment of grace.
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
+    table.update(actor, {DEX: 14})
+    pages[0].evaluate("standin.request('ping')")
+    pages[0].clock.run_for(300)
+    for panel in panels:
+        expect(panel.locator("dd").first).to_have_text("12")
+    assert [page.evaluate("[...standin.looks]") for page in pages] == looks
+
+
+def test_ticking_proficient_while_the_daemon_is_down(table):
+    """The old Defense is struck through for the GM and a player, and damage does not undo that."""
+    knight = table.add_actor(case("knight"), player=OBSERVER)
+    pages = [table.join_synced(), table.join("player")]
+    panels = [open_panel(page, knight) for page in pages]
+    before = height(panels[0])
+    table.daemon.kill()
+    wait_for_state(pages[0], "Unreachable")
+    table.update(table.item(knight, "Steel Shield"), {"system.proficient": True})
+    for panel in panels:
+        expect(panel.locator("dd").first).to_have_css("text-decoration-line", "line-through")
+    table.update(knight, {"system.attributes.hp.offset": -3})
+    pages[1].evaluate("standin.request('ping')")
+    assert "Stale" in panels[1].inner_text()
+    assert height(panels[0]) == before
 
 
 def test_an_ose_sheet(set_table):
@@ -61,6 +156,7 @@ def test_an_ose_sheet(set_table):
     panel = open_panel(gm, fighter)
     expect_numbers(panel, table.flag(fighter))
     expect(panel).to_contain_text("Ascending AC")
+    assert panel.bounding_box()["y"] - gm.locator(".tab").bounding_box()["y"] < 10
     expect(panel).not_to_contain_text("Stale")
     table.daemon.stop()
     table.update(fighter, {"system.thac0.value": 17})
@@ -75,7 +171,7 @@ def test_a_player_needs_no_connection(table):
     player = table.join("player")
     panel = open_panel(player, seen)
     expect_numbers(panel, table.flag(seen))
-    expect(panel.locator("button, .gambeson-status, .gambeson-warning")).to_have_count(0)
+    expect(panel.locator("button, .gambeson-status, .gambeson-warning")).to_have_text(["Breakdown"])
     expect(open_panel(player, limited)).to_have_count(0)
 
 
@@ -110,101 +206,39 @@ def test_stale_numbers_are_marked(table):
 
 
 def test_the_status_is_live(table):
-    """An open sheet follows the connection, and keeps its breakdown open through edits."""
+    """An open sheet follows the connection, and its breakdown follows the edits."""
     knight = table.add_actor(case("knight"))
     gm = table.join_synced()
     panel = open_panel(gm, knight)
-    panel.get_by_text("Breakdown").click()
+    press(panel, "Breakdown")
     expect(panel.locator(".gambeson-status")).to_have_text("Connected")
     table.daemon.kill()
     expect(panel.locator(".gambeson-status")).to_have_text("Not connected")
     table.update(knight, {"system.abilities.dex.value": 8})
     expect(panel).to_contain_text("Stale")
-    expect(panel.locator(".gambeson-breakdown")).to_be_visible()
+    expect(gm.locator(".window")).to_contain_text("may no longer match")
 
 
 def test_a_second_gm_can_resync(table):
     """Resync in a tab that is not the writer makes the writer send everything."""
     knight = table.add_actor(case("knight"))
     writer, second = table.join_synced(), table.join("gm2")
-    panel = open_panel(second, knight)
-    expect(panel).to_contain_text("Standing by")
-    press(panel, "Resync")
+    press(open_window(second, knight, "Standing by"), "Resync")
     writer.wait_for_function("standin.sent.length === 2")
     expect(notifications(second)).to_have_count(0)
 
 
 def test_names_stay_text(table):
-    """Markup in a name shows as typed in the panel, the form and a notification."""
+    """Markup in a name shows as typed in the breakdown, the form and a notification."""
     knight = table.add_actor(case("knight"), name=MARKUP)
     table.add_actor(case("monk"), name=MARKUP, flags={"gambeson": {"derived": {"format": 2}}})
     table.update(table.item(knight, "Steel Shield"), {"name": MARKUP})
     gm = table.join_synced()
-    expect(open_panel(gm, knight)).to_contain_text(MARKUP)
-    expect(open_overrides(gm, knight)).to_contain_text(MARKUP)
+    for button in ["Breakdown", "Overrides"]:
+        expect(open_window(gm, knight, button).locator(".gambeson")).to_contain_text(MARKUP)
+        expect(gm.locator("img, b")).to_have_count(0)
     expect(notifications(gm)).to_contain_text([MARKUP])
     expect(gm.locator("img, b")).to_have_count(0)
-
-
-def test_the_overrides_form(table):
-    """One Save stores the actor's and an item's overrides, and clearing them undoes it."""
-    knight = table.add_actor(case("knight"))
-    plate = table.item(knight, "Full Plate")
-    gm = table.join_synced()
-    original = table.flag(knight)
-
-    form = open_overrides(gm, knight)
-    form.get_by_label("Variant").select_option(label="Dodge and Parry")
-    form.get_by_label("Greater immunity").get_by_label("Fire").check()
-    press(form, "Add a modifier")
-    form.get_by_title("Name").fill("Blessing")
-    form.get_by_title("Value").fill("2")
-    form.get_by_title("Bonus type").select_option(label="Luck")
-    form.get_by_label("Actor or item").select_option(label=table.source(plate)["name"])
-    form.get_by_label("Fortification").select_option(label="None")
-    form.get_by_label("Ghost touch").select_option(label="Yes")
-    save(table, form)
-    blessing = {"label": "Blessing", "value": 2, "component": "general", "type": "luck"}
-    assert table.flag(knight, "overrides") == {
-        "variant": "dodge-parry",
-        "greater_immunity": ["fire"],
-        "modifiers": [blessing],
-    }
-    assert table.flag(plate, "overrides") == {"fortification": 0, "ghost_touch": True}
-    assert table.flag(knight)["warnings"] == []
-    expect(open_panel(gm, knight)).to_contain_text(re.compile("Dodge and Parry.*Blessing"))
-
-    form = open_overrides(gm, knight)
-    form.get_by_label("Variant").select_option(label="Automatic")
-    form.get_by_label("Greater immunity").get_by_label("Fire").uncheck()
-    press(form, "Remove")
-    form.get_by_label("Actor or item").select_option(index=2)
-    form.get_by_label("Fortification").select_option(label="Automatic")
-    form.get_by_label("Ghost touch").select_option(label="Automatic")
-    save(table, form)
-    assert table.flag(knight, "overrides") is table.flag(plate, "overrides") is None
-    assert table.flag(knight) == original
-
-
-def test_the_form_offers_all_that_the_daemon_takes(table):
-    """The form's fields and choices are the daemon's, and saving mends an invalid override."""
-    junk = {"gambeson": {"overrides": {"modifiers": "many", "colour": "red"}}}
-    knight = table.add_actor(case("knight"), flags=junk)
-    gm = table.join_synced()
-    assert table.flag(knight)["warnings"]
-    form = open_overrides(gm, knight)
-    for index, model in [(0, ActorOverrides), (1, ItemOverrides)]:
-        form.get_by_label("Actor or item").select_option(index=index)
-        expect(form.locator("div > .gambeson-field")).to_have_count(len(model.model_fields))
-    press(form, "Add a modifier")
-    for choices, words in [
-        (form.get_by_title("Adds to").locator("option"), get_args(Placement)),
-        (form.get_by_title("Bonus type").locator("option"), ["automatic", *get_args(BonusType)]),
-        (form.get_by_label("Greater resistance").locator("label"), ENERGIES),
-    ]:
-        assert {text.lower() for text in choices.all_text_contents()} == set(words)
-    save(table, form)
-    assert table.flag(knight)["warnings"] == []
 
 
 def test_removing_results_and_overrides(table):
@@ -234,5 +268,7 @@ def test_removing_results_and_overrides(table):
     assert table.source(token)["flags"]["other-module"] == {"kept": True}
 
     press(gm, "Resume")
+    table.update(knight, {"flags": ours})
+    assert table.flag(token, "overrides") == {"fortification": 25}
     table.settle()
     table.assert_current()

@@ -12,6 +12,7 @@ from tests.browser.table import (
     hold_replies,
     notifications,
     open_panel,
+    open_window,
     press,
     release_replies,
     requests_sent,
@@ -291,10 +292,23 @@ def test_config_edits_reach_the_world(table):
 def test_nothing_is_sent_during_a_migration(table):
     """While pf1 migrates a world its actors are left alone, and synced when it has finished."""
     knight = table.add_actor(case("knight"))
+    gm = table.join_synced()
+    table.results_written()
+    panel = open_panel(gm, knight)
+    table.set_setting("pf1.migrating", True)
+    table.update(knight, {DEX: 8})
+    assert written_to(table) == []
+    expect(panel.locator(".gambeson-status")).to_have_text("Waiting for pf1")
+    table.set_setting("pf1.migrating", False)
+    assert written_to(table) == [knight]
+    expect(panel.locator(".gambeson-status")).to_have_text("Connected")
+
+
+def test_an_interrupted_migration_stops_nothing(table):
+    """The setting that it left on does not count."""
+    knight = table.add_actor(case("knight"))
     table.set_setting("pf1.migrating", True)
     table.join()
-    assert written_to(table) == []
-    table.set_setting("pf1.migrating", False)
     assert written_to(table) == [knight]
 
 
@@ -321,7 +335,7 @@ def test_an_unreadable_actor_goes_stale(table):
     requests_sent(gm)
     # Damage to the client's copy alone, which leaves its totals and the digest as they were.
     gm.evaluate("uuid => void (standin.find(uuid).source.system.abilities = 'unreadable')", knight)
-    press(open_panel(gm, knight), "Resync")
+    press(open_window(gm, knight, "Connected"), "Resync")
     assert written_to(table) == [knight]
     assert len(requests_sent(gm)) == 1
     expect(notifications(gm)).to_contain_text(["Knight was not updated"])
@@ -349,7 +363,7 @@ def test_large_and_oversized_actors(table):
     table.update(knight, {"flags.other-module.art": "€" * 6_000_000})
     table.update(large, {DEX: 8})
     table.settle()
-    press(open_panel(gm, knight), "Resync")
+    press(open_window(gm, knight, "Connected"), "Resync")
     table.settle()
     assert {uuid for request in requests_sent(gm) for uuid in request["uuids"]} == {large}
     expect(notifications(gm)).to_have_text([re.compile("Knight was not updated.*16 MB")])
@@ -439,6 +453,6 @@ def test_a_thousand_random_edits(table):
     table.assert_current()
     for actor in actors:
         assert table.source(actor)["flags"]["other-module"] == FOREIGN["other-module"]
-    press(open_panel(tabs[0], actors[0]), "Resync")
+    press(open_window(tabs[0], actors[0], "Connected"), "Resync")
     tabs[0].evaluate("standin.request('ping')")
     assert written_to(table) == []

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.standin.server import MODULE
 from tests.browser.standin.world import OBSERVER
 from tests.browser.table import open_panel
-from tests.browser.test_sheet import open_overrides, save
+from tests.browser.test_overrides_form import open_overrides, save
 from tests.support.actors import ROOT, case
 
 TITLE = "Thick <b>skin</b>"
@@ -80,7 +80,7 @@ def test_a_variant_is_one_file(tmp_path, monkeypatch, cli, browser, set_table):
     gm.close()
     panel = open_panel(table.join("player"), knight)
     expect(panel.locator("strong")).to_have_text(TITLE)
-    expect(panel.locator(".gambeson-numbers dd")).to_have_text(["7", "5"])
+    expect(panel.locator("dd")).to_have_text(["7", "5"])
 
 
 def test_the_offer_outlasts_the_daemon(set_table):
@@ -94,6 +94,7 @@ def test_the_offer_outlasts_the_daemon(set_table):
     gm.wait_for_function("globalThis.standin?.module")
     form = open_overrides(gm, fighter)
     expect(choices(form)).to_have_text(["Automatic", "Standard", "Ascending AC"])
+    expect(form.locator(".gambeson-field > span")).to_have_text(["Variant", "Extra modifiers"])
     table.daemon.start()
     table.settle()
     assert table.world.settings["gambeson.variants"] is saved
@@ -104,14 +105,15 @@ def test_a_variant_that_is_gone_survives_a_save(table):
     knight = table.add_actor(case("knight"), flags={"gambeson": {"overrides": {"variant": "ours"}}})
     form = open_overrides(table.join_synced(), knight)
     expect(form.get_by_label("Variant")).to_have_value("ours")
-    form.get_by_label("Fortification").select_option(label="None")
+    form.get_by_label("Fortification").select_option(label="0")
     save(table, form)
     assert table.flag(knight, "overrides") == {"variant": "ours", "fortification": 0}
 
 
 def test_the_module_names_no_variant():
-    """No file of the module holds a built-in variant's name or title."""
+    """No file of the module holds a built-in variant's name or title, or a word of the form."""
     files = [path for path in MODULE.rglob("*") if path.is_file()]
     text = "".join(path.read_text(encoding="utf-8") for path in files).lower()
     words = ["standard", "armor-as-dr", "armor as dr", "parry", '"components"', "ascending"]
+    words += ["deflection", "alchemical", "uncanny"]
     assert [word for word in words if word in text] == []

@@ -1,7 +1,7 @@
 import pytest
 
 from gambeson import Attack, Damage, derive, resolve_attack
-from tests.support.actors import buff, item, levels, ose, pf1, suit
+from tests.support.actors import buff, item, levels, ose, pf1, shield, suit
 
 GHOST = Attack(damage=(Damage(20, ("slashing",)),), traits=("incorporeal",))
 
@@ -96,3 +96,68 @@ def test_an_own_variant_that_does_not_fit():
     derived = derive(ose(overrides={"variant": "components"}))
     assert derived.variant == "ascending-ac"
     assert "components is for d20 systems" in derived.warnings[0]
+
+
+def extra(**fields):
+    return {"modifiers": [{"value": 2, "label": "Boon", **fields}]}
+
+
+IDLE = "changes no number under Armor as DR"
+
+
+@pytest.mark.parametrize(
+    ("actor", "remark"),
+    [
+        (pf1(overrides={"greater_resistance": ["fire"]}), f"greater resistance {IDLE}"),
+        (pf1(shield("Shield", 2, overrides={"material": "adamantine"})), f"material {IDLE}"),
+        (pf1(item("weapon", "Axe", overrides={"force": True})), f"Axe: force {IDLE}"),
+        (pf1(overrides={"proficient": False}), f"proficient {IDLE}"),
+        (pf1(suit("Mail", 6, overrides={"material": "adamant"})), "which is not adamantine"),
+        (pf1(suit("Mail", 6), overrides=extra(component="armor", type="base")), f"Boon +2 {IDLE}"),
+        (pf1(overrides=extra() | {"variant": "standard"}), "no number under Standard"),
+        (pf1(overrides=extra(component="dex")), "does not go to dex under Armor as DR"),
+        (pf1(overrides=extra(component="luck", type="sacred")), "by its type, sacred"),
+        (pf1(suit("Mail", 6, equipped=False, overrides=extra())), "it is not equipped"),
+        (pf1(item("spell", "Ward", overrides=extra())), "Ward have no effect"),
+        (
+            pf1(suit("Mail", 6, overrides={"fortification": 75}), overrides={"fortification": 25}),
+            "Mail: fortification has no effect, because 25%",
+        ),
+        (pf1(overrides={"add_traits": ["ooze"], "remove_traits": ["ooze"]}), "no effect for ooze"),
+        (ose(overrides={"fortification": 25}), "no effect in this game system"),
+    ],
+)
+def test_an_override_that_misses_says_so(actor, remark):
+    """Whether it has no effect or lands elsewhere than it says."""
+    assert sum(remark in note for note in derive(actor).notes) == 1
+
+
+@pytest.mark.parametrize(
+    ("on_armor", "on_actor"),
+    [
+        ({"material": "adamantine"}, None),
+        ({"ghost_touch": True}, None),
+        ({"force": False}, {"fortification": 0}),
+        ({"proficient": True}, extra(component="deflection")),
+        (None, {"variant": "dodge-parry", "greater_resistance": ["fire"]}),
+        (None, {"variant": "components"} | extra(component="dex")),
+    ],
+)
+def test_an_override_that_works_gets_no_remark(on_armor, on_actor):
+    """Also where it only confirms what was recognised."""
+    notes = derive(pf1(levels(5), suit("Mail", 6, overrides=on_armor), overrides=on_actor)).notes
+    assert notes
+    assert all(" = " in note for note in notes)
+
+
+@pytest.mark.parametrize("equipped", [True, False])
+def test_overrides_give_no_unidentified_item_away(equipped):
+    """Notes, warnings and lines name only the item. The GM's notes have the rest."""
+    secrets = {"material": "adamantine", "ghost_touch": "very", "greater_resistance": ["fire"]}
+    hidden = {"identified": False, "unidentified": {"name": "Dusty plate"}, "equipped": equipped}
+    derived = derive(pf1(suit("Fortification Plate", 6, overrides=secrets | extra(), **hidden)))
+    lines = [entry for entry in derived.breakdown if not entry.gm_only and entry.value]
+    told = repr([derived.notes, derived.warnings, lines]).lower()
+    words = ["adamantine", "ghost", "fire", "fortification"]
+    assert [word for word in [*words, "boon"] if word in told] == []
+    assert all(word in repr(derived.gm_notes) for word in (words if equipped else ["no effect"]))

@@ -98,6 +98,8 @@ def test_overrides_add_and_remove_traits():
     assert derive(actor).notes == [
         "Override on the actor: remove traits = undead, ooze",
         "Override on Mist: add traits = incorporeal, ooze",
+        "The overrides on Off have no effect, because it is not equipped or active",
+        "Override on Mist: add traits has no effect for ooze, because another override undoes it",
     ]
 
 

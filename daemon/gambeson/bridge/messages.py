@@ -1,6 +1,6 @@
 """Every message of the bridge. `docs/bridge.md` says when each is sent."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -56,6 +56,8 @@ class Role(Message):
     """The most bytes that one actor's JSON text may have."""
     variants: list[OfferedVariant] = []
     """Those that fit the world's game system."""
+    overrides: dict[str, dict[str, Any]] = {}
+    """For the form: JSON schemas of what counts in that system, on an `actor` and on an `item`."""
 
 
 class Refresh(Message):

@@ -14,14 +14,13 @@ from gambeson.bridge.messages import (
     ErrorCode,
     Hello,
     LiveActor,
-    OfferedVariant,
     Problem,
 )
 from gambeson.errors import GambesonError, NewerFormatError, UnsupportedError
 from gambeson.model.world import WorldSettings
 from gambeson.rules.resolver import resolve
 from gambeson.settings import Settings
-from gambeson.systems import SYSTEMS, parse_actor
+from gambeson.systems import parse_actor
 from gambeson.systems.pf1.card import read_card
 from gambeson.systems.pf1.strike import against
 from gambeson.wording import worded
@@ -33,12 +32,6 @@ class RefusedError(Exception):
     def __init__(self, code: ErrorCode, message: str) -> None:
         super().__init__(message)
         self.problem = Problem(code=code, message=message)
-
-
-def offer(hello: Hello, settings: Settings) -> list[OfferedVariant]:
-    system = SYSTEMS.get(hello.system)
-    fitting = (each for each in settings.variants.values() if system and each.fits(system.family))
-    return [OfferedVariant(name=each.name, title=each.title) for each in fitting]
 
 
 def derive(

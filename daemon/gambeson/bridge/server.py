@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from socketio.exceptions import ConnectionRefusedError as SocketRefusedError
 
 from gambeson import __version__
-from gambeson.bridge import requests
+from gambeson.bridge import offer, requests
 from gambeson.bridge.messages import (
     PROTOCOL,
     AttackRequest,
@@ -56,7 +56,7 @@ class Bridge:
         """Tells each client of a new offer, and has every world derived again."""
         old, self.settings = self.settings, settings
         for sid, hello in self._clients.items():
-            if requests.offer(hello, settings) != requests.offer(hello, old):
+            if offer.variants(hello, settings) != offer.variants(hello, old):
                 self._tell_role(sid)
         for world in {hello.world for hello in self._clients.values()}:
             self._send(self._writer(world), "refresh", Refresh())
@@ -98,7 +98,8 @@ class Bridge:
             writer=self._writer(hello.world) == sid,
             dry_run=self._dry_run,
             version=__version__,
-            variants=requests.offer(hello, self.settings),
+            variants=offer.variants(hello, self.settings),
+            overrides=offer.overrides(hello, self.settings),
         )
         self._send(sid, "role", role)
 

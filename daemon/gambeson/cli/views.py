@@ -57,7 +57,10 @@ def diff_json(assessed: AssessedActor) -> str:
 
 def explain_json(assessed: AssessedActor) -> Explanation:
     derived = assessed.assessment.derived()
-    more = {"breakdown": msgspec.to_builtins(derived.breakdown), "notes": derived.notes}
+    more = {
+        "breakdown": msgspec.to_builtins(derived.breakdown),
+        "notes": derived.notes + (derived.gm_notes or []),
+    }
     return Explanation(assessed.assessment.document.title, [json.dumps(_fields(assessed) | more)])
 
 
@@ -125,7 +128,8 @@ def explain_text(assessed: AssessedActor) -> Explanation:
     ]
     for entry in assessment.breakdown:
         lines += _entry(entry)
-    for heading, texts in (("Notes", assessment.notes), ("Warnings", assessment.warnings)):
+    notes = assessment.notes + assessment.gm_notes
+    for heading, texts in (("Notes", notes), ("Warnings", assessment.warnings)):
         if texts:
             lines += ["", styled(heading, bold=True)]
             lines += [line for text in texts for line in wrapped("  - ", text.split())]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
+from typing import Any
 
 from gambeson.model.derived import Tally
 from gambeson.model.modifier import Modifier
@@ -37,6 +38,23 @@ class DamageReduction:
         return f"DR {self.amount:g}/{self.bypass_text}"
 
 
+@dataclass(frozen=True, slots=True)
+class Override:
+    """One key of an actor's or an item's overrides, or one of its extra modifiers."""
+
+    item: str | None
+    key: str
+    value: Any
+    subject: str
+    """What a note calls it."""
+    is_secret: bool
+    """Its item is not identified."""
+
+    @property
+    def owner(self) -> str:
+        return self.item or "the actor"
+
+
 @dataclass(slots=True, kw_only=True)
 class Creature:
     system: str
@@ -46,7 +64,9 @@ class Creature:
     """The numbers on the game system's own sheet."""
     modifiers: list[Modifier]
     own_variant: str | None = None
+    overrides: list[Override] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    gm_notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     # d20 systems

@@ -137,6 +137,8 @@ class Derived:
     notes: list[str]
     """Overrides, the cap on Dex, and where we depart from the sheet."""
     warnings: list[str]
+    gm_notes: list[str] | None = None
+    """Notes that would give an unidentified item away."""
     seen: FoundryTotals | None = None
     """In a live world, Foundry's totals at the time. Stale if they differ from today's."""
     at_the_table: AtTheTable | None = None

@@ -76,7 +76,10 @@ class Ose(SystemActor):
                 armor.append((item.title, found))
             # An ability, or an item of an older ose, cannot be equipped and always counts.
             if found.equipped or (found.equipped is None and item.type not in ("armor", "weapon")):
-                extras += extra_modifiers(overrides.of_item(item.overrides, item.title))
+                its = overrides.of_item(item.overrides, item.title)
+                extras += extra_modifiers(its, overrides.given, item.title)
+            else:
+                overrides.pass_over(item.overrides, item.title)
         if creature.is_pc:
             self._read_character(data, armor)
         else:
@@ -84,7 +87,8 @@ class Ose(SystemActor):
         self._remark_on_impossible_ac()
         own = overrides.of_actor(document.overrides)
         creature.own_variant = own.variant if own else None
-        creature.modifiers += extra_modifiers(own) + extras
+        creature.modifiers += extra_modifiers(own, overrides.given) + extras
+        creature.overrides = overrides.given
 
     def _read_monster(self, data: _ActorData) -> None:
         ac, aac = _both_scales(_value(data.ac, 0), _value(data.aac, 0))

@@ -1,40 +1,37 @@
-// Takes our flags out of the world. Null stands for absent, as it needs no operator in any generation.
+// Takes our flags out of the world.
 
 import { actorAt, everyActorUuid, ID } from "../common/world.js";
+import { overridesOf, storeOverrides } from "./overrides.js";
 
 /** @returns {Promise<number>} how many documents held a result */
 export async function removeResults() {
   await game.settings.set(ID, "paused", true);
-  const count = await clear("derived", actors());
+  const count = await clearResults();
   // Another tab may have had a write under way when the pause reached it.
-  return count + (await clear("derived", actors()));
+  return count + (await clearResults());
 }
 
 /** @returns {Promise<number>} how many documents held overrides */
 export async function deleteOverrides() {
-  let count = await clear("overrides", game.items.contents);
-  for (const actor of actors()) count += await clear("overrides", [actor, ...actor.items.contents]);
+  let count = 0;
+  for (const owner of [null, ...actors()]) {
+    for (const subject of owner ? [owner, ...owner.items.contents] : game.items.contents) {
+      if (overridesOf(subject)) count++;
+      await storeOverrides(subject, {});
+    }
+  }
   return count;
 }
 
-/** One at a time, so that a token is looked at after its base: most have nothing of their own. */
-function* actors() {
-  for (const uuid of everyActorUuid()) {
-    const actor = actorAt(uuid);
-    if (actor) yield actor;
-  }
+/** Each base before its tokens, most of which have nothing of their own. */
+function actors() {
+  return everyActorUuid().flatMap((uuid) => actorAt(uuid) ?? []);
 }
 
-/**
- * @param {"derived" | "overrides"} key
- * @param {Iterable<FoundryDocument>} documents
- */
-async function clear(key, documents) {
+async function clearResults() {
   let count = 0;
-  for (const document of documents) {
-    if (document.flags[ID]?.[key] == null) continue;
-    await document.update({ flags: { [ID]: { [key]: null } } });
-    count++;
+  for (const actor of actors()) {
+    if (actor.flags[ID]?.derived && (await actor.update({ flags: { [ID]: { derived: null } } }))) count++;
   }
   return count;
 }

@@ -5,7 +5,7 @@ import { replacing, same } from "../common/plain.js";
 import { actorAt, actorOf, everyActorUuid, ID, tokenActorUuids } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { derivedOf, isNewerFormat, isStale } from "./derived.js";
-import { liveActor, pf1Setting, worldSettings } from "./seen.js";
+import { liveActor, worldSettings } from "./seen.js";
 
 /** @typedef {Omit<DeriveResult, "error"> & {error?: Failure | null}} Result */
 
@@ -31,6 +31,11 @@ class Sync extends EventTarget {
 
   get isBusy() {
     return this.#running || this.#queue.size > 0;
+  }
+
+  /** By pf1's memory and not its setting, which stays on after an interrupted migration. */
+  get isMigrating() {
+    return game.system.id === "pf1" && pf1.migrations.isMigrating;
   }
 
   /** @param {string[] | null} [uuids] every actor and token if left out */
@@ -68,7 +73,7 @@ class Sync extends EventTarget {
     this.#notices = 0;
     try {
       // The end of a migration changes a pf1 setting, which refreshes everything.
-      while (this.#queue.size && bridge.isWriter && !pf1Setting("migrating")) {
+      while (this.#queue.size && bridge.isWriter && !this.isMigrating) {
         this.dispatchEvent(new Event("change"));
         await this.#derive(this.#takeBatch());
       }

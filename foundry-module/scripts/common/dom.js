@@ -24,7 +24,7 @@ export function element(tag, properties = {}, ...children) {
 
 /**
  * A button that is disabled while its action runs, and never submits the sheet around it.
- * @param {string} label
+ * @param {Node | string} label
  * @param {() => unknown} action
  * @param {string} [className]
  */
@@ -39,6 +39,37 @@ export function button(label, action, className = "") {
     }
   });
   return node;
+}
+
+/**
+ * @param {string} className
+ * @param {string[]} texts
+ */
+export function list(className, texts) {
+  return element("ul", className, ...texts.map((text) => element("li", {}, text)));
+}
+
+/** @type {WeakMap<Element, () => HTMLElement>} */
+const drawers = new WeakMap();
+
+/**
+ * An element that `redraw` keeps up to date, with no need to render its sheet or window again.
+ * @param {() => HTMLElement} draw
+ */
+export function live(draw) {
+  const node = draw();
+  node.classList.add("gambeson-live");
+  drawers.set(node, draw);
+  return node;
+}
+
+export function redraw() {
+  for (const old of document.querySelectorAll(".gambeson-live")) {
+    const draw = drawers.get(old);
+    const fresh = draw && live(draw);
+    // Left alone if equal, so that no click or focus is lost.
+    if (fresh && !fresh.isEqualNode(old)) old.replaceWith(fresh);
+  }
 }
 
 /**
@@ -57,6 +88,26 @@ export function notify(level, text) {
 export class PlainWindow extends foundry.applications.api.ApplicationV2 {
   /** @type {Stored} */
   static DEFAULT_OPTIONS = { classes: ["gambeson-window"], position: { width: 480 } };
+  /** @type {Map<string, Promise<PlainWindow>>} */
+  static #open = new Map();
+  #key = "";
+
+  /**
+   * Opens the one window of this kind for this actor, or brings it to the front as it is.
+   * @param {Actor} [actor]
+   */
+  static async open(actor) {
+    const key = `${this.name} ${actor?.uuid}`;
+    const opened = PlainWindow.#open.get(key);
+    if (opened) return (await opened).bringToFront();
+    const window = new this(actor);
+    window.#key = key;
+    PlainWindow.#open.set(key, window.render({ force: true }));
+  }
+
+  _onClose() {
+    PlainWindow.#open.delete(this.#key);
+  }
 
   /**
    * @param {HTMLElement} result

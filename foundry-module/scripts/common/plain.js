@@ -43,6 +43,34 @@ export function replacing(stored, wanted) {
 }
 
 /**
+ * Joins two people's edits of one record. Lists get both sides' changes; elsewhere `mine` wins where it changed.
+ * @param {Stored} original
+ * @param {Stored} mine
+ * @param {Stored} theirs
+ */
+export function merged(original, mine, theirs) {
+  const result = { ...theirs };
+  for (const key of Object.keys({ ...original, ...mine }).filter((one) => !same(original[one], mine[one]))) {
+    const [before, own, other] = [original, mine, theirs].map((side) => asList(side[key]));
+    const both = [...without(own, without(before, other)), ...without(without(other, before), own)];
+    if (both.length) result[key] = both;
+    else if (key in mine && !Array.isArray(mine[key])) result[key] = mine[key];
+    else delete result[key];
+  }
+  return result;
+}
+
+/** @type {(list: unknown[], unwanted: unknown[]) => unknown[]} */
+function without(list, unwanted) {
+  return list.filter((one) => !unwanted.some((other) => same(one, other)));
+}
+
+/** @param {unknown} value an owner can put anything in a flag */
+export function asList(value) {
+  return Array.isArray(value) ? value : [];
+}
+
+/**
  * A short fingerprint (two FNV-1a lanes). `crypto.subtle` is missing on plain-http pages.
  * @param {string} text
  */

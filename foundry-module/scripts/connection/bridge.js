@@ -23,6 +23,11 @@ class Bridge extends EventTarget {
     return Boolean(this.role?.writer);
   }
 
+  /** False if this tab knows that nobody writes results. Another user's connection cannot be seen from here. */
+  get mayBeSynced() {
+    return ["Connected", "OtherTab", "OtherGM", "OtherGMUnpaired"].includes(this.state) && Boolean(game.users.activeGM);
+  }
+
   /** Connects or disconnects, as who is online and the settings now require. */
   review() {
     const obstacle = findObstacle();
@@ -71,9 +76,9 @@ class Bridge extends EventTarget {
   }
 
   /** The state in words, with what to do about it. */
-  describe() {
+  describe(state = this.state) {
     const values = { address: game.settings.get(ID, "address"), gm: game.users.activeGM?.name };
-    return localize(`State.${this.state}.Hint`, values);
+    return localize(`State.${state}.Hint`, values);
   }
 
   #open() {
@@ -138,8 +143,9 @@ class Bridge extends EventTarget {
 /** Why this tab should not connect, if it should not. */
 function findObstacle() {
   if (game.settings.get(ID, "paused")) return "Paused";
-  if (!game.users.activeGM?.isSelf) return "OtherGM";
-  if (!game.settings.get(ID, "token").trim()) return "Unpaired";
+  const isPaired = Boolean(game.settings.get(ID, "token").trim());
+  if (!game.users.activeGM?.isSelf) return isPaired && parseAddress() ? "OtherGM" : "OtherGMUnpaired";
+  if (!isPaired) return "Unpaired";
   return parseAddress() ? null : "BadAddress";
 }
 

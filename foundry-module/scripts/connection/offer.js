@@ -1,12 +1,16 @@
-// The variants that the daemon offers. A world setting keeps them for clients with no connection.
+// What the daemon offers: variants, and the overrides' schemas. World settings keep both for clients with no connection.
 
 import { same } from "../common/plain.js";
 import { ID } from "../common/world.js";
 import { bridge } from "./bridge.js";
 
-/** @returns {OfferedVariant[]} */
-export function offeredVariants() {
-  return bridge.role?.variants ?? game.settings.get(ID, "variants");
+/**
+ * @template {"overrides" | "variants"} Key
+ * @param {Key} key
+ * @returns {NonNullable<Role[Key]>}
+ */
+export function offered(key) {
+  return bridge.role?.[key] ?? game.settings.get(ID, key);
 }
 
 /**
@@ -14,11 +18,12 @@ export function offeredVariants() {
  * @returns {string} the name itself, if no such variant is on offer
  */
 export function variantTitle(name) {
-  return offeredVariants().find((variant) => variant.name === name)?.title ?? name;
+  return offered("variants").find((variant) => variant.name === name)?.title ?? name;
 }
 
 export async function keepOffer() {
   if (!bridge.isWriter || bridge.role?.dry_run) return;
-  const offer = offeredVariants();
-  if (!same(offer, game.settings.get(ID, "variants"))) await game.settings.set(ID, "variants", offer);
+  for (const key of /** @type {const} */ (["variants", "overrides"])) {
+    if (!same(offered(key), game.settings.get(ID, key))) await game.settings.set(ID, key, offered(key));
+  }
 }

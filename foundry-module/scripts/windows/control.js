@@ -2,47 +2,43 @@
 
 import { deleteOverrides, removeResults } from "../actors/removal.js";
 import { sync } from "../actors/sync.js";
-import { button, element, localize, notify, PlainWindow } from "../common/dom.js";
+import { button, element, list, live, localize, notify, PlainWindow } from "../common/dom.js";
 import { actorAt, ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { relay } from "../connection/relay.js";
 
 const HEALTHY = ["Connected", "OtherTab"];
-const IDLE = ["Connecting", "DryRun", "OtherGM", "Paused"];
+const IDLE = ["Connecting", "DryRun", "Migrating", "OtherGM", "Paused"];
+
+function state() {
+  return HEALTHY.includes(bridge.state) && sync.isMigrating ? "Migrating" : bridge.state;
+}
 
 export function statusLine() {
-  const tone = HEALTHY.includes(bridge.state) ? "healthy" : IDLE.includes(bridge.state) ? "idle" : "trouble";
-  const text = localize(bridge.state === "Connected" && sync.isBusy ? "Syncing" : `State.${bridge.state}.Name`);
-  return element("span", { className: `gambeson-status gambeson-${tone}`, title: bridge.describe() }, text);
+  const tone = HEALTHY.includes(state()) ? "healthy" : IDLE.includes(state()) ? "idle" : "trouble";
+  return element("span", { className: `gambeson-status gambeson-${tone}`, title: bridge.describe(state()) }, localize(`State.${state()}.Name`));
 }
 
-/** Brings every open sheet and window up to date, without rendering them again. */
-export function showStatus() {
-  for (const old of document.querySelectorAll(".gambeson-status")) old.replaceWith(statusLine());
-  for (const old of document.querySelectorAll(".gambeson-diagnosis")) old.replaceWith(diagnosis());
-}
-
-export function resyncButton() {
-  return button(localize("Control.Resync"), async () => {
-    const isBlocked = !HEALTHY.includes(bridge.state) && !["DryRun", "OtherGM"].includes(bridge.state);
-    if (isBlocked) notify("warn", bridge.describe());
-    else if (!(await relay.ask("resync", {}))) notify("warn", localize("NoReply"));
-  });
+async function resync() {
+  const isBlocked = state() === "Migrating" || !(bridge.mayBeSynced || state() === "DryRun");
+  if (isBlocked) notify("warn", bridge.describe(state()));
+  else if (!(await relay.ask("resync", {}))) notify("warn", localize("NoReply"));
 }
 
 function diagnosis() {
   const failures = [...sync.failures].flatMap(([uuid, reason]) => {
     const name = actorAt(uuid)?.name;
-    return name ? [element("li", {}, localize("Failure", { name, reason }))] : [];
+    return name ? [localize("Failure", { name, reason })] : [];
   });
   return element(
-    "div",
-    "gambeson-diagnosis",
-    element("p", {}, bridge.describe()),
-    element("ul", "gambeson-warnings", ...failures),
-    bridge.state === "Paused"
+    "section",
+    {},
+    statusLine(),
+    element("p", {}, sync.isBusy ? localize("Syncing") : bridge.describe(state())),
+    list("gambeson-warnings", failures),
+    state() === "Paused"
       ? button(localize("Control.Resume"), () => game.settings.set(ID, "paused", false))
-      : resyncButton(),
+      : button(localize("Control.Resync"), resync),
   );
 }
 
@@ -53,7 +49,7 @@ export class ControlWindow extends PlainWindow {
     return element(
       "div",
       "gambeson gambeson-control",
-      element("section", {}, statusLine(), diagnosis()),
+      live(diagnosis),
       removal("Remove", removeResults),
       removal("Delete", deleteOverrides),
     );

@@ -80,6 +80,10 @@ export class ActorDocument extends Document {
     return Boolean(this.parent);
   }
 
+  get token() {
+    return this.parent;
+  }
+
   get items() {
     return this.children("Item");
   }
@@ -103,6 +107,20 @@ class Token extends Document {
     if (this.#synthetic?.uuid !== uuid) this.#synthetic = new ActorDocument(uuid, this);
     this.#synthetic = synthetic && this.#synthetic.take(synthetic);
     return Object.assign(super.take({ source }), { actorId: source.actorId, actorLink: source.actorLink });
+  }
+
+  get baseActor() {
+    return game.actors.get(this.actorId);
+  }
+
+  get delta() {
+    const { uuid } = this.actor;
+    return {
+      flags: this.source.delta?.flags ?? {},
+      items: { restoreDocuments: ([id]) => standin.request("restore", `${uuid}.Item.${id}`) },
+      unsetFlag: (scope, key) => standin.request("unset_flag", uuid, scope, key),
+      update: (changes) => standin.request("update", uuid, changes, { diff: false }),
+    };
   }
 
   get actor() {

@@ -94,7 +94,7 @@ Object.assign(globalThis, {
   Actor: ActorDocument,
   canvas: { tokens: { controlled: [] } },
   foundry: { applications: { api: { ApplicationV2, DialogV2 } }, utils: { randomID: () => Math.random().toString(36).slice(2) } },
-  pf1: { registry: { materials: new Map([["mithral", { treatedAs: "alchemicalSilver" }]]) } },
+  pf1: { migrations: { isMigrating: false }, registry: { materials: new Map([["mithral", { treatedAs: "alchemicalSilver" }]]) } },
   ui: { chat, notifications },
   Hooks: {
     on: (hook, listener) => hooks.set(hook, [...hooks.get(hook) ?? [], listener]),
@@ -139,6 +139,7 @@ async function start(world) {
   };
   if (world.system === "pf1") {
     for (const [key, value] of Object.entries(PF1_SETTINGS)) settings.register("pf1", key, { scope: "world", default: value });
+    registered.get("pf1.migrating").onChange = (value) => (pf1.migrations.isMigrating = value);
   }
   for (const path of manifest.styles) {
     const style = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${MODULE}/${path}` });

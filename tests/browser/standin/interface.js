@@ -20,22 +20,28 @@ export const chat = {
 };
 
 export class ApplicationV2 {
-  #frame = parse('<div class="window"><h1></h1><div class="window-content"></div></div>');
+  #frame = parse('<div class="window"><h1></h1><button class="close">Close</button><div class="window-content"></div></div>');
 
   constructor(options = {}) {
     const { position, window } = { ...this.constructor.DEFAULT_OPTIONS, ...options };
     this.#frame.style.width = `${position?.width ?? 480}px`;
     this.#frame.firstChild.textContent = game.i18n.localize(window.title);
+    this.#frame.querySelector(".close").addEventListener("click", () => this.close());
   }
 
   async render() {
     this._replaceHTML(await this._renderHTML(), this.#frame.lastChild);
-    document.querySelector("#windows").append(this.#frame);
+    if (!this.#frame.isConnected) document.querySelector("#windows").append(this.#frame);
     return this;
+  }
+
+  bringToFront() {
+    this.#frame.scrollIntoView();
   }
 
   async close() {
     this.#frame.remove();
+    this._onClose?.();
     return this;
   }
 }
@@ -55,14 +61,20 @@ export class DialogV2 {
 function pf1Tabs({ attributes: { ac, cmd } }) {
   const boxes = Object.entries({ AC: ac?.normal, Touch: ac?.touch, "Flat-footed": ac?.flatFooted, CMD: cmd })
     .map(([label, value]) => `<div class="info-box"><h5>${label}</h5><span class="value">${value?.total}</span></div>`);
-  const defenses = `<div class="defenses">${boxes.join("")}</div>`;
-  return `<div class="tab" data-tab="summary">${defenses}</div><div class="tab" data-tab="combat" hidden>${defenses}</div>`;
+  const saves = ["Fortitude", "Reflex", "Will"].map((label) => `<div class="info-box"><h5>${label}</h5>+0</div>`);
+  const defenses = `<div class="defenses"><div class="ac-cmd">${boxes.join("")}</div><div>${saves.join("")}</div></div>`;
+  const notes = ["Save", "AC", "CMD", "SR"].map((label) => `<textarea placeholder="${label} notes"></textarea>`);
+  return `<div class="tab" data-tab="summary" hidden>${defenses}</div>
+    <div class="tab" data-tab="combat"><div class="attacks"></div>${defenses}<div class="notes">${notes.join("")}</div></div>
+    <div class="tab" data-tab="settings" hidden><div class="defenses"></div></div>`;
 }
 
 export function renderSheet(uuid) {
   const actor = find(uuid);
   const isOse = game.system.id === "ose";
-  const tabs = isOse ? '<div class="tab" data-tab="attributes"></div>' : pf1Tabs(actor.system);
+  // Like the lite NPC sheet, a vehicle's has a block of that name which is not the one with the totals.
+  const plain = isOse ? '<div class="tab" data-tab="attributes"><section></section></div>' : '<div class="tab"><div class="defenses"></div></div>';
+  const tabs = isOse || actor.type === "vehicle" ? plain : pf1Tabs(actor.system);
   const sheet = parse(`<form class="sheet ${game.system.id}" data-uuid="${uuid}"><h1></h1>${tabs}</form>`);
   sheet.firstChild.textContent = actor.name;
   place(sheet, "#windows");

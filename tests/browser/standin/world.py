@@ -150,6 +150,18 @@ class World:
                 siblings.append({"_id": doomed["_id"], "_tombstone": True})
         return self._event(Write(user, f"delete{kind}", uuid, {}))
 
+    def unset_flag(self, user: str, uuid: str, scope: str, key: str) -> Data:
+        self._check(user, uuid)
+        del self._stored(uuid)["flags"][scope][key]
+        return self._event(Write(user, "updateActor", uuid, {}))
+
+    def restore(self, user: str, uuid: str) -> Data:
+        """A token gives up its copy of an item."""
+        self._check(user, uuid)
+        own = self._stored(uuid)
+        self._stored(uuid.rsplit(".", 2)[0])["items"].remove(own)
+        return self._event(Write(user, "updateItem", uuid, {}))
+
     def set_setting(self, user: str, key: str, value: Any) -> Data:
         hook = "updateSetting" if key in self.settings else "createSetting"
         self.settings[key] = value

@@ -10,7 +10,7 @@ from msgspec import Raw
 from gambeson.decoding import decode
 from gambeson.errors import ActorError
 from gambeson.model.world import WorldSettings
-from gambeson.systems.document import Document, Effect
+from gambeson.systems.document import Document, Effect, Stored
 from gambeson.systems.overrides import Overrides
 from gambeson.systems.pf1.conditions import OLD_IDS
 from gambeson.systems.pf1.items import NO_ARMOR, Item, read_item
@@ -98,12 +98,28 @@ class Actor:
             or "moraleEffects" in listed(self.traits.ci)
         )
 
-        overrides = Overrides(self.notes, self.warnings)
-        self.overrides = overrides.of_actor(document.overrides)
-        self.overridden = [i for i in self.active_items if (f := i.stored.flags) and f.gambeson]
-        for item in self.overridden:
-            item.overrides = overrides.of_item(item.stored.overrides, item.name)
+        self._read_overrides()
         self._names = "\n".join([item.true_name for item in self.active_items]).lower()
+
+    def _read_overrides(self) -> None:
+        overrides = Overrides(self.notes, self.warnings)
+        self.given, self.gm_notes = overrides.given, overrides.gm_notes
+        self.overrides = overrides.of_actor(self.document.overrides)
+        self.overridden: list[Item] = []
+        for stored in self.document.items or ():
+            if type(stored) is not Stored or not (flags := stored.flags) or not flags.gambeson:
+                continue
+            item = next((each for each in self.items if each.stored is stored), None)
+            if not item:
+                why = "its kind of item bears on no defense"
+                overrides.pass_over(stored.overrides, stored.title, why)
+            elif item.active:
+                self.overridden.append(item)
+                item.overrides = overrides.of_item(
+                    stored.overrides, item.name, is_secret=item.is_unidentified
+                )
+            else:
+                overrides.pass_over(stored.overrides, item.name, is_secret=item.is_unidentified)
 
     def named(self, *words: str) -> list[Item]:
         """The active items with one of these in their name. Usually one look rules out all."""

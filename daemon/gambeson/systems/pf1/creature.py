@@ -12,6 +12,7 @@ from gambeson.systems.pf1.traits import read_immunities, read_traits, read_vulne
 def creature_of(sheet: Sheet) -> Creature:
     actor = sheet.actor
     notes, warnings = [*actor.notes], [*actor.warnings, *sheet.warnings]
+    given, gm_notes = [*actor.given], [*actor.gm_notes]
     cap = sheet.max_dex
     if cap:
         notes.append(f"{cap.source} caps the Dex bonus at {cap.value:+g}")
@@ -21,7 +22,7 @@ def creature_of(sheet: Sheet) -> Creature:
     resistances, immune_to = listed.resistances, listed.names("immunity")
     traits = read_traits(actor, immune_to)
     immunities = read_immunities(immune_to, traits, sheet.size)
-    fortification = recognition.fortification(actor, warnings)
+    fortification = recognition.fortification(actor, warnings, gm_notes)
 
     return Creature(
         system="pf1",
@@ -29,7 +30,7 @@ def creature_of(sheet: Sheet) -> Creature:
         is_pc=actor.document.type == "character",
         cmd_flat_footed=standard.pop("cmd_flat_footed").value,
         standard=standard,
-        modifiers=read_modifiers(sheet, notes, warnings),
+        modifiers=read_modifiers(sheet, notes, warnings, given),
         own_variant=actor.overrides.variant if actor.overrides else None,
         level=sheet.hit_dice,
         size=sheet.size,
@@ -50,6 +51,8 @@ def creature_of(sheet: Sheet) -> Creature:
         traits=traits,
         vulnerabilities=read_vulnerabilities(listed.names("vulnerability"), traits),
         hardness=listed.hardness,
+        overrides=given,
         notes=notes,
+        gm_notes=gm_notes,
         warnings=list(dict.fromkeys(warnings)),
     )

@@ -41,6 +41,10 @@ class Item:
     broken: bool = False
     overrides: "ItemOverrides | None" = None
 
+    @property
+    def is_unidentified(self) -> bool:
+        return isinstance(self.data, PhysicalData) and self.data.identified is False
+
 
 def read_item(stored: Stored, index: int, version: Version) -> Item | None:
     """None for a type of item that bears on no defense."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from gambeson.model.creature import Override
 from gambeson.model.modifier import Gear, Modifier
 from gambeson.systems.overrides import extra_modifiers
 from gambeson.systems.pf1.imported import Conversion, conversion_buff
@@ -18,7 +19,9 @@ _SHEET_ONLY = {"tac": "it is for touch AC alone", "ffac": "it is for flat-footed
 _TYPES = RULEBOOK_TYPES | {"enhancement": "enhancement"}
 
 
-def read_modifiers(sheet: Sheet, notes: list[str], warnings: list[str]) -> list[Modifier]:
+def read_modifiers(
+    sheet: Sheet, notes: list[str], warnings: list[str], given: list[Override]
+) -> list[Modifier]:
     actor = sheet.actor
     gear: dict[Item, Gear] = {}
 
@@ -36,9 +39,9 @@ def read_modifiers(sheet: Sheet, notes: list[str], warnings: list[str]) -> list[
         warnings += [split.warning] if split.warning else []
     warnings += ignored_lite_figures(sheet)
 
-    modifiers += extra_modifiers(actor.overrides)
+    modifiers += extra_modifiers(actor.overrides, given)
     for item in actor.overridden:
-        modifiers += extra_modifiers(item.overrides, gear_for(item))
+        modifiers += extra_modifiers(item.overrides, given, item.name, gear_for(item))
     return modifiers
 
 

@@ -7,6 +7,7 @@ from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Gear, Modifier
 from gambeson.model.stacking import STANDARD, Stack
 from gambeson.model.words import ENERGIES, word
+from gambeson.systems.overrides import see_gm_notes
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.items import NO_ARMOR, Item
 from gambeson.systems.pf1.shapes import FeatData, PhysicalData, listed
@@ -74,7 +75,7 @@ def _is_proficient(actor: Actor, item: Item, data: PhysicalData) -> bool:
     return not accepted.isdisjoint(actor.armor_proficiencies)
 
 
-def fortification(actor: Actor, warnings: list[str]) -> Tally:
+def fortification(actor: Actor, warnings: list[str], gm_notes: list[str]) -> Tally:
     if actor.overrides and actor.overrides.fortification is not None:
         return Tally([Line("Override", actor.overrides.fortification)])
     percents: dict[Item, int | None] = {}
@@ -88,7 +89,9 @@ def fortification(actor: Actor, warnings: list[str]) -> Tally:
     stack = Stack(STANDARD)
     for item, percent in percents.items():
         if percent is None:
-            warnings.append(
+            if item.is_unidentified:
+                warnings.append(see_gm_notes(item.name))
+            (gm_notes if item.is_unidentified else warnings).append(
                 f'"{item.name}" does not say how much fortification it gives, so it gives none. '
                 "Put Light, Moderate or Heavy before that word in its name, or set an override"
             )
@@ -100,8 +103,7 @@ def fortification(actor: Actor, warnings: list[str]) -> Tally:
 def is_unidentified(actor: Actor, fortification: Tally) -> bool:
     names = {line.label for line in fortification.lines} | {x.label for x in fortification.ignored}
     return bool(names) and any(
-        item.name in names and getattr(item.data, "identified", True) is False
-        for item in actor.not_feats
+        item.name in names and item.is_unidentified for item in actor.not_feats
     )
 
 

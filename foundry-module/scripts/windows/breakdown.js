@@ -1,0 +1,64 @@
+// The window with every line behind an actor's numbers, drawn from the flag alone.
+
+import { readableBy } from "../actors/derived.js";
+import { element, list, live, localize, PlainWindow } from "../common/dom.js";
+
+export class BreakdownWindow extends PlainWindow {
+  #actor;
+
+  /** @param {Actor} actor */
+  constructor(actor) {
+    super({ window: { title: localize("Panel.BreakdownOf", { name: actor.name }) }, position: { width: 600 } });
+    this.#actor = actor;
+  }
+
+  async _renderHTML() {
+    return live(() => {
+      const { breakdown = [], figures = [], isOutdated } = readableBy(game.user, this.#actor) ?? {};
+      return element(
+        "div",
+        `gambeson gambeson-explained${isOutdated ? " gambeson-stale" : ""}`,
+        isOutdated && element("p", "gambeson-quiet", localize("Panel.StaleHint")),
+        statLine(figures),
+        element("div", "gambeson-breakdown", ...breakdown.map(explain)),
+        remarks(this.#actor),
+      );
+    });
+  }
+}
+
+/** @param {Figure[]} figures */
+export function statLine(figures) {
+  return element("dl", "gambeson-figures", ...figures.map(({ label, text }) => (
+    element("div", { title: `${label} ${text}` }, element("dt", {}, label), element("dd", {}, text))
+  )));
+}
+
+/** @param {Actor} actor */
+export function remarks(actor) {
+  const { notes = [], warnings = [] } = readableBy(game.user, actor) ?? {};
+  return element("div", "gambeson-remarks", list("gambeson-warnings", warnings), list("gambeson-notes", notes));
+}
+
+/** @param {Entry} entry */
+function explain({ ignored, label, lines, note, value }) {
+  return element(
+    "div",
+    "gambeson-entry",
+    value != null && value !== "none" && line("gambeson-total", label, null, String(value)),
+    ...(lines ?? []).map((part) => line("gambeson-part", part.label, part.type, signed(part.value))),
+    ...(ignored ?? []).map((part) => line("gambeson-ignored", part.label, part.reason, signed(part.value))),
+    note && element("p", "gambeson-quiet", note),
+  );
+}
+
+/** @type {(className: string, label: string, aside: string | null | undefined, value: string) => HTMLElement} */
+function line(className, label, aside, value) {
+  const name = element("span", {}, label, aside && element("small", {}, ` (${aside})`));
+  return element("div", `gambeson-line ${className}`, name, element("span", "gambeson-value", value));
+}
+
+/** @param {number} value */
+function signed(value) {
+  return value < 0 ? `−${-value}` : `+${value}`;
+}

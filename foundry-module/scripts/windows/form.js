@@ -1,0 +1,111 @@
+// Builds a form's controls from a JSON schema, so that the module needs no list of the daemon's words.
+
+import { button, element, localize } from "../common/dom.js";
+import { asList, isRecord } from "../common/plain.js";
+
+/**
+ * A control, and how to read it. Null means not set.
+ * @typedef {{node: HTMLElement, read: () => any}} Field
+ */
+
+/**
+ * @param {Stored} schema as pydantic writes it
+ * @param {unknown} stored anything at all: what does not fit the schema is left out
+ * @param {Stored} [definitions] those of the outermost schema
+ * @returns {Field}
+ */
+export function fieldFor(schema, stored, definitions = schema.$defs) {
+  const plain = flatten(schema, definitions);
+  const value = stored ?? plain.default;
+  if (plain.properties) return group(plain, isRecord(value) ? value : {}, definitions);
+  if (plain.type !== "array") return optionsOf(plain) ? choice(plain, value) : input(plain, value);
+  const options = optionsOf(flatten(plain.items, definitions));
+  return options ? ticks(options, asList(value)) : rows(plain.items, asList(value), definitions);
+}
+
+/**
+ * Follows a reference, and turns "this or null" into this, marked as optional.
+ * @param {Stored} schema
+ * @param {Stored} definitions
+ * @returns {Stored}
+ */
+function flatten({ $ref, anyOf, ...own }, definitions) {
+  if ($ref) return { ...definitions[$ref.split("/").at(-1)], ...own };
+  return anyOf ? { ...flatten(anyOf[0], definitions), ...own, isOptional: true } : own;
+}
+
+/**
+ * @param {Stored} schema
+ * @returns {Map<unknown, string> | undefined} each value with its name, if there is a fixed set
+ */
+function optionsOf({ enum: values, oneOf, type }) {
+  if (type === "boolean") return new Map([[true, localize("Form.Yes")], [false, localize("Form.No")]]);
+  if (oneOf) return new Map(oneOf.map((/** @type {Stored} */ option) => [option.const, option.title]));
+  const inWords = (/** @type {unknown} */ value) => `${value}`.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase());
+  return values && new Map(values.map((/** @type {unknown} */ value) => [value, inWords(value)]));
+}
+
+/** @type {(schema: Stored, stored: Stored, definitions: Stored) => Field} */
+function group({ properties }, stored, definitions) {
+  const node = element("div", "gambeson-fields");
+  const readers = Object.entries(properties).map(([key, { description, title }]) => {
+    const field = fieldFor(properties[key], stored[key], definitions);
+    field.node.ariaLabel = title;
+    const help = element("small", {}, description?.replaceAll("`", ""));
+    node.append(element("div", "gambeson-field", element("span", {}, title), field.node, help));
+    return () => [key, field.read()];
+  });
+  return { node, read: () => Object.fromEntries(readers.map((read) => read()).filter(([, value]) => value !== null)) };
+}
+
+/** @type {(schema: Stored, chosen: unknown) => Field} */
+function choice(schema, chosen) {
+  const options = new Map([[null, localize("Form.Unset")], ...optionsOf(schema) ?? []]);
+  if (!schema.isOptional) options.delete(null);
+  // One that is no longer on offer stays among the choices, so that saving does not erase it.
+  if (chosen != null && !options.has(chosen)) options.set(chosen, String(chosen));
+  const node = element("select", {}, ...[...options].map(([value, name]) => element("option", { selected: value === chosen }, name)));
+  return { node, read: () => [...options.keys()][node.selectedIndex] };
+}
+
+/** @type {(schema: Stored, value: any) => Field} */
+function input({ isOptional, maximum = "", maxLength, minimum = "", type }, value) {
+  const isText = type === "string";
+  const limits = isText ? maxLength && { maxLength } : { type: "number", min: minimum, max: maximum };
+  const node = element("input", { type: "text", ...limits, required: !isOptional, value: value ?? "" });
+  const parse = isText ? String : Number;
+  return { node, read: () => (node.value.trim() ? parse(node.value.trim()) : null) };
+}
+
+/** @type {(options: Map<unknown, string>, chosen: unknown[]) => Field} */
+function ticks(options, chosen) {
+  const values = [...options.keys()];
+  const boxes = values.map((value) => element("input", { type: "checkbox", checked: chosen.includes(value) }));
+  const labels = boxes.map((box, at) => element("label", {}, box, options.get(values[at])));
+  return {
+    node: element("div", { className: "gambeson-ticks", role: "group" }, ...labels),
+    read: () => unlessEmpty(values.filter((_, at) => boxes[at].checked)),
+  };
+}
+
+/** @type {(schema: Stored, stored: unknown[], definitions: Stored) => Field} */
+function rows(schema, stored, definitions) {
+  /** @type {Set<Field>} */
+  const fields = new Set();
+  const adder = button(localize("Form.Add"), () => add(null));
+  const node = element("div", { className: "gambeson-list", role: "group" }, adder);
+  const add = (/** @type {unknown} */ value) => {
+    const field = fieldFor(schema, value, definitions);
+    const row = element("div", {}, field.node);
+    row.append(button(localize("Form.Remove"), () => fields.delete(field) && row.remove()));
+    fields.add(field);
+    adder.before(row);
+  };
+  stored.forEach(add);
+  return { node, read: () => unlessEmpty([...fields].map((field) => field.read())) };
+}
+
+/** @param {unknown[]} list */
+function unlessEmpty(list) {
+  return list.length ? list : null;
+}
