@@ -153,6 +153,7 @@ class Table:
             fresh = dataclasses.asdict(gambeson.derive(self.source(uuid), variant=variant))
             stored = self.flag(uuid)
             assert stored.pop("seen"), uuid
+            assert stored.pop("at_the_table")["figures"], uuid
             fresh = without_nulls(json.loads(json.dumps(fresh)))
             for key in stored | fresh:
                 assert stored.get(key) == fresh.get(key), (uuid, stored.get(key), fresh.get(key))

@@ -80,7 +80,7 @@ def test_a_variant_is_one_file(tmp_path, monkeypatch, cli, browser, set_table):
     gm.close()
     panel = open_panel(table.join("player"), knight)
     expect(panel.locator("strong")).to_have_text(TITLE)
-    expect(panel.locator("dd")).to_have_text(["7", "5"])
+    expect(panel.locator("dd")).to_have_text(["7", "5", "3/\u2014"])
 
 
 def test_the_offer_outlasts_the_daemon(set_table):
@@ -114,6 +114,7 @@ def test_the_module_names_no_variant():
     """No file of the module holds a built-in variant's name or title, or a word of the form."""
     files = [path for path in MODULE.rglob("*") if path.is_file()]
     text = "".join(path.read_text(encoding="utf-8") for path in files).lower()
+    text = text.replace("list.standard", "")  # A field of pf1's.
     words = ["standard", "armor-as-dr", "armor as dr", "parry", '"components"', "ascending"]
     words += ["deflection", "alchemical", "uncanny"]
     assert [word for word in words if word in text] == []
