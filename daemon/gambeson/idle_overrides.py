@@ -10,6 +10,7 @@ from typing import Any
 from gambeson.model.attack import Attack, Damage
 from gambeson.model.creature import Creature, Override
 from gambeson.model.modifier import Modifier
+from gambeson.model.words import word
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.resolver import resolve
 from gambeson.systems.overrides import counts_in
@@ -38,6 +39,8 @@ def _overruled(override: Override, creature: Creature) -> str | None:
     key, value = override.key, override.value
     if not counts_in(creature.family, key):
         return "has no effect in this game system"
+    if key == "material" and word(value) != "adamantine":
+        return "is not adamantine, and on armor no other material has an effect"
     if key == "fortification" and value != creature.fortification.value:
         return f"has no effect, because {creature.fortification.value:g}% from elsewhere counts"
     if key in ("add_traits", "remove_traits"):

@@ -112,7 +112,7 @@ IDLE = "changes no number under Armor as DR"
         (pf1(shield("Shield", 2, overrides={"material": "adamantine"})), f"material {IDLE}"),
         (pf1(item("weapon", "Axe", overrides={"force": True})), f"Axe: force {IDLE}"),
         (pf1(overrides={"proficient": False}), f"proficient {IDLE}"),
-        (pf1(suit("Mail", 6, overrides={"material": "adamant"})), "which is not adamantine"),
+        (pf1(suit("Mail", 6, overrides={"material": "adamant"})), "is not adamantine"),
         (pf1(suit("Mail", 6), overrides=extra(component="armor", type="base")), f"Boon +2 {IDLE}"),
         (pf1(overrides=extra() | {"variant": "standard"}), "no number under Standard"),
         (pf1(overrides=extra(component="dex")), "does not go to dex under Armor as DR"),
@@ -148,6 +148,13 @@ def test_an_override_that_works_gets_no_remark(on_armor, on_actor):
     notes = derive(pf1(levels(5), suit("Mail", 6, overrides=on_armor), overrides=on_actor)).notes
     assert notes
     assert all(" = " in note for note in notes)
+
+
+@pytest.mark.parametrize("kind", ["weapon", "attack"])
+def test_a_weapons_material_counts_on_its_cards(kind):
+    """So it is not said to have no effect, even while the weapon is stowed."""
+    sword = item(kind, "Sword", equipped=False, overrides={"material": "cold iron"})
+    assert derive(pf1(sword)).notes == ["Override on Sword: material = cold iron"]
 
 
 @pytest.mark.parametrize("equipped", [True, False])

@@ -58,8 +58,8 @@ class ItemOverrides(_Shared):
     """`flags.gambeson.overrides` on an item. They count while it is active. Null means not set."""
 
     material: str | None = Field(None, max_length=80)
-    """Of a suit of armor. Only adamantine changes a number."""
+    """What a weapon or ammunition strikes as, such as cold iron. For armor, only adamantine."""
     force: bool | None = Field(None, title="Force effect")
     """Armor made of force stops incorporeal attackers."""
     ghost_touch: bool | None = None
-    """Ghost touch armor stops incorporeal attackers."""
+    """Such armor stops incorporeal attackers, and such a weapon hurts incorporeal targets."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from gambeson.decoding import without_nulls
 from gambeson.model.creature import Override
 from gambeson.model.modifier import Gear, Modifier
-from gambeson.model.words import Family, word
+from gambeson.model.words import Family
 
 if TYPE_CHECKING:
     from gambeson.model.overrides import ActorOverrides, ItemOverrides
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Model = TypeVar("Model", "ActorOverrides", "ItemOverrides")
 
 _REDO = "Open Overrides on the sheet, set it again and save"
+_OF_A_STRIKE = ("material", "ghost_touch")
 _OWN_TYPES = {"dex": "dodge"} | {each: each for each in ("deflection", "dodge", "luck", "size")}
 
 
@@ -45,6 +46,16 @@ class Overrides:
 
         return self._read(ItemOverrides, stored, name, is_secret=is_secret)
 
+    def of_weapon(self, stored: Any, name: str, *, is_secret: bool) -> Any:
+        """Notes those that count on its attack cards, equipped or not. Gives the others."""
+        if not isinstance(stored, dict):
+            return stored
+        striking = {key: value for key, value in stored.items() if key in _OF_A_STRIKE}
+        reader = Overrides(self._notes, self._warnings)  # So that they stay out of `given`.
+        reader.of_item(striking, name, is_secret=is_secret)
+        self.gm_notes += reader.gm_notes
+        return {key: value for key, value in stored.items() if key not in _OF_A_STRIKE}
+
     def pass_over(
         self,
         stored: Any,
@@ -72,7 +83,8 @@ class Overrides:
             if value != []:
                 override = Override(item, key, value, key.replace("_", " "), is_secret)
                 self.given.append(override)
-                note = f"Override on {owner}: {override.subject} = {_shown(key, value)}"
+                shown = ", ".join(value) if isinstance(value, list) else str(value).lower()
+                note = f"Override on {owner}: {override.subject} = {shown}"
                 (self.gm_notes if is_secret else self._notes).append(note)
         return overrides
 
@@ -100,13 +112,6 @@ def _validated(model: type[Model], stored: Any, owner: str) -> tuple[Model | Non
             problems.append(f"An override on {owner} is ignored: {reason}{stop} {_REDO}")
             given.pop(problem["loc"][0], None)
     return model.model_validate(given), problems
-
-
-def _shown(key: str, value: object) -> str:
-    shown = ", ".join(value) if isinstance(value, list) else str(value).lower()
-    if key == "material" and word(shown) != "adamantine":
-        return f"{shown}, which is not adamantine; no other material has an effect"
-    return shown
 
 
 def extra_modifiers(

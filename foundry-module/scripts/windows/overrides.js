@@ -7,7 +7,7 @@ import { offered } from "../connection/offer.js";
 import { remarks } from "./breakdown.js";
 import { fieldFor } from "./form.js";
 
-const PASSIVE_ITEMS = new Set(["attack", "consumable", "spell"]);
+const PASSIVE_ITEMS = new Set(["consumable", "spell"]);
 
 /** It stays open after a Save, to show what the daemon makes of the overrides. */
 export class OverridesForm extends PlainWindow {

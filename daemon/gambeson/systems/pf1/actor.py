@@ -110,16 +110,17 @@ class Actor:
             if type(stored) is not Stored or not (flags := stored.flags) or not flags.gambeson:
                 continue
             item = next((each for each in self.items if each.stored is stored), None)
+            name, is_secret = (item.name, item.is_unidentified) if item else (stored.title, False)
+            its = stored.overrides
+            if stored.type in ("attack", "spell", "weapon") or (item and item.subtype == "ammo"):
+                its = overrides.of_weapon(its, name, is_secret=is_secret)
             if not item:
-                why = "its kind of item bears on no defense"
-                overrides.pass_over(stored.overrides, stored.title, why)
+                overrides.pass_over(its, name, "its kind of item bears on no defense")
             elif item.active:
                 self.overridden.append(item)
-                item.overrides = overrides.of_item(
-                    stored.overrides, item.name, is_secret=item.is_unidentified
-                )
+                item.overrides = overrides.of_item(its, name, is_secret=is_secret)
             else:
-                overrides.pass_over(stored.overrides, item.name, is_secret=item.is_unidentified)
+                overrides.pass_over(its, name, is_secret=is_secret)
 
     def named(self, *words: str) -> list[Item]:
         """The active items with one of these in their name. Usually one look rules out all."""
