@@ -30,7 +30,7 @@ interface Actor extends FoundryDocument {
   toObject(): Stored;
   testUserPermission(user: User, level: "OBSERVER" | "OWNER"): boolean;
   /** pf1 */
-  applyDamage(amount: number, options: { asNonlethal: boolean; critMult?: number }): Promise<unknown>;
+  applyDamage(amount: number, options: Stored): Promise<unknown>;
 }
 declare const Actor: {
   updateDocuments(updates: Stored[], options?: Stored): Promise<Actor[]>;

@@ -73,6 +73,8 @@ interface AttackReply {
   outcomes: Array<Outcome>;
   /** One for each entry of a `card`. */
   rulings: Array<Ruling>;
+  /** Likewise. `outcomes` are today's, and these are as rolled. Null if applied and not kept. */
+  rows?: Array<CardRow | null>;
 }
 
 /** Event `attack`: the attacks of one card on one target, as `card` or as `attacks`. */
@@ -82,6 +84,8 @@ interface AttackRequest {
   attacker?: LiveActor | null;
   card?: CardFacts | null;
   attacks?: Array<Attack> | null;
+  /** What the same attacker's earlier rows on this target keep, the latest first. */
+  earlier?: Array<string>;
 }
 
 interface AttackRoll {
@@ -150,6 +154,24 @@ interface CardMaterial {
   treated_as?: string | null;
 }
 
+/** One entry of a card on one target, as the table sees it. */
+interface CardRow {
+  verdict: "miss" | "misfire" | "threat" | "hit" | "critical" | "immune" | "harmless";
+  steps: Array<string>;
+  /** Without the attacker's dice and bonuses. */
+  discreet_steps: Array<string>;
+  pending: "defense" | "confirmation" | "fortification" | null;
+  taken: number;
+  /** The part of `taken` that is. */
+  nonlethal: number;
+  /** 0 unless it is a critical hit. */
+  critical_multiplier: number;
+  /** Resolved afresh, it would come out otherwise. */
+  is_outdated?: boolean;
+  /** To store, and to send back among the entry's choices. */
+  kept?: string | null;
+}
+
 /** What was set or rolled at the table for one entry and target. */
 interface Choices {
   defense_modifier?: number;
@@ -158,6 +180,17 @@ interface Choices {
   confirmation_roll?: number | null;
   defense_roll?: number | null;
   fortification_roll?: number | null;
+  ignores_dr?: boolean;
+  verdict?: "miss" | "hit" | "critical" | null;
+  /** The damage that the GM wants taken. */
+  amount?: number | null;
+  /** Which of pf1's own buttons applies it. */
+  pressed?: "hit" | "critical" | null;
+  /** What pf1's dialog came to, with the reductions that it knows of. */
+  dialog?: number | null;
+  /** From an earlier reply for this row. */
+  kept?: string | null;
+  is_applied?: boolean;
 }
 
 interface ConfirmationRoll {

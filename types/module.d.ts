@@ -16,41 +16,68 @@ interface CardEntry {
   facts: EntryFacts;
 }
 
-type Adjustments = Pick<Choices, "defense_modifier" | "flat_footed" | "half">;
+interface ReadCard {
+  facts: Omit<CardFacts, "entries">;
+  entries: CardEntry[];
+}
 
 /** What a message stores of one entry and target, under `flags.gambeson.rows`. */
 interface RowRecord extends Choices {
   target?: string;
+  /** The id of the user who last set `half`. */
+  half_by?: string;
+  /** Each attempt to apply it, by an id, in the order in which Foundry's server took them. */
+  landings?: Record<string, Landing | null>;
+  /** As version 0.1 stored an applied row. */
   applied?: number | null;
-  /** The part of it that was nonlethal. */
   nonlethal?: number | null;
 }
 
-interface Row {
-  entry: CardEntry;
-  /** A token's UUID. */
-  target: string;
-  outcome: Outcome;
-  ruling: Ruling;
+interface Landing {
+  /** The id of the request, which several tabs may have heard. */
+  request?: string;
+  amount: number;
+  /** The part of it that was nonlethal. */
+  nonlethal?: number | null;
+  choices: RowRecord;
+  /** What each pool of health lost. Missing until the actor has been updated. */
+  taken?: number[];
+  /** Each attempt to undo it, with the id of its request. */
+  undone?: Record<string, string> | null;
 }
 
-interface Resolution {
-  /** Whether every target was resolved, those that the asker does not own included. */
-  isComplete: boolean;
-  rows: Row[];
+/** One entry of a card on one target. */
+interface Place {
+  message: ChatMessage;
+  index: number;
+  /** A token's UUID. */
+  target: string;
+}
+
+type Row = Omit<CardRow, "discreet_steps"> & Omit<Place, "message">;
+
+/** A click on one of pf1's own damage buttons. */
+interface Press {
+  choices: Pick<Choices, "pressed" | "half" | "dialog">;
+  /** What pf1 would have taken off. */
+  amount: number;
+  isNonlethal: boolean;
 }
 
 interface RowAction {
-  adjust?: Adjustments;
+  adjust?: Choices;
   roll?: Check;
   /** The damage that the user saw on the button. */
   apply?: number;
+  press?: Press;
+  /** The id of the landing that the user saw. */
+  undo?: string;
 }
 
 /** What the writer's tab does for the others. */
 interface Services {
-  resolve: { request: { messageId: string; targets: string[] }; answer: Resolution | null };
-  act: { request: RowAction & { messageId: string; index: number; target: string }; answer: boolean };
+  resolve: { request: { messageId: string; targets: string[] }; answer: Row[] | null };
+  act: { request: RowAction & { id: string; messageId: string; index: number; target: string }; answer: boolean | null };
   resync: { request: {}; answer: boolean };
 }
 

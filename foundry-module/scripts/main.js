@@ -2,8 +2,10 @@
 
 import { awaitResult } from "./actors/derived.js";
 import { sync } from "./actors/sync.js";
+import { takeOverDamage } from "./cards/buttons.js";
 import { refreshCards, renderCard, resetCards } from "./cards/card.js";
-import { act, resolve } from "./cards/referee.js";
+import { act } from "./cards/referee.js";
+import { keepVerdicts, resolve } from "./cards/resolution.js";
 import { redraw } from "./common/dom.js";
 import { actorOf, ID, tokenActorUuids, tokenAt } from "./common/world.js";
 import { bridge } from "./connection/bridge.js";
@@ -31,6 +33,8 @@ Hooks.once("init", () => {
 Hooks.on("renderActorSheetPF", renderPanel);
 Hooks.on("renderOseActorSheet", renderPanel);
 Hooks.on("renderChatMessagePF", renderCard);
+Hooks.on("createChatMessage", keepVerdicts);
+Hooks.on("pf1ApplyDamage", takeOverDamage);
 
 Hooks.once("ready", () => {
   followEdits();
@@ -66,7 +70,7 @@ function followEdits() {
       if (key.startsWith(`${game.system.id}.`)) sync.refresh();
     });
   }
-  Hooks.on("controlToken", () => refreshCards((card) => !card.aimedAt.length));
+  Hooks.on("controlToken", () => refreshCards((card) => card.followsSelection));
 }
 
 function followConnection() {
@@ -86,7 +90,7 @@ function followConnection() {
     act,
     resync: async (_, user) => {
       if (user.isGM) sync.refresh();
-      return user.isGM;
+      return user.isGM && bridge.isWriter;
     },
   });
   Hooks.on("userConnected", (user) => {

@@ -7,65 +7,29 @@ import pytest
 from playwright.sync_api import expect
 
 from gambeson.systems.pf1.card import CardFacts, read_card
+from tests.browser.combat import (
+    SLASH,
+    SYSTEM_APPLY,
+    apply,
+    ask,
+    click_pf1,
+    hit_points,
+    press_at_once,
+    rows,
+    threat,
+    token_of,
+    type_into,
+    wait_for_health,
+)
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.standin.world import OBSERVER, OWNER
-from tests.browser.table import hold_replies, notifications, press, release_replies, requests_sent
+from tests.browser.table import notifications, press, requests_sent
 from tests.support.actors import case
 from tests.support.daemon import wait_for
 
-# The skeleton has Defense 12, DR/armor 4 that magic bypasses, and DR 5/bludgeoning.
-SLASH = entry(d20(15), damage(12, "slashing"))
-SYSTEM_APPLY = '[data-action="applyDamage"]'
-
-
-def threat(confirmation):
-    extra = [damage(10, "slashing")]
-    return entry(d20(19, 30), damage(30, "slashing"), critConfirm=confirmation, critDamage=extra)
-
-
-def token_of(table, name, player=0):
-    return table.add_token(table.add_actor(case(name), player))
-
-
-def rows(page, message):
-    return page.locator(f'[data-uuid="{message}"] .gambeson-row')
-
-
-def hit_points(table, token):
-    return table.source(table.actor_of(token))["system"]["attributes"].get("hp", {})
-
-
-def apply(table, row, token, amount):
-    """Presses Apply, and checks that just that much comes off."""
-    before = hit_points(table, token).get("offset", 0)
-    press(row, f"Apply {amount} damage")
-    expect(row).to_contain_text(f"Applied {amount} damage")
-    wait_for(lambda: hit_points(table, token).get("offset", 0) != before)
-    assert hit_points(table, token)["offset"] == before - amount
-
-
-def press_at_once(name, writer, others):
-    """Holds the daemon's replies until all have pressed. All but the first come too late."""
-    hold_replies(writer)
-    for page in [writer, *others]:
-        press(page, name)
-        page.evaluate("standin.request('ping')")
-    release_replies(writer)
-    for page in others:
-        expect(notifications(page)).to_contain_text(["nothing was done"])
-
-
-def ask(page, service, message, **request):
-    """Asks the writer for something that the page offers no button for."""
-    script = """async ([service, request]) => {
-        const { relay } = await import("/modules/gambeson/scripts/connection/relay.js");
-        return relay.ask(service, request);
-    }"""
-    return page.evaluate(script, [service, {"messageId": message.split(".")[1], **request}])
-
 
 def test_a_card_is_resolved_per_attack_and_target(table):
-    """The card shows Defense, a row with reasons for each pair, and only our Apply buttons."""
+    """The card shows Defense, a row with reasons for each pair, and pf1's buttons too."""
     skeleton, other = token_of(table, "skeleton"), token_of(table, "skeleton")
     gm = table.join_synced()
     message = table.attack([skeleton, other], SLASH, entry(d20(11), damage(12, "slashing")))
@@ -76,11 +40,11 @@ def test_a_card_is_resolved_per_attack_and_target(table):
     assert numbers[0] == "12"
     expect(gm.locator(".target .ac .value")).to_have_text(numbers * 2)
     expect(found.first.locator(".gambeson-steps")).to_contain_text("DR")
-    expect(gm.locator(f"{SYSTEM_APPLY}:visible")).to_have_count(0)
+    expect(gm.locator(f"{SYSTEM_APPLY}:visible")).to_have_count(4)
     expect(found.last.locator("button")).to_have_count(0)
     apply(table, found.first, skeleton, 3)
     assert hit_points(table, other) == {}
-    assert re.fullmatch(r"\w+", *table.flag(message, "rows"))
+    assert all(re.fullmatch(r"\w+", key) for key in table.flag(message, "rows"))
 
 
 def test_a_real_monster_takes_reduced_damage(table, corpus):
@@ -119,15 +83,14 @@ def test_a_row_can_be_adjusted(table):
     gm = table.join_synced()
     row = rows(gm, table.attack([skeleton], entry(d20(12), damage(30, "bludgeoning"))))
     expect(row).to_contain_text("Apply 26 damage")
-    row.get_by_label("Defense").fill("2")
-    row.get_by_label("Defense").blur()
+    type_into(gm.get_by_label("Defense"), "2")
     expect(row.locator(".gambeson-badge")).to_have_text("Miss")
-    row.get_by_label("Flat-footed").click()
+    gm.get_by_label("Flat-footed").click()
     expect(row.locator(".gambeson-badge")).to_have_text("Hit")
     row.get_by_label("Half").click()
     expect(row).to_contain_text("Apply 11 damage")
     gm.reload()
-    expect(row.get_by_label("Defense")).to_have_value("2")
+    expect(gm.get_by_label("Defense")).to_have_value("2")
     apply(table, row, skeleton, 11)
 
 
@@ -175,7 +138,7 @@ def test_two_tabs_apply_once(table):
     press_at_once("Apply", writer, others)
     others[0].reload()
     for page in [writer, *others]:
-        expect(rows(page, message)).to_have_text(re.compile("Applied 3 damage$"))
+        expect(rows(page, message)).to_contain_text("Applied 3 damage")
     # Not even once the same hit would come to another amount.
     table.create("ActiveEffect", table.actor_of(skeleton), {"statuses": ["helpless"]})
     assert ask(others[0], "act", message, index=0, target=skeleton, apply=7) is False
@@ -205,7 +168,6 @@ def test_an_owner_applies_and_others_stay_hidden(table):
     row = rows(player, message)
     expect(row).to_contain_text(["Apply 21 damage"])
     expect(row).to_have_count(1)
-    expect(player.locator(SYSTEM_APPLY)).to_be_hidden()
     expect(player.locator(".target .ac")).to_have_count(2)
     expect(row.locator("label")).to_have_text(["Half"])
     row.get_by_label("Half").click()
@@ -216,9 +178,8 @@ def test_an_owner_applies_and_others_stay_hidden(table):
     received = json.dumps([packet for user, packet in table.server.relayed if user == "player"])
     assert own in received
     assert hidden not in received
-    assert list(table.flag(message, "rows").values()) == [
-        {"target": own, "half": True, "applied": 6}
-    ]
+    stored = json.dumps(table.flag(message, "rows"))
+    assert not re.search(r"Defense|DR |steps|verdict|silver", stored)
 
 
 def test_a_blind_roll_stays_blind(table):
@@ -232,14 +193,15 @@ def test_a_blind_roll_stays_blind(table):
     assert table.warnings == []
 
 
-def test_a_row_follows_its_target(table):
-    """A change to the target updates the row, and Apply never takes an amount it did not show."""
+def test_a_row_is_resolved_again_on_request(table):
+    """The GM takes a change to the target into the row, and Apply never takes an amount it did not show."""
     skeleton = token_of(table, "skeleton")
     gm = table.join_synced()
     row = rows(gm, table.attack([skeleton], SLASH))
     expect(row).to_contain_text("Apply 3 damage")
     gm.evaluate("void (standin.outdated = document.querySelector('.gambeson-primary'))")
     table.create("ActiveEffect", table.actor_of(skeleton), {"statuses": ["helpless"]})
+    press(row, "Resolve again")
     expect(row).to_contain_text("Apply 7 damage")
     gm.evaluate("standin.outdated.click()")
     expect(notifications(gm)).to_contain_text(["nothing was done"])
@@ -260,59 +222,63 @@ def test_a_card_without_targets_uses_the_selection(table):
 
 
 def test_with_the_daemon_down(table):
-    """pf1's buttons come back for everyone beside the last known reduction, until it returns."""
+    """Everyone sees the last known reduction, until the daemon returns."""
     skeleton = token_of(table, "skeleton", OWNER)
     pages = [table.join_synced(), table.join("player")]
     message = table.attack([skeleton], SLASH)
-    reduction = table.flag(table.actor_of(skeleton))["card"]["reduction"]
     for page in pages:
-        expect(page.locator(SYSTEM_APPLY)).to_be_hidden()
+        expect(rows(page, message)).to_contain_text("Apply 3 damage")
     table.daemon.kill()
     for page in pages:
-        expect(page.locator(SYSTEM_APPLY)).to_be_visible()
-        expect(rows(page, message)).to_contain_text(f"Last known reduction: {reduction}")
+        expect(rows(page, message)).to_contain_text(re.compile(r"Last known reduction.*-4.*-5"))
     table.update(table.actor_of(skeleton), {"system.attributes.naturalAC": 3})
     expect(rows(pages[1], message)).to_contain_text("Stale")
     expect(pages[1].locator(".target .gambeson-outdated")).to_have_count(3)
     table.daemon.start()
+    press(pages[0], "Resolve again")
     for page in pages:
         expect(rows(page, message)).to_contain_text("Apply 2 damage")
         expect(page.locator(".gambeson-outdated")).to_have_count(0)
 
 
 def test_pausing_gives_the_card_back(table):
-    """Once paused, pf1's buttons return, and numbers whose result was removed are struck out."""
+    """Once paused, pf1's buttons are its own, and numbers whose result was removed are struck out."""
     skeleton = table.add_actor(case("skeleton"))
     gm = table.join_synced()
-    row = rows(gm, table.attack([table.add_token(skeleton)], SLASH))
+    token = table.add_token(skeleton, linked=True)
+    message = table.attack([token], SLASH)
+    row = rows(gm, message)
     expect(row).to_contain_text("Apply 3 damage")
     table.set_setting("gambeson.paused", True)
-    expect(gm.locator(SYSTEM_APPLY)).to_be_visible()
+    expect(row).to_contain_text("Not resolved")
+    click_pf1(gm, message, [token])
+    wait_for_health(table, token, offset=-12)
     table.update(skeleton, {"flags.gambeson.derived": None})
     expect(row).to_have_count(0)
     expect(gm.locator(".target .gambeson-outdated")).to_have_count(3)
 
 
 def test_a_dry_run_resolves_no_card(set_table):
-    """In a dry run the card keeps pf1's buttons, and the message is not written to."""
+    """In a dry run pf1's buttons apply pf1's amount, and the message is not written to."""
     table = set_table("--dry-run")
     skeleton = token_of(table, "skeleton")
     gm = table.join_synced()
     message = table.attack([skeleton], SLASH)
-    gm.wait_for_function("standin.sent.some(({event}) => event === 'attack')")
-    table.settle()
-    expect(gm.locator(SYSTEM_APPLY)).to_be_visible()
+    click_pf1(gm, message, [skeleton])
+    wait_for_health(table, skeleton, offset=-12)
     expect(rows(gm, message)).to_have_count(0)
     assert table.source(message)["flags"] == {}
 
 
 def test_a_vehicle_among_the_targets(table):
-    """A target without a result keeps pf1's buttons on the card, and the others get their rows."""
+    """A target without a result takes pf1's amount, and the others get their rows."""
     wagon = table.add_token(table.add_actor(case("monk"), type="vehicle"))
     skeleton = token_of(table, "skeleton")
     gm = table.join_synced()
-    expect(rows(gm, table.attack([wagon, skeleton], SLASH))).to_contain_text("Apply 3 damage")
-    expect(gm.locator(SYSTEM_APPLY)).to_be_visible()
+    message = table.attack([wagon, skeleton], SLASH)
+    expect(rows(gm, message)).to_contain_text("Apply 3 damage")
+    click_pf1(gm, message, [wagon])
+    wait_for_health(table, wagon, offset=-12)
     assert table.warnings == []
 
 
@@ -322,8 +288,7 @@ def test_manyshot_maneuvers_misfires_and_spells(table):
     gm = table.join_synced()
     arrows = rows(gm, table.attack([skeleton], SLASH, entry(None, damage(14, "piercing"))))
     expect(arrows).to_contain_text(["Apply 3 damage", "Apply 5 damage"])
-    arrows.get_by_label("Defense").fill("4")
-    arrows.get_by_label("Defense").blur()
+    type_into(gm.get_by_label("Defense"), "4")
     expect(arrows.locator(".gambeson-badge")).to_have_text(["Miss", "Miss"])
 
     cmd = table.flag(table.actor_of(skeleton))["card"]["maneuver"]
@@ -357,7 +322,6 @@ def test_nonlethal_damage(set_table):
     wait_for(lambda: hit_points(table, wizard).get("nonlethal") == 9)
     assert hit_points(table, wizard) == {"nonlethal": 9}
     table.daemon.kill()
-    expect(gm.locator(SYSTEM_APPLY).last).to_be_visible()
     gm.reload()
     expect(row).to_contain_text("Applied 1 nonlethal")
 

@@ -4,10 +4,10 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from gambeson.model.attack import Attack, Outcome
+from gambeson.model.attack import Attack, Check, Outcome
 from gambeson.model.derived import Derived
 from gambeson.model.world import FoundryTotals, WorldSettings
-from gambeson.systems.pf1.card import CardFacts, Ruling
+from gambeson.systems.pf1.card import CardFacts, Ruling, Seal
 
 PROTOCOL = 1
 MESSAGE_LIMIT = 32 * 1024 * 1024
@@ -101,6 +101,8 @@ class AttackRequest(Message):
     attacker: LiveActor | None = None
     card: CardFacts | None = None
     attacks: list[Attack] | None = Field(default=None, max_length=BATCH_LIMIT)
+    earlier: list[Seal] = Field(default=[], max_length=BATCH_LIMIT)
+    """What the same attacker's earlier rows on this target keep, the latest first."""
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -109,10 +111,34 @@ class AttackRequest(Message):
         return self
 
 
+RowVerdict = Literal["miss", "misfire", "threat", "hit", "critical", "immune", "harmless"]
+
+
+class CardRow(Message):
+    """One entry of a card on one target, as the table sees it."""
+
+    verdict: RowVerdict
+    steps: list[str]
+    discreet_steps: list[str]
+    """Without the attacker's dice and bonuses."""
+    pending: Check | None
+    taken: int
+    nonlethal: int
+    """The part of `taken` that is."""
+    critical_multiplier: int
+    """0 unless it is a critical hit."""
+    is_outdated: bool = False
+    """Resolved afresh, it would come out otherwise."""
+    kept: str | None = None
+    """To store, and to send back among the entry's choices."""
+
+
 class AttackReply(Message):
     outcomes: list[Outcome]
     rulings: list[Ruling]
     """One for each entry of a `card`."""
+    rows: list[CardRow | None] = []
+    """Likewise. `outcomes` are today's, and these are as rolled. Null if applied and not kept."""
 
 
 class ErrorReply(Message):

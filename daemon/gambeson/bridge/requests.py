@@ -1,5 +1,7 @@
 """Answers the module's requests. Nothing here knows about sockets."""
 
+from dataclasses import replace
+
 import structlog
 
 from gambeson import flag
@@ -16,6 +18,7 @@ from gambeson.bridge.messages import (
     LiveActor,
     Problem,
 )
+from gambeson.bridge.rows import Referee
 from gambeson.errors import GambesonError, NewerFormatError, UnsupportedError
 from gambeson.model.world import WorldSettings
 from gambeson.rules.resolver import resolve
@@ -58,7 +61,8 @@ def derive(
 
 
 def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackReply:
-    defenses = _assess(request.target, request.settings, hello, settings).defenses
+    target = _assess(request.target, request.settings, hello, settings)
+    defenses = target.defenses
     attacker = None
     if request.attacker:
         try:
@@ -66,10 +70,18 @@ def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackRe
         except RefusedError as error:
             if error.problem.code != "unsupported":  # A trap attacks too, with no size or feats.
                 raise
-    entries = list(read_card(request.card)) if request.card else []
-    attacks = request.attacks or [against(defenses.creature, each) for each, _ in entries]
-    outcomes = [worded(resolve(defenses, each, attacker)) for each in attacks]
-    return AttackReply(outcomes=outcomes, rulings=[ruling for _, ruling in entries])
+    reply = AttackReply(outcomes=[], rulings=[])
+    attacks = list(request.attacks or [])
+    if card := request.card:
+        standard = settings.variants["standard"].defenses(target.creature, target.rules)
+        referee = Referee(defenses, standard, attacker, secret=hello.token)
+        unused = referee.unused_reduction(request.earlier)
+        for entry, (read, ruling) in zip(card.entries, read_card(card), strict=True):
+            attacks.append(replace(against(target.creature, read), unused_reduction=unused))
+            reply.rulings.append(ruling)
+            reply.rows.append(referee.row(attacks[-1], ruling, entry.choices))
+    reply.outcomes = [worded(resolve(defenses, each, attacker)) for each in attacks]
+    return reply
 
 
 def _assess(actor: LiveActor, world: WorldSettings, hello: Hello, settings: Settings) -> Assessment:

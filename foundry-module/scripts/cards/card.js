@@ -1,11 +1,13 @@
 // Puts the variant on a pf1 attack card: the targets' numbers, and a row per attack and target.
 
 import { derivedOf, isStale } from "../actors/derived.js";
-import { element, localize } from "../common/dom.js";
-import { ID, tokenAt } from "../common/world.js";
+import { button, element, localize, notify } from "../common/dom.js";
+import { tokenAt } from "../common/world.js";
 import { relay } from "../connection/relay.js";
 import { readCard } from "./attacks.js";
-import { resolvedRow, unresolvedRow } from "./row.js";
+import { aimControls, ask, clickEnded } from "./controls.js";
+import { landingOf, owns, selectedTokens, targetsOf, WHOLE_CARD } from "./records.js";
+import { drawRow } from "./row.js";
 
 /** @type {Record<string, Exclude<keyof Card, "reduction">>} */
 const TARGET_NUMBERS = {
@@ -18,8 +20,8 @@ const TARGET_NUMBERS = {
 
 /** @type {WeakMap<Element, AttackCard>} */
 const cards = new WeakMap();
-/** @type {WeakMap<ChatMessage, Resolution | null>} so that pf1's buttons do not flash back at each render */
-let lastResolutions = new WeakMap();
+/** @type {WeakMap<ChatMessage, Row[] | null>} so that the rows do not flash at each render */
+let lastRows = new WeakMap();
 /** @type {Set<string>} */
 const warned = new Set();
 
@@ -39,17 +41,22 @@ const onScreen = new IntersectionObserver((sightings) => {
 export function renderCard(message, html) {
   if (!message.isContentVisible) return;
   try {
-    const entries = readCard(message)?.entries;
-    if (!entries) return;
-    const card = new AttackCard(message, html, entries);
+    const read = readCard(message);
+    if (!read) return;
+    const card = new AttackCard(message, html, read);
     cards.set(card.root, card);
-    if (lastResolutions.get(message)) card.draw();
+    if (lastRows.get(message)) card.draw();
     onScreen.observe(card.root);
   } catch (error) {
     const warning = `Gambeson | Left an attack card as it was: ${/** @type {Error} */ (error).message}`;
     if (!warned.has(warning)) console.warn(warning);
     warned.add(warning);
   }
+}
+
+/** @param {Element} part of a card, even one that has since been drawn again */
+export function cardOf(part) {
+  return cards.get(part.closest(".gambeson-card") ?? part);
 }
 
 /** @param {(card: AttackCard) => boolean} [isAffected] */
@@ -60,15 +67,15 @@ export function refreshCards(isAffected = () => true) {
   }
 }
 
-/** Gives pf1's buttons back at once, until a writer answers again. */
+/** Shows what the flags say, until a writer answers again. */
 export function resetCards() {
-  lastResolutions = new WeakMap();
-  for (const root of document.querySelectorAll(".gambeson-card")) cards.get(root)?.reset();
+  lastRows = new WeakMap();
   refreshCards();
 }
 
 class AttackCard {
   #message;
+  #read;
   /** @type {Map<CardEntry, Element>} each entry's table, which its rows follow */
   #tables = new Map();
   #latestRequest = 0;
@@ -77,69 +84,96 @@ class AttackCard {
    * Finds all that it needs before changing anything.
    * @param {ChatMessage} message
    * @param {HTMLElement} html
-   * @param {CardEntry[]} entries
+   * @param {ReadCard} read
    */
-  constructor(message, html, entries) {
+  constructor(message, html, read) {
     this.#message = message;
+    this.#read = read;
     this.root = find(html, ".chat-card");
-    for (const entry of entries) {
+    for (const entry of read.entries) {
       this.#tables.set(entry, find(this.root, `.chat-attack[data-index="${entry.index}"] > table`));
     }
     if (!Array.isArray(message.system.targets ?? [])) throw new Error("its targets are not a list");
     this.root.classList.add("gambeson-card");
   }
 
-  /** The card's own targets that still exist. */
-  get aimedAt() {
-    return /** @type {string[]} */ (this.#message.system.targets ?? []).filter((uuid) => tokenAt(uuid)?.actor);
+  /** A card that was aimed stays so, even once its targets are gone. */
+  get followsSelection() {
+    return !this.#message.system.targets?.length;
   }
 
-  /** Without targets of its own: the selected tokens, and those that it was used on before. */
   get targets() {
-    const { aimedAt } = this;
-    if (aimedAt.length) return aimedAt;
-    // Whoever attacks usually still has the attacker selected.
-    const isRolled = [...this.#tables.keys()].some((entry) => entry.facts.attack);
-    const selected = (canvas.tokens?.controlled ?? [])
-      .filter((token) => !isRolled || token.document.id !== this.#message.speaker.token)
-      .map((token) => token.document.uuid);
-    const used = Object.values(this.#message.flags[ID]?.rows ?? {}).map((record) => record?.target);
-    return [...new Set([...used, ...selected])].filter((uuid) => tokenAt(uuid)?.actor);
+    return [...new Set([...targetsOf(this.#message), ...this.followsSelection ? this.#selected : []])];
+  }
+
+  get #isRolled() {
+    return this.#read.entries.some((entry) => entry.facts.attack);
+  }
+
+  /** Whoever attacks usually still has the attacker selected. */
+  get #selected() {
+    return selectedTokens()
+      .filter((token) => token.actor && !(this.#isRolled && token.id === this.#message.speaker.token))
+      .map((token) => token.uuid);
   }
 
   async resolve() {
     const request = ++this.#latestRequest;
-    // With no writer the answer is a timeout, and what the flags say should not wait for that.
-    if (!lastResolutions.get(this.#message)) this.draw();
-    const resolution = await relay.ask("resolve", { messageId: this.#message.id, targets: this.targets });
+    // With a hung daemon the answer is a timeout, and what the flags say should not wait for that.
+    if (!lastRows.get(this.#message)) this.draw();
+    const rows = await relay.ask("resolve", { messageId: this.#message.id, targets: this.targets });
+    await clickEnded();
     if (request !== this.#latestRequest) return;
-    lastResolutions.set(this.#message, resolution);
+    lastRows.set(this.#message, rows);
     this.draw();
-  }
-
-  reset() {
-    this.#latestRequest++;
-    this.root.classList.remove("gambeson-resolved");
   }
 
   draw() {
     const message = this.#message;
-    const resolution = lastResolutions.get(message);
-    const { targets } = this;
+    const resolved = lastRows.get(message) ?? [];
+    const targets = this.targets.filter((target) => owns(game.user, target));
     const wasAtBottom = ui.chat?.isAtBottom;
-    this.root.classList.toggle("gambeson-resolved", Boolean(resolution?.isComplete));
     for (const old of this.root.querySelectorAll(".gambeson-rows")) old.remove();
     for (const block of this.root.querySelectorAll(".attack-targets .target")) showNumbers(block);
     for (const [entry, table] of this.#tables) {
       const rows = targets.map((target) => {
-        const row = resolution?.rows.find((one) => one.target === target && one.entry.index === entry.index);
-        return row ? resolvedRow(message, row, () => this.resolve()) : unresolvedRow(message, entry, target);
+        const row = resolved.find((one) => one.target === target && one.index === entry.index);
+        return drawRow({ message, index: entry.index, target }, row, this.#read, entry.facts);
       });
-      if (resolution?.isComplete && !targets.length) rows.push(element("p", "gambeson-quiet", localize("Row.Select")));
       if (rows.some(Boolean)) table.after(element("div", "gambeson gambeson-rows", ...rows));
+    }
+    const open = resolved.filter((row) => targets.includes(row.target) && !landingOf({ ...row, message }));
+    const tools = this.#tools(open);
+    if (tools.some(Boolean)) {
+      [...this.#tables.values()].at(-1)?.parentElement?.after(element("div", "gambeson gambeson-rows gambeson-footer", ...tools));
     }
     // The rows arrive after Foundry has scrolled to the card, and would push Apply out of sight.
     if (wasAtBottom) ui.chat?.scrollBottom();
+  }
+
+  /**
+   * What concerns the whole card.
+   * @param {Row[]} open the rows not yet applied
+   */
+  #tools(open) {
+    const message = this.#message;
+    if (!lastRows.get(message)) return [];
+    const aimed = game.user.isGM && this.#isRolled ? [...new Set(open.map((row) => row.target))] : [];
+    const hits = open.filter((row) => row.taken);
+    const applyAll = async () => {
+      for (const row of hits) if (!(await ask({ ...row, message }, { apply: row.taken }))) return;
+    };
+    const addSelected = async () => {
+      const added = this.#selected.filter((target) => !this.targets.includes(target));
+      if (!added.length) notify("info", localize("Row.NoneSelected"));
+      for (const target of added) await ask({ message, index: WHOLE_CARD, target }, { adjust: {} });
+    };
+    return [
+      ...aimed.map((target) => aimControls({ message, index: open.find((row) => row.target === target)?.index ?? 0, target })),
+      this.followsSelection && !this.targets.length && element("p", "gambeson-quiet", localize("Row.Select")),
+      hits.length > 1 && button(localize("Row.ApplyAll", { count: hits.length }), applyAll, "gambeson-primary"),
+      game.user.isGM && !this.followsSelection && button(localize("Row.AddTarget"), addSelected),
+    ];
   }
 }
 

@@ -1,127 +1,94 @@
-// One attack on one target, as a card shows it.
+// One attack on one target, as a card shows it to the target's owner.
 
 import { derivedOf, isStale } from "../actors/derived.js";
-import { button, element, localize, notify } from "../common/dom.js";
+import { button, element, localize } from "../common/dom.js";
 import { tokenAt } from "../common/world.js";
-import { relay } from "../connection/relay.js";
-import { recordOf } from "./referee.js";
-
-/** @typedef {(action: RowAction) => Promise<void>} Act */
+import { lastKnown } from "./allowances.js";
+import { ask, numberField, tick, verdictField } from "./controls.js";
+import { choicesOf, landingOf, SAVE } from "./records.js";
 
 /**
- * @param {ChatMessage} message
- * @param {Row} row
- * @param {() => Promise<void>} resolveAgain
+ * @param {Place} place
+ * @param {Row | undefined} row none without an answer from the daemon
+ * @param {ReadCard} read
+ * @param {EntryFacts} entry
  */
-export function resolvedRow(message, { entry, outcome, ruling, target }, resolveAgain) {
-  const record = recordOf(message, entry.index, target);
-  // The target may have changed since, even through this very hit. Today's outcome would mislead.
-  if (record.applied != null) return appliedRow(target, record.applied, record.nonlethal);
-  /** @type {Act} */
-  const act = async (action) => {
-    const isDone = await relay.ask("act", { ...action, messageId: message.id, index: entry.index, target });
-    if (isDone) return;
-    notify("warn", localize(isDone === false ? "Row.Changed" : "NoReply"));
-    await resolveAgain();
-  };
-  const verdict = verdictOf(ruling, outcome);
-  return frame(
-    target,
-    element("span", `gambeson-badge gambeson-${verdict.toLowerCase()}`, localize(`Row.${verdict}`)),
-    element("ul", "gambeson-steps", ...outcome.steps.map((step) => element("li", {}, step))),
-    adjustments(entry, record, act),
-    nextStep(outcome, act),
+export function drawRow(place, row, read, entry) {
+  const actor = /** @type {Actor} */ (tokenAt(place.target)?.actor);
+  const landing = landingOf(place);
+  const choices = choicesOf(place);
+  const hasDamage = Boolean(entry.damage?.length);
+  const frame = (/** @type {HTMLElement | false | undefined} */ badge, /** @type {(HTMLElement | false | null | undefined)[]} */ ...body) => (
+    element("div", "gambeson-row", element("div", "gambeson-heading", element("strong", {}, tokenAt(place.target)?.name), badge), ...body)
   );
-}
-
-/**
- * With no answer from the daemon, what the flag says comes off the damage.
- * @param {ChatMessage} message
- * @param {CardEntry} entry
- * @param {string} target
- */
-export function unresolvedRow(message, entry, target) {
-  const actor = tokenAt(target)?.actor;
-  if (!actor?.testUserPermission(game.user, "OWNER")) return null;
-  const { applied, nonlethal } = recordOf(message, entry.index, target);
-  if (applied != null) return appliedRow(target, applied, nonlethal);
-  const derived = derivedOf(actor);
-  if (!derived || !entry.facts.damage?.length) return null;
-  const reduction = derived.card.reduction || localize("None");
+  const badge = row && element("span", `gambeson-badge gambeson-${row.verdict}`, localize(`Row.Verdict.${row.verdict}`));
+  const steps = row && element("ul", "gambeson-steps", ...row.steps.map((step) => element("li", {}, step)));
+  if (landing) return frame(badge, steps, adjustmentsMade(choices), applied(place, landing));
+  if (row) return frame(badge, steps, ...controls(place, row, choices, hasDamage));
+  if (!derivedOf(actor) || !hasDamage) return null;
   return frame(
-    target,
     isStale(actor) && element("span", "gambeson-badge gambeson-warning", localize("Stale")),
-    element("p", "gambeson-quiet", localize("Row.LastKnown", { reduction })),
+    element("p", "gambeson-quiet", localize("Row.LastKnown", { reduction: lastKnown(place, read, choices).words || localize("None") })),
   );
 }
 
 /**
- * @param {string} target
- * @param {number} amount
- * @param {RowRecord["nonlethal"]} nonlethal
+ * @param {Place} place
+ * @param {Row} row
+ * @param {RowRecord} choices
+ * @param {boolean} hasDamage
  */
-function appliedRow(target, amount, nonlethal) {
-  return frame(target, element("span", "gambeson-badge", localize("Row.Applied", { damage: inWords(amount, nonlethal) })));
+function controls(place, { is_outdated, nonlethal, pending, taken, verdict }, choices, hasDamage) {
+  const { isGM } = game.user;
+  const isHarmful = hasDamage && !["miss", "misfire"].includes(verdict);
+  const amount = isGM && isHarmful && !pending
+    && numberField(place, "amount", { min: "0", max: "99999", placeholder: String(taken), value: String(choices.amount ?? "") });
+  // A number that was typed a moment ago is what the GM means, though the button does not say so yet.
+  const apply = () => ask(place, { apply: Number((amount && amount.querySelector("input")?.value) || taken) });
+  const again = () => button(localize("Row.ResolveAgain"), () => ask(place, { adjust: { kept: null } }));
+  return [
+    element(
+      "div",
+      "gambeson-adjustments",
+      isGM && verdictField(place, choices.verdict),
+      isHarmful && tick(place, "half", choices.half),
+      isHarmful && isGM && tick(place, "ignores_dr", choices.ignores_dr),
+      amount,
+    ),
+    isGM && is_outdated && element("div", "gambeson-heading", element("small", {}, localize("Row.Outdated")), again()),
+    pending && button(localize(`Row.Roll.${pending}`), () => ask(place, { roll: pending }), "gambeson-primary"),
+    taken > 0 && button(localize("Row.Apply", { damage: inWords(taken, nonlethal) }), apply, "gambeson-primary"),
+  ];
+}
+
+/** @param {RowRecord} choices */
+function adjustmentsMade({ defense_modifier: modifier, flat_footed, half, half_by, ignores_dr }) {
+  const name = half_by === SAVE ? localize("Row.Save") : game.users.get(half_by ?? "")?.name;
+  const made = [
+    modifier && localize("Row.Modified", { modifier: modifier > 0 ? `+${modifier}` : modifier }),
+    flat_footed && localize("Row.flat_footed"),
+    ignores_dr && localize("Row.ignores_dr"),
+    half && localize(name ? "Row.HalvedBy" : "Row.half", { name }),
+  ].filter(Boolean);
+  return made.length > 0 && element("p", "gambeson-quiet", made.join(" · "));
 }
 
 /**
- * @param {string} target
- * @param {HTMLElement | false} badge
- * @param {...(HTMLElement | null)} body
+ * @param {Place} place
+ * @param {Landing & {id?: string}} landing
  */
-function frame(target, badge, ...body) {
-  const heading = element("div", "gambeson-heading", element("strong", {}, tokenAt(target)?.name), badge);
-  return element("div", "gambeson-row", heading, ...body);
-}
-
-/**
- * @param {Ruling} ruling
- * @param {Outcome} outcome
- */
-function verdictOf(ruling, outcome) {
-  if (!outcome.hit) return ruling.misfire ? "Misfire" : "Miss";
-  if (outcome.pending) return "Threat";
-  return outcome.critical ? "Critical" : "Hit";
-}
-
-/**
- * @param {CardEntry} entry
- * @param {RowRecord} record
- * @param {Act} act
- */
-function adjustments(entry, record, act) {
-  const tick = (/** @type {"flat_footed" | "half"} */ key) => {
-    const box = element("input", { type: "checkbox", checked: Boolean(record[key]) });
-    box.addEventListener("change", () => act({ adjust: { [key]: box.checked } }));
-    return element("label", {}, box, localize(`Row.${key}`));
-  };
-  const modifier = element("input", { type: "number", min: "-99", max: "99", value: String(record.defense_modifier ?? 0) });
-  modifier.addEventListener("change", () => {
-    if (modifier.reportValidity()) act({ adjust: { defense_modifier: Number(modifier.value) } });
-  });
-  const mayAim = game.user.isGM && Boolean(entry.facts.attack);
+function applied(place, { amount, id, nonlethal }) {
   return element(
     "div",
-    "gambeson-adjustments",
-    mayAim && element("label", { title: localize("Row.ModifierHint") }, localize("Row.Modifier"), modifier),
-    mayAim && tick("flat_footed"),
-    Boolean(entry.facts.damage?.length) && tick("half"),
+    "gambeson-heading gambeson-applied",
+    element("strong", {}, localize("Row.Applied", { damage: inWords(amount, nonlethal) })),
+    game.user.isGM && Boolean(id) && button(localize("Row.Undo"), () => ask(place, { undo: id })),
   );
 }
 
 /**
- * @param {Outcome} outcome
- * @param {Act} act
- */
-function nextStep({ pending, taken, taken_nonlethal }, act) {
-  if (pending) return button(localize(`Row.Roll.${pending}`), () => act({ roll: pending }), "gambeson-primary");
-  if (!taken) return null;
-  return button(localize("Row.Apply", { damage: inWords(taken, taken_nonlethal) }), () => act({ apply: taken }), "gambeson-primary");
-}
-
-/**
  * @param {number} amount
- * @param {RowRecord["nonlethal"]} nonlethal
+ * @param {Landing["nonlethal"]} nonlethal
  */
 function inWords(amount, nonlethal) {
   if (nonlethal && nonlethal < amount) return localize("Row.Mixed", { amount, nonlethal });

@@ -4,7 +4,12 @@ import { ID } from "../common/world.js";
 import { bridge } from "./bridge.js";
 
 const CHANNEL = `module.${ID}`;
-const TIMEOUT_MS = 15_000;
+const TIMEOUT_MS = 30_000;
+
+/** The writer does. With the daemon down any tab of the active GM does, and with no GM each user's own. */
+function serves() {
+  return bridge.role ? bridge.isWriter : (game.users.activeGM?.isSelf ?? true);
+}
 
 /** Emits `change` on every client when a tab becomes the writer or stops being it. */
 class Relay extends EventTarget {
@@ -13,7 +18,7 @@ class Relay extends EventTarget {
   /** @type {Map<string, (answer: any) => void>} */
   #waiting = new Map();
 
-  /** @param {{[Name in keyof Services]: Service<Name>}} services what this tab does while it is the writer */
+  /** @param {{[Name in keyof Services]: Service<Name>}} services what this tab does while it serves */
   listen(services) {
     this.#services = services;
     game.socket.on(CHANNEL, (packet, senderId) => this.#receive(packet, game.users.get(senderId)));
@@ -28,12 +33,11 @@ class Relay extends EventTarget {
    * @template {keyof Services} Name
    * @param {Name} service
    * @param {Services[Name]["request"]} request
-   * @returns {Promise<Services[Name]["answer"] | null>} null if no writer answers
+   * @returns {Promise<Services[Name]["answer"] | null>} null if nobody answers
    */
   async ask(service, request) {
-    if (bridge.isWriter) return this.#serve(service, request, game.user);
     const gm = game.users.activeGM;
-    if (!gm) return null;
+    if (!gm || serves()) return this.#serve(service, request, game.user);
     const id = foundry.utils.randomID();
     const answer = await new Promise((resolve) => {
       this.#waiting.set(id, resolve);
@@ -49,7 +53,7 @@ class Relay extends EventTarget {
    * @param {User | undefined} sender as Foundry's server names it, so it cannot be forged
    */
   async #receive({ announce, answer, id, request, service }, sender) {
-    if (service && sender && bridge.isWriter) {
+    if (service && sender && serves()) {
       const reply = { id, answer: await this.#serve(service, request, sender) };
       game.socket.emit(CHANNEL, reply, { recipients: [sender.id] });
     } else if (!service && sender?.isGM) {

@@ -59,10 +59,19 @@ def _attack(index: int, rolls: Data, sign: str, tags: str) -> str:
     if rolls["attack"]:
         rows += f'<tr class="attack"><th>Attack</th><td>{rolls["attack"]["total"]}</td></tr>'
     if rolls["damage"]:
-        total = max(1, sum(part["total"] for part in rolls["damage"]))
-        rows += (
-            f'<tr class="damage"><th>Damage</th><td>{total}<a class="inline-action" '
-            f'data-action="applyDamage" data-value="{sign}{total}" data-tags="{tags}">apply</a>'
-            "</td></tr>"
-        )
+        rows += _damage("normal", rolls["damage"], sign, tags)
+    if rolls.get("critDamage"):
+        rows += _damage("critical", rolls["damage"] + rolls["critDamage"], sign, tags)
     return f'<div class="chat-attack" data-index="{index}"><table>{rows}</table></div>'
+
+
+def _damage(kind: str, parts: list[Data], sign: str, tags: str) -> str:
+    total = max(1, sum(part["total"] for part in parts))
+    buttons = "".join(
+        f'<a class="inline-action" data-action="applyDamage" data-type="{kind}" '
+        f'data-value="{sign}{int(total * ratio)}" data-ratio="{ratio}" '
+        f'data-tags="{tags}">{text}</a>'
+        for ratio, text in [(1, "apply"), (0.5, "½")]
+    )
+    title = "Damage" if kind == "normal" else "Critical"
+    return f'<tr class="damage"><th>{title}</th><td>{total}{buttons}</td></tr>'

@@ -1,5 +1,7 @@
 // The client's side of Foundry's documents. The server merges and diffs; these only mirror it.
 
+import { applyDamage, prepareHealth, storeHealth } from "./damage.js";
+
 const byUuid = new Map();
 const LEVELS = { OBSERVER: 2, OWNER: 3 };
 
@@ -92,10 +94,16 @@ export class ActorDocument extends Document {
     return user.isGM || (this.source.ownership?.[user.id] ?? 0) >= LEVELS[level];
   }
 
-  /** As pf1's: no reduction of any kind. */
-  applyDamage(amount, { asNonlethal }) {
-    const { nonlethal = 0, offset = 0 } = this.source.system.attributes.hp ?? {};
-    return this.update({ "system.attributes.hp": asNonlethal ? { nonlethal: nonlethal + amount } : { offset: offset - amount } });
+  take(snapshot) {
+    return prepareHealth(super.take(snapshot));
+  }
+
+  update(changes, options = {}) {
+    return super.update(...storeHealth(this, changes, options));
+  }
+
+  applyDamage(value, options) {
+    return applyDamage(this, value, options);
   }
 }
 

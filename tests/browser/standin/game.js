@@ -4,7 +4,7 @@ import { ActorDocument, collection, documentsOf, find, mirror } from "./document
 import { ApplicationV2, chat, DialogV2, notifications, renderMessage, renderSheet, renderSheetsOf } from "./interface.js";
 
 const MODULE = "/modules/gambeson";
-const PF1_SETTINGS = { coinWeight: 50, migrating: false, units: "imperial", useFractionalBaseBonuses: false, weightUnits: "default" };
+const PF1_SETTINGS = { coinWeight: 50, migrating: false, obscureInlineRolls: false, units: "imperial", useFractionalBaseBonuses: false, weightUnits: "default" };
 
 const fetchJson = async (path) => (await fetch(`${MODULE}/${path}`)).json();
 const manifest = await fetchJson("module.json");

@@ -3,20 +3,25 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from gambeson.model.attack import Attack, Damage
+from gambeson.model.attack import Attack, Damage, Verdict
 from gambeson.systems.pf1 import strike
 from gambeson.systems.pf1.strike import CardAction, CardItem
 
 ENTRY_LIMIT = 100
 
 _MANEUVERS = ("mcman", "rcman")
+_FOLLOWS: dict[Verdict | None, Verdict] = {"miss": "miss", "hit": "hit", "critical": "hit"}
+"""Manyshot's second arrow, after the GM's word on the first."""
 
 _Total = Annotated[float, Field(ge=-10_000, le=10_000)]
 _Face = Annotated[int, Field(ge=1, le=20)]
+_Amount = Annotated[int, Field(ge=0, le=1_000_000)]
+
+Seal = Annotated[str, Field(max_length=100_000)]
 
 
 class _Facts(BaseModel):
@@ -51,6 +56,17 @@ class Choices(_Facts):
     confirmation_roll: _Face | None = None
     defense_roll: _Face | None = None
     fortification_roll: int | None = Field(default=None, ge=1, le=100)
+    ignores_dr: bool = False
+    verdict: Verdict | None = None
+    amount: _Amount | None = None
+    """The damage that the GM wants taken."""
+    pressed: Literal["hit", "critical"] | None = None
+    """Which of pf1's own buttons applies it."""
+    dialog: _Amount | None = None
+    """What pf1's dialog came to, with the reductions that it knows of."""
+    kept: Seal | None = None
+    """From an earlier reply for this row."""
+    is_applied: bool = False
 
 
 class EntryFacts(_Facts):
@@ -110,10 +126,12 @@ def _attack(card: CardFacts, entry: EntryFacts, aimed: EntryFacts) -> Attack:
     roll, bonus = _to_hit(aimed.attack)
     ammunition = entry.ammunition or aimed.ammunition
     traits = _traits(card, ammunition, rolls_to_hit=roll is not None)
+    verdict = entry.choices.verdict or _FOLLOWS.get(aimed.choices.verdict)
+    is_forced = verdict == "critical"
     return Attack(
         roll=roll,
         bonus=bonus,
-        multiplier=1,
+        multiplier=_multiplier(card.action) if is_forced else 1,
         damage=_parts(entry.damage),
         critical_extra=_parts(entry.critical_damage) or None,
         enhancement=strike.enhancement(action, ammunition),
@@ -123,10 +141,16 @@ def _attack(card: CardFacts, entry: EntryFacts, aimed: EntryFacts) -> Attack:
         flat_footed=aimed.choices.flat_footed,
         defense_modifier=aimed.choices.defense_modifier,
         half=entry.choices.half,
+        ignores_dr=entry.choices.ignores_dr,
+        verdict=verdict,
         confirmation_roll=entry.choices.confirmation_roll,
         defense_roll=entry.choices.defense_roll,
         fortification_roll=entry.choices.fortification_roll,
     )
+
+
+def _multiplier(action: CardAction | None) -> int:
+    return max(2, int((action and action.multiplier) or 2))
 
 
 def _to_hit(roll: AttackRoll | None) -> tuple[int | None, int]:
@@ -143,8 +167,8 @@ def _with_threat(attack: Attack, entry: EntryFacts, action: CardAction | None) -
     if not rolled or not confirmation:
         return attack
     lowest = 20 if rolled.critical is None else rolled.critical
-    multiplier = max(2, int((action and action.multiplier) or 2))
-    attack = replace(attack, threat=_face(min(lowest, rolled.natural)), multiplier=multiplier)
+    threat = _face(min(lowest, rolled.natural))
+    attack = replace(attack, threat=threat, multiplier=_multiplier(action))
     if confirmation.natural is None:
         return attack
     face = _face(confirmation.natural)
