@@ -70,6 +70,7 @@ function followEdits() {
       if (key.startsWith(`${game.system.id}.`)) sync.refresh();
     });
   }
+  Hooks.on("deleteToken", () => refreshCards());
   Hooks.on("controlToken", () => refreshCards((card) => card.followsSelection));
 }
 

@@ -72,4 +72,4 @@ def wait_for_health(table, token, **expected):
 
 def type_into(field, text):
     field.fill(text)
-    field.blur()
+    field.press("Enter")

@@ -194,7 +194,7 @@ def test_a_blind_roll_stays_blind(table):
 
 
 def test_a_row_is_resolved_again_on_request(table):
-    """The GM takes a change to the target into the row, and Apply never takes an amount it did not show."""
+    """The row then follows its target, and Apply never takes an amount that it did not show."""
     skeleton = token_of(table, "skeleton")
     gm = table.join_synced()
     row = rows(gm, table.attack([skeleton], SLASH))
@@ -242,7 +242,7 @@ def test_with_the_daemon_down(table):
 
 
 def test_pausing_gives_the_card_back(table):
-    """Once paused, pf1's buttons are its own, and numbers whose result was removed are struck out."""
+    """Paused, pf1's buttons are its own, and numbers whose result was removed are struck out."""
     skeleton = table.add_actor(case("skeleton"))
     gm = table.join_synced()
     token = table.add_token(skeleton, linked=True)

@@ -152,7 +152,8 @@ def test_other_modules_have_their_say(table):
     gm = table.join_synced()
     gm.evaluate("""() => void Hooks.on("pf1ApplyDamage", (actor, options) => {
         const { action, attackIndex, instances, isCritical, item, message, reduction } = options;
-        standin.context = [message.uuid, item.type, !!action, attackIndex, isCritical, reduction > 0, !instances];
+        standin.context = [message.uuid, item.type, !!action, attackIndex, isCritical];
+        standin.context.push(reduction > 0, !instances);
         options.reduction += standin.absorbs;
     })""")
     message = table.attack([skeleton], SLASH, HEAVY)

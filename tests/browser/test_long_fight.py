@@ -27,10 +27,13 @@ WATCH = """async () => {
 CLICK = """async ([message, clicks, waits]) => {
     await standin.request("ping");
     const card = () => document.querySelector(`[data-uuid="${message}"]`);
-    while (waits && !card().querySelector(".gambeson-steps, .gambeson-applied")) await new Promise(requestAnimationFrame);
+    while (waits && !card().querySelector(".gambeson-steps, .gambeson-applied")) {
+        await new Promise(requestAnimationFrame);
+    }
     for (const [name, choice, token] of clicks) {
         if (name === "pf1") canvas.tokens.controlled = [{ document: standin.find(token) }];
-        const found = [...card().querySelectorAll(name === "pf1" ? "[data-action=applyDamage]" : "button")]
+        const selector = name === "pf1" ? "[data-action=applyDamage]" : "button";
+        const found = [...card().querySelectorAll(selector)]
             .filter((one) => name === "pf1" || one.textContent.startsWith(name));
         found[choice % found.length]?.click();
     }
@@ -38,7 +41,9 @@ CLICK = """async ([message, clicks, waits]) => {
 SHOWN = """async (message) => {
     await standin.request("ping");
     const rows = document.querySelectorAll(`[data-uuid="${message}"] .gambeson-row`);
-    return [...rows].map((row) => [row.querySelector("strong").textContent, row.querySelector(".gambeson-applied")?.textContent]);
+    return [...rows].map((row) => (
+        ["strong", ".gambeson-applied"].map((part) => row.querySelector(part)?.textContent)
+    ));
 }"""
 
 

@@ -7,6 +7,8 @@ import { choicesOf, WHOLE_CARD } from "./records.js";
 
 /** The name of the field that has the focus. */
 let focused = "";
+/** @type {Map<string, string>} what is typed and not yet stored, by field */
+const drafts = new Map();
 /** @type {Promise<unknown>} */
 let release = Promise.resolve();
 
@@ -69,10 +71,17 @@ export function tick(place, key, isTicked) {
 export function numberField(place, key, properties) {
   const name = [place.message.id, place.target, place.index, key].join();
   const field = element("input", { ...properties, name, type: "number" });
-  field.addEventListener("change", async () => {
+  field.value = drafts.get(name) ?? field.value;
+  const commit = async () => {
     await release;
-    if (field.reportValidity()) ask(place, { adjust: { [key]: field.value ? Number(field.value) : null } });
-  });
+    if (!drafts.has(name) || !field.reportValidity()) return;
+    drafts.delete(name);
+    ask(place, { adjust: { [key]: field.value ? Number(field.value) : null } });
+  };
+  field.addEventListener("input", () => drafts.set(name, field.value));
+  // A field that was drawn anew with its draft has no change to report.
+  for (const type of ["change", "blur"]) field.addEventListener(type, commit);
+  field.addEventListener("keydown", (event) => event.key === "Enter" && commit());
   requestAnimationFrame(() => focused === name && field.focus({ preventScroll: true }));
   return element("label", {}, localize(`Row.${key}`), field);
 }

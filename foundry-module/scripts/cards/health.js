@@ -33,7 +33,7 @@ export async function land(place, landing, critMult) {
   } finally {
     // Temporary hit points, overflow and other modules all have a say, so only the actor knows what it took.
     const taken = health(place).map((now, pool) => before[pool] - now);
-    const amount = taken.reduce((sum, lost) => sum + Math.abs(lost));
+    const amount = taken.reduce((sum, lost) => sum + Math.abs(lost), 0);
     isRefused &&= !amount;
     await note(isRefused ? null : { taken, amount, nonlethal: -taken[0] });
   }
