@@ -74,6 +74,7 @@ def test_the_dialog_includes_the_variants_reduction(table, is_down, typed, taken
 def test_the_flag_knows_the_kind_of_damage(table):
     """With the daemon down a row names, and pf1's button takes off, only what meets that hit."""
     skeleton, wolf = token_of(table, "skeleton"), token_of(table, "werewolf")
+    table.update(table.actor_of(skeleton), {"system.traits.di": ["cold"]})
     gm = table.join_synced()
     kill(table, gm)
     spell, silver = {"item": {"type": "spell"}}, {"action": {"normalMaterial": "mithral"}}

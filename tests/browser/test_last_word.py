@@ -194,6 +194,7 @@ def test_a_failed_apply_never_lands_later(table):
 def test_a_hit_that_does_nothing_says_why(table):
     """Immunity and a hit that reduction absorbs are not shown as plain hits."""
     skeleton = token_of(table, "skeleton")
+    table.update(table.actor_of(skeleton), {"system.traits.di": ["cold"]})
     gm = table.join_synced()
     frost = table.attack([skeleton], entry(None, damage(9, "cold")), item=SPELL)
     scratch = table.attack([skeleton], entry(d20(15), damage(2, "slashing")))

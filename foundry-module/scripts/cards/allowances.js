@@ -19,7 +19,7 @@ export function lastKnown({ index, message, target }, { entries, facts: card }, 
   const derived = derivedOf(/** @type {Actor} */ (tokenAt(target)?.actor));
   const entry = entries.find((one) => one.index === index)?.facts ?? {};
   const parts = [...entry.damage ?? [], ...pressed === "critical" ? entry.critical_damage ?? [] : []];
-  const facts = strikesAs(card, parts, actorAt(message.system.actor ?? ""));
+  const facts = strikesAs(card, entry.ammunition, parts, actorAt(message.system.actor ?? ""));
   // An older flag has only the words.
   const rows = derived?.at_the_table?.allowances ?? [{ type: "physical", needs: [], factor: 1, reduction: 0, words: derived?.card.reduction ?? "" }];
   /** @type {string[]} */
@@ -51,18 +51,23 @@ function kindOf({ types = [] }, facts) {
 
 /**
  * @param {ReadCard["facts"]} card
+ * @param {EntryFacts["ammunition"]} ammunition
  * @param {DamageRoll[]} parts
  * @param {Actor | null} attacker
  */
-function strikesAs({ action, item }, parts, attacker) {
+function strikesAs({ action, item }, ammunition, parts, attacker) {
+  // A launcher makes its ammunition magic, and passes on neither its material nor a higher bonus.
+  const own = action?.enhancement ?? 0;
+  const enhancement = ammunition ? Math.max(Math.min(own, 1), ammunition.enhancement ?? 0) : own;
+  const materials = ammunition ? [{ id: ammunition.material ?? "" }] : action?.materials ?? [];
   const alignments = Object.keys({ ...item?.alignments, ...action?.alignments }).filter((key) => action?.alignments?.[key] ?? item?.alignments?.[key]);
   const types = parts.flatMap((part) => part.types ?? []);
   return new Set([
     ...types,
     ...types.some((type) => PHYSICAL.includes(type)) ? [] : ["untyped"],
     ...alignments,
-    ...(action?.materials ?? []).flatMap((material) => [material.id, material.treated_as ?? ""]),
-    ...[1, 2, 3, 4, 5, 6].filter((bonus) => bonus <= (action?.enhancement ?? 0)).map((bonus) => `+${bonus}`),
+    ...materials.flatMap((material) => Object.values(material).map(String)),
+    ...[1, 2, 3, 4, 5, 6].filter((bonus) => bonus <= enhancement).map((bonus) => `+${bonus}`),
     ...SIZES.slice(0, ((attacker && seen(attacker).size) ?? 0) + 1),
     item?.type ?? "",
   ].map(word));
