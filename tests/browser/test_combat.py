@@ -336,7 +336,7 @@ def test_healing_and_odd_cards_stay_as_they_were(table):
     untouched = [healing, table.attack([skeleton], cure, action=None, content=content)]
     assert table.warnings == []
     for _ in range(2):
-        redesigned = content.replace("chat-attack", "strike").replace('"-9"', '"9"')
+        redesigned = content.replace("chat-attack", "strike").replace('value="-', 'value="')
         untouched.append(table.attack([skeleton], SLASH, content=redesigned))
         untouched.append(table.attack([skeleton], entry({"total": 15}, damage(4, "fire"))))
     table.settle()

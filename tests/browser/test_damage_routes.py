@@ -110,6 +110,7 @@ def test_with_no_gm_online(table):
     """What a player applies alone shows as applied to the GM, who can undo it."""
     skeleton = token_of(table, "skeleton", OWNER)
     gm, player = table.join_synced(), table.join("player")
+    derived = table.flag(table.actor_of(skeleton))
     gm.close()
     player.wait_for_function("!game.users.activeGM")
     message = table.attack([skeleton], SLASH)
@@ -117,7 +118,7 @@ def test_with_no_gm_online(table):
     wait_for_health(table, skeleton, offset=-3)
     row = rows(table.join_synced(), message)
     expect(row).to_contain_text("Applied 3 damage")
-    table.assert_current()
+    assert table.flag(table.actor_of(skeleton)) == derived
     press(row, "Undo")
     wait_for_health(table, skeleton)
     apply(table, row, skeleton, 3)
