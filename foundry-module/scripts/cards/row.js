@@ -1,7 +1,7 @@
 // One attack on one target, as a card shows it to the target's owner.
 
 import { derivedOf, isStale } from "../actors/derived.js";
-import { button, element, localize } from "../common/dom.js";
+import { button, element, list, localize } from "../common/dom.js";
 import { tokenAt } from "../common/world.js";
 import { lastKnown } from "./allowances.js";
 import { ask, numberField, tick, verdictField } from "./controls.js";
@@ -22,7 +22,7 @@ export function drawRow(place, row, read, entry) {
     element("div", "gambeson-row", element("div", "gambeson-heading", element("strong", {}, tokenAt(place.target)?.name), badge), ...body)
   );
   const badge = row && element("span", `gambeson-badge gambeson-${row.verdict}`, localize(`Row.Verdict.${row.verdict}`));
-  const steps = row && element("ul", "gambeson-steps", ...row.steps.map((step) => element("li", {}, step)));
+  const steps = row && list("gambeson-steps", row.steps);
   if (landing) return frame(badge, steps, adjustmentsMade(choices), applied(place, landing));
   if (row) return frame(badge, steps, ...controls(place, row, choices, hasDamage));
   if (!derivedOf(actor) || !hasDamage) return null;
