@@ -35,11 +35,14 @@ def test_nothing_overflows(table, tmp_path, theme):
         [table.add_token(knight, linked=True)],
         entry(d20(20, 14), damage(19, "bludgeoning"), **critical),
         entry(d20(12, 9), damage(21, "bludgeoning")),
+        entry(d20(18, 4), damage(18, "bludgeoning")),
         entry(d20(6, 4), damage(16, "bludgeoning")),
         attacker=giant,
         title="Quarry Giant: Greatclub",
     )
-    expect(gm.locator(".gambeson-badge")).to_have_text(["Threat", "Hit", "Miss"])
+    expect(gm.locator(".gambeson-badge")).to_have_text(["Threat", "Hit", "Hit", "Miss"])
+    press(gm.locator(".gambeson-row").nth(1), "Apply")
+    expect(gm.get_by_role("button", name="Undo")).to_be_visible()
     assert gm.evaluate(OVERFLOWING) == []
 
     folder = Path(os.environ.get("SCREENSHOTS", tmp_path))

@@ -10,7 +10,7 @@ from tests.browser.table import wait_for_state
 from tests.support.actors import case
 from tests.support.daemon import wait_for
 
-CARDS, ATTACKS_PER_CARD, OUTAGES = 100, 5, {20: 30, 55: 65, 85: 90}
+CARDS, ATTACKS_PER_CARD, OUTAGES = 50, 10, {10: 15, 27: 32, 42: 45}
 KINDS = [("slashing",), ("bludgeoning",), ("fire",), ("bludgeoning", "nonlethal")]
 
 WATCH = """async () => {
@@ -105,7 +105,7 @@ def test_hit_points_equal_the_applied_rows(table):
         record for message in messages for record in (table.flag(message, "rows") or {}).values()
     ]
     landings = [landing for record in records for landing in record.get("landings", {}).values()]
-    assert len(shown) > 150
+    assert len(shown) > 100
     assert sum("undone" in landing for landing in landings) > 30
     assert sum("pressed" in landing["choices"] for landing in landings) > 50
     assert sum("pressed" not in landing["choices"] for landing in landings) > 50

@@ -22,6 +22,8 @@ const TARGET_NUMBERS = {
 const cards = new WeakMap();
 /** @type {WeakMap<ChatMessage, Row[] | null>} so that the rows do not flash at each render */
 let lastRows = new WeakMap();
+/** @type {WeakMap<ChatMessage, Promise<unknown>>} */
+let requests = new WeakMap();
 /** @type {Set<string>} */
 const warned = new Set();
 
@@ -70,6 +72,7 @@ export function refreshCards(isAffected = () => true) {
 /** Shows what the flags say, until a writer answers again. */
 export function resetCards() {
   lastRows = new WeakMap();
+  requests = new WeakMap();
   refreshCards();
 }
 
@@ -121,7 +124,12 @@ class AttackCard {
     const request = ++this.#latestRequest;
     // With a hung daemon the answer is a timeout, and what the flags say should not wait for that.
     if (!lastRows.get(this.#message)) this.draw();
-    const rows = await relay.ask("resolve", { messageId: this.#message.id, targets: this.targets });
+    // A run of changes, as from Apply all, needs only the last answer.
+    await requests.get(this.#message);
+    if (request !== this.#latestRequest || !this.root.isConnected) return;
+    const answer = relay.ask("resolve", { messageId: this.#message.id, targets: this.targets });
+    requests.set(this.#message, answer);
+    const rows = await answer;
     await clickEnded();
     if (request !== this.#latestRequest) return;
     lastRows.set(this.#message, rows);

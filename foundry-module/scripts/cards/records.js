@@ -9,12 +9,19 @@ export const WHOLE_CARD = -1;
 export const SAVE = "save";
 
 /**
- * Where a row may be stored. With no GM online a player cannot write to the message, but can to their actor.
  * Foundry would expand the dots of a UUID into nested objects.
+ * @param {Omit<Place, "message">} row
+ */
+export function rowKey({ index, target }) {
+  return `${target.replaceAll(".", "_")}_${index}`;
+}
+
+/**
+ * Where a row may be stored. With no GM online a player cannot write to the message, but can to their actor.
  * @param {Place} place
  */
 function shelves({ index, message, target }) {
-  const key = `${target.replaceAll(".", "_")}_${index}`;
+  const key = rowKey({ index, target });
   return [{ holder: message, key }, { holder: tokenAt(target)?.actor, key: `${message.id}_${key}` }]
     .map((shelf) => ({
       /** @type {RowRecord} */

@@ -2,10 +2,10 @@
 
 import { liveActor, pf1Setting, worldSettings } from "../actors/seen.js";
 import { same } from "../common/plain.js";
-import { actorAt, tokenAt } from "../common/world.js";
+import { actorAt, ID, tokenAt } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { readCard } from "./attacks.js";
-import { choicesOf, landingOf, owns, recordOf, shelfOf, targetsOf } from "./records.js";
+import { choicesOf, landingOf, owns, recordOf, rowKey, targetsOf } from "./records.js";
 
 /** Well within the relay's patience, so that nothing lands after its asker was told that it failed. */
 const PATIENCE_MS = 8000;
@@ -37,13 +37,11 @@ export async function resolve({ messageId, targets }, user) {
  */
 async function resolveAndKeep(message, target) {
   const rows = await resolveTarget(message, target);
+  const fresh = rows
+    .filter((row) => row.kept !== recordOf({ ...row, message }).kept && row.isCurrent() && !landingOf({ ...row, message }))
+    .map((row) => [rowKey(row), { kept: row.kept, target }]);
   // A token that is merely selected leaves no trace on the card.
-  const isOnTheCard = targetsOf(message).includes(target);
-  await Promise.all(rows.map(({ index, isCurrent, kept }) => {
-    const place = { message, index, target };
-    const isNew = kept && kept !== recordOf(place).kept && isCurrent() && !landingOf(place);
-    return isOnTheCard && isNew && shelfOf(place).store({ kept });
-  }));
+  if (fresh.length && targetsOf(message).includes(target)) await message.update({ flags: { [ID]: { rows: Object.fromEntries(fresh) } } });
   return rows;
 }
 
