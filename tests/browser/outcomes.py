@@ -12,12 +12,12 @@ def outcomes(table: Table, page: Page, message: str, target: str) -> list[Data]:
     script = """async ([messageId, target]) => {
         const { relay } = await import("/modules/gambeson/scripts/connection/relay.js");
         await standin.request("ping");
-        return (await relay.ask("resolve", { messageId, targets: [target] }))?.rows;
+        return relay.ask("resolve", { messageId, targets: [target] });
     }"""
     table.settle()
     arguments = [message.split(".")[1], target]
     wait_for(lambda: page.evaluate(script, arguments))
-    return [row["outcome"] for row in page.evaluate(script, arguments)]
+    return list(page.evaluate(script, arguments))
 
 
 def taken(table: Table, page: Page, message: str, target: str) -> list[int]:

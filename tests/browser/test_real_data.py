@@ -50,7 +50,8 @@ def play(table, name, target, source=None, attacker=None, **action):
 
 
 def verdict(outcome):
-    return "critical" if outcome["critical"] else "hit" if outcome["hit"] else "miss"
+    is_miss = outcome["verdict"] in ("miss", "misfire")
+    return "critical" if outcome["critical_multiplier"] else "miss" if is_miss else "hit"
 
 
 def results(table, page, name, target, *source, **action):
