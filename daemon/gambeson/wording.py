@@ -88,7 +88,7 @@ _SENTENCES: dict[Stage, Callable[[Step], str]] = {
         f"Fortification {s.result}%, rolled {s.amount}: {'fails' if s.passed else 'negated'}"
     ),
     Stage.FEEBLE: lambda _: "A roll below 1 is 1 nonlethal damage",
-    Stage.HALF: lambda s: _scaling(s, "a save"),
+    Stage.HALF: lambda s: _scaling(s, ""),
     Stage.NATURE: lambda s: _scaling(s, s.reason),
     Stage.IMMUNITY: lambda s: f"{s.amount:g} {s.source}: immune{_why(s.reason)}",
     Stage.VULNERABILITY: lambda s: _scaling(s, "vulnerable"),

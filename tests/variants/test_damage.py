@@ -23,7 +23,7 @@ def test_each_stage_rounds_down():
     outcome = strike(pf1(dv=["fire"], eres="fire 5"), "11 fire", half=True)
     assert outcome.damage == 2
     assert outcome.steps[1:] == [
-        "11 fire, halved (a save) = 5",
+        "11 fire, halved = 5",
         "5 fire, half as much again (vulnerable) = 7",
         "7 fire - 5 (resistance) = 2",
     ]

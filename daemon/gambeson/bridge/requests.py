@@ -25,7 +25,7 @@ from gambeson.rules.resolver import resolve
 from gambeson.settings import Settings
 from gambeson.systems import parse_actor
 from gambeson.systems.pf1.card import read_card
-from gambeson.systems.pf1.strike import against
+from gambeson.variants.standard import STANDARD_RULES
 from gambeson.wording import worded
 
 log = structlog.get_logger()
@@ -73,11 +73,11 @@ def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackRe
     reply = AttackReply(outcomes=[], rulings=[])
     attacks = list(request.attacks or [])
     if card := request.card:
-        standard = settings.variants["standard"].defenses(target.creature, target.rules)
+        standard = STANDARD_RULES.defenses(target.creature, target.rules)
         referee = Referee(defenses, standard, attacker, secret=hello.token)
         unused = referee.unused_reduction(request.earlier)
         for entry, (read, ruling) in zip(card.entries, read_card(card), strict=True):
-            attacks.append(replace(against(target.creature, read), unused_reduction=unused))
+            attacks.append(replace(read, unused_reduction=unused))
             reply.rulings.append(ruling)
             reply.rows.append(referee.row(attacks[-1], ruling, entry.choices))
     reply.outcomes = [worded(resolve(defenses, each, attacker)) for each in attacks]

@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from gambeson.model.attack import Attack
-from gambeson.model.creature import Creature
 from gambeson.model.overrides import ItemOverrides
 from gambeson.model.words import ALIGNMENTS, word
 from gambeson.systems.overrides import Overrides
@@ -94,12 +91,6 @@ def traits(item: CardItem | None, action: CardAction, ammunition: CardItem | Non
 def fills_its_template(action: CardAction, *, rolls_to_hit: bool) -> bool:
     """A blow or a maneuver strikes one creature. Its template only measures reach or a push."""
     return not rolls_to_hit or action.type in _RANGED
-
-
-def against(target: Creature, attack: Attack) -> Attack:
-    """A wand or a supernatural ability is magic enough for the incorporeal, but no magic weapon."""
-    is_magical = _SUPERNATURAL in attack.traits and "incorporeal" in target.traits
-    return replace(attack, traits=(*attack.traits, "magic")) if is_magical else attack
 
 
 def _materials(item: CardItem, action: CardAction) -> Iterator[str]:
