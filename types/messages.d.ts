@@ -384,7 +384,7 @@ interface Outcome {
 
 /** A named error. Also the `data` of a refused connection. */
 interface Problem {
-  code: "bad_token" | "bad_version" | "bad_message" | "unknown_event" | "not_writer" | "dry_run" | "too_large" | "bad_actor" | "unsupported" | "newer_format" | "internal";
+  code: "bad_token" | "bad_version" | "bad_message" | "unknown_event" | "not_writer" | "dry_run" | "too_large" | "bad_actor" | "unsupported" | "newer_format" | "bad_config" | "internal";
   message: string;
 }
 
@@ -405,12 +405,42 @@ interface Role {
   variants?: Array<OfferedVariant>;
   /** For the form: JSON schemas of what counts in that system, on an `actor` and on an `item`. */
   overrides?: Record<string, Record<string, unknown>>;
+  /** Why the daemon keeps its last good settings, if it does. */
+  config_problem?: string | null;
+}
+
+interface RulesReply {
+  /** The world's `variant`, `scope` and sections of options, as config.toml would give them. */
+  rules?: Record<string, unknown>;
+  /** A JSON schema of `variant` and `scope`. */
+  form?: Record<string, unknown>;
+  variants?: Record<string, VariantHelp>;
+  /** A JSON schema of each section. */
+  sections?: Record<string, Record<string, unknown>>;
+  /** A sentence for each rule that the command line or a variable sets. */
+  overruled?: Array<string>;
+  change?: string | null;
+}
+
+/** Event `rules`. With an `actor`, it asks only what the choice would change for that one. */
+interface RulesRequest {
+  /** Any part of the reply's `rules`. */
+  choice?: Record<string, unknown>;
+  save?: boolean;
+  settings?: WorldSettings;
+  actor?: LiveActor | null;
 }
 
 /** What showing and applying an entry takes, beyond its outcome. */
 interface Ruling {
   misfire: boolean;
   multiplier: number;
+}
+
+interface VariantHelp {
+  help: string;
+  /** That of its options. */
+  section: string | null;
 }
 
 /** The pf1 world settings that change the numbers. */

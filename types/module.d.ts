@@ -6,6 +6,7 @@ type Failure = Problem | { code: "offline"; message: string };
 interface Exchanges {
   derive: { request: DeriveRequest; reply: DeriveReply };
   attack: { request: AttackRequest; reply: AttackReply };
+  rules: { request: RulesRequest; reply: RulesReply };
 }
 
 type Check = NonNullable<Outcome["pending"]>;
@@ -78,6 +79,10 @@ interface RowAction {
 interface Services {
   resolve: { request: { messageId: string; targets: string[] }; answer: Row[] | null };
   act: { request: RowAction & { id: string; messageId: string; index: number; target: string }; answer: boolean | null };
+  rules: {
+    request: Pick<RulesRequest, "choice" | "save">;
+    answer: (RulesReply & { changes: string[] }) | { error: Failure } | null;
+  };
   resync: { request: {}; answer: boolean };
 }
 

@@ -6,10 +6,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gambeson.api import Seen, derive, foundry_totals, resolve_attack
     from gambeson.errors import ActorError, ConfigError, GambesonError, UnsupportedError
+    from gambeson.house.definition import OwnAttack, OwnVariant
     from gambeson.model.attack import Attack, Damage, Outcome
     from gambeson.model.derived import Card, Derived, Entry, Ignored, Line
     from gambeson.model.world import FoundryTotals, WorldSettings
     from gambeson.settings import Config
+    from gambeson.variants.armor_as_dr import ArmorAsDROptions
+    from gambeson.variants.components import ComponentsOptions
     from gambeson.variants.dodge_parry import DodgeParryOptions
 else:
 
@@ -28,15 +31,17 @@ else:
 
 _HOMES = (
     "errors", "model.attack", "model.derived", "model.world", "settings", "api",
-    "variants.dodge_parry",
+    "variants.armor_as_dr", "variants.components", "variants.dodge_parry", "house.definition",
 )  # fmt: skip
 
 __version__ = "0.1.0"
 
 __all__ = [
     "ActorError",
+    "ArmorAsDROptions",
     "Attack",
     "Card",
+    "ComponentsOptions",
     "Config",
     "ConfigError",
     "Damage",
@@ -48,6 +53,8 @@ __all__ = [
     "Ignored",
     "Line",
     "Outcome",
+    "OwnAttack",
+    "OwnVariant",
     "Seen",
     "UnsupportedError",
     "WorldSettings",

@@ -1,5 +1,6 @@
 """JSON into typed shapes. Only the fields that a shape names are built, which is what is fast."""
 
+import codecs
 import json
 import re
 from functools import cache
@@ -57,6 +58,14 @@ def as_utf8(saved: bytes) -> bytes:
         return saved if encoding == "utf-8" else saved.decode(encoding).encode()
     except UnicodeError:
         raise UnfinishedError(f"the text is not whole {encoding}; save the file as UTF-8") from None
+
+
+def encoded_like(text: bytes, saved: bytes) -> bytes:
+    """UTF-8 text in the encoding that `saved` has."""
+    if saved.startswith(codecs.BOM_UTF16_BE):  # Python's "utf-16" writes the other order.
+        return ("\ufeff" + text.decode()).encode("utf-16-be")
+    encoding = json.detect_encoding(saved)
+    return text if encoding == "utf-8" else text.decode().encode(encoding)
 
 
 def without_half_characters(text: bytes) -> bytes:

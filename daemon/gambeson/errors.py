@@ -37,5 +37,18 @@ class ConfigError(GambesonError):
     """A setting or an argument is wrong."""
 
 
+class SettingError(ConfigError):
+    """One setting is wrong. `path` leads to it, so that its line can be named."""
+
+    def __init__(
+        self, path: tuple[str | int, ...], problem: str, *, is_named: bool = False
+    ) -> None:
+        """`is_named` if the problem names the key itself."""
+        keys = path[: -1 if is_named else None]
+        where = ".".join(str(key)[:60] for key in keys if isinstance(key, str))
+        super().__init__(f"{where}: {problem}" if where else problem)
+        self.path, self.problem, self.is_named = path, problem, is_named
+
+
 class NewerFormatError(GambesonError):
     """The actor's flag comes from a later release, and must not be overwritten."""

@@ -21,11 +21,14 @@ _MANIFEST = f"{MODULE_ID}/module.json"
 _DISPOSABLE = ("*.js", "*.css", ".DS_Store", "Thumbs.db", "desktop.ini")
 
 
-def module_source() -> Path:
+def bundled(name: str) -> Path:
     """Inside the wheel, or else beside the package in a checkout."""
     package = Path(__file__).parent
-    bundled = package / "foundry-module"
-    return bundled if bundled.is_dir() else package.parents[1] / "foundry-module"
+    return package / name if (package / name).exists() else package.parents[1] / name
+
+
+def module_source() -> Path:
+    return bundled("foundry-module")
 
 
 def usual_data_folders(platform: str = sys.platform) -> list[Path]:

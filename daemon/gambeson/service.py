@@ -104,8 +104,10 @@ class Service:
                         await self._bridge.drop_outdated_tokens()
                     if now[:-1] != applied[:-1]:
                         self._apply(self._reload())
+                        self._bridge.report(None)
                 except ConfigError as error:
                     log.error("keeping the last good settings", problem=str(error))
+                    self._bridge.report(str(error))
                 applied = now
             previous = now
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, make_dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from gambeson.errors import ConfigError
+from gambeson.errors import ConfigError, SettingError
+from gambeson.house.definition import OwnVariant
 from gambeson.model import STRICT
 from gambeson.model.attack import Size
-from gambeson.model.words import Family, SystemName
+from gambeson.model.words import Family, SystemName, slug
 from gambeson.model.world import WorldSettings
 from gambeson.rules.defenses import Variant
 from gambeson.variants import VARIANTS, default_for
@@ -43,7 +45,7 @@ class Rules(_Options):
     ose_variant: str = field(default=default_for("descending-AC"), metadata={"is_name": True})
     """For ose actors."""
     scope: Literal["all", "pcs"] = "all"
-    """With `pcs`, every NPC gets `standard`."""
+    """Whom the variant is for: everyone, or only player characters while NPCs stay standard."""
     pf1: WorldSettings = field(default_factory=WorldSettings)
     """For files. A live world sends its own."""
 
@@ -74,6 +76,10 @@ class Config(Rules):
 
     worlds: dict[str, Rules] = field(default_factory=dict)
     """By world id."""
+    variants: dict[str, OwnVariant] = field(
+        default_factory=dict, kw_only=True, metadata={"max_length": 50}
+    )
+    """The table's own, by name."""
     attacks: tuple[ReportAttack, ...] = ()
     host: str = "127.0.0.1"
     port: int = field(default=30100, metadata={"ge": 1, "le": 65535})
@@ -93,6 +99,17 @@ class Config(Rules):
 
 
 @dataclass(frozen=True)
+class Layers:
+    """What the config was made of."""
+
+    text: str = ""
+    """Of config.toml."""
+    variables: Table = field(default_factory=dict)
+    given: Table = field(default_factory=dict)
+    """On the command line."""
+
+
+@dataclass(frozen=True)
 class Settings:
     """The config, and what the command line puts over it."""
 
@@ -103,10 +120,17 @@ class Settings:
     """From `--variant`: for every actor that it fits."""
     system: SystemName | None = None
     """From `--system`: for actors whose game system cannot be told."""
+    chosen_by: str = "--variant"
+    layers: Layers = field(default_factory=Layers)
 
-    @property
+    @cached_property
     def variants(self) -> Mapping[str, Variant]:
-        return VARIANTS
+        """The built-in ones, then the table's own."""
+        if not self.config.variants:
+            return VARIANTS
+        from gambeson.house.checking import with_own  # Late: it needs Lark.
+
+        return with_own(VARIANTS, self.config.variants)
 
     def variant(self, name: str) -> Variant:
         """By its name, however that is typed."""
@@ -123,24 +147,23 @@ class Settings:
 
     def require_known_variants(self) -> None:
         config = self.config
-        places = {"": config, **{f"worlds.{name}.": each for name, each in config.worlds.items()}}
+        places: dict[tuple[str, ...], Rules] = {
+            (): config,
+            **{("worlds", name): each for name, each in config.worlds.items()},
+        }
         for place, rules in places.items():
             # A world has one game system, so its `variant` may be for either.
-            self._require_variant(f"{place}variant", rules.variant, None if place else "d20")
-            self._require_variant(f"{place}ose_variant", rules.ose_variant, "descending-AC")
+            self._require_variant((*place, "variant"), rules.variant, None if place else "d20")
+            self._require_variant((*place, "ose_variant"), rules.ose_variant, "descending-AC")
 
-    def _require_variant(self, key: str, name: str, family: Family | None) -> None:
+    def _require_variant(self, path: tuple[str, ...], name: str, family: Family | None) -> None:
         if not (variant := self.variants.get(name)):
             *others, last = map(repr, self.variants)
-            raise ConfigError(f"{key}: should be {', '.join(others)} or {last}, not {name[:60]!r}")
+            choices = f"should be {', '.join(others)} or {last}"
+            raise SettingError(path, f"{choices}; the file has no [variants.{name[:60]}]")
         if family and not variant.fits(family):
             advice = "pf1 actors follow variant, and ose actors ose_variant"
-            raise ConfigError(f"{key}: {variant.misfit}; {advice}")
-
-
-def slug(typed: str) -> str:
-    """`Armor as DR` and `armor_as_dr` are both `armor-as-dr`."""
-    return "-".join(typed.lower().replace("_", " ").split())
+            raise SettingError(path, f"{variant.misfit}; {advice}")
 
 
 def world_key(world: str) -> str:

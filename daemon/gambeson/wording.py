@@ -92,6 +92,10 @@ _SENTENCES: dict[Stage, Callable[[Step], str]] = {
     Stage.NATURE: lambda s: _scaling(s, s.reason),
     Stage.IMMUNITY: lambda s: f"{s.amount:g} {s.source}: immune{_why(s.reason)}",
     Stage.VULNERABILITY: lambda s: _scaling(s, "vulnerable"),
+    Stage.MINIMUM: lambda s: f"House rule: at least {s.amount} gets through",
+    Stage.CONVERSION: lambda s: (
+        f"{s.amount} of it turns nonlethal{'' if s.passed else ', which the target does not take'}"
+    ),
     Stage.HARDNESS: _reduction,
     Stage.REDUCTION: _reduction,
     Stage.NOT_REDUCED: lambda s: f"Not taken off: {s.amount:g} of {s.source}; {s.reason}",

@@ -13,6 +13,7 @@ import { keepOffer } from "./connection/offer.js";
 import { relay } from "./connection/relay.js";
 import { ControlWindow } from "./windows/control.js";
 import { renderPanel } from "./windows/panel.js";
+import { rules, RulesWindow } from "./windows/rules.js";
 
 Hooks.once("init", () => {
   const named = (/** @type {string} */ key) => ({ name: `GAMBESON.${key}.Name`, hint: `GAMBESON.${key}.Hint` });
@@ -25,6 +26,9 @@ Hooks.once("init", () => {
   });
   game.settings.register(ID, "variants", { scope: "world", config: false, type: Array, default: [], onChange: redraw });
   game.settings.register(ID, "overrides", { scope: "world", config: false, type: Object, default: {} });
+  game.settings.registerMenu(ID, "rules", {
+    ...named("Rules"), label: "GAMBESON.Control.Label", icon: "fa-solid fa-book", type: RulesWindow, restricted: true,
+  });
   game.settings.registerMenu(ID, "control", {
     ...named("Control"), label: "GAMBESON.Control.Label", icon: "fa-solid fa-shield", type: ControlWindow, restricted: true,
   });
@@ -89,6 +93,7 @@ function followConnection() {
   relay.listen({
     resolve,
     act,
+    rules,
     resync: async (_, user) => {
       if (user.isGM) sync.refresh();
       return user.isGM && bridge.isWriter;

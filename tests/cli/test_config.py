@@ -8,6 +8,7 @@ import pytest
 
 from gambeson import Config, ConfigError
 from gambeson.config import load_settings
+from gambeson.settings import ReportAttack
 from tests.support.actors import CASES, ROOT, case, save, stored_flag
 
 
@@ -112,7 +113,10 @@ def test_as_windows_saves_it(tmp_path, encoding):
         ("variant = components", "text needs quotes"),
         ("variant = \u201ccomponents\u201d", "straight quotes"),
         ("port =\u00a01", "no-break space"),
-        ("watch = 'exports'", "in square brackets"),
+        ("watch = 3", "watch: should be a path"),
+        ("\n\nlevel_bonus = false", "line 3: level_bonus belongs in the section [armor_as_dr]"),
+        ("[armor_as_dr]\nlevel_bonus = 'maybe'", "should be true or false"),
+        ("dodge_parry = {}\ndodge-parry = {}", "in two spellings"),
         ("worlds = 3", "worlds: should be"),
         (r'watch = ["C:\Users\me"]', "single quotes"),
         (r'out = "C:\temp\new"', "single quotes"),
@@ -160,3 +164,34 @@ def test_a_bad_variable_is_blamed(tmp_path, monkeypatch, name):
     monkeypatch.setenv(f"GAMBESON_{name}", "x")
     with pytest.raises(ConfigError, match=r"^GAMBESON_"):
         load(tmp_path, "port = 1")
+
+
+TWO_ATTACKS = "[[attacks]]\nname = 'Axe'\ndamage = [\n'1d8',\n]\n\n[[attacks]]\nname = 'Rapier'\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "damage = '1d6'\nthreat = 'high'",
+            "line 10, the attack 'Rapier': threat: should be a whole number, as in threat = 18",
+        ),
+        ("damge = ['1d6']", "line 9, the attack 'Rapier': unknown key damge; did you mean damage?"),
+        ("", "line 7, the attack 'Rapier': it needs damage, as in damage = ["),
+        ("damage = [\n'1d6',\n6]", "line 9, the attack 'Rapier': damage: should be text in quotes"),
+        ("damage = '1'\n[[attacks]]\ndamage = '1'", "line 10, attack 3: it needs name"),
+    ],
+)
+def test_a_mistake_in_an_attack(tmp_path, text, message):
+    """The message names the line and the attack, and says what to type."""
+    with pytest.raises(ConfigError, match=re.escape(message)):
+        load(tmp_path, TWO_ATTACKS + text)
+
+
+def test_what_is_unambiguous_is_accepted(tmp_path):
+    """As a stat block has it, and one entry where a list is expected."""
+    typed = "Damage = '1d6'\nthreat = '18\u201320'\nmultiplier = 'x3'\nsize = 'Large'"
+    typed += "\nenhancement = '+1'"
+    config = load(tmp_path, f"watch = 'in'\n{TWO_ATTACKS}{typed}\ntraits = 'silver'").config
+    assert config.attacks[1] == ReportAttack("Rapier", ("1d6",), 18, 3, 1, "large", ("silver",))
+    assert config.watch == (tmp_path / "in",)

@@ -26,3 +26,16 @@ def test_attacks(row, cli):
     target = CASES / f"{row['target']}.json"
     [result] = cli("attack", target, "--variant", row["variant"], "--json", *args).rows
     assert {key: result[key] for key in row["result"]} == row["result"]
+
+
+@pytest.mark.parametrize("row", rows("house-rules.jsonl"), ids=lambda r: r["config"][:60])
+def test_house_rules(row, cli, tmp_path):
+    """Every listed value or result is met, with the row's config."""
+    (tmp_path / "config.toml").write_text(row["config"])
+    command = ["attack", *shlex.split(row["args"])] if "args" in row else ["show"]
+    actor = CASES / f"{row.get('target') or row['actor']}.json"
+    [result] = cli(*command, actor, "--variant", row["variant"], "--json").rows
+    found, expected = (
+        (result, row["result"]) if "args" in row else (result["values"], row["values"])
+    )
+    assert {key: found[key] for key in expected} == expected

@@ -1,13 +1,26 @@
 """What holds for any actor under any variant."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gambeson import Attack, Config, Damage, DodgeParryOptions, derive, resolve_attack
+from gambeson import (
+    ArmorAsDROptions,
+    Attack,
+    ComponentsOptions,
+    Config,
+    Damage,
+    DodgeParryOptions,
+    OwnAttack,
+    OwnVariant,
+    derive,
+    resolve_attack,
+)
 from tests.support.actors import buff, levels, ose, pf1, shield, suit
 
-D20 = ["standard", "armor-as-dr", "dodge-parry", "components"]
+D20 = ["standard", "armor-as-dr", "dodge-parry", "components", "own"]
 TYPES = [
     "untyped",
     "base",
@@ -54,9 +67,53 @@ ose_armor = st.tuples(names, st.sampled_from(["light", "shield"]), small, small)
 ose_actors = st.builds(
     lambda worn, dex: ose(*worn, dex=dex), st.lists(ose_armor, max_size=3), st.integers(3, 18)
 )
-configs = st.builds(DodgeParryOptions, small, st.booleans(), st.sampled_from(["full", "half"])).map(
-    lambda options: Config(dodge_parry=options)
+shares = st.sampled_from(["full", "half", "none"])
+formulas = st.recursive(
+    st.sampled_from(
+        [
+            "level",
+            "dex",
+            "armor",
+            "shield",
+            "natural",
+            "bonus.dodge",
+            "penalties",
+            "denied",
+            "3",
+            "0.5",
+        ]
+    ),
+    lambda inner: st.builds(
+        str.format,
+        st.sampled_from(["{} + {}", "{} - {}", "-({}) / 3 * {}", "max({}, {})", "({} ? 2 : {})"]),
+        inner,
+        inner,
+    ),
+    max_leaves=4,
 )
+
+
+@st.composite
+def own_variants(draw):
+    """It moves the normal and the flat-footed number alike, as the properties below expect."""
+    extends, main = draw(st.sampled_from([("armor-as-dr", "defense"), ("components", "ac")]))
+    moved = {key: f"base.{key} + extra" for key in (main, "flat_footed")}
+    attack = OwnAttack(reduction=draw(st.none() | formulas), converts=draw(st.none() | formulas))
+    return {"own": OwnVariant(extends, values={"extra": draw(formulas), **moved}, attack=attack)}
+
+
+options = {
+    "dodge_parry": st.builds(
+        DodgeParryOptions, small, st.booleans(), st.sampled_from(["full", "half"])
+    ),
+    "armor_as_dr": st.builds(
+        ArmorAsDROptions,
+        st.sampled_from(["book", "one-larger", "off"]), st.booleans(), small, shares, shares,
+        st.sampled_from(["defense", "confirm"]), st.booleans(), st.booleans(), small,
+    ),
+    "components": st.builds(ComponentsOptions, st.booleans()),
+}  # fmt: skip
+configs = st.builds(Config, variants=own_variants(), **options)
 every_variant = pytest.mark.parametrize("variant", [*D20, "ascending-ac"])
 
 
@@ -69,8 +126,12 @@ def actors(variant):
 def test_lines_add_up(variant, data, config):
     """Each number is the sum of the lines shown for it, and is the value that is reported."""
     derived = derive(data.draw(actors(variant)), variant, config=config)
+    noise = 1e-9 if variant == "own" else 0  # Its formulas have thirds.
     numbers = {e.key: e for e in derived.breakdown if isinstance(e.value, int | float)}
-    assert all(sum(line.value for line in e.lines) == e.value for e in numbers.values())
+    assert all(
+        sum(line.value for line in e.lines) == pytest.approx(e.value, abs=noise)
+        for e in numbers.values()
+    )
     reported = {k: v for k, v in derived.values.items() if isinstance(v, int | float)}
     assert reported == {key: numbers[key].value for key in reported}
 
@@ -78,7 +139,8 @@ def test_lines_add_up(variant, data, config):
 @every_variant
 @given(st.data(), configs)
 def test_flat_footed_never_exceeds_normal(variant, data, config):
-    """Only bonuses are lost."""
+    """Only bonuses are lost, unless a house rule drops penalties too."""
+    config = replace(config, components=ComponentsOptions())
     actor = data.draw(actors(variant))
     if variant == "standard":
         actor["items"] = without_typed_penalties(actor["items"])
@@ -116,11 +178,11 @@ def test_the_order_of_ose_armor_changes_no_value(worn):
 
 
 @every_variant
-@given(st.data())
-def test_an_inactive_item_changes_nothing(variant, data):
+@given(st.data(), configs)
+def test_an_inactive_item_changes_nothing(variant, data, config):
     """Not a value, and not a line."""
     actor = data.draw(actors(variant))
-    before = derive(actor, variant)
+    before = derive(actor, variant, config=config)
     extra = (
         ose(data.draw(ose_armor))["items"][0]
         if variant == "ascending-ac"
@@ -128,7 +190,7 @@ def test_an_inactive_item_changes_nothing(variant, data):
     )
     extra["system"] |= {"active": False, "equipped": False, "carried": False}
     actor["items"].insert(0, extra)
-    assert derive(actor, variant) == before
+    assert derive(actor, variant, config=config) == before
 
 
 kinds = st.lists(st.sampled_from(["slashing", "fire", "precision", "bleed"]), max_size=2).map(tuple)
@@ -143,14 +205,16 @@ attacks = st.builds(
         st.sampled_from(["swarm", "incorporeal", "brilliant-energy", "silver"]), max_size=2
     ).map(tuple),
     half=st.booleans(),
+    touch=st.booleans(),
     flat_footed=st.booleans(),
 )
 
 
 @every_variant
-@given(st.data(), attacks)
-def test_damage_is_never_negative(variant, data, attack):
+@given(st.data(), attacks, configs)
+def test_damage_is_never_negative(variant, data, attack, config):
     """And a miss does none."""
-    outcome = resolve_attack(data.draw(actors(variant)), attack, variant)
+    outcome = resolve_attack(data.draw(actors(variant)), attack, variant, config=config)
+    assert 0 <= outcome.nonlethal <= outcome.damage
     assert min(outcome.damage, outcome.critical_damage or 0) >= 0
     assert outcome.hit or outcome.damage == 0

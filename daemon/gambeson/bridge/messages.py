@@ -16,7 +16,7 @@ BATCH_LIMIT = 100
 
 ErrorCode = Literal[
     "bad_token", "bad_version", "bad_message", "unknown_event", "not_writer", "dry_run",
-    "too_large", "bad_actor", "unsupported", "newer_format", "internal",
+    "too_large", "bad_actor", "unsupported", "newer_format", "bad_config", "internal",
 ]  # fmt: skip
 
 
@@ -58,6 +58,8 @@ class Role(Message):
     """Those that fit the world's game system."""
     overrides: dict[str, dict[str, Any]] = {}
     """For the form: JSON schemas of what counts in that system, on an `actor` and on an `item`."""
+    config_problem: str | None = None
+    """Why the daemon keeps its last good settings, if it does."""
 
 
 class Refresh(Message):
@@ -139,6 +141,35 @@ class AttackReply(Message):
     """One for each entry of a `card`."""
     rows: list[CardRow | None] = []
     """Likewise. `outcomes` are today's, and these are as rolled. Null if applied and not kept."""
+
+
+class RulesRequest(Message):
+    """Event `rules`. With an `actor`, it asks only what the choice would change for that one."""
+
+    choice: dict[str, Any] = {}
+    """Any part of the reply's `rules`."""
+    save: bool = False
+    settings: WorldSettings = WorldSettings()
+    actor: LiveActor | None = None
+
+
+class VariantHelp(Message):
+    help: str
+    section: str | None
+    """That of its options."""
+
+
+class RulesReply(Message):
+    rules: dict[str, Any] = {}
+    """The world's `variant`, `scope` and sections of options, as config.toml would give them."""
+    form: dict[str, Any] = {}
+    """A JSON schema of `variant` and `scope`."""
+    variants: dict[str, VariantHelp] = {}
+    sections: dict[str, dict[str, Any]] = {}
+    """A JSON schema of each section."""
+    overruled: list[str] = []
+    """A sentence for each rule that the command line or a variable sets."""
+    change: str | None = None
 
 
 class ErrorReply(Message):

@@ -44,7 +44,7 @@ def derive(
     for actor in request.actors:
         result = DeriveResult(uuid=actor.uuid)
         try:
-            assessment = _assess(actor, request.settings, hello, settings)
+            assessment = assess_live(actor, request.settings, hello, settings)
             changes = flag.changes(assessment)
         except NewerFormatError as error:
             result.error = Problem(code="newer_format", message=str(error))
@@ -61,12 +61,12 @@ def derive(
 
 
 def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackReply:
-    target = _assess(request.target, request.settings, hello, settings)
+    target = assess_live(request.target, request.settings, hello, settings)
     defenses = target.defenses
     attacker = None
     if request.attacker:
         try:
-            attacker = _assess(request.attacker, request.settings, hello, settings).creature
+            attacker = assess_live(request.attacker, request.settings, hello, settings).creature
         except RefusedError as error:
             if error.problem.code != "unsupported":  # A trap attacks too, with no size or feats.
                 raise
@@ -84,7 +84,9 @@ def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackRe
     return reply
 
 
-def _assess(actor: LiveActor, world: WorldSettings, hello: Hello, settings: Settings) -> Assessment:
+def assess_live(
+    actor: LiveActor, world: WorldSettings, hello: Hello, settings: Settings
+) -> Assessment:
     text = actor.actor.encode()
     if len(text) > ACTOR_LIMIT:
         raise RefusedError("too_large", f"the actor is larger than {ACTOR_LIMIT // 2**20} MB")

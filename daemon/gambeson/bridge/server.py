@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from socketio.exceptions import ConnectionRefusedError as SocketRefusedError
 
 from gambeson import __version__
-from gambeson.bridge import offer, requests
+from gambeson.bridge import offer, requests, rules
 from gambeson.bridge.messages import (
     PROTOCOL,
     AttackRequest,
@@ -22,6 +22,7 @@ from gambeson.bridge.messages import (
     Problem,
     Refresh,
     Role,
+    RulesRequest,
 )
 from gambeson.bridge.requests import RefusedError
 from gambeson.bridge.transport import Transport
@@ -36,6 +37,7 @@ HEALTHY = {"name": "gambeson", "status": "ok"}
 class Bridge:
     def __init__(self, settings: Settings, token: Callable[[], str], *, dry_run: bool) -> None:
         self.settings = settings
+        self._config_problem: str | None = None
         self._token = token
         self._dry_run = dry_run
         # In order of arrival: the first of each world is its writer.
@@ -60,6 +62,13 @@ class Bridge:
                 self._tell_role(sid)
         for world in {hello.world for hello in self._clients.values()}:
             self._send(self._writer(world), "refresh", Refresh())
+
+    def report(self, config_problem: str | None) -> None:
+        """The GM may not be looking at the log."""
+        if config_problem != self._config_problem:
+            self._config_problem = config_problem
+            for sid in self._clients:
+                self._tell_role(sid)
 
     def refresh_actor(self, world: str, uuid: str) -> None:
         """The live actor is the authority, so a watched export only makes us ask for it."""
@@ -100,6 +109,7 @@ class Bridge:
             version=__version__,
             variants=offer.variants(hello, self.settings),
             overrides=offer.overrides(hello, self.settings),
+            config_problem=self._config_problem,
         )
         self._send(sid, "role", role)
 
@@ -115,6 +125,7 @@ class Bridge:
         self._clients[sid] = hello
         is_writer = self._writer(hello.world) == sid
         log.info("connected", world=hello.world, system=hello.system, writer=is_writer)
+        rules.log_overruled(hello, self.settings)
         self._tell_role(sid)
 
     def _admit(self, auth: dict[str, Any]) -> Hello:
@@ -167,7 +178,10 @@ class Bridge:
             if self._dry_run:
                 raise RefusedError("dry_run", "attacks are not resolved in a dry run")
             return requests.attack(AttackRequest.model_validate(data), hello, self.settings)
-        raise RefusedError("unknown_event", "the events are derive and attack")
+        if event == "rules":
+            asked = RulesRequest.model_validate(data)
+            return rules.answer(asked, hello, self.settings, dry_run=self._dry_run)
+        raise RefusedError("unknown_event", "the events are derive, attack and rules")
 
 
 async def _health(_: web.Request) -> web.Response:

@@ -22,6 +22,7 @@ _COMMANDS = {
     "derive": "actors",
     "attack": "attack",
     "report": "report",
+    "config": "config",
     "serve": "serve",
     "module": "setup",
     "pair": "setup",

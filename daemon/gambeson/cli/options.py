@@ -1,5 +1,6 @@
 """The arguments that several commands share."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
@@ -24,7 +25,12 @@ variant = click.option(
     "--variant",
     metavar="NAME",
     envvar="GAMBESON_VARIANT",
-    help=f"The rules, for every actor that they fit: {', '.join(VARIANTS)}.",
+    help=f"The rules, for every actor that they fit: {', '.join(VARIANTS)}, or your own.",
+)
+scope = click.option(
+    "--scope",
+    type=click.Choice(["all", "pcs"], case_sensitive=False),
+    help="With pcs, every NPC stays on the standard rules.",
 )
 config = click.option(
     "--config", type=PATH, envvar="GAMBESON_CONFIG", metavar="FILE", help="A config.toml to use."
@@ -44,23 +50,32 @@ data_path = click.option(
 )
 
 
-def settings_from(config: Path | None, variant: str | None, system: SystemName | None) -> Settings:
-    settings = load_settings(config)
-    chosen = settings.variant(variant).name if variant else None
-    return replace(settings, chosen=chosen, system=system)
+def settings_from(
+    config: Path | None, variant: str | None, scope: str | None, system: SystemName | None
+) -> Settings:
+    settings = load_settings(config, {"scope": scope} if scope else None)
+    if not variant:
+        return replace(settings, system=system)
+    by = "GAMBESON_VARIANT" if os.environ.get("GAMBESON_VARIANT") == variant else "--variant"
+    return replace(settings, system=system, chosen=settings.variant(variant).name, chosen_by=by)
 
 
 def rules(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds --variant, --config and --system, which reach the command as `settings`."""
+    """Adds --variant, --scope, --config and --system, which reach the command as `settings`."""
 
     @variant
+    @scope
     @config
     @system
     @wraps(command)
     def with_settings(
-        variant: str | None, config: Path | None, system: SystemName | None, **rest: Any
+        variant: str | None,
+        scope: str | None,
+        config: Path | None,
+        system: SystemName | None,
+        **rest: Any,
     ) -> None:
-        settings = settings_from(config, variant, system)
+        settings = settings_from(config, variant, scope, system)
         if settings.source:
             tell(f"Using {settings.source}")
         command(settings=settings, **rest)

@@ -35,11 +35,13 @@ from gambeson.text import printable
 @click.option("--host", metavar="ADDRESS", help="127.0.0.1 unless configured. Others need TLS.")
 @click.option("--log-format", type=click.Choice(["text", "json"]), help="text unless configured.")
 @options.variant
+@options.scope
 @options.config
 @options.system
 def serve(
     dry_run: bool,
     variant: str | None,
+    scope: str | None,
     config: Path | None,
     system: SystemName | None,
     **config_keys: Any,
@@ -48,7 +50,7 @@ def serve(
     given = {key: value for key, value in config_keys.items() if value}
 
     def load() -> Settings:
-        loaded = options.settings_from(config, variant, system)
+        loaded = options.settings_from(config, variant, scope, system)
         return replace(loaded, config=replace(loaded.config, **given))
 
     async def run(settings: Settings) -> None:

@@ -1,14 +1,12 @@
 """What JSON and YAML files have in common: they hold actors, and can take our flag."""
 
-import codecs
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from msgspec import Raw
 
-from gambeson.decoding import as_utf8
+from gambeson.decoding import as_utf8, encoded_like
 from gambeson.files.seal import BLANK, KEY, sealed
 
 FLAG_PATH = ("flags", "gambeson", "derived")
@@ -36,11 +34,7 @@ class ActorFile(ABC):
             edited = sealed(self._edited({n: flag | {KEY: BLANK} for n, flag in flags.items()}))
         else:
             edited = self._edited(flags)
-        if self.text is self.saved:
-            return edited
-        if self.saved.startswith(codecs.BOM_UTF16_BE):  # Python's "utf-16" writes the other order.
-            return ("\ufeff" + edited.decode()).encode("utf-16-be")
-        return edited.decode().encode(json.detect_encoding(self.saved))
+        return encoded_like(edited, self.saved)
 
 
 def nested(path: Sequence[str], value: Any) -> Any:

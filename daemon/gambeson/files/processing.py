@@ -27,7 +27,7 @@ from gambeson.files.json_file import JsonFile
 from gambeson.files.manifest import MANIFESTS, read_package
 from gambeson.files.nedb import read_nedb
 from gambeson.files.reading import read_limited
-from gambeson.files.saving import save_actor
+from gambeson.files.saving import save_as_read
 from gambeson.files.seal import is_sealed
 from gambeson.files.writing import ChangedMeanwhileError
 from gambeson.settings import Settings
@@ -37,6 +37,7 @@ from gambeson.systems.document import Document
 Status = Literal["read", "changed", "current", "skipped", "failed"]
 
 _ATTEMPTS = 5
+_READ_ONLY = "it is read-only, so it is left alone; --out DIR writes a copy"
 _YAML_UNWATCHED = (
     "a watched YAML file is not rewritten, because half of one looks whole; "
     "run `gambeson derive` on it, or use --out DIR"
@@ -195,7 +196,7 @@ def _process_once(source: Source, instructions: Instructions) -> list[Result]:
         _mark(results, changed=save_copy(copy, file, flags))
     elif flags:
         content = file.with_flags(flags, seal=is_sealed(file.text))
-        save_actor(source.path, content, as_read=file.saved)
+        save_as_read(source.path, content, file.saved, _READ_ONLY)
     return results
 
 

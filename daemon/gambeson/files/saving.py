@@ -1,4 +1,4 @@
-"""The one rule for saving: we replace only the very actor that we read, or our own earlier work.
+"""The one rule for saving: we replace only the very file that we read, or our own earlier work.
 
 Read-only files and the folders of databases are never written to.
 """
@@ -17,8 +17,9 @@ Objection = Callable[[bytes], str | None]
 """Given what a file holds, why it is not our own earlier work. None if it is."""
 
 
-def save_actor(path: Path, content: bytes, *, as_read: bytes) -> None:
-    _require_writable(path, "it is read-only, so it is left alone; --out DIR writes a copy")
+def save_as_read(path: Path, content: bytes, as_read: bytes, if_read_only: str) -> None:
+    """For an edit of the very file that we have read: an actor, or the config."""
+    _require_writable(path, if_read_only)
     replace_file(path, content, as_read=as_read, durable=True)
 
 

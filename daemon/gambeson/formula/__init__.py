@@ -11,14 +11,14 @@ __all__ = ["RESULT_LIMIT", "Lookup", "Node", "evaluate", "names", "parse", "term
 
 LENGTH_LIMIT = 2000
 
-_TOO_LONG = f"it is longer than {LENGTH_LIMIT} characters"
+TOO_LONG = f"it is longer than {LENGTH_LIMIT} characters"
 _CONSTANT = re.compile(r"\s*([-+]?[0-9]{1,6})?\s*")
 
 
 def parse(formula: str) -> Node:
     """The formula's tree, for `names`, `terms` and `value_of`. An empty formula is 0."""
     if len(formula) > LENGTH_LIMIT:
-        raise FormulaError(_TOO_LONG)
+        raise FormulaError(TOO_LONG)
     if constant := _CONSTANT.fullmatch(formula):
         start, end = constant.span(1) if constant[1] else (0, 0)
         return Number(start, end, (), float(constant[1] or 0))
@@ -30,7 +30,7 @@ def parse(formula: str) -> Node:
 def evaluate(formula: str, lookup: Lookup) -> float:
     """The formula's value, with dice at their maximum. `lookup` gives the value of an `@path`."""
     if len(formula) > LENGTH_LIMIT:  # Checked here too, so that the cache keeps no huge text.
-        raise FormulaError(_TOO_LONG)
+        raise FormulaError(TOO_LONG)
     prepared = _prepare(formula)
     if isinstance(prepared, (int, float)):
         return prepared

@@ -19,11 +19,11 @@ DEPTH_LIMIT = 64
 _WORD = re.compile(r"\[[^\]]*\]|@[\w.-]+|[\w.]+\s*\(|true|false|d[0-9]\w*|([a-zA-Z]{2,})")
 
 
-def read_tree(formula: str) -> Node:
+def read_tree(formula: str, *, strict: bool = False) -> Node:
     try:
-        parsed: Any = _parser().parse(formula)
+        parsed: Any = _parser(strict).parse(formula)
     except UnexpectedInput as error:
-        raise FormulaError(_fault(formula, error)) from None
+        raise FormulaError(_fault("" if strict else formula, error)) from None
     tree: Node = parsed
     if len(list(syntax.levels(tree))) > DEPTH_LIMIT:
         raise FormulaError(f"it is nested more than {DEPTH_LIMIT} deep")
@@ -120,6 +120,7 @@ class _Builder(Transformer[Token, Node]):
 
 
 @cache
-def _parser() -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+def _parser(strict: bool) -> Lark:
+    files = ["grammar.lark", *["strict.lark"] * strict]
+    grammar = "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in files)
     return Lark(grammar, parser="lalr", lexer="basic", keep_all_tokens=True, transformer=_Builder())

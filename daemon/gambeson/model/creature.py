@@ -7,8 +7,11 @@ from typing import Any
 from gambeson.model.derived import Tally
 from gambeson.model.modifier import Modifier
 from gambeson.model.words import CreatureTrait, Family
+from gambeson.model.world import Ability
 
 MEDIUM = 4
+SIZE_MODIFIER = (8, 4, 2, 1, 0, -1, -2, -4, -8)
+"""To AC and attack rolls, from Fine to Colossal."""
 NO_BYPASS = "\u2014"
 _NOT_GENERAL = frozenset({"armor", "shield", "natural", "cmd"})
 
@@ -69,12 +72,16 @@ class Creature:
     gm_notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    # d20 systems
     level: float = 0
     size: int = MEDIUM
     base_attack_bonus: float = 0
-    strength: float = 0
-    """The modifier."""
+    class_levels: float = 0
+    abilities: Mapping[Ability, float] = field(default_factory=dict)
+    """The modifiers."""
+    armor_weight: int = 0
+    """Of what is worn: 0 none, 1 light, 2 medium, 3 heavy."""
+    armor_proficiency: int = 0
+    """The heaviest that it is proficient with."""
     dex: Tally = field(default_factory=Tally)
     """The modifier after the cap from armor, shield and load."""
     cmd_flat_footed: float = 0

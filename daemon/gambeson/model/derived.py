@@ -72,6 +72,10 @@ class Entry:
     gm_only: bool | None = None
     """It would give an unidentified item away."""
 
+    @property
+    def number(self) -> float:
+        return self.value if isinstance(self.value, int | float) else 0
+
 
 @dataclass(slots=True)
 class Figure:

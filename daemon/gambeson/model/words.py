@@ -47,3 +47,8 @@ def word(text: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]", " ", text)
     plain = " ".join(spaced.lower().split())
     return _SPELLINGS.get(plain, plain)
+
+
+def slug(typed: str) -> str:
+    """`Armor as DR` and `armor_as_dr` are both `armor-as-dr`."""
+    return "-".join(typed.lower().replace("_", " ").split())

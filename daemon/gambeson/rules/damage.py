@@ -66,7 +66,20 @@ def _pool(pool: Pool, amounts: Sequence[int], steps: list[Step] | None) -> Taken
                 Step(Stage.REDUCTION, lethal + nonlethal, name, left.total, pool.reductions)
             )
         steps += pool.bypassed
-    return left
+    if left.total < (least := min(pool.limits.minimum, lethal + nonlethal)):
+        left = _less(lethal, nonlethal, lethal + nonlethal - least)._replace(unused=left.unused)
+        if steps is not None:
+            steps.append(Step(Stage.MINIMUM, least))
+    return _converted(pool, left, steps) if pool.limits.converts else left
+
+
+def _converted(pool: Pool, left: Taken, steps: list[Step] | None) -> Taken:
+    turned = min(pool.limits.converts, left.total - left.nonlethal)
+    if turned and steps is not None:
+        steps.append(Step(Stage.CONVERSION, turned, passed=not pool.ignores_nonlethal))
+    if pool.ignores_nonlethal:
+        return left._replace(total=left.total - turned)
+    return left._replace(nonlethal=left.nonlethal + turned)
 
 
 def _scaled(stream: Stream, amount: int, steps: list[Step] | None) -> int:

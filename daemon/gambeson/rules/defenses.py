@@ -3,8 +3,9 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature, DamageReduction
@@ -15,6 +16,7 @@ from gambeson.rules.steps import Term
 
 AttackKind = Literal["weapon", "touch", "maneuver"]
 
+SHEET_NUMBERS = {"d20": ("ac", "touch", "flat_footed", "cmd"), "descending-AC": ("ac", "aac")}
 BASE = Tally([Line("Base", 10)])
 
 
@@ -24,6 +26,8 @@ class Variant:
 
     name: str
     title: str
+    help: str = ""
+    """One line, for the Rules window."""
     work_out: "Callable[[Variant, Creature, Any], Defenses]"
     """Given this variant, a creature and the options. It has no side effects."""
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -31,6 +35,8 @@ class Variant:
     families: tuple[Family, ...] = ("d20",)
     options: type | None = None
     """A dataclass, which becomes the variant's section of config.toml."""
+    options_from: str | None = None
+    """For an own variant, the built-in one whose options it follows."""
     traits: frozenset[str] = frozenset()
     """Words for an attack that only this variant gives a meaning."""
     is_default: bool = False
@@ -39,7 +45,7 @@ class Variant:
 
     @property
     def section(self) -> str:
-        return self.name.replace("-", "_")
+        return (self.options_from or self.name).replace("-", "_")
 
     @property
     def misfit(self) -> str:
@@ -52,6 +58,12 @@ class Variant:
     def defenses(self, creature: Creature, rules: object) -> "Defenses":
         """`rules` holds each variant's options under the name of its section."""
         return self.work_out(self, creature, getattr(rules, self.section) if self.options else None)
+
+    def blank(self, family: Family) -> "Defenses":
+        """Those of a creature with nothing at all, which tell what values there are."""
+        standard = {key: Tally() for key in SHEET_NUMBERS[family]}
+        creature = Creature(system="", family=family, is_pc=False, standard=standard, modifiers=[])
+        return self.work_out(self, creature, self.options() if self.options else None)
 
 
 class Against(NamedTuple):
@@ -72,6 +84,14 @@ class OwnReductions(NamedTuple):
     immunities: set[str]
 
 
+class Limits(NamedTuple):
+    """What house rules do to physical damage after reduction."""
+
+    minimum: int = 0
+    converts: int = 0
+    """The most that turns nonlethal."""
+
+
 class Defenses(ABC):
     """One creature under one variant: its values, and how it is attacked."""
 
@@ -90,15 +110,24 @@ class Defenses(ABC):
         self.notes = list(filter(None, notes))
         self.values: dict[str, Any] = values or {entry.key: entry.value for entry in entries}
 
+    def with_entries(self, entries: Mapping[str, Entry]) -> Self:
+        """A copy in which an own variant's values take the place of those with their keys."""
+        changed = copy(self)
+        changed.entries = [entries.get(each.key, each) for each in self.entries]
+        changed.values = self.values | {k: e.value for k, e in entries.items() if k in self.values}
+        return changed
+
     @abstractmethod
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against: ...
 
     def against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
         if kind != "maneuver" or self.creature.family != "d20":
             return self._against_weapon(touch=kind == "touch", flat_footed=flat_footed)
+        on_the_sheet = self.creature.standard["cmd"].value
+        cmd = self.values.get("cmd", on_the_sheet)
         if flat_footed:
-            return Against("flat-footed CMD", self.creature.cmd_flat_footed)
-        return Against("CMD", self.creature.standard["cmd"].value)
+            return Against("flat-footed CMD", self.creature.cmd_flat_footed + cmd - on_the_sheet)
+        return Against("CMD", cmd)
 
     def lost_to_brilliant_energy(self) -> float:
         """How much of what a weapon rolls against is armor and shield, which it passes through."""
@@ -115,6 +144,10 @@ class Defenses(ABC):
     @property
     def fortification(self) -> int:
         return int(self.creature.fortification.value)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits()
 
     def physical_reduction(self, hit: Hit) -> Tally:
         """The highest DR that the hit does not bypass."""

@@ -26,7 +26,7 @@ def protections(defenses: Defenses) -> list[Entry]:
     own = defenses.own_reductions()
     spared = [what for what, among in _IMMUNITIES.items() if creature.traits.keys() & among]
     lists = (
-        ("own_dr", "Own DR", "; ".join(f"{dr.amount:g}/{dr.bypass_text}" for dr in own.dr)),
+        ("own_dr", "Own DR", "; ".join(dr.stat for dr in own.dr)),
         ("own_resistances", "Resists", ", ".join(f"{k} {n:g}" for k, n in own.resistances.items())),
         ("own_immunities", "Immune to", ", ".join([*sorted(own.immunities), *spared])),
         ("own_vulnerabilities", "Vulnerable to", ", ".join(sorted(creature.vulnerabilities))),

@@ -25,6 +25,8 @@ class Stage(Enum):
     VULNERABILITY = auto()
     REDUCTION = auto()
     NOT_REDUCED = auto()
+    MINIMUM = auto()
+    CONVERSION = auto()
     HARDNESS = auto()
 
 

@@ -13,7 +13,7 @@ from gambeson.model.creature import Creature
 from gambeson.model.derived import Tally
 from gambeson.model.words import ENERGIES, PHYSICAL
 from gambeson.rules import nature
-from gambeson.rules.defenses import Defenses
+from gambeson.rules.defenses import Defenses, Limits
 from gambeson.rules.hit import Hit, Kind, is_physical
 from gambeson.rules.nature import Scaling
 from gambeson.rules.steps import Stage, Step, Term
@@ -40,6 +40,8 @@ class Pool(NamedTuple):
     reductions: tuple[Term, ...]
     bypassed: tuple[Step, ...] = ()
     is_physical: bool = False
+    limits: Limits = Limits()
+    ignores_nonlethal: bool = False
 
 
 class Treatment(NamedTuple):
@@ -83,7 +85,12 @@ def _treatment(defenses: Defenses, hit: Hit, chosen: tuple[frozenset[str], ...])
         )
         name = _name(chosen, [place for stream in streams for place in stream.parts])
         if energy is None:
-            pools.append(Pool(name, streams, *_physical_reduction(defenses, hit), is_physical=True))
+            limits = defenses.limits
+            is_spared = limits.converts and nature.protecting_trait(
+                target, nature.NO_NONLETHAL, hit
+            )
+            reduction = _physical_reduction(defenses, hit)
+            pools.append(Pool(name, streams, *reduction, True, limits, bool(is_spared)))
         else:
             resisted = _resistance(defenses, energy, hit)
             terms = (Term("resistance", resisted),) if 0 < resisted < math.inf else ()

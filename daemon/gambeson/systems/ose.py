@@ -1,8 +1,10 @@
 """Old-School Essentials: characters and monsters, with descending AC."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any, get_args
 
 from msgspec import Raw
 
@@ -10,7 +12,7 @@ from gambeson.decoding import Number, Shape, decode, number
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import Line, Tally, tidy
 from gambeson.model.modifier import Modifier
-from gambeson.model.world import FoundryTotals, WorldSettings
+from gambeson.model.world import Ability, FoundryTotals, WorldSettings
 from gambeson.systems.base import SystemActor
 from gambeson.systems.document import Document
 from gambeson.systems.overrides import Overrides, extra_modifiers
@@ -20,7 +22,7 @@ SCALE = 19
 """Descending and ascending AC add up to this."""
 _BEST, _WORST = -10, 12
 """The descending ACs that the game has. The worst is no armor and Dex 3."""
-_DEX_STEPS = (4, 6, 9, 13, 16, 18)
+_STEPS = (4, 6, 9, 13, 16, 18)
 
 
 class _Valued(Shape):
@@ -32,12 +34,18 @@ class _Score(Shape):
     value: Number = None
 
 
-class _Scores(Shape):
-    dex: _Score | None = None
+class _Details(Shape):
+    level: Any = None
+
+
+class _Health(Shape):
+    hd: Any = None
 
 
 class _ActorData(Shape):
-    scores: _Scores | None = None
+    scores: dict[str, _Score | None] | None = None
+    details: _Details | None = None
+    hp: _Health | None = None
     ac: _Valued | None = None
     aac: _Valued | None = None
     thac0: _Score | None = None
@@ -64,6 +72,7 @@ class Ose(SystemActor):
             modifiers=[],
             thac0=_value(data.thac0, 19),
         )
+        self._read_level(data)
         overrides = Overrides(creature.notes, creature.warnings)
         armor: list[tuple[str, _ItemData]] = []
         extras: list[Modifier] = []
@@ -90,6 +99,16 @@ class Ose(SystemActor):
         creature.modifiers += extra_modifiers(own, overrides.given) + extras
         creature.overrides = overrides.given
 
+    def _read_level(self, data: _ActorData) -> None:
+        creature = self.creature
+        typed = (
+            (data.details and data.details.level) if creature.is_pc else (data.hp and data.hp.hd)
+        )
+        count = re.match(r"\s*([0-9]{1,3})", str(typed))  # A monster has "3d8+1".
+        creature.level = int(count[1]) if count else 1
+        creature.class_levels = creature.level if creature.is_pc else 0
+        creature.base_attack_bonus = SCALE - creature.thac0
+
     def _read_monster(self, data: _ActorData) -> None:
         ac, aac = _both_scales(_value(data.ac, 0), _value(data.aac, 0))
         if not ac and not aac:
@@ -104,7 +123,12 @@ class Ose(SystemActor):
 
     def _read_character(self, data: _ActorData, armor: list[tuple[str, _ItemData]]) -> None:
         creature = self.creature
-        dex = bisect_right(_DEX_STEPS, _value(data.scores.dex if data.scores else None, 10)) - 3
+        scores = {name: _value((data.scores or {}).get(name), 10) for name in get_args(Ability)}
+        creature.abilities = {name: bisect_right(_STEPS, n) - 3 for name, n in scores.items()}
+        dex = creature.abilities["dex"]
+        creature.dex = Tally().plus("Dex", dex)
+        worn = next((item.type or "light" for _, item in armor if item.type != "shield"), "")
+        creature.armor_weight = {"light": 1, "heavy": 3}.get(worn, 0)
         creature.unprotected_ac = ac = Tally([Line("Unarmored", UNARMORED)]).plus("Dex", -dex)
         aac = Tally([Line("Unarmored", SCALE - UNARMORED)]).plus("Dex", dex)
         first: dict[str, str] = {}

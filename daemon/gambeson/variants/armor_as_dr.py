@@ -1,17 +1,22 @@
 """Armor as Damage Reduction, from Pathfinder's Ultimate Combat."""
 
-from dataclasses import replace
-from typing import NamedTuple
+import math
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import ClassVar, Literal, NamedTuple
 
+from gambeson.model import STRICT
 from gambeson.model.attack import SIZES, Attack, Size
 from gambeson.model.creature import NO_BYPASS, Creature
 from gambeson.model.derived import Entry, Figure, Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Stack, lines_of
-from gambeson.rules.defenses import BASE, Against, CriticalDefense, Defenses, Variant
+from gambeson.rules.defenses import BASE, Against, CriticalDefense, Defenses, Limits, Variant
 from gambeson.rules.hit import Hit, attacker_size
 from gambeson.rules.protection import Protection, natural_armor, protection
 from gambeson.rules.steps import Term
+
+Share = Literal["full", "half", "none"]
 
 
 class Rank(NamedTuple):
@@ -29,17 +34,44 @@ _RANKS = (
 )
 _RANK_OF_DR = {"magic": 2, "adamantine": 3, "epic": 5}
 _SWARM_SHARE = {"fine": 0, "diminutive": 0.25, "tiny": 0.5}
+_SHARES = {"full": 1, "half": 0.5, "none": 0}
 _HASTE = "Haste is a dodge bonus here; the pf1 sheet keeps it while denied"
 
 
+@dataclass(frozen=True)
+class ArmorAsDROptions:
+    __pydantic_config__: ClassVar = STRICT
+
+    size_bypass: Literal["book", "one-larger", "off"] = "book"
+    """Which attackers bypass DR/armor by size: as printed, only those one size larger, or none."""
+    weapon_bypass: bool = True
+    """Whether magic, adamantine and epic weapons bypass DR/armor."""
+    ignored_per_plus: int = field(default=0, metadata={"ge": 0, "le": 100})
+    """How much DR/armor each +1 of a weapon's enhancement ignores."""
+    against_touch: Share = "full"
+    """How much of DR/armor counts against touch attacks, such as firearms."""
+    against_criticals: Share = "full"
+    """How much of DR/armor counts against a critical hit."""
+    criticals: Literal["defense", "confirm"] = "defense"
+    """On a threat, the target rolls its critical defense, or the attacker confirms as usual."""
+    level_bonus: bool = True
+    """Whether DR/armor grows with level."""
+    stacks_with_other_dr: bool = True
+    """Whether DR/armor adds to a creature's other DR. If not, the higher counts."""
+    minimum_damage: int = field(default=0, metadata={"ge": 0, "le": 1000})
+    """How much of a hit's physical damage always gets through."""
+
+
 class ArmorAsDR(Defenses):
-    def __init__(self, variant: Variant, creature: Creature, options: None) -> None:
+    def __init__(self, variant: Variant, creature: Creature, options: ArmorAsDROptions) -> None:
         armor, shield = protection(creature, "armor"), protection(creature, "shield")
         general = Stack(STANDARD, creature.general_modifiers())
         self._armor = armor
-        self._armor_share = armor.tally + _level_bonus(creature, armor)
+        self._armor_share = armor.tally + _level_bonus(creature, armor, options)
+        self._options = options
         self._natural = natural_armor(creature)
-        self._rank, why = _highest_rank(creature, armor, self._natural)
+        self._printed_rank, why = _highest_rank(creature, armor, self._natural)
+        self._rank = _house_rank(self._printed_rank, options)
         self._hides_rank = any(
             each and not each.gear.identified for each in (armor.best, armor.worn)
         )
@@ -58,7 +90,7 @@ class ArmorAsDR(Defenses):
         entries = [
             defense.rounded_down().entry("defense", "Defense"),
             flat.rounded_down().entry("flat_footed", "Flat-footed"),
-            dr.entry("dr_armor", "DR/armor"),
+            replace(dr.entry("dr_armor", "DR/armor"), note=_house_rules(options)),
             Entry("dr_bypass", "Bypassed by", self._rank.bypass, note=why, gm_only=hidden),
             Entry("dr_bypass_size", "Bypassed by size", self._rank.size, gm_only=hidden),
             critical.entry("critical_defense", "Critical defense"),
@@ -78,6 +110,8 @@ class ArmorAsDR(Defenses):
         return Against("Defense", self.values["defense"])
 
     def critical_defense(self, attack: Attack, attacker: Creature | None) -> CriticalDefense | None:
+        if self._options.criticals == "confirm":
+            return None
         dc = (
             Term("die", attack.roll or 0),
             Term("attacker", _attackers_modifier(attack, attacker)),
@@ -87,44 +121,74 @@ class ArmorAsDR(Defenses):
         bonus = self.values["critical_defense"] - lost
         return CriticalDefense(bonus, tuple(term for term in dc if term.amount))
 
+    @property
+    def fortification(self) -> int:
+        return int(min(max(self.values["fortification"], 0), 100))
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(minimum=self._options.minimum_damage)
+
     def physical_reduction(self, hit: Hit) -> Tally:
-        return self._dr_against(hit) + super().physical_reduction(hit)
+        armor, other = self._dr_against(hit), super().physical_reduction(hit)
+        if self._options.stacks_with_other_dr:
+            return armor + other
+        lower, higher = sorted((other, armor), key=lambda each: each.value)
+        return higher + lower.lost("by house rule, only the higher DR counts")
 
     def _dr_against(self, hit: Hit) -> Tally:
-        full = self.values["dr_armor"]
-        whole = Tally().plus("DR/armor", full)
-        bypass, size = self._rank
-        if size and hit.size >= SIZES.index(size):
-            return whole.lost(f"a {size.title()} or larger attacker bypasses it")
-        if bypass != "none" and bypass in hit.properties:
-            return whole.lost(f"{bypass} bypasses it")
+        left = max(0, self.values["dr_armor"])
+        if cause := _bypassed(self._rank, hit):
+            return Tally().plus("DR/armor", left).lost(f"{cause} bypasses it")
+        ignored = []
+        for lessen in (self._by_attacker, self._by_plus, self._by_touch, self._by_critical):
+            amount, reason = lessen(left, hit)
+            if (amount := max(0, math.floor(amount))) < left:
+                ignored.append(Ignored("DR/armor", left - amount, reason))
+                left = amount
+        cause = _bypassed(self._printed_rank, hit)
+        label = f"DR/armor, which by house rule {cause} does not bypass" if cause else "DR/armor"
+        return Tally([], ignored).plus(label, left)
 
+    def _by_attacker(self, dr: float, hit: Hit) -> tuple[float, str]:
+        """The least that any of the attacker's ways leaves."""
         share, natural = self._armor_share.value, self._natural.value
-        force = max((piece.total for piece in self._armor.pieces if piece.gear.force), default=0)
-        left = [(share + natural, "")]
-        if "brilliant energy" in hit.properties:
-            share = force = 0
-            left.append((natural, "brilliant energy ignores the armor's share"))
+        left = [(dr, "")]
+        is_brilliant = "brilliant energy" in hit.properties
+        if is_brilliant:
+            dr -= self._now(share + natural) - self._now(natural)
+            left.append((dr, "brilliant energy ignores the armor's share"))
         if "amorphous" in hit.properties:
-            left.append(((share + natural) / 2, "it is halved against an amorphous attacker"))
+            left.append((dr / 2, "it is halved against an amorphous attacker"))
         if "swarm" in hit.properties and (members := SIZES[hit.size]) in _SWARM_SHARE:
             reason = f"a swarm of {members.title()} creatures gets through"
-            left.append(((share + natural) * _SWARM_SHARE[members], reason))
+            left.append((dr * _SWARM_SHARE[members], reason))
         if "incorporeal" in hit.properties:
-            suits = (self._armor.best, self._armor.worn)
-            ghost_touch = any(piece and piece.gear.ghost_touch for piece in suits)
+            stops = [piece.total for piece in self._armor.pieces if piece.gear.force]
+            suits = filter(None, (self._armor.best, self._armor.worn))
+            stops += [share for suit in suits if suit.gear.ghost_touch]
             reason = "only force and ghost touch stop an incorporeal attacker"
-            left.append((max(force, share if ghost_touch else 0), reason))
+            left.append((0 if is_brilliant else self._now(max(stops, default=0)), reason))
+        return min(left)
 
-        amount, reason = min(left)
-        amount = _after_conditions(self.creature, Tally().plus("", amount)).value
-        tally = Tally().plus("DR/armor", amount)
-        if amount < full:
-            tally.ignored.append(Ignored("DR/armor", full - amount, reason))
-        return tally
+    def _now(self, dr: float) -> float:
+        return _after_conditions(self.creature, Tally().plus("", dr)).value
+
+    def _by_plus(self, dr: float, hit: Hit) -> tuple[float, str]:
+        each = self._options.ignored_per_plus
+        return dr - each * hit.attack.enhancement, f"by house rule, each +1 ignores {each}"
+
+    def _by_touch(self, dr: float, hit: Hit) -> tuple[float, str]:
+        share = self._options.against_touch if hit.attack.touch else "full"
+        return dr * _SHARES[share], f"by house rule, {share} of it counts against a touch attack"
+
+    def _by_critical(self, dr: float, hit: Hit) -> tuple[float, str]:
+        share = self._options.against_criticals if hit.critical else "full"
+        return dr * _SHARES[share], f"by house rule, {share} of it counts against a critical hit"
 
     def figures(self) -> list[Figure]:
         values = self.values
+        critical = Figure("Critical defense", f"{values['critical_defense']:+g}")
         fortification = Figure(
             "Fortification",
             f"{self.fortification}%",
@@ -134,7 +198,7 @@ class ArmorAsDR(Defenses):
             Figure("Defense", f"{values['defense']:g}"),
             Figure("Flat-footed", f"{values['flat_footed']:g}"),
             *self._dr_figure(),
-            Figure("Critical defense", f"{values['critical_defense']:+g}"),
+            *[critical] * (self._options.criticals == "defense"),
             *[fortification] * bool(self.fortification),
         ]
 
@@ -155,11 +219,10 @@ class ArmorAsDR(Defenses):
         if self._hides_rank:
             return [f"DR {self.values['dr_armor']}/armor", *others]
         bypass, size = self._rank
-        ways = [bypass] * (bypass != "none") + ([f"{size.title()} attackers"] if size else [])
-        return [
-            f"DR {self.values['dr_armor']}/armor (bypassed by {' or '.join(map(str, ways))})",
-            *others,
-        ]
+        ways = [str(bypass)] * (bypass not in ("none", None))
+        ways += [f"{size.title()} attackers"] if size else []
+        by = f" (bypassed by {' or '.join(ways)})" if ways else ""
+        return [f"DR {self.values['dr_armor']}/armor{by}", *others]
 
 
 def _goes_with_dex(modifier: Modifier) -> bool:
@@ -194,11 +257,13 @@ def _flat_footed(burdens: Tally, general: Stack, armor: Protection) -> Tally:
     return flat
 
 
-def _level_bonus(creature: Creature, armor: Protection) -> Tally:
+def _level_bonus(creature: Creature, armor: Protection, options: ArmorAsDROptions) -> Tally:
     suit, level = armor.worn, creature.level
     if not suit or not suit.gear.worn or level < 5:
         return Tally()
     bonus = Tally().plus(f"Level {level:g}", min(4, level // 5))
+    if not options.level_bonus:
+        return bonus.lost("by house rule, DR/armor does not grow with level")
     return bonus if suit.gear.proficient else bonus.lost(f"not proficient with {suit.gear.name}")
 
 
@@ -232,6 +297,28 @@ def _highest_rank(creature: Creature, armor: Protection, natural: Tally) -> tupl
     return _RANKS[rank], why
 
 
+def _house_rank(printed: Rank, options: ArmorAsDROptions) -> Rank:
+    bypass, size = printed
+    if size and options.size_bypass != "book":
+        larger = SIZES[SIZES.index(size) + 1 :]
+        size = larger[0] if larger and options.size_bypass == "one-larger" else None
+    return Rank(bypass if options.weapon_bypass or not bypass else "none", size)
+
+
+@cache
+def _house_rules(options: ArmorAsDROptions) -> str | None:
+    usual = vars(ArmorAsDROptions())
+    chosen = [f"{key} = {value}" for key, value in vars(options).items() if value != usual[key]]
+    return f"House rules: {', '.join(chosen).replace('_', ' ').lower()}" if chosen else None
+
+
+def _bypassed(rank: Rank, hit: Hit) -> str | None:
+    """By what, if it is."""
+    if rank.size and hit.size >= SIZES.index(rank.size):
+        return f"a {rank.size.title()} or larger attacker"
+    return rank.bypass if rank.bypass != "none" and rank.bypass in hit.properties else None
+
+
 def _flat_critical_defense(creature: Creature, dr: Tally, burdens: Tally, general: Stack) -> Tally:
     deflection = (m for m in general.counted if m.type == "deflection" and not _goes_with_dex(m))
     critical = Tally().plus("DR/armor", dr.value) + burdens + Tally(lines_of(deflection))
@@ -259,6 +346,7 @@ def _critical_dc_modifier(bonus: float, feats: list[str]) -> Tally:
 VARIANT = Variant(
     name="armor-as-dr",
     title="Armor as DR",
+    help="Creatures are easier to hit, and armor takes damage off each hit.",
     work_out=ArmorAsDR,
     columns={
         "defense": "Defense",
@@ -267,6 +355,7 @@ VARIANT = Variant(
         "dr_bypass": "Bypass",
         "critical_defense": "Crit",
     },
+    options=ArmorAsDROptions,
     is_default=True,
     place=1,
 )

@@ -39,6 +39,7 @@ def _attack_bonus(creature: Creature) -> Tally:
 VARIANT = Variant(
     name="ascending-ac",
     title="Ascending AC",
+    help="Higher AC is better, with the same chances to hit.",
     work_out=AscendingAC,
     columns={"ac": "AC", "base_ac": "Base AC", "attack_bonus": "Attack"},
     families=("descending-AC",),

@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import ClassVar
 
+from gambeson.model import STRICT
 from gambeson.model.creature import Creature
 from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Modifier
@@ -47,11 +50,20 @@ def _group(modifier: Modifier) -> Hashable | None:
 _POLICY = Policy(_group)
 
 
+@dataclass(frozen=True)
+class ComponentsOptions:
+    __pydantic_config__: ClassVar = STRICT
+
+    keep_penalties: bool = True
+    """Whether a flat-footed creature keeps a negative Dex or Dodge component."""
+
+
 class Components(Defenses):
-    def __init__(self, variant: Variant, creature: Creature, options: None) -> None:
+    def __init__(self, variant: Variant, creature: Creature, options: ComponentsOptions) -> None:
         components = _components(creature)
         self._totals = {key: tally.value for key, tally in components.items()}
         self._denied = creature.denied
+        self._options = options
         sums = [
             self._sum(touch=False, flat_footed=False).entry("ac", "AC"),
             self._sum(touch=False, flat_footed=True).entry("flat_footed", "Flat-footed"),
@@ -66,10 +78,13 @@ class Components(Defenses):
             if not value or (touch and key in _WORN):
                 continue
             component = Tally([Line(_LABELS[key], value)])
-            if key in ("dex", "dodge") and value > 0 and (flat_footed or self._denied):
-                component = component.lost(
-                    "flat-footed" if flat_footed else "the creature is denied"
-                )
+            if key in ("dex", "dodge") and (flat_footed or self._denied):
+                if value > 0:
+                    component = component.lost(
+                        "flat-footed" if flat_footed else "the creature is denied"
+                    )
+                elif not self._options.keep_penalties:
+                    component = component.lost("by house rule, a penalty goes too")
             total += component
         return total.rounded_down()
 
@@ -78,7 +93,12 @@ class Components(Defenses):
 
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
         label = "flat-footed " * flat_footed + "touch " * touch + "AC"
-        return Against(label, self._sum(touch=touch, flat_footed=flat_footed).value)
+        tally = self._sum(touch=touch, flat_footed=flat_footed)
+        if any(each.value < 0 for each in tally.ignored):
+            label += " (by house rule without its penalty)"
+        return Against(
+            label, tally.value if touch else self.values["flat_footed" if flat_footed else "ac"]
+        )
 
 
 def _components(creature: Creature) -> dict[str, Tally]:
@@ -93,7 +113,9 @@ def _components(creature: Creature) -> dict[str, Tally]:
 VARIANT = Variant(
     name="components",
     title="AC components",
+    help="AC as nine parts, in each of which bonuses stack by themselves.",
     work_out=Components,
     columns={"ac": "AC", "flat_footed": "Flat"},
+    options=ComponentsOptions,
     place=3,
 )

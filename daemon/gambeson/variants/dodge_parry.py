@@ -105,7 +105,12 @@ class DodgeParry(Defenses):
 
     def against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
         dc = self._dc(kind, flat_footed or self.creature.denied)
-        return Against(dc.lines[0].label, dc.value)
+        # An own variant may have replaced the value.
+        key, label = (
+            ("maneuver_dc", "Maneuver DC") if kind == "maneuver" else ("weapon_dc", "Weapon DC")
+        )
+        shift = self.values[key] - self._dc(kind, self.creature.denied).value
+        return Against(label if shift else dc.lines[0].label, dc.value + shift)
 
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
         return self.against("weapon", flat_footed=flat_footed)
@@ -172,7 +177,9 @@ def _dodge(creature: Creature, bonuses: Tally) -> Tally:
 def _parry(creature: Creature, bonuses: Tally) -> Tally:
     size = [each for each in creature.modifiers_to("cmd") if each.type == "size"]
     penalties = [m for m in creature.general_modifiers() if m.value < 0 and m.type != "size"]
-    parry = BASE.plus("Level", creature.level).plus("Str", creature.strength) + bonuses
+    parry = (
+        BASE.plus("Level", creature.level).plus("Str", creature.abilities.get("str", 0)) + bonuses
+    )
     return parry + Stack(STANDARD, size).tally() + Stack(STANDARD, penalties).tally()
 
 
@@ -242,6 +249,7 @@ def _counts_as(modifier: Modifier) -> str:
 VARIANT = Variant(
     name="dodge-parry",
     title="Dodge and Parry",
+    help="Two defenses that grow with level, and an Armor Rating that absorbs damage.",
     work_out=DodgeParry,
     columns={
         "dodge": "Dodge",

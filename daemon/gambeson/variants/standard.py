@@ -47,6 +47,7 @@ class Standard(Defenses):
 VARIANT = STANDARD_RULES = Variant(
     name="standard",
     title="Standard",
+    help="The game system's own numbers.",
     work_out=Standard,
     families=("d20", "descending-AC"),
     place=0,

@@ -98,6 +98,7 @@ class Bridge extends EventTarget {
     };
     socket.on("role", (/** @type {Role} */ role) => {
       this.#told.clear();
+      if (role.config_problem) notify("warn", localize("Rules.Problem", { problem: role.config_problem }));
       this.#enter(stateFor(role), role);
     });
     socket.on("refresh", (/** @type {Refresh} */ { uuids }) => {

@@ -6,6 +6,7 @@ import { variantTitle } from "../connection/offer.js";
 import { BreakdownWindow, statLine } from "./breakdown.js";
 import { ControlWindow, statusLine } from "./control.js";
 import { OverridesForm } from "./overrides.js";
+import { RulesWindow } from "./rules.js";
 
 /**
  * @param {{actor: Actor}} sheet
@@ -35,6 +36,7 @@ function strip(actor) {
     shown?.isOutdated && element("span", { className: "gambeson-badge gambeson-warning", title: localize("Panel.StaleHint") }, localize("Stale")),
     count ? button(localize("Panel.Warnings", { count }), explain, "gambeson-badge gambeson-warning") : null,
     game.user.isGM && button(statusLine(), () => ControlWindow.open(), "gambeson-connection"),
+    game.user.isGM && button(localize("Rules.Name"), () => RulesWindow.open()),
     game.user.isGM && button(localize("Overrides.Open"), () => OverridesForm.open(actor)),
     shown && button(localize("Panel.Breakdown"), explain),
   );

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gambeson.decoding import number
+from gambeson.model.creature import SIZE_MODIFIER
 from gambeson.systems.pf1.actor import Actor, Equipped
 from gambeson.systems.pf1.conditions import ABILITY_PENALTIES, AC_PENALTIES
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import Adjustment, CarryCapacity, ManeuverDefense, StoredChange
 from gambeson.systems.pf1.sheet import Change
-from gambeson.systems.pf1.tables import ABILITIES, SIZE_MODIFIER, TARGET_NAMES, V10, V11, Version
+from gambeson.systems.pf1.tables import ABILITIES, TARGET_NAMES, V10, V11, Version
 
 _TYPES_BEFORE_10 = (
     "untyped", "untypedPerm", "base", "enh", "dodge", "haste", "inherent", "deflection", "morale",

@@ -6,6 +6,7 @@ from gambeson.systems.pf1.conditions import DENIED, HELPLESS
 from gambeson.systems.pf1.modifiers import read_modifiers
 from gambeson.systems.pf1.reductions import Listed
 from gambeson.systems.pf1.sheet import Sheet
+from gambeson.systems.pf1.tables import ABILITIES
 from gambeson.systems.pf1.traits import read_immunities, read_traits, read_vulnerabilities
 
 
@@ -23,6 +24,7 @@ def creature_of(sheet: Sheet) -> Creature:
     traits = read_traits(actor, immune_to)
     immunities = read_immunities(immune_to, traits, sheet.size)
     fortification = recognition.fortification(actor, warnings, gm_notes)
+    armor_weight, armor_proficiency = recognition.armor_weights(actor)
 
     return Creature(
         system="pf1",
@@ -35,7 +37,10 @@ def creature_of(sheet: Sheet) -> Creature:
         level=sheet.hit_dice,
         size=sheet.size,
         base_attack_bonus=sheet.base_attack_bonus,
-        strength=sheet.modifier("str"),
+        class_levels=sum(each.hit_dice for each in sheet.classes if each.item.subtype != "racial"),
+        abilities={ability: sheet.modifier(ability) for ability in ABILITIES},
+        armor_weight=armor_weight,
+        armor_proficiency=armor_proficiency,
         dex=sheet.ability_to_ac("normal", cap),
         conditions=actor.conditions,
         denied=sheet.loses_dex or not actor.conditions.isdisjoint(DENIED),

@@ -11,6 +11,7 @@ from gambeson.systems.overrides import see_gm_notes
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.items import NO_ARMOR, Item
 from gambeson.systems.pf1.shapes import FeatData, PhysicalData, listed
+from gambeson.systems.pf1.tables import ARMOR_TYPES
 
 _MAGE_ARMOR = "IlO0CNpAIKZtNYu8"
 _IMPROVED_CRITICAL = "TbOPtIL8Fv8obXtP"
@@ -45,7 +46,7 @@ def gear_of(actor: Actor, item: Item, shield_penalty_change: float) -> Gear:
     elif isinstance(data, PhysicalData):
         armor = data.armor or NO_ARMOR
         gear.worn = item.stored.type == "equipment" and item.subtype in ("armor", "shield")
-        gear.worn &= "bracers of arm" not in name  # Often left at the default type, armor.
+        gear.worn &= not _is_bracers(item)
         gear.identified = data.identified is not False
         gear.clothing = item.subtype == "clothing"
         gear.magical = not gear.worn
@@ -73,6 +74,27 @@ def _is_proficient(actor: Actor, item: Item, data: PhysicalData) -> bool:
     needed = _PROFICIENCIES.get(data.equipment_subtype or "", lightest)
     accepted = {text.lower() for text in (needed, item.true_name, *listed(data.base_types))}
     return not accepted.isdisjoint(actor.armor_proficiencies)
+
+
+def armor_weights(actor: Actor) -> tuple[int, int]:
+    """Of the suit that is worn, and of the heaviest that the actor is proficient with."""
+    suits = [
+        (ARMOR_TYPES.get(worn.data.equipment_subtype or "lightArmor", 1), worn)
+        for worn in actor.equipped
+        if worn.item.subtype == "armor" and not _is_bracers(worn.item)
+    ]
+    known = [
+        rank
+        for rank, kind in enumerate(("lgt", "med", "hvy"), 1)
+        if kind in actor.armor_proficiencies
+    ]
+    known += [rank for rank, worn in suits if _is_proficient(actor, worn.item, worn.data)]
+    return max((rank for rank, _ in suits), default=0), max(known, default=0)
+
+
+def _is_bracers(item: Item) -> bool:
+    """They are often left at the default type, armor."""
+    return "bracers of arm" in item.true_name.lower()
 
 
 def fortification(actor: Actor, warnings: list[str], gm_notes: list[str]) -> Tally:

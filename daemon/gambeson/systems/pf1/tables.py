@@ -9,7 +9,6 @@ ABILITIES: tuple[Ability, ...] = get_args(Ability)
 
 _SIZE_KEYS = ("fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col")
 SIZE_INDEX = {name: index for names in (_SIZE_KEYS, SIZES) for index, name in enumerate(names)}
-SIZE_MODIFIER = (8, 4, 2, 1, 0, -1, -2, -4, -8)
 
 AGE_CATEGORIES = ("young", "adult", "middleAge", "old", "venerable")
 AGE_MODIFIERS = {

@@ -1,0 +1,1 @@
+"""A table's own variants, from `[variants.NAME]` in config.toml."""

@@ -1,0 +1,204 @@
+"""A creature's defenses under an own variant: those of the extended one, amended by formulas."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from gambeson.errors import ActorError, FormulaError
+from gambeson.formula import value_of
+from gambeson.formula.syntax import Name, Number, Term
+from gambeson.house.facts import FACTS
+from gambeson.model.attack import Attack
+from gambeson.model.creature import Creature
+from gambeson.model.derived import Entry, Figure, Line, Tally
+from gambeson.rules.defenses import (
+    Against,
+    AttackKind,
+    CriticalDefense,
+    Defenses,
+    Limits,
+    OwnReductions,
+    Variant,
+)
+from gambeson.rules.hit import Hit
+
+ATTACK_LABELS = {
+    "against": "Against attacks",
+    "against_flat_footed": "Against attacks, flat-footed",
+    "against_touch": "Against touch attacks",
+    "against_maneuver": "Against maneuvers",
+    "reduction": "Reduction",
+    "converts": "Turns nonlethal",
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """An own variant whose formulas have been checked. Each is kept as the terms of its sum."""
+
+    base: Variant
+    values: Mapping[str, list[Term]]
+    labels: Mapping[str, str]
+    attack: Mapping[str, list[Term]]
+
+    def __call__(self, variant: Variant, creature: Creature, options: Any) -> "OwnDefenses":
+        return OwnDefenses(variant, self, self.base.work_out(self.base, creature, options), options)
+
+
+class _Scope:
+    """The names that a formula can use, each worked out once."""
+
+    def __init__(self, variant: Variant, base: Defenses) -> None:
+        self._variant = variant
+        self._creature = base.creature
+        self._known = {f"base.{e.key}": Tally(e.lines, e.ignored) for e in base.entries}
+        self.values = {entry.key: entry for entry in base.entries if entry.key in base.values}
+
+    def entry(self, key: str, label: str, terms: list[Term]) -> Entry:
+        try:
+            return sum(map(self._term, terms), Tally()).rounded_down().entry(key, label)
+        except FormulaError as error:
+            raise ActorError(
+                f"{key} of the variant {self._variant.name} cannot be worked out, because {error}"
+            ) from None
+
+    def _term(self, term: Term) -> Tally:
+        if isinstance(term.node, Name):
+            tally = self._tally(term.node.name)
+            return Tally(
+                [replace(x, value=x.value * term.sign) for x in tally.lines], tally.ignored
+            )
+        value = term.sign * value_of(term.node, lambda name: self._tally(name).value)
+        return Tally().plus("Base" if isinstance(term.node, Number) else term.text, value)
+
+    def _tally(self, name: str) -> Tally:
+        if fact := FACTS[self._creature.family].get(name):
+            if name not in self._known:
+                self._known[name] = fact(self._creature)
+        elif entry := self.values.get(name):
+            return Tally([Line(entry.label, entry.number)])
+        return self._known[name]
+
+
+class OwnDefenses(Defenses):
+    def __init__(self, variant: Variant, recipe: Recipe, base: Defenses, options: Any) -> None:
+        scope = _Scope(variant, base)
+        for key, terms in recipe.values.items():
+            scope.values[key] = scope.entry(key, recipe.labels[key], terms)
+        own = {key: scope.values[key] for key in recipe.values}
+        self._options = options
+        self._added = [key for key in own if key not in base.values]
+        self._replaced = own.keys() - self._added
+        self._base = base.with_entries(own)
+        self._attack = {
+            key: _value_named(terms, scope)
+            or scope.entry(f"attack_{key}", ATTACK_LABELS[key], terms)
+            for key, terms in recipe.attack.items()
+        }
+        added = [own[key] for key in self._added]
+        explained = {
+            each.key: each for each in (*self._base.entries, *added, *self._attack.values())
+        }
+        values = self._base.values | {each.key: each.value for each in added}
+        entries = list(explained.values())
+        super().__init__(variant, base.creature, entries, notes=base.notes, values=values)
+
+    def with_entries(self, entries: Mapping[str, Entry]) -> Self:
+        changed = super().with_entries(entries)
+        changed._base = self._base.with_entries(entries)
+        changed._attack = {key: entries.get(old.key, old) for key, old in self._attack.items()}
+        return changed
+
+    def against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
+        key = "against" + (f"_{kind}" if kind != "weapon" else "_flat_footed" * flat_footed)
+        if not (entry := self._attack.get(key)):
+            return self._base.against(kind, flat_footed=flat_footed)
+        label = entry.label if entry.key in self.values else "defense"
+        if kind == "weapon" or not flat_footed:
+            return Against(label, entry.number)
+        # No formula gives this number, so it loses what flat-footed loses elsewhere.
+        like, of = ("weapon", self) if kind == "touch" else (kind, self._base)
+        ready, caught = (of.against(like, flat_footed=each).value for each in (False, True))  # type: ignore[arg-type]
+        return Against(f"flat-footed {label}", entry.number - max(0, ready - caught))
+
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
+        return self.against("touch" if touch else "weapon", flat_footed=flat_footed)
+
+    def lost_to_brilliant_energy(self) -> float:
+        """The formulas tell, when they are given the creature without its armor and shield."""
+        if not (lost := self._base.lost_to_brilliant_energy()):
+            return 0
+        creature = self.creature
+        bare = replace(
+            creature,
+            modifiers=[m for m in creature.modifiers if m.component not in ("armor", "shield")],
+            standard={**creature.standard, "ac": creature.standard["ac"].plus("Armor", -lost)},
+        )
+        without = self.variant.work_out(self.variant, bare, self._options)
+        return self.card().normal - without.card().normal
+
+    def bonus_of(self, attacker: Creature) -> float:
+        own = self._value_of(attacker, "attack_bonus")
+        return self._base.bonus_of(attacker) if own is None else own
+
+    def critical_defense(self, attack: Attack, attacker: Creature | None) -> CriticalDefense | None:
+        check = self._base.critical_defense(attack, attacker)
+        is_given = attack.base_attack_bonus is not None or attack.critical_feats is not None
+        own = (
+            self._value_of(attacker, "critical_dc_modifier") if attacker and not is_given else None
+        )
+        if check is None or own is None:
+            return check
+        die, *others = (term for term in check.dc if term.source != "attacker")
+        return check._replace(dc=(die, die._replace(source="attacker", amount=own), *others))
+
+    def _value_of(self, attacker: Creature, key: str) -> float | None:
+        """A replaced value that counts when a creature attacks."""
+        if key not in self._replaced or not self.variant.fits(attacker.family):
+            return None
+        value: float = self.variant.work_out(self.variant, attacker, self._options).values[key]
+        return value
+
+    @property
+    def fortification(self) -> int:
+        return self._base.fortification
+
+    def physical_reduction(self, hit: Hit) -> Tally:
+        inherited, own = self._base.physical_reduction(hit), self._attack.get("reduction")
+        return Tally().plus(own.label, max(0, own.number)) + inherited if own else inherited
+
+    @property
+    def limits(self) -> Limits:
+        limits, own = self._base.limits, self._attack.get("converts")
+        return limits._replace(converts=max(0, math.floor(own.number))) if own else limits
+
+    def resistance(self, energy: str, hit: Hit) -> float:
+        return self._base.resistance(energy, hit)
+
+    def own_reductions(self) -> OwnReductions:
+        return self._base.own_reductions()
+
+    def reduction_in_words(self) -> list[str]:
+        own = (self._attack.get(key) for key in ("reduction", "converts"))
+        words = [f"{each.label} {each.number:g}" for each in own if each and each.number > 0]
+        return words + self._base.reduction_in_words()
+
+    def figures(self) -> list[Figure]:
+        """What an attack rolls against comes first."""
+        own = {each.key: each for each in self.entries if each.key in self._added}
+        own |= {
+            each.key: each for each in self._attack.values() if each.key not in self._base.values
+        }
+        main = own.pop(self._attack["against"].key, None) if "against" in self._attack else None
+        first, last = (
+            [Figure(e.label, f"{e.number:g}") for e in some if e] for some in ([main], own.values())
+        )
+        return first + self._base.figures() + last
+
+
+def _value_named(terms: list[Term], scope: _Scope) -> Entry | None:
+    """The value itself, where the formula is nothing but its name."""
+    first = terms[0]
+    is_plain = len(terms) == 1 and first.sign > 0 and isinstance(first.node, Name)
+    return scope.values.get(first.text.strip("() ")) if is_plain else None
