@@ -1,0 +1,43 @@
+"""What an actor fights with: its own attacks, and its hit points."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Roll(NamedTuple):
+    """One part of an attack's damage, such as 2d6+4 slashing."""
+
+    dice: tuple[tuple[int, int], ...]
+    """How many, and their faces. A negative count is subtracted."""
+    bonus: int
+    types: tuple[str, ...] = ()
+    """In the rulebook's words, all that count against DR."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ActorAttack:
+    """One way to attack with one item."""
+
+    item: str
+    action: str
+    bonuses: tuple[int, ...]
+    """One for each attack of a full attack. For old-school actors, 19 less THAC0 is in them."""
+    threat: int = 20
+    multiplier: int = 2
+    """1 if it cannot threaten."""
+    damage: tuple[Roll, ...] = ()
+    """Of a normal hit."""
+    critical_extra: tuple[Roll, ...] = ()
+    """All that a critical hit adds."""
+    enhancement: int = 0
+    traits: tuple[str, ...] = ()
+    """As `Attack.traits`: materials, alignments, `natural`, `nonlethal` and so on."""
+    touch: bool = False
+
+
+@dataclass(slots=True)
+class Arms:
+    hit_points: int
+    """The maximum."""
+    attacks: list[ActorAttack]
+    warnings: list[str] = field(default_factory=list)
