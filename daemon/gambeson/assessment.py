@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from gambeson import idle_overrides
 from gambeson.errors import ConfigError
+from gambeson.model.arms import Arms
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import AtTheTable, Derived, Entry, Line, tidy
 from gambeson.model.world import FoundryTotals, WorldSettings
@@ -12,6 +13,7 @@ from gambeson.rules.defenses import Defenses, Variant
 from gambeson.rules.listing import protections
 from gambeson.settings import Rules, Settings
 from gambeson.systems import system_of
+from gambeson.systems.base import SystemActor
 from gambeson.systems.document import Document
 from gambeson.variants.standard import STANDARD_RULES
 
@@ -49,6 +51,7 @@ class Assessment:
     warnings: list[str]
     seen: FoundryTotals | None
     gm_notes: list[str]
+    system_actor: SystemActor
 
     @property
     def creature(self) -> Creature:
@@ -61,6 +64,11 @@ class Assessment:
     @property
     def breakdown(self) -> list[Entry]:
         return self.entries + protections(self.defenses)
+
+    def arms(self) -> Arms:
+        """Worked out at each call. Its warnings begin with the actor's name, as `warnings` do."""
+        arms = self.system_actor.arms()
+        return replace(arms, warnings=[f"{self.document.title}: {each}" for each in arms.warnings])
 
     def derived(self) -> Derived:
         return Derived(
@@ -115,7 +123,9 @@ def assess(
             f"Foundry's own figure differs from ours, and is used, for: {', '.join(adopted)}"
         )
     warnings = [f"{document.title}: {warning}" for warning in warnings]
-    return Assessment(document, rules, defenses, breakdown, notes, warnings, seen, gm_notes)
+    return Assessment(
+        document, rules, defenses, breakdown, notes, warnings, seen, gm_notes, system_actor
+    )
 
 
 def _variant_for(

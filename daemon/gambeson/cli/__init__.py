@@ -20,6 +20,7 @@ _COMMANDS = {
     "explain": "actors",
     "check": "check",
     "derive": "actors",
+    "weapons": "weapons",
     "attack": "attack",
     "report": "report",
     "config": "config",

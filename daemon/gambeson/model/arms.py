@@ -14,6 +14,15 @@ class Roll(NamedTuple):
     """In the rulebook's words, all that count against DR."""
 
 
+class OnTheSheet(NamedTuple):
+    """What the game system itself lists for an attack, which is not what counts against DR."""
+
+    types: tuple[str, ...]
+    """Its own ids."""
+    enhancement: int
+    """A bow's in full, though its arrows are no more than magic."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ActorAttack:
     """One way to attack with one item."""
@@ -33,6 +42,7 @@ class ActorAttack:
     traits: tuple[str, ...] = ()
     """As `Attack.traits`: materials, alignments, `natural`, `nonlethal` and so on."""
     touch: bool = False
+    on_the_sheet: OnTheSheet | None = None
 
 
 @dataclass(slots=True)

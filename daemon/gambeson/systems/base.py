@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
 
+from gambeson.model.arms import Arms
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.words import Family
 from gambeson.model.world import FoundryTotals, WorldSettings
@@ -25,6 +26,10 @@ class SystemActor(ABC):
     @abstractmethod
     def resembles(cls, document: Document) -> bool | None:
         """Whether an actor with no stamp has this system's shape. None if that does not tell."""
+
+    @abstractmethod
+    def arms(self) -> Arms:
+        """Its attacks and hit points, which are worked out only now."""
 
     @abstractmethod
     def totals(self) -> FoundryTotals:

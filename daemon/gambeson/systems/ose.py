@@ -9,6 +9,7 @@ from typing import Any, get_args
 from msgspec import Raw
 
 from gambeson.decoding import Number, Shape, decode, number
+from gambeson.model.arms import Arms
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import Line, Tally, tidy
 from gambeson.model.modifier import Modifier
@@ -64,6 +65,7 @@ class Ose(SystemActor):
 
     def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
         data = decode(document.body_with(document.enabled_effects()), _ActorData, document.root)
+        self._document = document
         self.creature = creature = Creature(
             system="ose",
             family=self.family,
@@ -169,6 +171,11 @@ class Ose(SystemActor):
     def resembles(cls, document: Document) -> bool | None:
         keys = decode(document.body, dict[str, Raw])
         return True if "aac" in keys and "thac0" in keys else None
+
+    def arms(self) -> Arms:
+        from gambeson.systems.ose_arms import arms_of  # Most commands never need it.
+
+        return arms_of(self._document, self.creature)
 
     def totals(self) -> FoundryTotals:
         standard = self.creature.standard

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Raw
 
 from gambeson.decoding import Shape, decode
+from gambeson.model.arms import Arms
 from gambeson.model.creature import Adoption
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.systems.base import SystemActor
@@ -53,6 +54,11 @@ class Pf1(SystemActor):
             if decode(item.body, _ClassOutline).bab in ("low", "med", "high"):
                 return True
         return True if b'"spellbooks"' in bytes(attributes.get("spells", b"")) else None
+
+    def arms(self) -> Arms:
+        from gambeson.systems.pf1.arms import arms_of  # Most commands never need it.
+
+        return arms_of(self._sheet, is_swarm="swarm" in self.creature.traits)
 
     def totals(self) -> FoundryTotals:
         return reconcile.totals(self._sheet, self.creature)

@@ -52,8 +52,8 @@ class Actor:
         self.settings = settings
         self.notes: list[str] = []
         self.warnings: list[str] = []
-        self._body: bytes | Raw = document.body
-        data = decode(self._body, ActorData, document.root)
+        self.body: bytes | Raw = document.body
+        data = decode(self.body, ActorData, document.root)
         self.version = _version(live_version, document, data)
         if self.version.major > NEWEST.major:
             self.warnings.append(
@@ -80,8 +80,8 @@ class Actor:
 
         effects = self._effects()
         if any(effect.changes for effect in effects):
-            self._body = document.body_with(effects)
-            data = decode(self._body, ActorData, document.root)
+            self.body = document.body_with(effects)
+            data = decode(self.body, ActorData, document.root)
         self.data = data
         self.scores = data.abilities or Scores()
         self.attributes = data.attributes or Attributes()
@@ -131,7 +131,7 @@ class Actor:
     @cached_property
     def all_fields(self) -> dict[str, Any]:
         """For the rare formula that reads a field that the rules do not use."""
-        return decode(self._body, dict[str, Any], self.document.root)
+        return decode(self.body, dict[str, Any], self.document.root)
 
     @cached_property
     def armor_proficiencies(self) -> set[str]:

@@ -6,11 +6,18 @@ from typing import Any
 from gambeson.decoding import number
 from gambeson.model.creature import SIZE_MODIFIER
 from gambeson.systems.pf1.actor import Actor, Equipped
-from gambeson.systems.pf1.conditions import ABILITY_PENALTIES, AC_PENALTIES
+from gambeson.systems.pf1.conditions import ABILITY_PENALTIES, AC_PENALTIES, ATTACK_PENALTIES
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import Adjustment, CarryCapacity, ManeuverDefense, StoredChange
 from gambeson.systems.pf1.sheet import Change
-from gambeson.systems.pf1.tables import ABILITIES, TARGET_NAMES, V10, V11, Version
+from gambeson.systems.pf1.tables import (
+    ABILITIES,
+    ATTACK_TARGET_NAMES,
+    TARGET_NAMES,
+    V10,
+    V11,
+    Version,
+)
 
 _TYPES_BEFORE_10 = (
     "untyped", "untypedPerm", "base", "enh", "dodge", "haste", "inherent", "deflection", "morale",
@@ -25,7 +32,11 @@ _NO_VALUE = ("", "-", "\u2013", "\u2014")
 
 
 def changes_in_order(actor: Actor) -> list[Change]:
-    changes = [*_from_items(actor), *_built_in(actor), *_from_conditions(actor)]
+    changes = [
+        *_from_items(actor, TARGET_NAMES, actor.warnings),
+        *_built_in(actor),
+        *_from_conditions(actor),
+    ]
     type_order = _TYPE_ORDER_BEFORE_10 if actor.version < V10 else _TYPE_ORDER
     changes.sort(
         key=lambda change: (
@@ -36,6 +47,15 @@ def changes_in_order(actor: Actor) -> list[Change]:
         )
     )
     return changes
+
+
+def changes_to_attacks(actor: Actor, warnings: list[str]) -> list[Change]:
+    """And to hit points. No defense depends on these, so they wait until they are asked for."""
+    changes = list(_from_items(actor, ATTACK_TARGET_NAMES, warnings))
+    for condition in sorted(actor.conditions):
+        for target, amount in ATTACK_PENALTIES.get(condition, {}).items():
+            changes.append(Change(target, "untyped", amount, condition.title()))
+    return [each for each in changes if not (each.type == "morale" and actor.immune_to_morale)]
 
 
 def comes_first(priority: float, before: str | None, change: Change) -> bool:
@@ -63,11 +83,11 @@ def _stored_changes(actor: Actor) -> Iterable[tuple[Item, StoredChange]]:
     return by_id.values()
 
 
-def _from_items(actor: Actor) -> Iterator[Change]:
+def _from_items(actor: Actor, names: dict[str, str], warnings: list[str]) -> Iterator[Change]:
     old = actor.version < V10
     for item, stored in _stored_changes(actor):
         target = stored.sub_target or stored.target or ""
-        if target not in _TARGET_ORDER or (target == "size" and actor.version < V11):
+        if target not in names or (target == "size" and actor.version < V11):
             continue
         kind = stored.modifier or stored.type or ("untyped" if actor.version >= V11 else "")
         if kind == "penalty" and target in ABILITIES:
@@ -75,8 +95,8 @@ def _from_items(actor: Actor) -> Iterator[Change]:
         if kind == "penalty" and not old:
             kind = "untyped"
         if old and stored.operator == "script":
-            actor.warnings.append(
-                f"{item.name}: its change to {TARGET_NAMES[target]} is a script, which Gambeson "
+            warnings.append(
+                f"{item.name}: its change to {names[target]} is a script, which Gambeson "
                 "does not run. In Foundry, open the item and replace the script with a formula."
             )
             continue

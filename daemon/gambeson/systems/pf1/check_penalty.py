@@ -1,9 +1,16 @@
 """The armor check penalty, which bears on a defense only through a formula."""
 
 from gambeson.decoding import number
+from gambeson.systems.pf1.actor import Equipped
 from gambeson.systems.pf1.sheet import Sheet
 
 _OF_LOAD = (0, 3, 6)
+
+
+def penalty_of(worn: Equipped, sheet: Sheet) -> float:
+    """Of one suit or shield, as a positive number."""
+    own = max(0, abs(number(worn.armor.acp)) - bool(worn.data.masterwork))
+    return max(0, own + sheet.changed("acpS" if worn.item.subtype == "shield" else "acpA"))
 
 
 def check_penalties(sheet: Sheet) -> dict[str, float]:
@@ -13,8 +20,7 @@ def check_penalties(sheet: Sheet) -> dict[str, float]:
     broken: dict[str, float] = {}
     for worn in sheet.actor.equipped:
         if (kind := worn.item.subtype) in changes:
-            own = max(0, abs(number(worn.armor.acp)) - bool(worn.data.masterwork))
-            penalty = max(0, own + changes[kind])
+            penalty = penalty_of(worn, sheet)
             worst[kind] = max(penalty, worst.get(kind, 0))
             if penalty and worn.item.broken:
                 broken[kind] = penalty

@@ -1,4 +1,4 @@
-"""What pf1's conditions do to defenses."""
+"""What pf1's conditions do to defenses and attacks."""
 
 OLD_IDS = {"pf1_blind": "blind", "pf1_sleep": "sleep", "pf1_prone": "prone", "pf1_deaf": "deaf"}
 
@@ -11,6 +11,16 @@ DENIED = HELPLESS | {"blind", "cowering", "stunned", "flatFooted", "pinned"}
 DENIED_BEFORE_10 = frozenset({"blind", "pinned"})
 
 AC_PENALTIES = {"blind": -2, "cowering": -2, "stunned": -2, "squeezing": -4, "pinned": -4}
+ATTACK_PENALTIES = {
+    **{
+        condition: {"attack": -2}
+        for condition in ("entangled", "grappled", "shaken", "frightened", "panicked")
+    },
+    "dazzled": {"attack": -1},
+    "prone": {"mattack": -4},
+    "sickened": {"attack": -2, "wdamage": -2},
+    "squeezing": {"attack": -4},
+}
 ABILITY_PENALTIES = {
     "entangled": {"dex": -4},
     "grappled": {"dex": -4},

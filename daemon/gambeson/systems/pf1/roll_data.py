@@ -29,20 +29,28 @@ class RollData:
     `turn` is the change that has the formula, or None for one that comes before all changes.
     """
 
-    __slots__ = ("_field", "_item", "_sheet", "_turn")
+    __slots__ = ("_field", "_item", "_sheet", "_turn", "_warnings")
 
-    def __init__(self, sheet: Sheet, item: Item | None, field: Field, turn: Change | None) -> None:
+    def __init__(
+        self,
+        sheet: Sheet,
+        item: Item | None,
+        field: Field,
+        turn: Change | None,
+        warnings: list[str] | None = None,
+    ) -> None:
         self._sheet = sheet
         self._item = item
         self._field = field
         self._turn = turn
+        self._warnings = sheet.warnings if warnings is None else warnings
 
     def __call__(self, path: str) -> float:
         try:
             value = self._value(path)
         except NotComputedError:
             problem = f"uses @{path}, which Gambeson does not work out, so 0 is used for that"
-            self._sheet.warnings.append(self._field.warning(problem))
+            self._warnings.append(self._field.warning(problem))
             return 0
         try:
             return float(value or 0)
@@ -147,7 +155,7 @@ class RollData:
         if self._turn is None:
             raise NotComputedError
         sheet = Sheet(self._sheet.actor)
-        sheet.warnings = self._sheet.warnings
+        sheet.warnings = self._warnings
         return evaluate(str(formula or ""), RollData(sheet, item, self._field, None))
 
     def _classes(self, path: list[str]) -> Any:

@@ -33,6 +33,12 @@ TARGET_NAMES = {
 }  # fmt: skip
 """The targets that Gambeson computes, in the order in which pf1 applies changes to them."""
 
+ATTACK_TARGET_NAMES = {
+    **{f"{kind}attack": "attack rolls" for kind in ("", "m", "r", "t", "n", "w")},
+    **{f"{kind}damage": "damage" for kind in ("", "w", "m", "r", "n", "mw", "rw", "tw")},
+    "mhp": "hit points",
+}
+
 ARMOR_TYPES = {"lightArmor": 1, "mediumArmor": 2, "heavyArmor": 3}
 SHIELD_TYPES = {"other": 1, "lightShield": 2, "heavyShield": 3, "towerShield": 4}
 

@@ -1,0 +1,100 @@
+"""The damage of one action: of a hit, and what a critical hit adds."""
+
+import math
+import re
+from typing import Any, NamedTuple
+
+from gambeson.decoding import number, optional
+from gambeson.formula.rolls import Rolled, total
+from gambeson.model.arms import Roll
+from gambeson.model.words import word
+from gambeson.systems.pf1.action_shapes import Part, Parts, Secondary, UsedAbilities
+from gambeson.systems.pf1.actions import Use
+from gambeson.systems.pf1.fighter import Fighter
+from gambeson.systems.pf1.shapes import listed
+from gambeson.systems.rolling import Roller
+
+_TARGETS = {
+    "mwak": ("wdamage", "mdamage", "mwdamage"),
+    "rwak": ("wdamage", "rdamage", "rwdamage"),
+    "twak": ("wdamage", "rdamage", "twdamage"),
+}
+_BY_GRIP = {"2h": 1.5, "oh": 0.5}
+_BETWEEN_TYPES = re.compile(r"[,/;&]|\b(?:and|or)\b", re.IGNORECASE)
+
+
+class Damage(NamedTuple):
+    hit: tuple[Roll, ...] = ()
+    critical_extra: tuple[Roll, ...] = ()
+    type_ids: tuple[str, ...] = ()
+
+
+class _Part(NamedTuple):
+    rolled: Rolled
+    ids: list[str]
+    """The types that were picked from pf1's list."""
+    types: tuple[str, ...]
+
+    def roll(self, times: int = 1) -> Roll:
+        dice = tuple((count * times, faces) for count, faces in self.rolled.dice)
+        return Roll(dice, math.floor(self.rolled.bonus) * times, self.types)
+
+
+def damage(fighter: Fighter, use: Use, roller: Roller, multiplier: int) -> Damage:
+    stored = use.action.damage or Parts()
+    every, critical, once = (
+        [_part(each, roller) for each in parts or () if each]
+        for parts in (stored.parts, stored.crit_parts, stored.non_crit_parts)
+    )
+    if not every:
+        return Damage()
+    by_occasion = {"normal": every, "crit": critical, "nonCrit": once}
+    for modifier in use.conditionals("damage"):
+        parts = by_occasion.get(modifier.critical or "")
+        if parts is not None and modifier.sub_target in ("allDamage", "attack_0"):
+            parts.append(_part(Part(modifier.formula, modifier.damage_type), roller))
+
+    targets = (
+        "damage",
+        *_TARGETS.get(use.action.action_type or "", ()),
+        *["ndamage"] * use.is_natural,
+    )
+    flat = Rolled((), _of_ability(fighter, use) - 2 * use.item.broken)
+    first = total(every[0].rolled, fighter.pool(targets, use.enhancement), flat)
+    every[0] = every[0]._replace(rolled=first)
+    return Damage(
+        tuple(part.roll() for part in every + once),
+        tuple(part.roll(multiplier - 1) for part in every + critical if multiplier > 1),
+        tuple(sorted({each for part in every + once for each in part.ids})),
+    )
+
+
+def _of_ability(fighter: Fighter, use: Use) -> float:
+    used = use.action.ability or UsedAbilities()
+    if not used.damage:
+        return 0
+    modifier = fighter.modifier(used.damage)
+    capped = min(modifier, number(used.max, math.inf))
+    return capped if modifier < 0 else math.floor(capped * _share(use, used))
+
+
+def _share(use: Use, used: UsedAbilities) -> float:
+    if use.is_secondary and use.action.natural_attack:
+        return number((use.action.natural_attack.secondary or Secondary()).damage_mult, 0.5)
+    if (typed := optional(used.damage_mult)) is not None:
+        return typed
+    is_held = use.item.stored.type == "weapon" or use.item.subtype in ("weapon", "item")
+    return _BY_GRIP.get(use.action.held or use.data.held or "", 1) if is_held else 1
+
+
+def _part(stored: Part | list[Any], roller: Roller) -> _Part:
+    if isinstance(stored, list):
+        stored = Part(str(stored[0] or ""), stored[1] if len(stored) > 1 else None)
+    kinds = stored.types or stored.type
+    ids = listed(kinds.get("values") if isinstance(kinds, dict) else kinds)
+    texts = ids + listed(kinds.get("custom") if isinstance(kinds, dict) else None)
+    words = (word(each) for text in texts for each in _BETWEEN_TYPES.split(text))
+    types = tuple(dict.fromkeys(filter(None, words)))
+    if isinstance(kinds, str):  # 0.78 has only text, such as "B, P and S".
+        ids = ["electric" if each == "electricity" else each for each in types]
+    return _Part(roller.dice(stored.formula, "damage"), ids, types)

@@ -1,0 +1,91 @@
+"""Finds an actor's attack actions, with the old shapes normalised."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from gambeson.decoding import decode, optional
+from gambeson.errors import ActorError
+from gambeson.systems.document import Stored
+from gambeson.systems.pf1.action_shapes import Action, ConditionalModifier, WeaponData
+from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.pf1.items import Item
+from gambeson.systems.pf1.shapes import Valued
+
+T = TypeVar("T")
+
+WEAPON_ATTACKS = ("mwak", "rwak", "twak")
+_MAY_ATTACK = re.compile(rb'"[mrt]wak"')
+_SWARM = re.compile(r"\s*swarm(\s+(attack|damage))?\s*(\(.*)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """One action of one item."""
+
+    item: Item
+    data: WeaponData
+    action: Action
+    is_swarm: bool
+
+    @property
+    def rolls_to_hit(self) -> bool:
+        return self.action.action_type in WEAPON_ATTACKS
+
+    @property
+    def is_natural(self) -> bool:
+        return self.item.subtype == "natural"
+
+    @property
+    def is_secondary(self) -> bool:
+        natural = self.action.natural_attack
+        if not (self.is_natural and natural):
+            return False
+        return (natural.primary_attack if natural.primary is None else natural.primary) is False
+
+    @property
+    def enhancement(self) -> int:
+        own = self.action.enh
+        found = optional(own.value if isinstance(own, Valued) else own)
+        return int((optional(self.data.enh) if found is None else found) or 0)
+
+    def conditionals(self, target: str) -> list[ConditionalModifier]:
+        """Those that are on by default."""
+        chosen = [each for each in _values(self.action.conditionals) if each.default]
+        return [m for each in chosen for m in _values(each.modifiers) if m.target == target]
+
+
+def uses_of(actor: Actor, warnings: list[str], *, is_swarm: bool) -> Iterator[Use]:
+    """Weapon attacks, and a swarm's own, in the order of the items."""
+    known = {id(item.stored): item for item in actor.items}
+    for _, stored in actor.document.embedded_items():
+        item = known.get(id(stored))
+        if not (item.active if item else stored.type == "attack"):
+            continue
+        swarms = is_swarm and bool(_SWARM.fullmatch(stored.title))
+        # A feature's attack, such as a rake or a bomb, is not there to be made in every round.
+        is_weapon = stored.type in ("attack", "weapon")
+        if not (swarms or (is_weapon and _MAY_ATTACK.search(stored.body))):
+            continue
+        try:
+            data = decode(stored.body, WeaponData, stored.root)
+            # In 0.78 an item is its own action.
+            old = [decode(stored.body, Action, stored.root)] if data.actions is None else []
+        except ActorError as error:
+            name = item.name if item else stored.title
+            warnings.append(f"{name} is left out, as it cannot be read: {error}")
+            continue
+        for action in old or _values(data.actions):
+            use = Use(item or _attack_item(stored, data), data, action, swarms)
+            if is_weapon if use.rolls_to_hit else swarms and action.damage and action.damage.parts:
+                yield use
+
+
+def _attack_item(stored: Stored, data: WeaponData) -> Item:
+    subtype = data.sub_type or data.attack_type or "weapon"
+    return Item(stored, data, stored.title, stored.title, subtype, True, bool(data.broken))
+
+
+def _values(stored: list[T] | dict[Any, T] | None) -> list[T]:
+    return list(stored.values()) if isinstance(stored, dict) else stored or []

@@ -1,0 +1,128 @@
+"""From a finished sheet to the actor's attacks and hit points."""
+
+import math
+from typing import Any
+
+from gambeson.decoding import number, reach
+from gambeson.model.arms import ActorAttack, Arms, OnTheSheet
+from gambeson.model.creature import SIZE_MODIFIER
+from gambeson.model.words import word
+from gambeson.systems.pf1 import full_attack, item_data, strike
+from gambeson.systems.pf1.action_damage import damage
+from gambeson.systems.pf1.action_shapes import UsedAbilities
+from gambeson.systems.pf1.actions import Use, uses_of
+from gambeson.systems.pf1.fighter import Fighter
+from gambeson.systems.pf1.hit_points import hit_points
+from gambeson.systems.pf1.shapes import listed
+from gambeson.systems.pf1.sheet import Sheet
+from gambeson.systems.rolling import MOST_MULTIPLIER, Roller
+
+
+def arms_of(sheet: Sheet, *, is_swarm: bool) -> Arms:
+    fighter = Fighter(sheet)
+    uses = uses_of(sheet.actor, fighter.warnings, is_swarm=is_swarm)
+    attacks = [attack for use in uses if (attack := _attack(fighter, use))]
+    return Arms(hit_points(fighter), attacks, list(dict.fromkeys(fighter.warnings)))
+
+
+def _attack(fighter: Fighter, use: Use) -> ActorAttack | None:
+    sheet, action = fighter.sheet, use.action
+    paths: dict[str, float] = {
+        "fullAttack": 1,
+        "critMult": 1,
+        "sizeBonus": SIZE_MODIFIER[sheet.size],
+    }
+    roller = fighter.roller(use.item, paths)
+    base = roller.number(action.bab, "base attack bonus") if action.bab else sheet.base_attack_bonus
+    paths["bab"] = paths["attributes.bab.total"] = base
+    paths["size"] = sheet.size + _conditional(use, "size", roller)
+
+    threat, multiplier = _critical(use, roller)
+    dealt = damage(fighter, use, roller, multiplier)
+    item, facts, ammunition = _card_item(use), _card_action(use), _ammunition(fighter, use)
+    traits = [*map(word, strike.traits(item, facts, ammunition))]
+    traits += ["nonlethal"] * bool(action.nonlethal or reach(use.data.properties, "nnl"))
+    attack = ActorAttack(
+        item=use.item.name,
+        action=action.name or "Attack",
+        bonuses=full_attack.bonuses(fighter, use, roller, paths) if use.rolls_to_hit else (),
+        threat=threat,
+        multiplier=multiplier,
+        damage=dealt.hit,
+        critical_extra=dealt.critical_extra,
+        enhancement=strike.enhancement(facts, ammunition),
+        traits=tuple(dict.fromkeys(traits + ["swarm"] * use.is_swarm)),
+        touch=bool(action.touch),
+        on_the_sheet=OnTheSheet(dealt.type_ids, use.enhancement),
+    )
+    return attack if roller.is_within_limits(attack) else None
+
+
+def _conditional(use: Use, target: str, roller: Roller) -> int:
+    return sum(roller.number(m.formula, "conditional modifier") for m in use.conditionals(target))
+
+
+def _critical(use: Use, roller: Roller) -> tuple[int, int]:
+    """The threat and the multiplier."""
+    if not use.rolls_to_hit:
+        return 20, 1
+    used = use.action.ability or UsedAbilities()
+    threat, multiplier = int(number(used.crit_range) or 20), int(number(used.crit_mult, 2))
+    if use.item.broken:
+        threat, multiplier = 20, 2
+    multiplier += _conditional(use, "critMult", roller)
+    multiplier = roller.at_most(multiplier, MOST_MULTIPLIER, "critical multiplier")
+    return min(max(threat, 1), 20), max(multiplier, 1)
+
+
+def _card_item(use: Use) -> strike.CardItem:
+    data, overrides = use.data, use.item.stored.overrides
+    return strike.CardItem(
+        type=use.item.stored.type or "",
+        name=use.item.true_name,
+        sub_type=use.item.subtype,
+        weapon_subtype=data.weapon_subtype,
+        ability_type=data.ability_type,
+        alignments=data.alignments or {},
+        overrides=overrides if isinstance(overrides, dict) else None,
+    )
+
+
+def _card_action(use: Use) -> strike.CardAction:
+    own, items = use.action.material, use.data.material
+    normal = _material(own, "normal") or _material(items, "normal") or _material(items, "base")
+    addons = listed(reach(own, "addon")) or listed(reach(items, "addon"))
+    return strike.CardAction(
+        type=use.action.action_type,
+        splash=bool(use.action.splash),
+        enhancement=min(max(use.enhancement, 0), 100),
+        materials=[strike.CardMaterial(id=each) for each in normal + addons],
+        alignments=use.action.alignments or {},
+    )
+
+
+def _material(stored: Any, which: str) -> list[str]:
+    return listed(reach(stored, f"{which}.value"))
+
+
+def _ammunition(fighter: Fighter, use: Use) -> strike.CardItem | None:
+    """The cheapest that fits, as pf1 would choose. An archer with none listed has plain arrows."""
+    kind = next(
+        (each.type for each in (use.action.ammo, use.data.ammo) if each and each.type), None
+    )
+    if kind in (None, "none"):
+        return None
+    found = []
+    for item in fighter.actor.not_feats:
+        if item.subtype == "ammo" and item.active and not item.is_unidentified:
+            fields = item_data.fields(item.stored)
+            if fields.get("extraType") == kind:
+                price = fields.get("price")
+                found.append((price if isinstance(price, int | float) else math.inf, item))
+    if not found:
+        return strike.CardItem(type="loot")
+    _, item = min(found, key=lambda pair: pair[0])
+    overrides = item.stored.overrides
+    return strike.CardItem(
+        type="loot", name=item.name, overrides=overrides if isinstance(overrides, dict) else None
+    )

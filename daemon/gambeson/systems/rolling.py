@@ -1,0 +1,58 @@
+"""Turns the formulas of attacks into dice, within limits, and tells the GM where that fails."""
+
+import math
+
+from gambeson.errors import FormulaError
+from gambeson.formula import Lookup
+from gambeson.formula.rolls import MOST_DICE, Rolled, as_dice
+from gambeson.model.arms import ActorAttack
+
+MOST_ATTACKS = 100
+"""In one full attack with one item."""
+MOST_MULTIPLIER = 20
+
+
+class Roller:
+    """For the formulas of one item."""
+
+    def __init__(self, item: str, lookup: Lookup, warnings: list[str]) -> None:
+        self._item = item
+        self._lookup = lookup
+        self._warnings = warnings
+
+    def dice(self, formula: str | float | None, what: str) -> Rolled:
+        if not formula:
+            return Rolled()
+        text = str(formula)
+        says = f'its {what} says "{text[:200]}{"..." * (len(text) > 200)}"'
+        try:
+            rolled = as_dice(text, self._lookup)
+        except FormulaError as error:
+            self.warn(f"{says}, but {error}, so 0 is used")
+            return Rolled()
+        if not rolled.is_exact:
+            self.warn(f"{says}, which is more than a sum of dice, so their average is used")
+        return rolled
+
+    def number(self, formula: str | float | None, what: str) -> int:
+        return self.average(self.dice(formula, what), what)
+
+    def average(self, rolled: Rolled, what: str) -> int:
+        if rolled.dice:
+            self.warn(f"its {what} has dice in it, so their average is used")
+        return math.floor(rolled.mean)
+
+    def at_most(self, count: int, limit: int, what: str) -> int:
+        if count > limit:
+            self.warn(f"its {what} is {count}, so Gambeson's limit of {limit} is used")
+        return min(count, limit)
+
+    def is_within_limits(self, attack: ActorAttack) -> bool:
+        rolls = (*attack.damage, *attack.critical_extra)
+        if sum(abs(count) for roll in rolls for count, _ in roll.dice) <= 2 * MOST_DICE:
+            return True
+        self.warn(f"one hit with it can roll more than {2 * MOST_DICE} dice, so it is left out")
+        return False
+
+    def warn(self, problem: str) -> None:
+        self._warnings.append(f"{self._item}: {problem}. In Foundry, open the item and check it.")
