@@ -233,12 +233,12 @@ def test_attack_explains_each_step(cli):
     ("args", "message"),
     [
         (["--damage", "12 slahsing"], "did you mean slashing?"),
-        (["--damage", "2d6 slashing"], "the rolled amount"),
+        (["--damage", "slashing"], "the amount and its type"),
         (["--damage", "9 slashing + 3 fire"], "of its own"),
         (["--threat", "21"], "--threat"),
         (["--trait", "adamantin"], "did you mean adamantine?"),
         (["--roll", "21"], "--roll"),
-        (["--attacker", CASES], "holds 19 actors"),
+        (["--attacker", CASES], "holds 32 actors"),
     ],
 )
 def test_attack_refuses_what_it_cannot_read(cli, args, message):

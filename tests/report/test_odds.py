@@ -7,15 +7,14 @@ from statistics import fmean, stdev
 import pytest
 
 from gambeson.model.attack import Attack, Damage
-from gambeson.report.chances import attacker
-from gambeson.report.odds import bonuses_around, even_match, odds
+from gambeson.report.odds import attacker, bonuses_around, even_match, odds
 from gambeson.report.weapons import BUILT_IN, weapon_of
 from gambeson.rules.resolver import resolve as resolution
 from gambeson.settings import ReportAttack
 from tests.report.support import defenses, example
 from tests.support.actors import CASES, buff, case, ose, pf1, suit
 
-DAGGER, LONGSWORD, GREATSWORD, CLUB, AXE, SWARM = map(weapon_of, BUILT_IN)
+DAGGER, LONGSWORD, GREATSWORD, CLUB, AXE, SWARM, BITE = map(weapon_of, BUILT_IN)
 D20_VARIANTS = ("standard", "armor-as-dr", "dodge-parry", "components")
 # AC 16. Defense 10, DR 6/armor, critical defense +6. Dodge 10, Armor Rating 6.
 MAILED = pf1(suit("Chainmail", 6))
@@ -133,7 +132,7 @@ def test_the_shortcuts_change_nothing(variant):
     for path in sorted(CASES.glob("[!o]*.json")):
         target = defenses(case(path.stem), variant)
         found = odds(target, weapon, range(9, 10))
-        blow, striker = replace(weapon.attack, bonus=9), attacker("d20", 9)
+        blow, striker = replace(weapon.blow.attack, bonus=9), attacker("d20", 9)
         checks = [
             replace(blow, roll=roll, confirmation_roll=check, defense_roll=check)
             for roll, check in product(range(1, 21), repeat=2)

@@ -1,28 +1,29 @@
 import pytest
 
 from gambeson.errors import ConfigError
-from gambeson.report.weapons import BUILT_IN, Part, weapon_of, weapons_for
+from gambeson.report.weapons import BUILT_IN, weapon_of, weapons_for
 from gambeson.settings import ReportAttack
 
 
 @pytest.mark.parametrize(
-    ("text", "part"),
+    ("text", "types", "spread"),
     [
-        ("2d3+4 slashing", Part(("slashing",), range(6, 11), (1, 2, 3, 2, 1))),
-        (" D2 + 1d2 - 1 Cold and Fire", Part(("cold", "fire"), range(1, 4), (1, 2, 1))),
-        ("1d4-2 piercing", Part(("piercing",), range(-1, 3), (1, 1, 1, 1))),
-        ("7", Part((), range(7, 8), (1,))),
+        ("2d3+4 slashing", {"slashing"}, (6, (1, 2, 3, 2, 1))),
+        (" D2 + 1d2 - 1 Cold and Fire", {"cold", "fire"}, (1, (1, 2, 1))),
+        ("1d4-2 piercing", {"piercing"}, (-1, (1, 1, 1, 1))),
+        ("7", {"physical"}, (7, (1,))),
     ],
 )
-def test_damage_text(text, part):
+def test_damage_text(text, types, spread):
     """Dice, numbers and types are read as people write them."""
-    assert weapon_of(ReportAttack("Blow", (text,))).normal == (part,)
+    falls = weapon_of(ReportAttack("Blow", (text,))).blow.normal
+    assert ([kind.types for kind in falls.highest.parts], falls.spreads) == ([types], (spread,))
 
 
 def test_precision_is_rolled_once():
     """A critical hit rolls each part again for each multiple, but for precision damage."""
     weapon = weapon_of(ReportAttack("Pick", ("1d4+1 piercing", "1d6 precision"), multiplier=3))
-    assert [part.amounts for part in weapon.critical] == [range(6, 16), range(1, 7)]
+    assert [(each.least, each.most) for each in weapon.blow.critical.spreads] == [(6, 15), (1, 6)]
 
 
 @pytest.mark.parametrize(

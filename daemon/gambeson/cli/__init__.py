@@ -22,6 +22,7 @@ _COMMANDS = {
     "derive": "actors",
     "weapons": "weapons",
     "attack": "attack",
+    "encounter": "encounter",
     "report": "report",
     "config": "config",
     "serve": "serve",

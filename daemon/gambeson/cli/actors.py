@@ -3,18 +3,27 @@
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
-from gambeson.cli import options, views
+from gambeson.cli import notes, options, views
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import say, table, tell
 from gambeson.errors import ConfigError
 from gambeson.files.discovery import Source
-from gambeson.files.processing import Instructions
+from gambeson.files.processing import AssessedActor, Instructions
+from gambeson.files.saving import save_own
 from gambeson.settings import Settings
+
+_SHOWN_AS: dict[str, Callable[[AssessedActor], Any]] = {
+    "table": views.table_row,
+    "line": notes.stat_line,
+    "csv": notes.csv_row,
+    "json": views.show_json,
+}
 
 
 @click.command()
@@ -40,21 +49,54 @@ def diff(paths: Sequence[Path], settings: Settings, as_json: bool, exit_code: bo
 @click.command()
 @options.paths
 @options.rules
+@options.actor
 @options.as_json
-def show(paths: Sequence[Path], settings: Settings, as_json: bool) -> None:
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(_SHOWN_AS), case_sensitive=False),
+    default="table",
+    help="A line is a stat line for your notes. csv is for Excel.",
+)
+@click.option("--out", type=options.PATH, metavar="FILE", help="A new file for --format csv.")
+def show(
+    paths: Sequence[Path],
+    settings: Settings,
+    actor: str | None,
+    as_json: bool,
+    form: str,
+    out: Path | None,
+) -> None:
     """One row per actor: standard beside variant."""
-    present = views.show_json if as_json else views.table_row
-    instructions = Instructions(settings, "read", present)
-    run = Run(paths, instructions, warn=not as_json, prints_as_it_goes=as_json)
-    tables = defaultdict(list)
-    for result in run:
-        if as_json:
-            sys.stdout.write(f"{result.row}\n")
-        else:
-            tables[result.row.groups].append(result.row.cells)
-    for groups, rows in tables.items():
-        say([*table(groups, rows), ""])
+    form = "json" if as_json else form
+    if out and form != "csv":
+        raise click.UsageError("--out goes with --format csv")
+    instructions = Instructions(settings, "read", _SHOWN_AS[form], only=actor)
+    run = Run(paths, instructions, warn=form != "json", prints_as_it_goes=form in ("json", "line"))
+    rows = run.best_matches() if actor else (result.row for result in run)
+    if form == "table":
+        _print_tables(rows)
+    elif form == "csv":
+        _write_csv([row.content for row in rows], out)
+    else:
+        sys.stdout.writelines(f"{row.content}\n" for row in rows)
     run.finish()
+
+
+def _print_tables(rows: Iterable[views.TableRow]) -> None:
+    tables = defaultdict(list)
+    for row in rows:
+        tables[row.groups].append(row.cells)
+    for groups, cells in tables.items():
+        say([*table(groups, cells), ""])
+
+
+def _write_csv(rows: list[dict[str, Any]], out: Path | None) -> None:
+    if rows and out:
+        save_own(out, notes.as_csv(rows), notes.objection)
+        tell(f"Wrote {out}.")
+    elif rows:
+        sys.stdout.buffer.write(notes.as_csv(rows))
 
 
 @click.command()

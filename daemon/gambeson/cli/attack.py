@@ -12,10 +12,16 @@ import msgspec
 
 from gambeson.cli import options
 from gambeson.cli.running import Run
-from gambeson.cli.terminal import say, styled, wrapped
+from gambeson.cli.terminal import complain, say, styled, wrapped
+from gambeson.encounter import Combatant, Weapon, best_attack, combatant
 from gambeson.errors import ConfigError
 from gambeson.files.processing import AssessedActor, Instructions
+from gambeson.model.arms import Roll
 from gambeson.model.attack import SIZES, Attack, Damage, Outcome
+from gambeson.model.words import word
+from gambeson.odds.blow import Blow
+from gambeson.odds.dice import parse_roll, spread_of
+from gambeson.odds.harm import Harm, harm
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.resolver import resolve
 from gambeson.settings import Settings
@@ -23,16 +29,15 @@ from gambeson.vocabulary import damage_types, require_known
 from gambeson.wording import worded
 
 
-class _Combatant(NamedTuple):
+class _Target(NamedTuple):
     name: str
     defenses: Defenses
 
 
 def _number(
-    name: str, low: int, high: int, default: int | None, text: str
+    name: str, low: int, high: int, text: str
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    kind = click.IntRange(low, high)
-    return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=text)
+    return click.option(name, type=click.IntRange(low, high), metavar="N", help=text)
 
 
 def _lowest_threat(text: str) -> int:
@@ -42,20 +47,29 @@ def _lowest_threat(text: str) -> int:
 @click.command()
 @click.argument("target", type=options.PATH)
 @options.rules
-@_number("--roll", 1, 20, None, "The natural die. Without it, the attack hits.")
-@_number("--bonus", -1000, 1000, 0, "What is added to the die.")
+@click.option(
+    "--attacker",
+    type=options.PATH,
+    metavar="FILE",
+    help="Gives size, feats and type. Without --bonus or --with, its best attack is used.",
+)
+@click.option("--with", "weapon_name", metavar="NAME", help="Which of the attacker's attacks.")
+@_number("--roll", 1, 20, "The natural die. Without it, the attack hits.")
+@_number("--bonus", -1000, 1000, "What is added to the die.")
 @click.option(
     "--threat",
     type=_lowest_threat,
-    default="20",
     metavar="N",
     help="The lowest roll that threatens: 19, or 19-20.",
 )
 @click.option(
-    "--damage", multiple=True, metavar="'12 slashing'", help="One part of a normal hit. Repeatable."
+    "--damage",
+    multiple=True,
+    metavar="'12 slashing'",
+    help="One part of a normal hit, rolled or as dice. Repeatable.",
 )
-@_number("--multiplier", 1, 100, 2, "Of a critical hit.")
-@_number("--enhancement", 0, 100, 0, "The weapon's, for bypassing DR.")
+@_number("--multiplier", 1, 100, "Of a critical hit.")
+@_number("--enhancement", 0, 100, "The weapon's, for bypassing DR.")
 @click.option("--size", type=click.Choice(SIZES, case_sensitive=False), help="The attacker's.")
 @click.option(
     "--trait",
@@ -63,67 +77,81 @@ def _lowest_threat(text: str) -> int:
     metavar="WORD",
     help="Such as silver, spell, area or ghost-touch. Repeatable.",
 )
-@_number("--bab", -100, 1000, None, "The attacker's base attack bonus, for the critical DC.")
-@_number("--critical-feats", 0, 100, None, "How many the attacker has, for the critical DC.")
+@_number("--bab", -100, 1000, "The attacker's base attack bonus, for the critical DC.")
+@_number("--critical-feats", 0, 100, "How many the attacker has, for the critical DC.")
 @click.option("--half", is_flag=True, help="Half damage, as after a save.")
 @click.option("--maneuver", is_flag=True, help="A combat maneuver.")
 @click.option("--touch", is_flag=True, help="A touch attack.")
 @click.option("--flat-footed", is_flag=True, help="The target is caught flat-footed.")
-@click.option(
-    "--attacker",
-    type=options.PATH,
-    metavar="FILE",
-    help="Gives size, base attack bonus, feats and type.",
-)
 @options.actor
 @options.as_json
 def attack(
     target: Path,
     settings: Settings,
+    attacker: Path | None,
+    weapon_name: str | None,
     damage: tuple[str, ...],
     trait: tuple[str, ...],
-    attacker: Path | None,
+    bab: int | None,
     actor: str | None,
     as_json: bool,
-    bab: int | None,
     **facts: Any,
 ) -> None:
     """Resolve one attack, step by step."""
-    traits = tuple(each for given in trait for each in given.split(",") if each.strip())
-    blow = Attack(damage=tuple(map(_damage, damage)), traits=traits, base_attack_bonus=bab, **facts)
-    name, defenses = _only_actor(target, settings, actor, "choose one with --actor")
-    require_known(blow, defenses.creature)
-    striker = None
+    if weapon_name and not attacker:
+        raise click.UsageError("--with needs --attacker FILE")
+    given = {key: value for key, value in facts.items() if value is not None and value is not False}
+    traits = tuple(each for typed in trait for each in typed.split(",") if each.strip())
+    typed = Blow(Attack(traits=traits, base_attack_bonus=bab, **given), tuple(map(_roll, damage)))
+    name, defenses = _only_actor(target, settings, _target, actor, "choose one with --actor")
+    require_known(_at_its_highest(typed), defenses.creature)
+
+    blow, weapon, remark = typed, None, None
     if attacker:
-        found = _only_actor(attacker, replace(settings, chosen=None), None, "give one actor's file")
-        striker = found.defenses.creature
-    outcome = worded(resolve(defenses, blow, striker))
+        advice = "give one actor's file"
+        striker = _only_actor(attacker, replace(settings, chosen=None), _striker, None, advice)
+        weapon, remark = _weapon(striker, weapon_name, defenses, typed.attack, "bonus" in given)
+        blow = _with(weapon, typed, given) if weapon else replace(typed, attacker=striker.creature)
+
+    outcome, normal, critical = _resolved(defenses, blow)
+    outcome.steps[:0] = filter(None, [remark])
     if as_json:
-        print(json.dumps({"target": name, **msgspec.to_builtins(outcome)}))
+        print(json.dumps({"target": name, **_fields(outcome, normal, critical, weapon)}))
         return
     say([styled(f"Attack on {name}, under {outcome.variant}", bold=True)])
     say(line for step in outcome.steps for line in wrapped("  - ", step.split()))
-    say([styled(_verdict(outcome, has_damage=bool(damage)), bold=True)])
+    verdict = _verdict(outcome, normal, critical, has_damage=bool(blow.damage))
+    say(styled(line, bold=True) for line in wrapped("", verdict.split()))
 
 
-def _damage(text: str) -> Damage:
-    found = re.fullmatch(r"\s*\+?([0-9]{1,6})(?![0-9.]|d[0-9])(.*)", text, re.DOTALL)
+def _roll(text: str) -> Roll:
+    if re.match(r"\s*\+?[0-9]*[dD][0-9]", text):
+        return parse_roll(text)
+    found = re.fullmatch(r"\s*\+?([0-9]{1,6})(?![0-9.])(.*)", text, re.DOTALL)
     if not found:
-        raise ConfigError(
-            f"--damage {text!r}: give the rolled amount and its type, as in '12 slashing'"
-        )
+        raise ConfigError(f"--damage {text!r}: give the amount and its type, as in '12 slashing'")
     if re.search("[0-9]", found[2]):
         raise ConfigError(f"--damage {text!r}: give each amount a --damage of its own")
-    return Damage(int(found[1]), damage_types(found[2]))
+    return Roll((), int(found[1]), damage_types(found[2]))
 
 
-def _combatant(found: AssessedActor) -> _Combatant:
-    return _Combatant(found.assessment.document.title, found.assessment.defenses)
+def _target(found: AssessedActor) -> _Target:
+    return _Target(found.assessment.document.title, found.assessment.defenses)
 
 
-def _only_actor(path: Path, settings: Settings, name: str | None, advice: str) -> _Combatant:
-    run = Run([path], Instructions(settings, "read", _combatant, only=name))
-    found: list[_Combatant] = run.best_matches()
+def _striker(found: AssessedActor) -> Combatant:
+    return combatant(found.assessment)
+
+
+def _only_actor(
+    path: Path,
+    settings: Settings,
+    present: Callable[[AssessedActor], Any],
+    name: str | None,
+    advice: str,
+) -> Any:
+    run = Run([path], Instructions(settings, "read", present, only=name))
+    found = run.best_matches()
     run.finish(quietly=True)
     if len(found) > 1:
         names = ", ".join(each.name for each in found[:5]) + ", ..." * (len(found) > 5)
@@ -131,15 +159,104 @@ def _only_actor(path: Path, settings: Settings, name: str | None, advice: str) -
     return found[0]
 
 
-def _verdict(outcome: Outcome, *, has_damage: bool) -> str:
+def _weapon(
+    striker: Combatant, name: str | None, defenses: Defenses, typed: Attack, has_bonus: bool
+) -> tuple[Weapon | None, str | None]:
+    """And a sentence that says which it is."""
+    if not name and (has_bonus or typed.maneuver or "spell" in map(word, typed.traits)):
+        return None, None
+    for warning in striker.warnings:
+        complain("warning", warning)
+    if name:
+        striker = replace(striker, attacks=_named(striker, name))
+    if weapon := best_attack(striker, defenses):
+        which = "" if name else ", its best against this target"
+        return weapon, f"{striker.name} attacks with {weapon.words}{which}"
+    is_missed = typed.roll not in (None, 1, 20) and striker.creature.family == "d20"
+    return None, f"{striker.name} has no attack, so give a --bonus" if is_missed else None
+
+
+def _named(striker: Combatant, name: str) -> list[Weapon]:
+    """The actions of one item, by its name, by `item: action`, or by a part of that."""
+    wanted = name.strip().casefold()
+    titles = [
+        (each, f"{each.attack.item}: {each.attack.action}".casefold()) for each in striker.attacks
+    ]
+    exact = [each for each, title in titles if wanted in (each.attack.item.casefold(), title)]
+    found = exact or [each for each, title in titles if wanted in title]
+    if len({each.attack.item for each in found}) == 1:
+        return found
+    names = ", ".join(dict.fromkeys(each.attack.item for each in found or striker.attacks))
+    problem = "several attacks like" if found else "no attack named"
+    raise ConfigError(f"{striker.name} has {problem} {name!r}; it has {names or 'none at all'}")
+
+
+def _with(weapon: Weapon, typed: Blow, given: dict[str, Any]) -> Blow:
+    """What was typed beats what the weapon says."""
+    own = weapon.blow
+    attack = replace(
+        replace(own.attack, roll=None),
+        **given,
+        traits=own.attack.traits + typed.attack.traits,
+        base_attack_bonus=typed.attack.base_attack_bonus,
+    )
+    types = own.damage[0].types if own.damage else ()
+    if damage := tuple(roll._replace(types=roll.types or types) for roll in typed.damage):
+        return Blow(attack, damage, None, own.attacker)
+    extra = None if "multiplier" in given else own.critical_extra
+    return Blow(attack, own.damage, extra, own.attacker)
+
+
+def _at_its_highest(blow: Blow) -> Attack:
+    def highest(rolls: tuple[Roll, ...]) -> tuple[Damage, ...]:
+        return tuple(Damage(spread_of([roll]).most, roll.types) for roll in rolls)
+
+    extra = None if blow.critical_extra is None else highest(blow.critical_extra)
+    return replace(blow.attack, damage=highest(blow.damage), critical_extra=extra)
+
+
+def _resolved(defenses: Defenses, blow: Blow) -> tuple[Outcome, Harm | None, Harm | None]:
+    """With dice, also the range and the mean of a normal and of a critical hit."""
+    outcome = worded(resolve(defenses, _at_its_highest(blow), blow.attacker))
+    if not outcome.hit or not any(roll.dice for roll in blow.damage):
+        return outcome, None, None
+    shared = worded(resolve(defenses, blow.attack, blow.attacker)).steps
+    outcome.steps = [
+        step if step in shared else f"At its highest: {step[0].lower()}{step[1:]}"
+        for step in outcome.steps
+    ]
+    return (
+        outcome,
+        harm(defenses, blow.normal),
+        harm(defenses, blow.critical) if outcome.threat else None,
+    )
+
+
+def _fields(
+    outcome: Outcome, normal: Harm | None, critical: Harm | None, weapon: Weapon | None
+) -> dict[str, Any]:
+    fields: dict[str, Any] = msgspec.to_builtins(outcome)
+    if normal:  # No one amount is the answer.
+        amounts = ("damage", "nonlethal", "critical_damage", "critical_nonlethal", "taken")
+        fields |= dict.fromkeys((*amounts, "taken_nonlethal", "unused_reduction"))
+    for key, found in (("range", normal), ("critical_range", critical)):
+        fields[key] = found and {"min": found.least, "max": found.most, "mean": found.mean}
+    return fields | {"with": weapon and weapon.attack.item}
+
+
+def _verdict(
+    outcome: Outcome, normal: Harm | None, critical: Harm | None, *, has_damage: bool
+) -> str:
     if not outcome.hit or not has_damage:
         return "A threat." if outcome.threat else "A hit." if outcome.hit else "A miss."
-    normal = f"{outcome.damage} damage{_nonlethal(outcome.nonlethal)}"
+    usual = _amount(outcome.damage, outcome.nonlethal, normal, " damage")
     if not outcome.threat:
-        return f"{normal}."
-    critical = f"{outcome.critical_damage}{_nonlethal(outcome.critical_nonlethal)}"
-    return f"{normal}, or {critical} if the critical stands."
+        return f"{usual}."
+    worse = _amount(outcome.critical_damage, outcome.critical_nonlethal, critical, "")
+    return f"{usual}, or {worse} if the critical stands."
 
 
-def _nonlethal(part: int | None) -> str:
-    return f" ({part} of it nonlethal)" if part else ""
+def _amount(total: int | None, nonlethal: int | None, rolled: Harm | None, noun: str) -> str:
+    if rolled and rolled.least < rolled.most:
+        return f"{rolled.least} to {rolled.most}{noun} ({rolled.mean:.1f} on average)"
+    return f"{total}{noun}" + (f" ({nonlethal} of it nonlethal)" if nonlethal else "")

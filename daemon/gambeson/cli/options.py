@@ -40,6 +40,9 @@ system = click.option(
     type=click.Choice(get_args(SystemName), case_sensitive=False),
     help="The game system of actors that do not say.",
 )
+against = click.option(
+    "--against", type=PATH, multiple=True, metavar="PATH...", help="The other side of an encounter."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object per line.")
 actor = click.option("--actor", metavar="NAME", help="Which actor: a name, or an id.")
 out_folder = click.option(
@@ -48,6 +51,20 @@ out_folder = click.option(
 data_path = click.option(
     "--data-path", type=PATH, metavar="DIR", help="Foundry's user data folder, if it is not found."
 )
+
+
+class TakesAgainst(click.Command):
+    """Gives `--against` all the paths that follow it, as a shell's `*.json` leaves them."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread, option = [], ""
+        for before, argument in zip(["", *args], args, strict=False):
+            if argument.startswith("-"):
+                option = argument.partition("=")[0]
+            elif option == "--against" and before != "--against":
+                spread.append("--against")
+            spread.append(argument)
+        return super().parse_args(ctx, spread)
 
 
 def settings_from(

@@ -107,7 +107,7 @@ def _progress(sources: list[Source], *, shown: bool) -> Iterator[Callable[[int],
     columns = (
         BarColumn(),
         MofNCompleteColumn(),
-        TextColumn("files, {instructions.fields[actors]} actors"),
+        TextColumn("files, {task.fields[actors]} actors"),
     )
     actors = 0
     with Progress(

@@ -76,7 +76,9 @@ def wrapped(lead: str, parts: Iterable[str], separator: str = " ") -> list[str]:
     return [lead + first, *(indent + line for line in rest)]
 
 
-def table(groups: Sequence[tuple[str, Sequence[str]]], rows: Sequence[Sequence[str]]) -> list[str]:
+def table(
+    groups: Sequence[tuple[str, Sequence[str]]], rows: Sequence[Sequence[str]], first: str = "Actor"
+) -> list[str]:
     """A column of names, then titled groups of columns. Names give way when room is short."""
     titles = [title for _, columns in groups for title in columns]
     sizes = [max(len(title), *(len(row[n]) for row in rows)) for n, title in enumerate(titles, 1)]
@@ -86,22 +88,29 @@ def table(groups: Sequence[tuple[str, Sequence[str]]], rows: Sequence[Sequence[s
         sizes[end - 1] += max(0, len(title) - span)
     firsts = {0, *ends}
     gaps = [" | " if n in firsts else "  " for n in range(len(titles))]
-    room = max(width() - sum(sizes) - sum(map(len, gaps)), 12)
-    names = [fitted(name, room) for name in ("Actor", *(row[0] for row in rows))]
+    # Prose is easier to read in short lines, but a table may use the whole terminal, or file.
+    room = max(
+        shutil.get_terminal_size((10_000, 1)).columns - 1 - sum(sizes) - sum(map(len, gaps)), 12
+    )
+    names = [fitted(name, room) for name in (first, *(row[0] for row in rows))]
     room = max(map(cells, names))
 
     def line(name: str, values: Sequence[str]) -> str:
         columns = (
             gap + value.rjust(size) for gap, value, size in zip(gaps, values, sizes, strict=True)
         )
-        return name + " " * (room - cells(name)) + "".join(columns)
+        return (name + " " * (room - cells(name)) + "".join(columns)).rstrip(" |")
 
     heading, start = " " * room, 0
     for title, columns in groups:
         span = sum(sizes[start : start + len(columns)]) + 2 * (len(columns) - 1)
         heading, start = f"{heading} | {title:<{span}}", start + len(columns)
     body = [line(name, row[1:]) for name, row in zip(names[1:], rows, strict=True)]
-    return [styled(heading.rstrip(), bold=True), styled(line(names[0], titles), bold=True), *body]
+    return [
+        styled(heading.rstrip(" |"), bold=True),
+        styled(line(names[0], titles), bold=True),
+        *body,
+    ]
 
 
 def shown(value: object) -> str:

@@ -23,8 +23,14 @@ _LEAD = 15
 
 
 class TableRow(NamedTuple):
+    name: str
     groups: tuple[tuple[str, tuple[str, ...]], ...]
     cells: list[str]
+
+
+class Note(NamedTuple):
+    name: str
+    content: Any
 
 
 class Explanation(NamedTuple):
@@ -47,8 +53,8 @@ def _fields(assessed: AssessedActor) -> dict[str, Any]:
 
 
 # JSON output is pure ASCII, which no console or PowerShell pipe can damage.
-def show_json(assessed: AssessedActor) -> str:
-    return json.dumps(_fields(assessed))
+def show_json(assessed: AssessedActor) -> Note:
+    return Note(assessed.assessment.document.title, json.dumps(_fields(assessed)))
 
 
 def diff_json(assessed: AssessedActor) -> str:
@@ -70,7 +76,8 @@ def table_row(assessed: AssessedActor) -> TableRow:
     if defenses.variant.columns:
         groups.append((defenses.variant.name, tuple(defenses.variant.columns.values())))
     values = [*standard.values(), *(defenses.values[key] for key in defenses.variant.columns)]
-    return TableRow(tuple(groups), [assessed.assessment.document.title, *map(shown, values)])
+    name = assessed.assessment.document.title
+    return TableRow(name, tuple(groups), [name, *map(shown, values)])
 
 
 def title(assessed: AssessedActor) -> str:

@@ -142,8 +142,10 @@ class OwnDefenses(Defenses):
         own = self._value_of(attacker, "attack_bonus")
         return self._base.bonus_of(attacker) if own is None else own
 
-    def critical_defense(self, attack: Attack, attacker: Creature | None) -> CriticalDefense | None:
-        check = self._base.critical_defense(attack, attacker)
+    def critical_defense(
+        self, attack: Attack, attacker: Creature | None, roll: int
+    ) -> CriticalDefense | None:
+        check = self._base.critical_defense(attack, attacker, roll)
         is_given = attack.base_attack_bonus is not None or attack.critical_feats is not None
         own = (
             self._value_of(attacker, "critical_dc_modifier") if attacker and not is_given else None
@@ -172,6 +174,10 @@ class OwnDefenses(Defenses):
     def limits(self) -> Limits:
         limits, own = self._base.limits, self._attack.get("converts")
         return limits._replace(converts=max(0, math.floor(own.number))) if own else limits
+
+    def is_armor_bypassed(self, hit: Hit) -> bool:
+        own = self._attack.get("reduction")
+        return self._base.is_armor_bypassed(hit) and not (own and own.number > 0)
 
     def resistance(self, energy: str, hit: Hit) -> float:
         return self._base.resistance(energy, hit)

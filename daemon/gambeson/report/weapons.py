@@ -1,20 +1,17 @@
-"""The attacks that the reader picks from, with their dice worked out as distributions."""
+"""The attacks that the reader picks from."""
 
-import math
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-
-import icepool  # type: ignore[import-untyped]
+from dataclasses import dataclass
+from math import prod
 
 from gambeson.errors import ConfigError
 from gambeson.model.attack import Attack, Damage
 from gambeson.model.words import word
-from gambeson.rules.hit import is_multiplied, kinds_of
+from gambeson.odds.blow import Blow
+from gambeson.odds.dice import parse_roll
 from gambeson.settings import ReportAttack
-from gambeson.vocabulary import damage_types, require_known
+from gambeson.vocabulary import require_known
 
-MOST_DAMAGE = 300
 MOST_COMBINATIONS = 20_000
 
 BUILT_IN = (
@@ -24,38 +21,19 @@ BUILT_IN = (
     ReportAttack("Giant's club", ("2d8+10 bludgeoning",), size="large"),
     ReportAttack("Adamantine axe", ("1d8+3 slashing",), multiplier=3, traits=("adamantine",)),
     ReportAttack("Swarm", ("2d6",), size="tiny", traits=("swarm",)),
+    ReportAttack("Dragon's bite", ("2d8+12 bludgeoning piercing slashing",), size="huge"),
 )
-
-_DICE = r"[0-9]{0,3}d[1-9][0-9]{0,2}"
-_NUMBER = r"[0-9]{1,3}"
-_PART = re.compile(
-    rf"\s*\+?((?:{_DICE}|{_NUMBER})(?:\s*\+\s*{_DICE}|\s*[+-]\s*{_NUMBER}){{0,9}})(\s+[a-z][^0-9]*)?\s*",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    """One part of the damage, as every amount that its dice can give."""
-
-    types: tuple[str, ...]
-    amounts: range
-    ways: tuple[int, ...]
-    """In how many ways the dice give each amount."""
 
 
 @dataclass(frozen=True, slots=True)
 class Weapon:
     definition: ReportAttack
-    attack: Attack = field(compare=False)
-    """Without its dice. Its `roll` is None if it needs no attack roll."""
-    normal: tuple[Part, ...] = field(compare=False)
-    critical: tuple[Part, ...] = field(compare=False)
+    blow: Blow
 
     @property
     def summary(self) -> str:
         """As a stat block would put it."""
-        given, attack = self.definition, self.attack
+        given, attack = self.definition, self.blow.attack
         threat = "20" if attack.threat == 20 else f"{attack.threat}\u201320"
         critical = f"critical {threat}/\u00d7{attack.multiplier}"
         facts = (
@@ -86,7 +64,7 @@ def weapon_of(given: ReportAttack) -> Weapon:
 
 
 def _weapon_of(given: ReportAttack) -> Weapon:
-    parts = [_parse(text) for text in given.damage]
+    rolls = tuple(map(parse_roll, given.damage))
     # A swarm hurts whatever it covers: it has no attack roll, and so no critical hit.
     is_swarm = "swarm" in map(word, given.traits)
     attack = Attack(
@@ -97,38 +75,13 @@ def _weapon_of(given: ReportAttack) -> Weapon:
         size=given.size,
         traits=given.traits,
     )
-    damage = tuple(Damage(0, types) for types, _ in parts)
-    require_known(Attack(damage=damage, traits=given.traits))
-    kinds = kinds_of(damage, given.traits)
-    critical = tuple(
-        _part(types, attack.multiplier @ die if is_multiplied(kind, kinds) else die)
-        for (types, die), kind in zip(parts, kinds, strict=True)
+    require_known(
+        Attack(damage=tuple(Damage(0, roll.types) for roll in rolls), traits=given.traits)
     )
-    if (count := math.prod(len(part.amounts) for part in critical)) > MOST_COMBINATIONS:
+    blow = Blow(attack, rolls)
+    if (count := prod(len(each.ways) for each in blow.critical.spreads)) > MOST_COMBINATIONS:
         raise ConfigError(
             f"on a critical hit its parts can fall in {count:,} combinations, and the limit is "
             f"{MOST_COMBINATIONS:,}; join parts of one type, or give a part as a plain number"
         )
-    return Weapon(given, attack, tuple(_part(types, die) for types, die in parts), critical)
-
-
-def _parse(text: str) -> tuple[tuple[str, ...], icepool.Die[int]]:
-    found = _PART.fullmatch(text)
-    if not found:
-        raise ConfigError(f"damage {text[:80]!r}: give dice and a type, as in '2d6+4 slashing'")
-    terms = re.findall(r"-?[0-9d]+", "".join(found[1].lower().split()))
-    pairs = (term.split("d") for term in terms if "d" in term)
-    dice = [(int(count or 1), int(sides)) for count, sides in pairs]
-    bonus = sum(int(term) for term in terms if "d" not in term)
-    highest = sum(count * sides for count, sides in dice)
-    if highest > MOST_DAMAGE or not 1 <= highest + bonus <= MOST_DAMAGE:
-        raise ConfigError(f"damage {text[:80]!r}: its highest roll must be from 1 to {MOST_DAMAGE}")
-    total = icepool.Die([bonus])
-    for count, sides in dice:
-        total += count @ icepool.d(sides)
-    return damage_types((found[2] or "").lower()), total
-
-
-def _part(types: tuple[str, ...], die: icepool.Die[int]) -> Part:
-    amounts = range(die.min_outcome(), die.max_outcome() + 1)
-    return Part(types, amounts, tuple(die.quantity(amount) for amount in amounts))
+    return Weapon(given, blow)

@@ -137,7 +137,9 @@ class Defenses(ABC):
         """What the attacker adds to its roll on this variant's scale, beyond the attack's bonus."""
         return 0
 
-    def critical_defense(self, attack: Attack, attacker: Creature | None) -> CriticalDefense | None:
+    def critical_defense(
+        self, attack: Attack, attacker: Creature | None, roll: int
+    ) -> CriticalDefense | None:
         """None where the attacker confirms a threat instead."""
         return None
 
@@ -158,6 +160,10 @@ class Defenses(ABC):
             elif not tally.lines:
                 tally.lines.append(Line(str(dr), dr.amount))
         return tally
+
+    def is_armor_bypassed(self, hit: Hit) -> bool:
+        """Whether the variant's own reduction, which the creature has, does nothing to this hit."""
+        return False
 
     def resistance(self, energy: str, hit: Hit) -> float:
         creature = self.creature

@@ -23,18 +23,13 @@ class Resolution:
 
 
 def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None) -> Resolution:
-    kind: AttackKind = "maneuver" if attack.maneuver else "touch" if attack.touch else "weapon"
-    label, number = defenses.against(kind, flat_footed=attack.flat_footed)
-    is_brilliant = kind == "weapon" and "brilliant energy" in map(word, attack.traits)
-    if is_brilliant and (lost := defenses.lost_to_brilliant_energy()):
-        label, number = f"{label} without armor and shield", number - lost
-    against = Against(label, number + attack.defense_modifier)
+    against = aim(defenses, attack)
     roll = _attack_roll(defenses, attack, attacker, against)
     outcome = Outcome(
         variant=defenses.variant.name,
         hit=roll.passed,
         against=against.value,
-        against_label=label,
+        against_label=against.label,
         damage=0,
         taken=0,
         steps=[],
@@ -51,9 +46,42 @@ def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None
             outcome.threat = True
             hit = hit_of(attack, attacker, critical=True)
             _critical_damage(resolution, defenses, hit, stands=True)
-        elif not attack.verdict and _threatens(attack, defenses.creature):
+        elif not attack.verdict and threatens(attack, defenses.creature, attack.roll):
             _resolve_threat(resolution, defenses, attack, attacker)
     return resolution
+
+
+def aim(defenses: Defenses, attack: Attack) -> Against:
+    """The number that the attack has to reach."""
+    kind: AttackKind = "maneuver" if attack.maneuver else "touch" if attack.touch else "weapon"
+    label, number = defenses.against(kind, flat_footed=attack.flat_footed)
+    is_brilliant = kind == "weapon" and "brilliant energy" in map(word, attack.traits)
+    if is_brilliant and (lost := defenses.lost_to_brilliant_energy()):
+        label, number = f"{label} without armor and shield", number - lost
+    return Against(label, number + attack.defense_modifier)
+
+
+def is_hit(roll: int, bonus: float, against: float) -> bool:
+    return roll == 20 or (roll > 1 and roll + bonus >= against)
+
+
+def threatens(attack: Attack, target: Creature, roll: int | None) -> bool:
+    can_threaten = attack.multiplier > 1 and not attack.maneuver and target.family == "d20"
+    return can_threaten and roll is not None and roll >= attack.threat
+
+
+def spared_criticals(target: Creature, hit: Hit) -> str | None:
+    """The trait that makes it so, if any."""
+    return protecting_trait(target, NO_CRITICALS, hit)
+
+
+def confirmation_needs(against: float, bonus: float) -> int:
+    return min(max(math.ceil(against - bonus), 2), 20)
+
+
+def defense_needs(defense: CriticalDefense) -> int:
+    """21 if no roll is enough."""
+    return min(max(math.ceil(sum([term.amount for term in defense.dc]) - defense.bonus), 1), 21)
 
 
 def _attack_roll(
@@ -65,16 +93,10 @@ def _attack_roll(
         return Step(Stage.NO_ROLL, passed=True)
     if attack.maneuver and defenses.creature.helpless:
         return Step(Stage.HELPLESS, passed=True)
-    if attack.roll in (1, 20):
-        return Step(Stage.NATURAL_ROLL, attack.roll, *against, passed=attack.roll == 20)
     bonus = attack.bonus + (defenses.bonus_of(attacker) if attacker else 0)
-    hits = attack.roll + bonus >= against.value
-    return Step(Stage.ATTACK_ROLL, attack.roll, *against, (Term("bonus", bonus),), hits)
-
-
-def _threatens(attack: Attack, target: Creature) -> bool:
-    can_threaten = attack.multiplier > 1 and not attack.maneuver and target.family == "d20"
-    return can_threaten and attack.roll is not None and attack.roll >= attack.threat
+    stage = Stage.NATURAL_ROLL if attack.roll in (1, 20) else Stage.ATTACK_ROLL
+    hits = is_hit(attack.roll, bonus, against.value)
+    return Step(stage, attack.roll, *against, (Term("bonus", bonus),), hits)
 
 
 def _resolve_threat(
@@ -82,12 +104,12 @@ def _resolve_threat(
 ) -> None:
     outcome, target = resolution.outcome, defenses.creature
     hit = hit_of(attack, attacker, critical=True)
-    if trait := protecting_trait(target, NO_CRITICALS, hit):
+    if trait := spared_criticals(target, hit):
         resolution.steps.append(Step(Stage.NO_THREAT, reason=trait))
         return
     outcome.threat = True
     outcome.fortification = defenses.fortification
-    if defense := defenses.critical_defense(attack, attacker):
+    if defense := defenses.critical_defense(attack, attacker, attack.roll or 0):
         stands = _defend(resolution, defense, attack.defense_roll)
     else:
         stands = _confirm(resolution, attack)
@@ -116,7 +138,7 @@ def _confirm(resolution: Resolution, attack: Attack) -> bool | None:
     """Whether the critical stands. None until the die is known."""
     outcome, roll = resolution.outcome, attack.confirmation_roll
     bonus = attack.bonus if attack.confirmation_bonus is None else attack.confirmation_bonus
-    needs = min(max(math.ceil(outcome.against - bonus), 2), 20)
+    needs = confirmation_needs(outcome.against, bonus)
     outcome.critical_check, outcome.critical_needs = "confirmation", needs
     outcome.critical_dc, outcome.critical_bonus = outcome.against, bonus
     against = (Term(outcome.against_label, outcome.against),)
@@ -130,7 +152,7 @@ def _confirm(resolution: Resolution, attack: Attack) -> bool | None:
 
 def _defend(resolution: Resolution, defense: CriticalDefense, roll: int | None) -> bool | None:
     outcome, dc = resolution.outcome, sum(term.amount for term in defense.dc)
-    needs = min(max(math.ceil(dc - defense.bonus), 1), 21)
+    needs = defense_needs(defense)
     outcome.critical_check, outcome.critical_needs = "defense", needs
     outcome.critical_dc, outcome.critical_bonus = dc, defense.bonus
     resolution.steps.append(Step(Stage.DEFENSE, defense.bonus, result=needs, terms=defense.dc))

@@ -109,11 +109,13 @@ class ArmorAsDR(Defenses):
             return Against("flat-footed Defense", self.values["flat_footed"])
         return Against("Defense", self.values["defense"])
 
-    def critical_defense(self, attack: Attack, attacker: Creature | None) -> CriticalDefense | None:
+    def critical_defense(
+        self, attack: Attack, attacker: Creature | None, roll: int
+    ) -> CriticalDefense | None:
         if self._options.criticals == "confirm":
             return None
         dc = (
-            Term("die", attack.roll or 0),
+            Term("die", roll),
             Term("attacker", _attackers_modifier(attack, attacker)),
             Term("size", max(0, attacker_size(attack, attacker) - self.creature.size)),
         )
@@ -135,6 +137,9 @@ class ArmorAsDR(Defenses):
             return armor + other
         lower, higher = sorted((other, armor), key=lambda each: each.value)
         return higher + lower.lost("by house rule, only the higher DR counts")
+
+    def is_armor_bypassed(self, hit: Hit) -> bool:
+        return self.values["dr_armor"] > 0 and not self._dr_against(hit).value
 
     def _dr_against(self, hit: Hit) -> Tally:
         left = max(0, self.values["dr_armor"])

@@ -1,0 +1,94 @@
+"""What a hit takes off a target, over every way in which the damage dice can fall."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import lru_cache, reduce
+from itertools import product
+from typing import NamedTuple
+
+from gambeson.errors import ActorError
+from gambeson.odds.blow import Falls
+from gambeson.odds.dice import Spread
+from gambeson.rules.damage import treat
+from gambeson.rules.defenses import Defenses
+from gambeson.rules.treatment import Pool, Stream, Treatment, treatments
+
+MOST_COMBINATIONS = 200_000
+
+
+class Harm(NamedTuple):
+    """Hit points lost to one hit, after every reduction."""
+
+    least: int
+    mean: float
+    most: int
+
+
+NO_HARM = Harm(0, 0, 0)
+_WHAT_IS_LEFT = Pool("", (Stream((0,), "", nonlethal=False, scalings=()),), reductions=())
+
+
+def expected(hit: float, critical: float, normal: Harm, worse: Harm) -> float:
+    """Of one attack, given its chances and what each sort of hit does."""
+    return (hit - critical) * normal.mean + critical * worse.mean
+
+
+def harm(defenses: Defenses, falls: Falls) -> Harm:
+    feeble = None
+    if falls.feeble:
+        feeble = max(treat(each, [1]).total for each in treatments(defenses, falls.feeble))
+    return _harm(treatments(defenses, falls.highest), falls.spreads, feeble)
+
+
+@lru_cache(maxsize=16384)
+def _harm(choices: tuple[Treatment, ...], spreads: tuple[Spread, ...], feeble: int | None) -> Harm:
+    """`feeble` is what a roll below 1 does."""
+
+    def best(amounts: Sequence[int]) -> int:
+        if feeble is not None and sum(amounts) < 1:
+            return feeble
+        return max(treat(each, amounts).total for each in choices)
+
+    is_entangled = len(choices) > 1 or feeble is not None
+    lost = _tally(best, spreads) if is_entangled else _pool_by_pool(choices[0], spreads)
+    mean = sum(amount * ways for amount, ways in lost.items()) / lost.total()
+    return Harm(min(lost), mean, max(lost))
+
+
+def _pool_by_pool(treatment: Treatment, spreads: tuple[Spread, ...]) -> Counter[int]:
+    """Each pool meets its own reduction, so their dice need not be tried together."""
+    total = reduce(_added, (_of_pool(pool, spreads) for pool in treatment.pools), Counter({0: 1}))
+    if not treatment.hardness:
+        return total
+    lost: Counter[int] = Counter()
+    for amount, ways in total.items():
+        lost[treat(treatment._replace(pools=(_WHAT_IS_LEFT,)), [amount]).total] += ways
+    return lost
+
+
+def _of_pool(pool: Pool, spreads: tuple[Spread, ...]) -> Counter[int]:
+    own = {place for stream in pool.streams for place in stream.parts}
+    alone = Treatment((pool,), hardness=0, is_hardness_ignored=False)
+    rolled = [spread if place in own else Spread(0, (1,)) for place, spread in enumerate(spreads)]
+    return _tally(lambda amounts: treat(alone, amounts).total, rolled)
+
+
+def _tally(taken: Callable[[Sequence[int]], int], spreads: Sequence[Spread]) -> Counter[int]:
+    if (count := math.prod(len(each.ways) for each in spreads)) > MOST_COMBINATIONS:
+        raise ActorError(
+            f"an attack's dice can fall in {count:,} combinations, and the limit for exact odds is "
+            f"{MOST_COMBINATIONS:,}"
+        )
+    amounts = product(*(range(each.least, each.most + 1) for each in spreads))
+    lost: Counter[int] = Counter()
+    for rolled, ways in zip(amounts, product(*(each.ways for each in spreads)), strict=True):
+        lost[taken(rolled)] += math.prod(ways)
+    return lost
+
+
+def _added(one: Counter[int], other: Counter[int]) -> Counter[int]:
+    total: Counter[int] = Counter()
+    for (amount, ways), (more, its_ways) in product(one.items(), other.items()):
+        total[amount + more] += ways * its_ways
+    return total
