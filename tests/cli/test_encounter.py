@@ -1,0 +1,195 @@
+"""Encounters, and `attack` with an actor's own weapons."""
+
+import json
+import math
+import random
+from dataclasses import replace
+from statistics import fmean, stdev
+
+import pytest
+
+from gambeson import Damage
+from gambeson.encounter import combatant, forecast
+from gambeson.rules.resolver import resolve
+from tests.report.support import assessed
+from tests.support.actors import case, item, levels, pf1, save, suit
+
+
+def weapon(name, formula, kind, bonus=0, *, extra="", plus=(), natural=False, enh=None, **ability):
+    """Its attack bonus is `bonus` and the base attack bonus. `plus` is not multiplied."""
+    action = {
+        "name": "Attack",
+        "actionType": "mwak",
+        "attackBonus": str(bonus),
+        "ability": ability,
+        "extraAttacks": {"type": extra},
+        "damage": {
+            "parts": [{"formula": formula, "types": [kind]}],
+            "nonCritParts": [{"formula": dice, "types": [each]} for dice, each in plus],
+        },
+    }
+    subtype = "natural" if natural else "weapon"
+    return item("attack", name, subType=subtype, enh=enh, proficient=True, actions=[action])
+
+
+def fighter(name, *items, level=1, hp=20, **fields):
+    return pf1(levels(level, hp=hp), *items, **fields) | {"name": name}
+
+
+# AC 16. Defense 10, DR 6/armor, critical defense +6.
+GUARD = fighter("Guard", suit("Chainmail", 6), weapon("Dagger", "1d4", "piercing"), hp=33)
+# AC 14. Defense 10, DR 4/armor. +5 with the sword, and +1 with each claw.
+BRUTE = fighter(
+    "Brute",
+    weapon("Sword", "1d8+3", "slashing", 4, critRange=19),
+    *[weapon("Claw", "1d4", "slashing", natural=True)] * 2,
+    natural=4,
+)
+
+
+def pair(cli, tmp_path, ours, theirs, *args):
+    paths = [save(tmp_path / f"{n}.json", each) for n, each in enumerate((ours, theirs))]
+    return cli("encounter", paths[0], "--against", paths[1], *args)
+
+
+def test_both_directions(cli, tmp_path):
+    """One line for each attacker and target, worked out here by hand."""
+    on_guard, on_brute = pair(cli, tmp_path, GUARD, BRUTE, "--json").rows
+    assert (on_guard["attacker"], on_guard["target"], on_guard["hp"]) == ("Brute", "Guard", 33)
+    # +5 hits AC 16 half of the time, and 1 in 20 is a critical: 9/20 x 7.5 + 1/20 x 15.
+    standard = on_guard["standard"]
+    assert (standard["attack"], standard["hit"]) == ("Sword +5", 0.5)
+    assert (standard["damage"], standard["rounds"]) == pytest.approx((4.125, 8))
+    # +1 hits Defense 10 on 9 or more. 1d4 never passes DR 4, and 2d4 does by 20/16.
+    # d20+4 fails DC 20 on 15 faces.
+    values = on_brute["values"]
+    assert (values["hit"], values["needs_a_critical"]) == (0.6, True)
+    assert values["damage"] == pytest.approx(1 / 20 * 15 / 20 * 20 / 16)
+
+
+def test_all_natural_attacks_are_made_together():
+    """They beat the best weapon where they add up to more, which armor may reverse."""
+    bites = [weapon(name, "4", "slashing", 20, natural=True, critMult=1) for name in "ABB"]
+    beast = fighter("Beast", weapon("Club", "10", "bludgeoning", 20, critMult=1), *bites)
+    attacker, target = (combatant(assessed(each)) for each in (beast, GUARD))
+    found = [forecast(attacker, target, name) for name in ("standard", "armor-as-dr")]
+    assert [each.attack for each in found] == ["A +21, B +21, B +21", "Club +21"]
+    assert [each.damage for each in found] == pytest.approx([0.95 * 12, 0.95 * 4])
+
+
+@pytest.mark.parametrize(
+    ("theirs", "remark"),
+    [
+        (fighter("Mage", weapon("Staff", "1d6", "bludgeoning", enh=1)), "bypassed"),
+        (fighter("Rat", weapon("Bite", "1d3", "piercing")), "cannot hurt"),
+        (fighter("Cat", weapon("Bite", "1d4", "piercing")), "crits only"),
+        (fighter("Cow"), "no attack"),
+        (case("ose-plate"), "other game"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_table_marks_what_matters(cli, tmp_path, theirs, remark):
+    """Within 80 columns."""
+    lines = pair(cli, tmp_path, GUARD, theirs).out.splitlines()
+    assert lines[2].startswith("Guard")
+    assert lines[2].endswith(remark)
+    assert max(map(len, lines)) < 80
+
+
+def test_against_takes_every_path_after_it(cli, tmp_path):
+    """As a shell leaves them for monsters/*.json. A side that fails is still an exit code of 2."""
+    guard, *others = (save(tmp_path / f"{n}.json", GUARD | {"name": str(n)}) for n in range(3))
+    done = cli("encounter", guard, "gone.json", "--against", *others, "--json", "--scope", "pcs")
+    assert [row["attacker"] + row["target"] for row in done.rows] == ["10", "01", "20", "02"]
+    assert done.code == 2
+    assert "--against MONSTERS" in cli("encounter", guard).err
+
+
+RIDERS = [("1d6", "fire"), ("2d6", "precision")]
+KEEN = {"critRange": 17, "critMult": 3, "enh": 1, "extra": "standard"}
+HERO = fighter("Hero", weapon("Blade", "1d10+4", "slashing", 3, plus=RIDERS, **KEEN), level=11)
+
+
+def one_round(dice, attacker, defenses):
+    def rolled(rolls):
+        sums = (sum(dice.randint(1, faces) for n, faces in r.dice for _ in range(n)) for r in rolls)
+        return tuple(Damage(total + r.bonus, r.types) for total, r in zip(sums, rolls, strict=True))
+
+    [(own, blow)] = attacker.attacks
+    attacks = (
+        replace(
+            blow.attack,
+            roll=dice.randint(1, 20),
+            bonus=bonus,
+            damage=rolled(own.damage),
+            critical_extra=rolled(own.critical_extra),
+            confirmation_roll=dice.randint(1, 20),
+            defense_roll=dice.randint(1, 20),
+            fortification_roll=dice.randint(1, 100),
+        )
+        for bonus in own.bonuses
+    )
+    return sum(resolve(defenses, each, attacker.creature).outcome.taken for each in attacks)
+
+
+@pytest.mark.parametrize(
+    ("target", "variant"),
+    [
+        ("knight", "armor-as-dr"),
+        ("werewolf", "dodge-parry"),
+        ("statue", "standard"),
+        ("ice-giant", "components"),
+        ("ghost", "armor-as-dr"),
+    ],
+)
+def test_a_simulation_agrees(target, variant):
+    """Seeded full attacks through the resolver come within four standard errors."""
+    attacker, defender = combatant(assessed(HERO)), combatant(assessed(case(target), variant))
+    dice = random.Random(target)
+    sample = [one_round(dice, attacker, defender.defenses[variant]) for _ in range(3000)]
+    exact = forecast(attacker, defender, variant).damage
+    assert exact > 0
+    assert abs(fmean(sample) - exact) < 4 * stdev(sample) / math.sqrt(len(sample))
+
+
+@pytest.fixture
+def attack(cli, tmp_path):
+    for actor in (GUARD, BRUTE, HERO):
+        save(tmp_path / f"{actor['name']}.json", actor)
+    return lambda by, *args: cli("attack", "Guard.json", "--attacker", f"{by}.json", *args)
+
+
+def test_the_best_attack_is_used_and_named(attack):
+    """With no --damage, the range and the mean: 1d8+3 less 6."""
+    [found] = attack("Brute", "--roll", 5, "--json").rows
+    assert found["steps"][:2] == [
+        "Brute attacks with Sword +5, its best against this target",
+        "Hit: 5 + 5 = 10 reaches Defense 10",
+    ]
+    assert (found["damage"], found["range"]) == (None, {"min": 0, "max": 5, "mean": 15 / 8})
+    assert "0 to 5 damage (1.9 on average)." in attack("Brute", "--roll", 5).out
+
+
+def test_with_an_attack(attack):
+    """It gives the bonus, threat, multiplier, enhancement and type, and what is typed beats it."""
+    [found] = attack("Hero", "--with", "bla", "--roll", 17, "--damage", 10, "--json").rows
+    assert (found["with"], found["damage"], found["critical_damage"]) == ("Blade", 10, 30)
+    assert "17 + 15" in found["steps"][1]
+    typed = ("--enhancement", 0, "--bonus", 0, "--threat", 20, "--damage", 10, "--json")
+    [found] = attack("Hero", "--with", "blade", "--roll", 17, *typed).rows
+    assert (found["damage"], found["threat"], "17 + 0" in found["steps"][1]) == (4, False, True)
+    assert "it has Sword, Claw" in attack("Brute", "--with", "axe").err
+
+
+def test_a_bonus_means_no_weapon(attack):
+    """So the attacker's magic sword does not bypass anything."""
+    [found] = attack("Hero", "--bonus", 0, "--damage", "10 slashing", "--json").rows
+    assert (found["with"], found["damage"]) == (None, 4)
+
+
+def test_typed_dice(cli, tmp_path):
+    """A critical rolls them again. 2d6 less 6 averages 56/36."""
+    args = ("--roll", 20, "--damage", "2d6 slashing", "--json")
+    [found] = cli("attack", save(tmp_path / "a.json", GUARD), *args).rows
+    assert json.dumps(found["range"]) == json.dumps({"min": 0, "max": 6, "mean": 56 / 36})
+    assert found["critical_range"]["max"] == 18
