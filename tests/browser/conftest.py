@@ -48,3 +48,23 @@ def set_table(
 @pytest.fixture
 def table(set_table: Callable[..., Table]) -> Table:
     return set_table()
+
+
+@pytest.fixture
+def open_report(browser, cli, tmp_path):
+    """Opens the command's page from disk. Any other request or any error fails the test."""
+    path, page = tmp_path / "report.html", browser.new_page(has_touch=True)
+    requests, errors = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", errors.append)
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+
+    def open_it(*arguments):
+        assert cli("report", *arguments).code == 0
+        page.goto(path.as_uri())
+        page.wait_for_selector("body.ready")
+        return page
+
+    yield open_it
+    page.close()
+    assert (set(requests), errors) == ({path.as_uri()}, [])

@@ -5,33 +5,8 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.report import NAMES, row
 from tests.support.actors import EXAMPLES, pf1, save, suit
-
-NAMES = ".actors tbody th button"
-
-
-@pytest.fixture
-def open_report(browser, cli, tmp_path):
-    """Opens the command's page from disk. Any other request or any error fails the test."""
-    path, page = tmp_path / "report.html", browser.new_page(has_touch=True)
-    requests, errors = [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", errors.append)
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-
-    def open_it(*arguments):
-        assert cli("report", *arguments).code == 0
-        page.goto(path.as_uri())
-        page.wait_for_selector("body.ready")
-        return page
-
-    yield open_it
-    page.close()
-    assert (requests, errors) == ([path.as_uri()], [])
-
-
-def row(page, table, name):
-    return page.locator(f"{table} tbody tr", has_text=name).first.locator("td")
 
 
 def plotted(page, chart, place, bonus):
@@ -97,7 +72,7 @@ def test_a_click_on_a_chart(open_report):
     page = open_report(EXAMPLES / "party" / "dwarf-cleric.json")
     chart = page.locator("#hit-chart")
     chart.click(position={"x": chart.bounding_box()["width"] - 15, "y": 50})
-    expect(page.locator("#bonus-shown")).to_have_text("+20")
+    expect(page.get_by_label("At attack bonus")).to_have_value("20")
 
 
 def test_a_mouse_drags_over_a_chart(open_report):

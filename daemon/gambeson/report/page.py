@@ -5,7 +5,9 @@ import math
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from decimal import ROUND_HALF_UP, Decimal
 from importlib.resources import files
+from itertools import count
 
 import jinja2
 import msgspec
@@ -38,6 +40,7 @@ def render(
     skipped: Sequence[str] = (),
 ) -> bytes:
     """The same actors give the same bytes."""
+    as_given = profiles
     profiles = sorted(profiles, key=lambda each: (not each.is_pc, each.name.casefold()))
     offered = [name for name in variants if any(name in each.exposures for each in profiles)]
     data = {
@@ -47,7 +50,11 @@ def render(
         },
         "families": _families(profiles),
         "weapons": [{"name": each.definition.name, "summary": each.summary} for each in weapons],
-        "actors": [msgspec.Raw(each.for_page) for each in profiles],
+        "actors": [
+            {"name": name, "hitPoints": each.hit_points, "figures": msgspec.Raw(each.for_page)}
+            for name, each in zip(_distinct_names(profiles), profiles, strict=True)
+        ],
+        "encounter": _encounter(as_given, profiles),
     }
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("gambeson.report", "assets"),
@@ -56,6 +63,7 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["decimal"] = _decimal
     page = environment.get_template("page.html.jinja").render(
         data,
         profiles=profiles,
@@ -69,6 +77,39 @@ def render(
         import_map={"imports": _modules()},
     )
     return page.encode()
+
+
+def _distinct_names(profiles: Sequence[Profile]) -> list[str]:
+    """Namesakes are told apart by their files, or else by a number."""
+    sources = Counter(name for name, _ in {(each.name, each.file) for each in profiles})
+    names = [
+        f"{each.name} ({each.file})" if sources[each.name] > 1 else each.name for each in profiles
+    ]
+    counts = Counter(names)
+    numbers = {name: count(1) for name in counts}
+
+    def numbered(name: str) -> str:
+        return next(free for n in numbers[name] if (free := f"{name} #{n}") not in counts)
+
+    return [numbered(name) if counts[name] > 1 else name for name in names]
+
+
+def _encounter(as_given: Sequence[Profile], shown: Sequence[Profile]) -> dict[str, object] | None:
+    """The party keeps the order in which it was read, because each opponent's duels have it."""
+    place = {id(each): index for index, each in enumerate(shown)}
+    opponents = [
+        {"actor": index, "duels": msgspec.Raw(each.duels)}
+        for index, each in enumerate(shown)
+        if each.duels
+    ]
+    party = [place[id(each)] for each in as_given if not each.duels]
+    return {"party": party, "opponents": opponents} if opponents else None
+
+
+def _decimal(damage: float) -> str:
+    """As the script rounds it, so that a finding leads to the same figure."""
+    shown = Decimal(f"{damage:.4f}").quantize(Decimal("0.01"), ROUND_HALF_UP)
+    return f"{shown:,}" if shown else "<0.01" if damage else "0"
 
 
 def _families(profiles: Sequence[Profile]) -> dict[str, dict[str, object]]:

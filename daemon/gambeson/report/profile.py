@@ -29,6 +29,7 @@ class Exposure:
 @dataclass(frozen=True, slots=True)
 class Profile:
     name: str
+    file: str
     is_pc: bool
     family: Family
     variant: str
@@ -39,6 +40,10 @@ class Profile:
     """By variant, then in the order of the weapons."""
     for_page: bytes
     """JSON for the page's script. Text is far smaller to keep and to send than the objects."""
+    hit_points: float | None = None
+    """Only in an encounter."""
+    duels: bytes | None = None
+    """An opponent's row of the grid, as JSON."""
 
 
 def profile(
@@ -58,15 +63,20 @@ def profile(
     is_exempt = creature.own_variant in all_defenses or (
         rules.scope == "pcs" and not creature.is_pc
     )
+    file = printable(file_name)
+    # A variant's own notes come with its numbers.
+    notes = [note for note in assessment.notes if note not in assessment.defenses.notes]
+    own_dr = all_defenses[STANDARD_RULES.name].own_reductions().dr
     for_page = {
-        "name": name,
-        "file": printable(file_name),
+        "file": file,
         "isPc": creature.is_pc,
         "family": creature.family,
         "keeps": in_play if is_exempt else None,
         "even": even,
         "firstBonus": bonuses.start,
-        "notes": creature.notes,
+        "ownDr": " and ".join(each.stat for each in own_dr) or None,
+        "notes": notes,
+        "gmNotes": assessment.gm_notes,
         "warnings": assessment.warnings,
         "under": {key: _under(all_defenses[key], all_odds[key]) for key in all_defenses},
     }
@@ -75,7 +85,9 @@ def profile(
         for key, by_weapon in all_odds.items()
     }
     encoded = msgspec.json.encode(for_page)
-    return Profile(name, creature.is_pc, creature.family, in_play, is_exempt, exposures, encoded)
+    return Profile(
+        name, file, creature.is_pc, creature.family, in_play, is_exempt, exposures, encoded
+    )
 
 
 def _immunity(against: Odds) -> Immunity:

@@ -7,7 +7,12 @@ import { element, plain, signed } from "report/display.js";
 export function breakdown(actor, variant) {
   const charts = element("button", { type: "button", className: "link" }, "Show its charts");
   charts.dataset.actor = actors.indexOf(actor);
-  const remarks = [...actor.warnings.map((text) => `Warning: ${text}`), ...actor.notes, ...actor.under[variant].notes];
+  const remarks = [
+    ...actor.warnings.map((text) => `Warning: ${text}`),
+    ...actor.notes,
+    ...actor.under[variant].notes,
+    ...actor.gmNotes.map((text) => `For the GM: ${text}`),
+  ];
   return element(
     "div",
     { className: "breakdown" },
@@ -16,7 +21,7 @@ export function breakdown(actor, variant) {
       element("div", { className: "entries" }, ...[...actor.under[name].entries, ...actor.under[name].protections].map(explained)),
     ]),
     remarks.length > 0 && element("ul", { className: "aside" }, ...remarks.map((text) => element("li", {}, text))),
-    element("p", { className: "aside" }, charts, " · From ", element("bdi", {}, actor.file)),
+    element("p", { className: "aside" }, charts, actor.file && " · From ", element("bdi", {}, actor.file)),
   );
 }
 

@@ -21,7 +21,7 @@
 
 /**
  * @typedef {object} Actor
- * @property {string} name
+ * @property {string} name No other actor on the page has it.
  * @property {string} file
  * @property {boolean} isPc
  * @property {string} family
@@ -29,8 +29,28 @@
  * @property {number} even The attack bonus of its even match.
  * @property {number} firstBonus
  * @property {string[]} notes
+ * @property {string[]} gmNotes
+ * @property {?string} ownDr
+ * @property {?number} hitPoints Only in an encounter.
  * @property {string[]} warnings
  * @property {Record<string, {entries: Entry[], protections: Entry[], notes: string[], odds: Odds[]}>} under By variant.
+ */
+
+/**
+ * @typedef {object} Forecast Of one attacker's full attack on one target.
+ * @property {string} attack In words.
+ * @property {number} hit The chance of its first attack.
+ * @property {number} damage
+ * @property {?number} rounds To drop the target. Null if it cannot hurt it.
+ * @property {boolean} isBypassed
+ * @property {boolean} needsACritical A normal hit deals nothing.
+ */
+
+/**
+ * @typedef {object} Encounter An actor is given by its place among the actors.
+ * @property {number[]} party
+ * @property {{actor: number, duels: Record<"incoming" | "outgoing", Record<string, ?Forecast>>[]}[]} opponents
+ *   A duel for each member of the party, and in it a forecast for each of the target's variants.
  */
 
 /**
@@ -38,7 +58,8 @@
  * @property {Record<string, {title: string, columns: Record<string, string>}>} variants
  * @property {Record<string, {choices: string[], first: string}>} families
  * @property {{name: string, summary: string}[]} weapons
- * @property {Actor[]} actors Characters first, then by name.
+ * @property {{name: string, hitPoints: ?number, figures: Omit<Actor, "name" | "hitPoints">}[]} actors Characters first, then by name.
+ * @property {?Encounter} encounter
  */
 
 /** @returns {Promise<Report>} */
@@ -47,4 +68,7 @@ function unpack() {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-export const { variants, families, weapons, actors } = await unpack();
+const report = await unpack();
+export const { variants, families, weapons, encounter } = report;
+/** @type {Actor[]} */
+export const actors = report.actors.map(({ figures, ...rest }) => ({ ...figures, ...rest }));

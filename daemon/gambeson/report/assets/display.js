@@ -45,6 +45,12 @@ export function decimal(value, digits = 2) {
 /** @param {number} chance @param {number} digits */
 export const percent = (chance, digits = 0) => `${decimal(chance * 100, digits)}%`;
 
+/** How long a target lasts. @param {?number} count */
+export function rounds(count) {
+  if (count === null) return "never";
+  return count >= 100 ? "100+" : decimal(count, 1).replace(/\.0$/, "");
+}
+
 /** -0.25 is a quarter less. @param {number} before @param {number} after */
 export const changeOf = (before, after) => (before === after ? 0 : after / before - 1);
 
