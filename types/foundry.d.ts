@@ -129,7 +129,7 @@ declare const game: {
   };
 };
 
-declare const canvas: { tokens?: { controlled: { document: TokenDocument }[] } };
+declare const canvas: { scene?: Scene | null; tokens?: { controlled: { document: TokenDocument }[] } };
 
 declare const ui: {
   chat?: { isAtBottom: boolean; scrollBottom(): void };

@@ -394,6 +394,18 @@ interface Refresh {
   uuids?: Array<string> | null;
 }
 
+interface ReportReply {
+  /** HTML. It holds every actor's numbers, so it is for a GM alone. */
+  page: string;
+}
+
+/** Event `report`: the page of `gambeson report --against`. */
+interface ReportRequest {
+  settings?: WorldSettings;
+  party: Array<LiveActor>;
+  opponents: Array<LiveActor>;
+}
+
 /** Event `role`, from the daemon: on connecting, and whenever any of it changes. */
 interface Role {
   writer: boolean;

@@ -7,6 +7,7 @@ interface Exchanges {
   derive: { request: DeriveRequest; reply: DeriveReply };
   attack: { request: AttackRequest; reply: AttackReply };
   rules: { request: RulesRequest; reply: RulesReply };
+  report: { request: ReportRequest; reply: ReportReply };
 }
 
 type Check = NonNullable<Outcome["pending"]>;
@@ -83,6 +84,7 @@ interface Services {
     request: Pick<RulesRequest, "choice" | "save">;
     answer: (RulesReply & { changes: string[] }) | { error: Failure } | null;
   };
+  report: { request: { sceneId?: string }; answer: ReportReply | { error: Failure } | null };
   resync: { request: {}; answer: boolean };
 }
 

@@ -13,7 +13,7 @@ import { keepOffer } from "./connection/offer.js";
 import { relay } from "./connection/relay.js";
 import { ControlWindow } from "./windows/control.js";
 import { renderPanel } from "./windows/panel.js";
-import { rules, RulesWindow } from "./windows/rules.js";
+import { report, rules, RulesWindow } from "./windows/rules.js";
 
 Hooks.once("init", () => {
   const named = (/** @type {string} */ key) => ({ name: `GAMBESON.${key}.Name`, hint: `GAMBESON.${key}.Hint` });
@@ -94,6 +94,7 @@ function followConnection() {
     resolve,
     act,
     rules,
+    report,
     resync: async (_, user) => {
       if (user.isGM) sync.refresh();
       return user.isGM && bridge.isWriter;

@@ -38,6 +38,14 @@ def test_a_failed_actor(cli, tmp_path):
     assert b"the command reported 1 error." in (tmp_path / "new" / "page.html").read_bytes()
 
 
+@pytest.mark.parametrize("sides", [(".", EXAMPLES), (EXAMPLES, ".")])
+def test_an_empty_side(cli, tmp_path, sides):
+    """An encounter needs both, so no page is written."""
+    done = cli("report", sides[0], "--against", sides[1])
+    assert (done.code, "no pf1 or ose actor was found" in done.err) == (2, True)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_no_actor(cli, tmp_path):
     """No page is written."""
     assert cli("report", ".").code == 2

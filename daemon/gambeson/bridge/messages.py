@@ -172,6 +172,19 @@ class RulesReply(Message):
     change: str | None = None
 
 
+class ReportRequest(Message):
+    """Event `report`: the page of `gambeson report --against`."""
+
+    settings: WorldSettings = WorldSettings()
+    party: list[LiveActor] = Field(max_length=BATCH_LIMIT)
+    opponents: list[LiveActor] = Field(max_length=BATCH_LIMIT)
+
+
+class ReportReply(Message):
+    page: str
+    """HTML. It holds every actor's numbers, so it is for a GM alone."""
+
+
 class ErrorReply(Message):
     """The reply to any request that fails as a whole."""
 

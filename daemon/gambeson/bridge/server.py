@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from socketio.exceptions import ConnectionRefusedError as SocketRefusedError
 
 from gambeson import __version__
-from gambeson.bridge import offer, requests, rules
+from gambeson.bridge import offer, report, requests, rules
 from gambeson.bridge.messages import (
     PROTOCOL,
     AttackRequest,
@@ -21,6 +21,7 @@ from gambeson.bridge.messages import (
     Hello,
     Problem,
     Refresh,
+    ReportRequest,
     Role,
     RulesRequest,
 )
@@ -155,7 +156,7 @@ class Bridge:
 
     async def _request(self, event: object, sid: str, data: Any = None, *_: object) -> Any:
         try:
-            reply = self._answer(event, sid, data)
+            reply = await self._answer(event, sid, data)
         except RefusedError as error:
             reply = ErrorReply(error=error.problem)
         except ValidationError as error:
@@ -167,7 +168,7 @@ class Bridge:
             reply = ErrorReply(error=Problem(code="internal", message="see the daemon's log"))
         return reply.model_dump()
 
-    def _answer(self, event: object, sid: str, data: Any) -> BaseModel:
+    async def _answer(self, event: object, sid: str, data: Any) -> BaseModel:
         hello = self._clients[sid]
         if event == "derive":
             if self._writer(hello.world) != sid:
@@ -181,7 +182,10 @@ class Bridge:
         if event == "rules":
             asked = RulesRequest.model_validate(data)
             return rules.answer(asked, hello, self.settings, dry_run=self._dry_run)
-        raise RefusedError("unknown_event", "the events are derive, attack and rules")
+        if event == "report":
+            sides = ReportRequest.model_validate(data)
+            return await asyncio.to_thread(report.answer, sides, hello, self.settings)
+        raise RefusedError("unknown_event", "the events are derive, attack, rules and report")
 
 
 async def _health(_: web.Request) -> web.Response:

@@ -1,12 +1,14 @@
 """The report command."""
 
 import os
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 import click
 
+from gambeson.assessment import Assessment
 from gambeson.cli import options
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import tell
@@ -15,45 +17,58 @@ from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.files.saving import require_room, save_own
 from gambeson.settings import Settings
 
-if TYPE_CHECKING:
-    from gambeson.report.profile import Profile
-    from gambeson.report.weapons import Weapon
+Row = TypeVar("Row")
 
 
-@click.command()
+@click.command(cls=options.TakesAgainst)
 @options.paths
+@options.against
 @options.rules
 @click.option(
     "--out", type=options.PATH, default="report.html", metavar="FILE", help="The page to write."
 )
-def report(paths: tuple[Path, ...], settings: Settings, out: Path) -> None:
+def report(paths: Sequence[Path], against: Sequence[Path], settings: Settings, out: Path) -> None:
     """A web page that shows whom each variant helps and hurts.
 
     The page is one file and works offline. It compares every variant that fits; --variant chooses
-    the one that it opens on.
+    the one that it opens on. With --against, it starts with what the two sides do to each other.
     """
-    from gambeson.report.page import objection, render
-    from gambeson.report.weapons import weapons_for
+    from gambeson.report.building import build
+    from gambeson.report.page import objection
 
-    weapons = weapons_for(settings.config.attacks)
     if os.path.isdir(out):  # noqa: PTH112  # Path.is_dir raises where this says no.
         raise ConfigError(f"--out {out} is not a file; give a name such as report.html")
     require_room(out, objection)
-    run = Run(paths, Instructions(settings, "read", partial(_profile, weapons, settings)))
-    if profiles := [result.row for result in run]:
-        skipped = [f"{Path(each.path).name}: {each.message}" for each in run.missed]
-        page = render(
-            profiles, weapons, settings.variants, failed=run.counts["failed"], skipped=skipped
-        )
+    sides = [_Files(each, settings) for each in (paths, against) if each]
+    if page := build(settings, *sides):
         try:
             save_own(out, page, objection)
         except OSError as error:
             raise ConfigError(f"--out {out}: {error.strerror}") from None
         tell(f"Wrote {out}. Open it in a web browser.")
-    run.finish()
+    # A side that fails ends the command, so it goes last.
+    for run in sorted((side.run for side in sides if side.run), key=_has_failed):
+        run.finish()
 
 
-def _profile(weapons: "tuple[Weapon, ...]", settings: Settings, found: AssessedActor) -> "Profile":
-    from gambeson.report.profile import profile
+class _Files:
+    def __init__(self, paths: Sequence[Path], settings: Settings) -> None:
+        self.run: Run | None = None
+        self.failed = 0
+        self.skipped: list[str] = []
+        self._paths, self._settings = paths, settings
 
-    return profile(found.assessment, found.path.name, weapons, settings.variants.values())
+    def read(self, present: Callable[[Assessment, str], Row]) -> list[Row]:
+        self.run = Run(self._paths, Instructions(self._settings, "read", partial(_row, present)))
+        rows = [result.row for result in self.run]
+        self.failed = self.run.counts["failed"]
+        self.skipped = [f"{Path(each.path).name}: {each.message}" for each in self.run.missed]
+        return rows
+
+
+def _row(present: Callable[[Assessment, str], Row], found: AssessedActor) -> Row:
+    return present(found.assessment, found.path.name)
+
+
+def _has_failed(run: Run) -> bool:
+    return bool(run.counts["failed"] or not run.counts["read"])

@@ -1,0 +1,88 @@
+"""From actors to the page, for the command and for the bridge."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol, TypeVar
+
+import msgspec
+
+from gambeson.assessment import Assessment
+from gambeson.encounter import Combatant, combatant, forecast
+from gambeson.report.page import render
+from gambeson.report.profile import Profile, profile
+from gambeson.report.weapons import Weapon, weapons_for
+from gambeson.settings import Settings
+
+Row = TypeVar("Row")
+
+
+class Side(Protocol):
+    """The party, or its opponents."""
+
+    @property
+    def failed(self) -> int:
+        """How many errors were reported elsewhere."""
+
+    @property
+    def skipped(self) -> Sequence[str]:
+        """Who was left out, and why."""
+
+    def read(self, present: Callable[[Assessment, str], Row]) -> list[Row]:
+        """Calls it with each actor and its file's name, perhaps in another process."""
+
+
+def build(settings: Settings, party: Side, opponents: Side | None = None) -> bytes | None:
+    """None if a side has no actor."""
+    presenter = _Presenter(settings, weapons_for(settings.config.attacks))
+    if opponents is None:
+        sides, profiles = [party], party.read(presenter.bystander)
+    else:
+        members = party.read(presenter.member)
+        fighters = [fighter for _, fighter in members]
+        met = opponents.read(partial(presenter.opponent, fighters)) if members else []
+        sides, profiles = [party, opponents], [each for each, _ in members if met] + met
+    if not profiles:
+        return None
+    failed = sum(side.failed for side in sides)
+    skipped = [reason for side in sides for reason in side.skipped]
+    return render(profiles, presenter.weapons, settings.variants, failed=failed, skipped=skipped)
+
+
+@dataclass(frozen=True, slots=True)
+class _Presenter:
+    settings: Settings
+    weapons: Sequence[Weapon]
+
+    def bystander(self, assessment: Assessment, file: str) -> Profile:
+        return profile(assessment, file, self.weapons, self.settings.variants.values())
+
+    def member(self, assessment: Assessment, file: str) -> tuple[Profile, Combatant]:
+        fighter = combatant(assessment, self.settings.variants.values())
+        warned = replace(assessment, warnings=assessment.warnings + fighter.warnings)
+        return replace(self.bystander(warned, file), hit_points=fighter.hit_points), fighter
+
+    def opponent(self, party: Sequence[Combatant], assessment: Assessment, file: str) -> Profile:
+        own, fighter = self.member(assessment, file)
+        duels = [
+            {"incoming": _forecasts(fighter, each), "outgoing": _forecasts(each, fighter)}
+            for each in party
+        ]
+        return replace(own, duels=msgspec.json.encode(duels))
+
+
+def _forecasts(attacker: Combatant, target: Combatant) -> dict[str, object]:
+    """By the target's variant."""
+    found = {variant: forecast(attacker, target, variant) for variant in target.defenses}
+    return {
+        variant: each
+        and {
+            "attack": each.attack,
+            "hit": each.hit,
+            "damage": each.damage,
+            "rounds": each.rounds,
+            "isBypassed": each.is_bypassed,
+            "needsACritical": each.needs_a_critical,
+        }
+        for variant, each in found.items()
+    }
