@@ -68,6 +68,10 @@ class Assessment:
     def arms(self) -> Arms:
         """Worked out at each call. Its warnings begin with the actor's name, as `warnings` do."""
         arms = self.system_actor.arms()
+        if arms.hit_points < 1:
+            arms.warnings.append(
+                f"Its hit points come to {arms.hit_points}. In Foundry, check them on its sheet."
+            )
         return replace(arms, warnings=[f"{self.document.title}: {each}" for each in arms.warnings])
 
     def derived(self) -> Derived:

@@ -43,6 +43,14 @@ class ActorAttack:
     """As `Attack.traits`: materials, alignments, `natural`, `nonlethal` and so on."""
     touch: bool = False
     on_the_sheet: OnTheSheet | None = None
+    later_damage: tuple[tuple[tuple[Roll, ...], tuple[Roll, ...]], ...] = ()
+    """For the second attack and so on, if they differ from the first. See `damage_of`."""
+
+    def damage_of(self, index: int) -> tuple[tuple[Roll, ...], tuple[Roll, ...]]:
+        """`damage` and `critical_extra` for the attack that has `bonuses[index]`."""
+        if index and self.later_damage:
+            return self.later_damage[index - 1]
+        return self.damage, self.critical_extra
 
 
 @dataclass(slots=True)

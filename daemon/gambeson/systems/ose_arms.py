@@ -1,7 +1,7 @@
 """The weapons and hit points of an Old-School Essentials actor."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 
 from gambeson.decoding import Number, Shape, decode, number
 from gambeson.errors import ActorError
@@ -41,7 +41,7 @@ class _Weapon(Shape):
     bonus: Number = None
     melee: bool | None = True
     missile: bool | None = None
-    pattern: str | None = None
+    pattern: str | None = "white"
     counter: _Counter | None = None
 
 
@@ -97,12 +97,13 @@ def _uses(weapon: _Weapon) -> int:
 
 def _routine(weapons: list[_Weapon]) -> list[_Weapon]:
     """Those of one pattern are used together. Of several patterns, the one with most attacks."""
-    attacks: Counter[str] = Counter()
+    patterns = defaultdict(list)
     for weapon in weapons:
-        if weapon.pattern != _NO_PATTERN:
-            attacks[weapon.pattern or "white"] += _uses(weapon)
-    best = max(attacks, key=attacks.__getitem__, default=None)
-    return [weapon for weapon in weapons if (weapon.pattern or "white") == best]
+        if weapon.damage and weapon.pattern != _NO_PATTERN:
+            # Whatever its pattern, a giant does not both swing a club and throw a boulder.
+            patterns[weapon.pattern, bool(weapon.missile)].append(weapon)
+    best = max(patterns.values(), key=lambda each: sum(map(_uses, each)), default=[])
+    return best if sum(map(_uses, best)) > 1 else []
 
 
 def _ways(weapon: _Weapon, creature: Creature, own: _Modifiers) -> list[tuple[str, float, float]]:

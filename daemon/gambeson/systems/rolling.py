@@ -1,6 +1,7 @@
 """Turns the formulas of attacks into dice, within limits, and tells the GM where that fails."""
 
 import math
+import re
 
 from gambeson.errors import FormulaError
 from gambeson.formula import Lookup
@@ -10,6 +11,8 @@ from gambeson.model.arms import ActorAttack
 MOST_ATTACKS = 100
 """In one full attack with one item."""
 MOST_MULTIPLIER = 20
+
+_LOST_NUMBER = re.compile(r"\bNaN\b")
 
 
 class Roller:
@@ -25,6 +28,9 @@ class Roller:
             return Rolled()
         text = str(formula)
         says = f'its {what} says "{text[:200]}{"..." * (len(text) > 200)}"'
+        text, lost = _LOST_NUMBER.subn("0", text)  # Importers write "2d6+NaN". The dice are right.
+        if lost:
+            self.warn(f'{says}, so 0 is used for the "NaN"')
         try:
             rolled = as_dice(text, self._lookup)
         except FormulaError as error:
@@ -48,8 +54,9 @@ class Roller:
         return min(count, limit)
 
     def is_within_limits(self, attack: ActorAttack) -> bool:
-        rolls = (*attack.damage, *attack.critical_extra)
-        if sum(abs(count) for roll in rolls for count, _ in roll.dice) <= 2 * MOST_DICE:
+        hits = [hit + extra for hit, extra in (attack.damage_of(0), *attack.later_damage)]
+        most = max(sum(abs(count) for roll in hit for count, _ in roll.dice) for hit in hits)
+        if most <= 2 * MOST_DICE:
             return True
         self.warn(f"one hit with it can roll more than {2 * MOST_DICE} dice, so it is left out")
         return False

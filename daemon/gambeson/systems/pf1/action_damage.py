@@ -40,32 +40,41 @@ class _Part(NamedTuple):
         return Roll(dice, math.floor(self.rolled.bonus) * times, self.types)
 
 
-def damage(fighter: Fighter, use: Use, roller: Roller, multiplier: int) -> Damage:
+def damage(
+    fighter: Fighter, use: Use, paths: dict[str, float], multiplier: int, index: int
+) -> Damage:
+    """Of one attack of the full attack, counted from 0. `paths` are the action's own."""
     stored = use.action.damage or Parts()
-    every, critical, once = (
-        [_part(each, roller) for each in parts or () if each]
-        for parts in (stored.parts, stored.crit_parts, stored.non_crit_parts)
-    )
-    if not every:
+    if not any(stored.parts or ()):
         return Damage()
-    by_occasion = {"normal": every, "crit": critical, "nonCrit": once}
-    for modifier in use.conditionals("damage"):
-        parts = by_occasion.get(modifier.critical or "")
-        if parts is not None and modifier.sub_target in ("allDamage", "attack_0"):
-            parts.append(_part(Part(modifier.formula, modifier.damage_type), roller))
-
-    targets = (
-        "damage",
-        *_TARGETS.get(use.action.action_type or "", ()),
-        *["ndamage"] * use.is_natural,
-    )
+    kind = use.action.action_type or ""
+    targets = ("damage", *_TARGETS.get(kind, ()), *["ndamage"] * use.is_natural)
     flat = Rolled((), _of_ability(fighter, use) - 2 * use.item.broken)
-    first = total(every[0].rolled, fighter.pool(targets, use.enhancement), flat)
-    every[0] = every[0]._replace(rolled=first)
+    added = total(fighter.pool(targets, use.enhancement), flat)
+    conditionals = [
+        each
+        for each in use.conditionals("damage")
+        if each.sub_target in ("allDamage", f"attack_{index}")
+    ]
+    own = {"ablMult": _share(use, use.action.ability or UsedAbilities()), "attackCount": index}
+
+    def parts(occasion: str, more: list[Part | list[Any] | None] | None, times: int) -> list[_Part]:
+        roller = fighter.roller(use.item, paths | own | {"critMult": times})
+        formulas = [each for each in (*(stored.parts or ()), *(more or ())) if each]
+        formulas += [
+            Part(each.formula, each.damage_type)
+            for each in conditionals
+            if each.critical in ("normal", occasion)
+        ]
+        first, *rest = (_part(each, roller) for each in formulas)
+        return [first._replace(rolled=total(first.rolled, added)), *rest]
+
+    hit = parts("nonCrit", stored.non_crit_parts, 1)
+    critical = parts("crit", stored.crit_parts, multiplier) if multiplier > 1 else []
     return Damage(
-        tuple(part.roll() for part in every + once),
-        tuple(part.roll(multiplier - 1) for part in every + critical if multiplier > 1),
-        tuple(sorted({each for part in every + once for each in part.ids})),
+        tuple(part.roll() for part in hit),
+        tuple(part.roll(multiplier - 1) for part in critical),
+        tuple(sorted({each for part in hit for each in part.ids})),
     )
 
 

@@ -122,7 +122,7 @@ class Favored(Shape):
 
 
 class ClassHealth(Shape):
-    hp: Number = None
+    hp: Number = 8
     favored: Favored | None = field(default=None, name="fc")
 
 

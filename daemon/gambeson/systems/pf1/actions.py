@@ -83,7 +83,7 @@ def uses_of(actor: Actor, warnings: list[str], *, is_swarm: bool) -> Iterator[Us
 
 
 def _attack_item(stored: Stored, data: WeaponData) -> Item:
-    subtype = data.sub_type or data.attack_type or "weapon"
+    subtype = data.sub_type or data.attack_type or ""
     return Item(stored, data, stored.title, stored.title, subtype, True, bool(data.broken))
 
 

@@ -38,14 +38,19 @@ def _attack(fighter: Fighter, use: Use) -> ActorAttack | None:
     paths["size"] = sheet.size + _conditional(use, "size", roller)
 
     threat, multiplier = _critical(use, roller)
-    dealt = damage(fighter, use, roller, multiplier)
+    bonuses = full_attack.bonuses(fighter, use, roller, paths) if use.rolls_to_hit else ()
+    varies = any(each.sub_target != "allDamage" for each in use.conditionals("damage"))
+    dealt, *later = (
+        damage(fighter, use, paths, multiplier, index)
+        for index in range(max(1, len(bonuses) * varies))
+    )
     item, facts, ammunition = _card_item(use), _card_action(use), _ammunition(fighter, use)
     traits = [*map(word, strike.traits(item, facts, ammunition))]
     traits += ["nonlethal"] * bool(action.nonlethal or reach(use.data.properties, "nnl"))
     attack = ActorAttack(
         item=use.item.name,
         action=action.name or "Attack",
-        bonuses=full_attack.bonuses(fighter, use, roller, paths) if use.rolls_to_hit else (),
+        bonuses=bonuses,
         threat=threat,
         multiplier=multiplier,
         damage=dealt.hit,
@@ -53,6 +58,7 @@ def _attack(fighter: Fighter, use: Use) -> ActorAttack | None:
         enhancement=strike.enhancement(facts, ammunition),
         traits=tuple(dict.fromkeys(traits + ["swarm"] * use.is_swarm)),
         touch=bool(action.touch),
+        later_damage=tuple((each.hit, each.critical_extra) for each in later),
         on_the_sheet=OnTheSheet(dealt.type_ids, use.enhancement),
     )
     return attack if roller.is_within_limits(attack) else None

@@ -1,6 +1,5 @@
 """What all of an actor's attacks share: its changes, its proficiencies and its final totals."""
 
-import math
 from collections.abc import Container
 from functools import cached_property
 
@@ -14,10 +13,10 @@ from gambeson.systems.pf1.changes import changes_to_attacks
 from gambeson.systems.pf1.check_penalty import penalty_of
 from gambeson.systems.pf1.formulas import Field
 from gambeson.systems.pf1.items import Item
-from gambeson.systems.pf1.roll_data import RollData
+from gambeson.systems.pf1.roll_data import AFTER_ALL, RollData
 from gambeson.systems.pf1.shapes import listed
-from gambeson.systems.pf1.sheet import Change, Sheet
-from gambeson.systems.pf1.tables import ABILITIES, V10
+from gambeson.systems.pf1.sheet import Sheet
+from gambeson.systems.pf1.tables import ABILITIES
 from gambeson.systems.rolling import Roller
 
 # Changes of any other type, known or not, add up.
@@ -25,7 +24,7 @@ _HIGHEST_ONLY = frozenset({
     "base", "enh", "haste", "inherent", "deflection", "morale", "luck", "sacred", "insight",
     "resist", "profane", "trait", "size", "competence", "alchemical",
 })  # fmt: skip
-_AFTER_ALL = Change("ffcmd", "untyped", 0, "", priority=-math.inf)
+_OLD_IDS = {"sim": "simple", "mar": "martial"}
 _ARMOR_PROFICIENCIES = {
     "lightArmor": "lgt", "mediumArmor": "med", "heavyArmor": "hvy", "towerShield": "twr",
 }  # fmt: skip
@@ -52,7 +51,7 @@ class Fighter:
         """Its formulas see final totals. `own` has the values of an action's own paths."""
         name = item.name if item else "A condition"
         field = Field(f"{name}: a formula", "open the item and put a number in its place")
-        data = RollData(self.sheet, item, field, _AFTER_ALL, self.warnings)
+        data = RollData(self.sheet, item, field, AFTER_ALL, self.warnings)
         return Roller(
             name, lambda path: own[path] if own and path in own else data(path), self.warnings
         )
@@ -102,10 +101,8 @@ class Fighter:
 
     @cached_property
     def _weapon_proficiencies(self) -> set[str]:
-        if self.actor.version < V10:
-            return set()
         stored = [
             item_data.fields(each.stored).get("weaponProf") for each in self.actor.active_items
         ]
         own = self._data.traits and self._data.traits.weapon_prof
-        return {name.lower() for name in listed([own, *stored])}
+        return {_OLD_IDS.get(name, name.lower()) for name in listed([own, *stored])}

@@ -1,5 +1,6 @@
 """The values of `@paths`, as far as the sheet has got."""
 
+import math
 from typing import Any
 
 from gambeson.decoding import number, reach
@@ -16,6 +17,9 @@ from gambeson.systems.pf1.other_totals import NotComputedError, other_value
 from gambeson.systems.pf1.shapes import PhysicalData
 from gambeson.systems.pf1.sheet import Change, Sheet
 from gambeson.systems.pf1.tables import ABILITIES, V10
+
+AFTER_ALL = Change("ffcmd", "untyped", 0, "", priority=-math.inf)
+"""The turn of a formula that sees final totals."""
 
 _BUCKETS = {"normal": "aac", "shield": "sac", "natural": "nac"}
 _BUCKET_PARTS = {"base": "base", "enhancement": "enh"}
@@ -81,7 +85,8 @@ class RollData:
             case "base":
                 return sheet.base(ability)
             case "baseMod":  # It is worked out after the last change.
-                return 0
+                is_known = self._turn is AFTER_ALL and sheet.total(ability) is not None
+                return (sheet.base(ability) - 10) // 2 if is_known else 0
             case "penalty":
                 return sheet.penalty(ability)
             case "value":
