@@ -76,6 +76,14 @@ def test_the_readers_variant(open_encounter):
     expect(page.locator("#threats")).not_to_contain_text("Knight cannot be hurt")
 
 
+def test_like_findings(open_encounter):
+    """Characters of whom the same is true share a line."""
+    page = open_encounter(GIANT, party=(KNIGHT, KNIGHT | {"name": "Squire"}))
+    expect(page.locator("#threats")).to_contain_text(
+        "Knight, Squire have their armor bypassed by 1"
+    )
+
+
 def test_pairs_without_a_forecast(open_encounter):
     """An unarmed opponent and one of another game are said to be so, and count in no finding."""
     troll = ose(kind="monster") | {"name": "Troll"}

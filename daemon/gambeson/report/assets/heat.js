@@ -52,7 +52,7 @@ export class HeatMap {
 }
 
 /** @param {Pair[]} pairs With one target. */
-const hitPoints = ([{ target }]) => small(`${target.hitPoints} hp`, target.ownDr && `, DR ${target.ownDr}`);
+const hitPoints = ([{ target }]) => small(`${target.hitPoints} hp`, target.ownDr && `, own DR ${target.ownDr}`);
 
 /** The best full attack can differ from one target to the next. @param {Pair[]} pairs With one attacker. */
 const attacks = (pairs) => small([...new Set(pairs.flatMap(({ now }) => now?.attack ?? []))].join("; or "));

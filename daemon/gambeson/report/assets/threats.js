@@ -8,10 +8,10 @@ import { compare } from "report/listing.js";
 /** More names than these are folded away. */
 const FEW = 4;
 
-/** @param {{name: string}} actor */
-const nameOf = ({ name }) => element("bdi", {}, name);
-/** @param {{name: string}} actor */
-const lead = (actor) => element("strong", {}, nameOf(actor));
+/** @param {...{name: string}} actors */
+const namesOf = (...actors) => actors.flatMap(({ name }) => [", ", element("bdi", {}, name)]).slice(1);
+/** @param {...{name: string}} actors */
+const lead = (...actors) => element("strong", {}, ...namesOf(...actors));
 
 /** @param {import("./encounter.js").Row[]} incoming @param {import("./encounter.js").Row[]} outgoing */
 export function threats(incoming, outgoing) {
@@ -21,19 +21,19 @@ export function threats(incoming, outgoing) {
   return [
     card("Drops soonest", "No opponent can hurt the party.", soonest(suffered)),
     card("Armor bypassed", "Nobody's armor is bypassed.", [
-      ...suffered.map((pairs) => counted(pairs, isBypassed, "target", "has its armor bypassed by")),
-      ...dealt.map((pairs) => counted(pairs, isBypassed, "attacker", "bypasses the armor of")),
+      ...counted(suffered, isBypassed, "target", ["has its armor bypassed by", "have their armor bypassed by"]),
+      ...counted(dealt, isBypassed, "attacker", ["bypasses the armor of", "bypass the armor of"]),
     ]),
     card("Cannot hurt", "Whoever has an attack can hurt every target.", [
-      ...suffered.map((pairs) => counted(pairs, isHarmless, "target", "cannot be hurt by")),
-      ...dealt.map((pairs) => counted(pairs, isHarmless, "attacker", "cannot hurt")),
+      ...counted(suffered, isHarmless, "target", ["cannot be hurt by"]),
+      ...counted(dealt, isHarmless, "attacker", ["cannot hurt"]),
     ]),
   ];
 }
 
-/** @param {string} heading @param {string} otherwise @param {(HTMLElement | null)[]} lines */
+/** @param {string} heading @param {string} otherwise @param {HTMLElement[]} lines */
 function card(heading, otherwise, lines) {
-  const nobody = !lines.some(Boolean) && element("p", { className: "nobody" }, otherwise);
+  const nobody = lines.length === 0 && element("p", { className: "nobody" }, otherwise);
   return element("article", { className: "finding" }, element("h4", {}, heading), ...lines, nobody);
 }
 
@@ -43,21 +43,29 @@ function soonest(byMember) {
   const worst = byMember.flatMap((pairs) => pairs.filter(({ now }) => now && now.rounds !== null).sort(sooner).slice(0, 1));
   return worst.sort(sooner).map(({ attacker, target, standard, now }) => {
     const time = `${rounds(now.rounds)} ${rounds(now.rounds) === "1" ? "round" : "rounds"}`;
-    return element("p", {}, lead(target), ` in ${time}, to `, nameOf(attacker), ` (standard ${rounds(standard.rounds)}).`);
+    return element("p", {}, lead(target), ` in ${time}, to `, ...namesOf(attacker), ` (standard ${rounds(standard.rounds)}).`);
   });
 }
 
 /**
- * @param {Pair[]} pairs Of one member.
+ * Members of whom the same is true share a line.
+ * @param {Pair[][]} byMember
  * @param {(pair: Pair) => boolean} counts
- * @param {"attacker" | "target"} role The member's.
- * @param {string} verb
+ * @param {"attacker" | "target"} role The members'.
+ * @param {string[]} verbs For one member, and for several if that differs.
  */
-function counted(pairs, counts, role, verb) {
-  const opponents = pairs.filter(counts).map((pair) => (role === "target" ? pair.attacker : pair.target));
-  if (opponents.length === 0) return null;
-  const summary = [lead(pairs[0][role]), ` ${verb} ${opponents.length.toLocaleString("en")} of ${pairs.length.toLocaleString("en")}`];
-  const names = opponents.sort((a, b) => compare(a.name, b.name)).flatMap((each) => [", ", nameOf(each)]).slice(1);
-  if (opponents.length <= FEW) return element("p", {}, ...summary, ": ", ...names, ".");
-  return element("details", {}, element("summary", {}, ...summary), ...names);
+function counted(byMember, counts, role, [singular, plural = singular]) {
+  const alike = new Map();
+  for (const pairs of byMember.filter((each) => each.some(counts))) {
+    const key = pairs.map((pair) => Number(Boolean(counts(pair)))).join("");
+    alike.set(key, [...(alike.get(key) ?? []), pairs]);
+  }
+  return [...alike.values()].map((group) => {
+    const opponents = group[0].filter(counts).map((pair) => (role === "target" ? pair.attacker : pair.target));
+    const share = [opponents, group[0]].map(({ length }) => length.toLocaleString("en")).join(" of ");
+    const summary = [lead(...group.map(([pair]) => pair[role])), ` ${group.length > 1 ? plural : singular} ${share}`];
+    const names = namesOf(...opponents.sort((a, b) => compare(a.name, b.name)));
+    if (opponents.length <= FEW) return element("p", {}, ...summary, ": ", ...names, ".");
+    return element("details", {}, element("summary", {}, ...summary), ...names);
+  });
 }
