@@ -69,12 +69,41 @@ def test_both_directions(cli, tmp_path):
 
 def test_all_natural_attacks_are_made_together():
     """They beat the best weapon where they add up to more, which armor may reverse."""
-    bites = [weapon(name, "4", "slashing", 20, natural=True, critMult=1) for name in "ABB"]
+    names = ("Bite", "Claw", "Claw")
+    bites = [weapon(name, "4", "slashing", 20, natural=True, critMult=1) for name in names]
     beast = fighter("Beast", weapon("Club", "10", "bludgeoning", 20, critMult=1), *bites)
     attacker, target = (combatant(assessed(each)) for each in (beast, GUARD))
     found = [forecast(attacker, target, name) for name in ("standard", "armor-as-dr")]
-    assert [each.attack for each in found] == ["A +21, B +21, B +21", "Club +21"]
+    assert [each.attack for each in found] == ["Bite +21, Claw +21, Claw +21", "Club +21"]
     assert [each.damage for each in found] == pytest.approx([0.95 * 12, 0.95 * 4])
+
+
+def test_an_attack_that_is_listed_twice_is_made_once():
+    """Stat blocks list a bite alone, and again beside a weapon."""
+    listed = [("Bite", 0), ("Bite", 5), ("Gore", 2), ("Gore", 2), ("Claw", 3), ("Claw", -2)]
+    beast = fighter(
+        "Beast", *(weapon(name, "4", "slashing", n, natural=True) for name, n in listed)
+    )
+    found = forecast(combatant(assessed(beast)), combatant(assessed(GUARD)), "standard")
+    assert found.attack == "Bite +6, Gore +3, Claw +4"
+
+
+def test_damage_that_only_the_first_attack_has():
+    """Two attacks hit 19 times in 20, for 10 + 5 and for 10."""
+    lance = weapon("Lance", "10", "piercing", 30, extra="standard", critMult=1)
+    charge = {"formula": "5", "target": "damage", "subTarget": "attack_0", "critical": "normal"}
+    lance["system"]["actions"][0]["conditionals"] = [{"default": True, "modifiers": [charge]}]
+    attacker, target = (combatant(assessed(each)) for each in (fighter("A", lance, level=6), GUARD))
+    assert forecast(attacker, target, "standard").damage == pytest.approx(0.95 * 25)
+
+
+def test_dice_past_the_limit_are_left_out_at_once(cli, tmp_path):
+    """The warning names the actor once."""
+    titan = fighter("Titan", weapon("Moon", "150d100", "bludgeoning"))
+    done = pair(cli, tmp_path, GUARD, titan)
+    assert done.out.splitlines()[2].endswith("no attack")
+    assert "more than 2,400" in done.err
+    assert done.err.count("Titan") == 1
 
 
 @pytest.mark.parametrize(
@@ -115,7 +144,7 @@ def one_round(dice, attacker, defenses):
         sums = (sum(dice.randint(1, faces) for n, faces in r.dice for _ in range(n)) for r in rolls)
         return tuple(Damage(total + r.bonus, r.types) for total, r in zip(sums, rolls, strict=True))
 
-    [(own, blow)] = attacker.attacks
+    [(own, blow, _)] = attacker.attacks
     attacks = (
         replace(
             blow.attack,

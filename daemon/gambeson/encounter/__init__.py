@@ -1,11 +1,12 @@
 """What one actor's real attacks do to another."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import NamedTuple
 
 from gambeson.assessment import Assessment
+from gambeson.errors import ActorError
 from gambeson.model.arms import ActorAttack
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
@@ -15,10 +16,14 @@ from gambeson.odds.harm import NO_HARM, expected, harm
 from gambeson.rules.defenses import Defenses, Variant
 from gambeson.variants.standard import STANDARD_RULES
 
+_PAIRED = frozenset({"claw", "hoof", "pincer", "slam", "talon", "tentacle", "wing"})
+
 
 class Weapon(NamedTuple):
     attack: ActorAttack
     blow: Blow
+    later: tuple[Blow, ...]
+    """The second attack and so on, if their damage differs from the first's."""
 
     @property
     def words(self) -> str:
@@ -77,11 +82,11 @@ def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Comba
         name=assessment.document.title,
         is_pc=creature.is_pc,
         hit_points=arms.hit_points,
-        attacks=[Weapon(each, _blow(each, attacker)) for each in arms.attacks],
+        attacks=[_weapon(each, attacker) for each in arms.attacks],
         creature=creature,
         variant=in_play.variant.name,
         defenses=defenses | {in_play.variant.name: in_play},
-        warnings=[f"{assessment.document.title}: {each}" for each in arms.warnings],
+        warnings=arms.warnings,
     )
 
 
@@ -91,7 +96,10 @@ def forecast(attacker: Combatant, target: Combatant, variant: str) -> Forecast |
     if not armed or attacker.creature.family != target.creature.family:
         return None
     defenses = target.defenses[variant]
-    yields = [_yield(each, defenses) for each in armed]
+    try:
+        yields = [_yield(each, defenses) for each in armed]
+    except ActorError as error:
+        raise ActorError(f"{attacker.name} against {target.name}: {error}") from error
     natural = _natural_attacks(yields)
     routines = [[each] for each in yields if "natural" not in each.weapon.attack.traits]
     best = max(filter(None, (*routines, natural)), key=_merit)
@@ -113,7 +121,7 @@ def best_attack(attacker: Combatant, defenses: Defenses) -> Weapon | None:
     return best.weapon if best else None
 
 
-def _blow(attack: ActorAttack, attacker: Creature) -> Blow:
+def _weapon(attack: ActorAttack, attacker: Creature) -> Weapon:
     facts = Attack(
         roll=20 if attack.bonuses else None,
         bonus=attack.bonuses[0] if attack.bonuses else 0,
@@ -123,28 +131,37 @@ def _blow(attack: ActorAttack, attacker: Creature) -> Blow:
         traits=attack.traits,
         touch=attack.touch,
     )
-    return Blow(facts, attack.damage, attack.critical_extra, attacker)
+    first, *later = (
+        Blow(facts, *attack.damage_of(index), attacker)
+        for index in range(1 + len(attack.later_damage))
+    )
+    return Weapon(attack, first, tuple(later))
 
 
 def _yield(weapon: Weapon, defenses: Defenses) -> _Yield:
     blow = weapon.blow
     hit, critical = chances(defenses, blow, weapon.attack.bonuses or (0,), blow.attacker)
-    normal = harm(defenses, blow.normal)
-    worse = harm(defenses, blow.critical) if any(critical) else NO_HARM
-    each = [expected(*pair, normal, worse) for pair in zip(hit, critical, strict=True)]
-    return _Yield(weapon, hit[0], sum(each), each[0], normal.most > 0)
+    harms = [
+        (harm(defenses, each.normal), harm(defenses, each.critical) if any(critical) else NO_HARM)
+        for each in (blow, *weapon.later)
+    ]
+    damage = [expected(h, c, *pair) for h, c, pair in zip(hit, critical, cycle(harms))]
+    hurts_normally = any(normal.most for normal, _ in harms)
+    return _Yield(weapon, hit[0], sum(damage), damage[0], hurts_normally)
 
 
 def _natural_attacks(yields: list[_Yield]) -> list[_Yield]:
-    """Of one item's several actions only the best is used. Two items of one name are both."""
-    seen: Counter[tuple[str, str]] = Counter()
-    by_item: dict[tuple[str, int], list[_Yield]] = {}
+    """Each name once, at its best: a stat block lists a bite again for each of its routines."""
+    by_name: dict[str, list[_Yield]] = {}
     for each in yields:
-        attack = each.weapon.attack
-        if "natural" in attack.traits:
-            seen[attack.item, attack.action] += 1
-            by_item.setdefault((attack.item, seen[attack.item, attack.action]), []).append(each)
-    return [max(actions, key=lambda each: each.damage) for actions in by_item.values()]
+        if "natural" in each.weapon.attack.traits:
+            by_name.setdefault(each.weapon.attack.item.casefold(), []).append(each)
+    routine = []
+    for name, ways in by_name.items():
+        best = max(ways, key=lambda each: each.damage)
+        twins = [each for each in ways if each.weapon.attack == best.weapon.attack]
+        routine += twins if name in _PAIRED else [best]
+    return routine
 
 
 def _merit(routine: list[_Yield]) -> tuple[float, float]:

@@ -5,12 +5,14 @@ import re
 
 from gambeson.errors import FormulaError
 from gambeson.formula import Lookup
-from gambeson.formula.rolls import MOST_DICE, Rolled, as_dice
+from gambeson.formula.rolls import Rolled, as_dice
 from gambeson.model.arms import ActorAttack
 
 MOST_ATTACKS = 100
 """In one full attack with one item."""
 MOST_MULTIPLIER = 20
+MOST_ROLLED = 2400
+"""By the dice of one hit. Exact odds take time by the square of it."""
 
 _LOST_NUMBER = re.compile(r"\bNaN\b")
 
@@ -55,10 +57,12 @@ class Roller:
 
     def is_within_limits(self, attack: ActorAttack) -> bool:
         hits = [hit + extra for hit, extra in (attack.damage_of(0), *attack.later_damage)]
-        most = max(sum(abs(count) for roll in hit for count, _ in roll.dice) for hit in hits)
-        if most <= 2 * MOST_DICE:
+        most = max(
+            sum(abs(count) * faces for roll in hit for count, faces in roll.dice) for hit in hits
+        )
+        if most <= MOST_ROLLED:
             return True
-        self.warn(f"one hit with it can roll more than {2 * MOST_DICE} dice, so it is left out")
+        self.warn(f"the dice of one hit can roll more than {MOST_ROLLED:,}, so it is left out")
         return False
 
     def warn(self, problem: str) -> None:
