@@ -34,6 +34,8 @@ def main() -> None:
     run(shutil.which("npm"), "install", "--no-audit", "--no-fund")
     if not shutil.which("chromium") and not install_with_apt("chromium"):
         run(PYTHON, "-m", "playwright", "install", "--with-deps", "chromium")
+    if not shutil.which("pdftotext"):
+        install_with_apt("poppler-utils")
     # Many tests wait more than they work, and the slow ones lie together.
     run(PYTHON, "-m", "pytest", "--numprocesses=3", "--dist=worksteal", *sys.argv[1:])
 

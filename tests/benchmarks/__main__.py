@@ -11,6 +11,7 @@ from tests.benchmarks.inputs import Inputs
 
 GROUPS = {
     "batch": batch.ratios,
+    "encounter": batch.encounter,
     "start": batch.start_up,
     "memory": batch.memory,
     "live": live.ratios,

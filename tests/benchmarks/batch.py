@@ -4,6 +4,7 @@ import shutil
 import sys
 
 from tests.benchmarks.timing import GAMBESON, medians, peak_megabytes, row
+from tests.support.actors import ROOT
 from tests.support.packs import CLI
 
 LOAD = """
@@ -44,6 +45,13 @@ def ratios(inputs):
     times = medians(inputs, [GAMBESON, "show", "--json", pack], fvtt, runs=1, before=clear)
     yield row("show --json, LevelDB pack of 5,000", *times, 0.5)
     clear()
+
+
+def encounter(inputs):
+    files = inputs.files(2400)
+    against = [GAMBESON, "encounter", "--json", ROOT / "examples" / "party", "--against", files]
+    times = medians(inputs, against, [GAMBESON, "show", "--json", files], runs=1)
+    yield row("encounter --json, 4 against 2,400", *times, 10)
 
 
 def start_up(inputs):
