@@ -7,8 +7,6 @@ import { actorAt, tokenAt } from "../common/world.js";
 const PHYSICAL = ["bludgeoning", "piercing", "slashing"];
 const NO_TYPE = ["untyped", "precision", "nonlethal"];
 const SIZES = ["", "", "", "", "", "large", "huge", "gargantuan", "colossal"];
-/** @type {Record<string, string>} where pf1's id is not the rulebook's word */
-const WORDS = { alchemicalsilver: "silver", electric: "electricity" };
 
 /**
  * @param {Place} place
@@ -73,8 +71,7 @@ function strikesAs({ action, item }, ammunition, parts, attacker) {
   ].map(word));
 }
 
-/** @param {string} text */
+/** @param {string} text one of pf1's ids or the rulebook's words. pf1 has several sorts of silver. */
 function word(text) {
-  const plain = text.toLowerCase().replace(/[^a-z\d]/g, "");
-  return WORDS[plain] ?? plain;
+  return text.toLowerCase().replace(/[^a-z\d]/g, "").replace(/.+silver$/, "silver").replace(/^electric$/, "electricity");
 }
