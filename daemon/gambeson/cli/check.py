@@ -25,7 +25,7 @@ def check(paths: Sequence[Path], settings: Settings, as_json: bool) -> None:
     listed = [result.row for result in run if result.warnings]
     for row in listed:
         if as_json:
-            sys.stdout.write(f"{row}\n")
+            sys.stdout.write(f"{row.content}\n")
         else:
             say(row)
     counts = run.counts
