@@ -1,21 +1,13 @@
 """Characters whose numbers come from pf1's own code. Their licences keep them out of here."""
 
-import json
-import os
 from dataclasses import asdict
-from pathlib import Path
 
 import pytest
 
 from gambeson import derive, foundry_totals
-from tests.support.actors import ROOT
+from tests.support.truth import truth_rows
 
-FILE = Path(os.environ.get("GAMBESON_TRUTH", ROOT.parent / "shared" / "truth")) / "defenses.jsonl"
-if not FILE.is_file():
-    reason = "pf1's own figures are absent; GAMBESON_TRUTH can name their folder"
-    pytest.skip(reason, allow_module_level=True)
-
-ROWS = [json.loads(line) for line in FILE.read_bytes().splitlines()]
+ROWS = truth_rows("defenses.jsonl")
 SIZES = ["fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"]
 
 

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from tests.browser.outcomes import outcomes
 from tests.browser.standin.world import expand, merge
 from tests.support.actors import item, pf1
-from tests.test_truth import FILE, ROWS
+from tests.support.truth import TRUTH, truth_rows
 
-PREPARED = [row for row in ROWS if "prepared" in row]
+PREPARED = [row for row in truth_rows("defenses.jsonl") if "prepared" in row]
 OTHER_AC = {"attributes.ac.normal.total": 77}
 WEAPON, SPELL, FEAT = {"type": "weapon"}, {"type": "spell"}, {"type": "feat"}
 
@@ -35,7 +35,7 @@ def revived(roll):
 
 def play(table, name, target, source=None, attacker=None, **action):
     """Posts a real message, aimed at our token. It holds no item or action, so we give those."""
-    file = FILE.parent / "messages" / f"{name}.json"
+    file = TRUTH / "messages" / f"{name}.json"
     if not file.is_file():
         pytest.skip("pf1's own messages are absent; GAMBESON_TRUTH can name the folder above them")
     message = json.loads(file.read_bytes())
