@@ -1,21 +1,9 @@
 """Attacks and hit points from pf1's own code. Their licences keep them out of here."""
 
-import json
-import os
 from pathlib import Path
 
-import pytest
-
-from tests.support.actors import ROOT, save
-
-FOLDER = Path(os.environ.get("GAMBESON_TRUTH", ROOT.parent / "shared" / "truth"))
-if not (FOLDER / "weapons.jsonl").is_file():
-    reason = "pf1's own figures are absent; GAMBESON_TRUTH can name their folder"
-    pytest.skip(reason, allow_module_level=True)
-
-
-def rows(name):
-    return [json.loads(line) for line in (FOLDER / name).read_bytes().splitlines()]
+from tests.support.actors import save
+from tests.support.truth import truth_rows
 
 
 def assert_same(ours, theirs):
@@ -29,7 +17,7 @@ def test_generated_characters(cli, tmp_path):
     """Hit points and every key of every attack are those that pf1 gives."""
     expected = {
         save(tmp_path / "actors" / f"{number}.json", row["actor"]): row
-        for number, row in enumerate(rows("weapons.jsonl"))
+        for number, row in enumerate(truth_rows("weapons.jsonl"))
     }
     found = {Path(row["path"]): row for row in cli("weapons", tmp_path / "actors", "--json").rows}
     assert expected
@@ -43,7 +31,7 @@ def test_real_actors(cli, corpus):
     for row in cli("weapons", corpus / "pf1", "--json").rows:
         path = Path(row["path"]).relative_to(corpus).as_posix()
         found[path, row["id"]] = found[path, None] = row
-    expected = rows("corpus-weapons.jsonl")
+    expected = truth_rows("corpus-weapons.jsonl")
     assert expected
     for row in expected:
         assert_same(found[row["path"], row.get("id")], row)

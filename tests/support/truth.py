@@ -12,7 +12,7 @@ TRUTH = Path(os.environ.get("GAMBESON_TRUTH", ROOT.parent / "shared" / "truth"))
 
 
 def truth_rows(name):
-    """Skips the calling file if they are absent."""
+    """Skips the calling test or file if they are absent."""
     if not (TRUTH / name).is_file():
         reason = "pf1's own figures are absent; GAMBESON_TRUTH can name their folder"
         pytest.skip(reason, allow_module_level=True)
