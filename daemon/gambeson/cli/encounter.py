@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -76,7 +76,9 @@ def _fighter(assessed: AssessedActor) -> _Fighter:
 
 
 def _present(
-    party: list[_Fighter], view: Any, assessed: AssessedActor
+    party: list[_Fighter],
+    view: Callable[[list[_Matchup], list[_Matchup]], list[str]],
+    assessed: AssessedActor,
 ) -> tuple[list[str], list[str]]:
     foe = _fighter(assessed)
     lines = view([_matchup(foe, each) for each in party], [_matchup(each, foe) for each in party])
