@@ -4,13 +4,14 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
 from gambeson.cli import notes, options, views
-from gambeson.cli.running import Run
+from gambeson.cli.running import Run, remove_results
 from gambeson.cli.terminal import say, table, tell
 from gambeson.errors import ConfigError
 from gambeson.files.discovery import Source
@@ -114,8 +115,27 @@ def explain(path: Path, settings: Settings, actor: str | None, as_json: bool) ->
     run.finish(quietly=True)
 
 
+def _or_remove(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --remove, which acts before the config is read, so that a broken one cannot stop it."""
+
+    @click.option("--remove", is_flag=True, help="Take the results out again, in place.")
+    @wraps(command)
+    def either(remove: bool, **arguments: Any) -> None:
+        if not remove:
+            command(**arguments)
+        elif arguments["out"]:
+            raise click.UsageError(
+                "--remove works in place and takes no --out; to clear copies, name their folder"
+            )
+        else:
+            remove_results(arguments["paths"])
+
+    return either
+
+
 @click.command()
 @options.paths
+@_or_remove
 @options.rules
 @options.out_folder
 def derive(paths: Sequence[Path], settings: Settings, out: Path | None) -> None:

@@ -12,6 +12,7 @@ from gambeson.errors import ConfigError
 from gambeson.files import batch
 from gambeson.files.discovery import Source, discover
 from gambeson.files.processing import Instructions, Result, process
+from gambeson.files.removal import remove_from
 
 _LONG_BATCH = 100
 
@@ -69,11 +70,9 @@ class Run:
             raise ConfigError(f"{chosen.misfit}, but these are {found} actors")
 
     def _mention(self, result: Result) -> None:
-        if result.status == "failed":
-            complain("error", f"{result.path}: {result.message}")
-        elif result.is_missed:
+        _name_problem(result)
+        if result.is_missed:
             self.missed.append(result)
-            complain("skipped", f"{result.path}: {result.message}")
         for warning in result.warnings if self._warn else ():
             complain("warning", f"{result.path}: {warning}")
 
@@ -93,6 +92,35 @@ class Run:
             complain("error", f"no pf1 or ose actor{named} was found")
         if counts["failed"] or not actors:
             sys.exit(2)
+
+
+def remove_results(paths: Sequence[Path]) -> None:
+    """Exits with 2 if a result may be left, or there was no file to look in."""
+    sources = discover(paths)
+    counts: Counter[str] = Counter()
+    with _progress(sources, shown=sys.stderr.isatty()) as advance:
+        for source in sources:
+            for result in remove_from(source):
+                counts[result.status] += 1
+                _name_problem(result)
+                if result.status == "changed":
+                    advance(0)
+            advance(1)
+    tell(
+        f"{counts['changed']} removed, {counts['current']} had none, "
+        f"{counts['skipped']} skipped, {counts['failed']} failed"
+    )
+    if not (is_found := counts.total() > counts["skipped"]):
+        complain("error", "no JSON or YAML file was found")
+    if counts["failed"] or not is_found:
+        sys.exit(2)
+
+
+def _name_problem(result: Result) -> None:
+    if result.status == "failed":
+        complain("error", f"{result.path}: {result.message}")
+    elif result.is_missed:
+        complain("skipped", f"{result.path}: {result.message}")
 
 
 @contextmanager

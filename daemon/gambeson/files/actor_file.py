@@ -2,20 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from msgspec import Raw
 
 from gambeson.decoding import as_utf8, encoded_like
+from gambeson.errors import ActorError
+from gambeson.files.flag_place import Cuts, StoredResult, cuts_for, noting_what_was
 from gambeson.files.seal import BLANK, KEY, sealed
-
-FLAG_PATH = ("flags", "gambeson", "derived")
 
 Flag = dict[str, Any]
 
 
 class ActorFile(ABC):
     limit: ClassVar[int]
+    usual: ClassVar[str]
+    """The spelling of an empty `flags` that Foundry's tools write."""
 
     def __init__(self, saved: bytes) -> None:
         self.saved = saved
@@ -28,13 +31,30 @@ class ActorFile(ABC):
     @abstractmethod
     def _edited(self, flags: dict[int, Flag]) -> bytes: ...
 
+    @abstractmethod
+    def _spelling(self, depth: int, value: Raw) -> str | None:
+        """The text of an empty value on the way to our flag, as `_cut` would put it back."""
+
+    @abstractmethod
+    def _cut(self, cuts: Cuts) -> bytes:
+        """Raises `ActorError` if that would change any other data."""
+
     def with_flags(self, flags: dict[int, Flag], *, seal: bool = False) -> bytes:
         """The file with these documents' flags replaced, and every other byte as it was."""
         if seal:
             edited = sealed(self._edited({n: flag | {KEY: BLANK} for n, flag in flags.items()}))
-        else:
-            edited = self._edited(flags)
+        else:  # Unlike a copy, this file has earlier bytes to go back to.
+            documents = self.documents()
+            was = {n: noting_what_was(documents[n], self._spelling, self.usual) for n in flags}
+            edited = self._edited({n: flag | was[n] for n, flag in flags.items()})
         return encoded_like(edited, self.saved)
+
+    def without(self, results: list[StoredResult]) -> bytes:
+        """The file as it was before these were written."""
+        with suppress(ActorError):  # `was` may be from before the file was converted or edited.
+            cuts = cuts_for(results, self.usual, as_it_was=True)
+            return encoded_like(self._cut(cuts), self.saved)
+        return encoded_like(self._cut(cuts_for(results, self.usual, as_it_was=False)), self.saved)
 
 
 def nested(path: Sequence[str], value: Any) -> Any:

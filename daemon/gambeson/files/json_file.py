@@ -1,47 +1,61 @@
 """An export, a JSON pack source, or an array of actors. The flag is spliced into the text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Raw
 
 from gambeson.decoding import decode, without_half_characters
 from gambeson.errors import ActorError
-from gambeson.files.actor_file import FLAG_PATH, ActorFile, Flag, nested
+from gambeson.files.actor_file import ActorFile, Flag, nested
+from gambeson.files.flag_place import FLAG_PATH, Cuts
 from gambeson.files.reading import JSON_LIMIT
 
 _ARRAY = re.compile(rb"\s*\[")
 _BEFORE_VALUE = re.compile(rb'\s*[{,](\s*)"(?:[^"\\]|\\.)*"(\s*:\s*)')
 _CLOSING = re.compile(rb"(\s*)}")
+_EMPTY = re.compile(r"null|\{[ \t\r\n]*\}")
 _INDENT = re.compile(rb"\n( *)")
 
 
 class JsonFile(ActorFile):
     limit = JSON_LIMIT
+    usual = "{}"
 
     def documents(self) -> Sequence[bytes | Raw]:
         return decode(self.text, list[Raw]) if _ARRAY.match(self.text) else [self.text]
 
     def _edited(self, flags: dict[int, Flag]) -> bytes:
-        if not _ARRAY.match(self.text):
-            return with_flag(self.text, flags[0])
-        pieces, position = [], 0
-        parsed = without_half_characters(self.text)
-        for index, document in enumerate(self.documents()):
-            start = parsed.index(document, position)
-            text = self.text[start : start + len(document)]
-            pieces += [
-                self.text[position:start],
-                with_flag(text, flags[index]) if index in flags else text,
-            ]
-            position = start + len(document)
-        return b"".join([*pieces, self.text[position:]])
+        return _in_each(self.text, flags, with_flag)
+
+    def _spelling(self, depth: int, value: Raw) -> str | None:
+        text = bytes(value).decode(errors="replace")
+        return text if _EMPTY.fullmatch(text) else None
+
+    def _cut(self, cuts: Cuts) -> bytes:
+        return _in_each(self.text, cuts, _after_cuts)
+
+
+def _in_each(text: bytes, edits: Mapping[Any, Any], edit: Callable[[bytes, Any], bytes]) -> bytes:
+    """Edits the entries of an array by index. Any other value counts as entry 0."""
+    if not _ARRAY.match(text):
+        return edit(text, edits[0])
+    pieces, position = [], 0
+    parsed = without_half_characters(text)
+    for index, document in enumerate(decode(text, list[Raw])):
+        start = parsed.index(document, position)
+        old = text[start : start + len(document)]
+        pieces += [text[position:start], edit(old, edits[index]) if index in edits else old]
+        position = start + len(document)
+    return b"".join([*pieces, text[position:]])
 
 
 class _Member(NamedTuple):
+    lead: int
+    """Where the comma or brace before its key ends."""
     start: int
     end: int
     gap: bytes
@@ -94,6 +108,33 @@ def _set(
     return text[: member.start] + new + text[member.end :]
 
 
+def _after_cuts(text: bytes, cuts: Cuts) -> bytes:
+    if _ARRAY.match(text):
+        return _in_each(text, cuts, _after_cuts)
+    for key, cut in cuts.items():
+        members = _members(text)
+        member = members[str(key)]
+        start, end = member.start, member.end
+        if isinstance(cut, dict):
+            new = _after_cuts(text[start:end], cut)
+        elif cut is None:
+            (start, end), new = _with_its_comma(member, list(members.values())), b""
+        elif _EMPTY.fullmatch(cut):
+            new = cut.encode()
+        else:
+            raise ActorError("what its flag took the place of is not an empty value")
+        text = text[:start] + new + text[end:]
+    return text
+
+
+def _with_its_comma(member: _Member, members: list[_Member]) -> tuple[int, int]:
+    if index := members.index(member):
+        return members[index - 1].end, member.end
+    if len(members) == 1:
+        return member.lead, member.end
+    return member.lead + len(member.gap), members[1].lead + len(members[1].gap)
+
+
 def _members(text: bytes) -> dict[str, _Member]:
     """Where each value of a JSON object lies. The parser gives their lengths."""
     members, position = {}, 0
@@ -103,7 +144,7 @@ def _members(text: bytes) -> dict[str, _Member]:
         if not before or not text.startswith(value, before.end()):
             break
         position = before.end() + len(value)
-        members[key] = _Member(before.end(), position, before[1], before[2])
+        members[key] = _Member(before.start(1), before.end(), position, before[1], before[2])
     if (members or b'"' in text) and not _CLOSING.match(text, position):
         raise ActorError("it has the same key twice, so it is not written; remove one of them")
     return members

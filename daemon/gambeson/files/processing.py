@@ -1,9 +1,10 @@
 """Follows the instructions for every actor of one source. A failure is a result, not the end."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -26,7 +27,7 @@ from gambeson.files.discovery import DistinctNames, Source, form_of
 from gambeson.files.json_file import JsonFile
 from gambeson.files.manifest import MANIFESTS, read_package
 from gambeson.files.nedb import read_nedb
-from gambeson.files.reading import read_limited
+from gambeson.files.opening import open_file
 from gambeson.files.saving import save_as_read
 from gambeson.files.seal import is_sealed
 from gambeson.files.writing import ChangedMeanwhileError
@@ -35,6 +36,7 @@ from gambeson.systems import parse_actor
 from gambeson.systems.document import Document
 
 Status = Literal["read", "changed", "current", "skipped", "failed"]
+_Work = Callable[[Source], Iterable["Result"]]
 
 _ATTEMPTS = 5
 _READ_ONLY = "it is read-only, so it is left alone; --out DIR writes a copy"
@@ -82,6 +84,11 @@ class Result:
 
 
 def process(source: Source, instructions: Instructions) -> Iterator[Result]:
+    as_file = partial(_process_file, instructions=instructions)
+    return handle(source, as_file, partial(_process_database, instructions=instructions))
+
+
+def handle(source: Source, as_file: _Work, as_database: _Work) -> Iterator[Result]:
     try:
         if source.form == "other":
             raise UnsupportedError("not an actor file")
@@ -92,21 +99,21 @@ def process(source: Source, instructions: Instructions) -> Iterator[Result]:
         if source.form == "unreadable":
             os.scandir(source.path).close()  # For the reason.
         elif source.is_database:
-            yield from _process_database(source, instructions)
+            yield from as_database(source)
         else:
-            yield from _process_file(source, instructions)
+            yield from _until_settled(source, as_file)
     except Exception as error:  # Even a fault of ours must not end a batch, or the watcher.
         # A file of any name is tried as JSON, but only a .json file is at fault if it is not.
         if isinstance(error, UnfinishedError) and form_of(source.path.name) == "other":
             error = UnsupportedError("not an actor file")
-        yield _problem(source, error, named=source.named)
+        yield problem(source, error, named=source.named)
 
 
 def process_all(sources: list[Source], instructions: Instructions) -> list[list[Result]]:
     return [list(process(source, instructions)) for source in sources]
 
 
-def _problem(source: Source, error: Exception, *, named: bool, where: str = "") -> Result:
+def problem(source: Source, error: Exception, *, named: bool, where: str = "") -> Result:
     message = str(error)
     if isinstance(error, OSError) and error.strerror:
         message = error.strerror
@@ -134,7 +141,7 @@ def _examine(
     except GambesonError as error:
         if isinstance(error, UnfinishedError) and not position:
             raise
-        return _problem(source, error, named=source.named and not position, where=where), None
+        return problem(source, error, named=source.named and not position, where=where), None
     status: Status = (
         "read" if instructions.action == "read" else "changed" if changes else "current"
     )
@@ -151,25 +158,21 @@ def _matches(document: Document, wanted: str) -> bool:
     return wanted == document.id or wanted.casefold() in document.title.casefold()
 
 
-def _process_file(source: Source, instructions: Instructions) -> list[Result]:
+def _until_settled(source: Source, work: _Work) -> Iterable[Result]:
     for _ in range(_ATTEMPTS - 1):
         with suppress(ChangedMeanwhileError):
-            return _process_once(source, instructions)
-    return _process_once(source, instructions)
+            return list(work(source))
+    return work(source)
 
 
-def _process_once(source: Source, instructions: Instructions) -> list[Result]:
-    kind: type[ActorFile] = JsonFile
-    if source.form == "yaml":
-        from gambeson.files.yaml_file import YamlFile
-
-        kind = YamlFile
-    file = kind(read_limited(source.path, kind.limit))
+def _process_file(source: Source, instructions: Instructions) -> list[Result]:
+    file = open_file(source)
     documents = file.documents()
     if not documents:
         raise UnsupportedError("not an actor")
     copy = _place_of_copy(source, file, instructions.out) if instructions.out else None
 
+    may_be_half = instructions.is_watching and source.form == "yaml" and not copy
     results: list[Result] = []
     flags: dict[int, Flag] = {}
     for index, text in enumerate(documents):
@@ -178,12 +181,7 @@ def _process_once(source: Source, instructions: Instructions) -> list[Result]:
         ):
             result, assessment = examined
             results.append(result)
-            if (
-                result.status == "changed"
-                and instructions.is_watching
-                and kind != JsonFile
-                and not copy
-            ):
+            if result.status == "changed" and may_be_half:
                 raise SkippedActorError(_YAML_UNWATCHED)
             if (
                 assessment
@@ -223,7 +221,7 @@ def _process_database(source: Source, instructions: Instructions) -> Iterator[Re
     names = DistinctNames()
     for position, text in enumerate(read(source.path), 1):
         if isinstance(text, ActorError):
-            yield _problem(source, text, named=False)
+            yield problem(source, text, named=False)
         elif examined := _examine(text, source, instructions, position):
             result, assessment = examined
             if assessment and instructions.action == "write":
@@ -234,7 +232,7 @@ def _process_database(source: Source, instructions: Instructions) -> Iterator[Re
                 try:
                     _mark([result], changed=save_copy(copy, file, {0: flag.to_flag(assessment)}))
                 except ActorError as error:
-                    result = _problem(source, error, named=False)
+                    result = problem(source, error, named=False)
             yield result
 
 
