@@ -7,6 +7,7 @@ from gambeson.errors import ConfigError
 from gambeson.model.arms import Arms
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import AtTheTable, Derived, Entry, Line, tidy
+from gambeson.model.words import Family
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.rules.allowances import allowances
 from gambeson.rules.defenses import Defenses, Variant
@@ -149,11 +150,16 @@ def _variant_for(
             own = fitting("The actor's own", settings.variant(creature.own_variant))
         except ConfigError as error:
             warnings.append(f"The actor's own variant is ignored: {error}")
-    usual = fitting("The world's", settings.variant(rules.variant_for(creature.family)))
+    fitting("The world's", settings.variant(rules.variant_for(creature.family)))
     if own or not (creature.is_pc or rules.scope == "all"):
         return own or STANDARD_RULES
-    chosen = settings.variant(settings.chosen) if settings.chosen else None
-    return chosen if chosen and chosen.fits(creature.family) else usual or STANDARD_RULES
+    return usual_variant(settings, rules, creature.family)
+
+
+def usual_variant(settings: Settings, rules: Rules, family: Family) -> Variant:
+    """For an actor in scope that has none of its own."""
+    named = map(settings.variant, filter(None, (settings.chosen, rules.variant_for(family))))
+    return next((each for each in named if each.fits(family)), STANDARD_RULES)
 
 
 def _with_adoption(before: list[Entry], after: list[Entry], adoption: Adoption) -> list[Entry]:

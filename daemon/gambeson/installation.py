@@ -1,24 +1,33 @@
 """Puts the Foundry module where Foundry finds it."""
 
 import io
+import json
 import os
 import shutil
+import stat
 import sys
 import tempfile
 import zipfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, urljoin, urlsplit
 
 from gambeson.decoding import as_utf8, decode
 from gambeson.errors import ActorError, ConfigError
-from gambeson.files.saving import save_own
+from gambeson.files.saving import require_room, save_own
 
 MODULE_ID = "gambeson"
+ARCHIVE = "gambeson-module.zip"
+DATA_VARIABLE = "FOUNDRY_VTT_DATA_PATH"
 
 _MANIFEST = f"{MODULE_ID}/module.json"
 # What an earlier version may have left, and what file managers drop into any folder.
 _DISPOSABLE = ("*.js", "*.css", ".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+class NoDataFolderError(ConfigError):
+    """Foundry seems to run on another computer."""
 
 
 def bundled(name: str) -> Path:
@@ -43,6 +52,8 @@ def usual_data_folders(platform: str = sys.platform) -> list[Path]:
 
 def modules_folder(data_path: Path | None) -> Path:
     """`data_path` may be Foundry's user data folder, its `Data`, or that one's `modules`."""
+    if variable := os.environ.get(DATA_VARIABLE, "").strip().strip('"'):  # cmd keeps quotes.
+        data_path = data_path or Path(variable)
     if data_path:
         data_path = data_path.expanduser().absolute()
         named = data_path.parent if data_path.name.lower() == "modules" else data_path
@@ -59,7 +70,7 @@ def modules_folder(data_path: Path | None) -> Path:
         for folder in ([Path(moved)] if moved and isinstance(moved, str) else []) + [usual]:
             if (folder / "Data").is_dir():
                 return folder / "Data" / "modules"
-    raise ConfigError(
+    raise NoDataFolderError(
         "Foundry's data folder was not found. Give it with --data-path, "
         "or use `gambeson module zip` if Foundry runs on another computer"
     )
@@ -81,6 +92,14 @@ def installed_version(modules: Path) -> str | None:
     return str(manifest.get("version")) if manifest.get("id") == MODULE_ID else None
 
 
+def is_current(modules: Path) -> bool:
+    """By its files, because two downloads of one version may differ."""
+    target = modules / MODULE_ID
+    with suppress(OSError):
+        return all((target / name).read_bytes() == data for name, data in _files().items())
+    return False
+
+
 def install(modules: Path) -> Path:
     """Replaces an earlier copy whole, so that no file of an old version stays."""
     target = modules / MODULE_ID
@@ -92,6 +111,18 @@ def install(modules: Path) -> Path:
             target.rename(Path(name) / "old")
         new.rename(target)
     return target
+
+
+def uninstall(modules: Path) -> bool:
+    """False if it was not there."""
+    target = modules / MODULE_ID
+    _require_ours(target)
+    if not target.exists():
+        return False
+    # The move fails whole if a file is in use, where deleting would leave half a module.
+    with tempfile.TemporaryDirectory(prefix=".gambeson-", dir=modules) as name:
+        target.rename(Path(name) / "old")
+    return True
 
 
 def _require_ours(target: Path) -> None:
@@ -112,13 +143,54 @@ def _is_link(path: Path) -> bool:
     return path.is_symlink() or path.resolve().parent != path.parent.resolve()
 
 
-def write_zip(path: Path) -> None:
-    source, content = module_source(), io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for file in sorted(source.rglob("*")):
-            if file.is_file():
-                archive.write(file, f"{MODULE_ID}/{file.relative_to(source).as_posix()}")
+def _files() -> dict[str, bytes]:
+    source = module_source()
+    files = sorted(filter(Path.is_file, source.rglob("*")))
+    return {file.relative_to(source).as_posix(): file.read_bytes() for file in files}
+
+
+def write_zip(path: Path, url: str | None = None) -> Path | None:
+    """With the address of the folder that will serve it, a manifest is written beside it."""
+    files, manifest = _files(), path.with_name("module.json") if url else None
+    if url and manifest:
+        files["module.json"] = _with_addresses(files["module.json"], url, path.name)
+        require_room(manifest, _manifest_objection)
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(f"{MODULE_ID}/{name}")
+            entry.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     save_own(path, content.getvalue(), _objection)
+    if manifest:
+        save_own(manifest, files["module.json"], _manifest_objection)
+    return manifest
+
+
+def manifest_address(url: str) -> str:
+    try:
+        parts = urlsplit(url := url.strip())
+    except ValueError:
+        parts = urlsplit("")
+    if parts.scheme not in ("http", "https") or not parts.hostname or {"?", "#"} & set(url):
+        raise ConfigError("--url takes a folder's address, such as https://example.com/gambeson")
+    if "@" in parts.netloc:
+        raise ConfigError("--url must hold no password, because players can read the manifest")
+    return quote(url.removesuffix("/module.json").rstrip("/"), safe="%/:[]+@") + "/module.json"
+
+
+def _with_addresses(manifest: bytes, url: str, archive: str) -> bytes:
+    address = manifest_address(url)
+    added = {"manifest": address, "download": urljoin(address, quote(archive))}
+    return json.dumps(json.loads(manifest) | added, indent=2).encode() + b"\n"
+
+
+def _manifest_objection(existing: bytes) -> str | None:
+    with suppress(ActorError):
+        earlier = decode(as_utf8(existing), dict[str, Any])
+        if earlier.get("id") == MODULE_ID and "download" in earlier:
+            return None
+    return "is not an earlier manifest of this module; choose another folder"
 
 
 def _objection(existing: bytes) -> str | None:

@@ -4,7 +4,7 @@ import io
 import logging
 import sys
 from contextlib import suppress
-from typing import Any, BinaryIO, Literal
+from typing import Any, BinaryIO, Literal, TextIO
 
 import structlog
 from structlog.typing import EventDict, Processor
@@ -45,7 +45,7 @@ def outlive_output() -> None:
             )
 
 
-def configure_logging(style: Literal["text", "json"]) -> None:
+def configure_logging(style: Literal["text", "json"], stream: TextIO) -> None:
     processors: list[Processor] = [structlog.processors.add_log_level]
     if style == "json":
         processors += [
@@ -56,7 +56,7 @@ def configure_logging(style: Literal["text", "json"]) -> None:
     else:
         # A traceback with local variables could show the token.
         renderer = structlog.dev.ConsoleRenderer(
-            colors=sys.stderr.isatty() and sys.platform != "win32",
+            colors=stream.isatty() and sys.platform != "win32",
             pad_event_to=0,
             sort_keys=False,
             exception_formatter=structlog.dev.plain_traceback,
@@ -64,7 +64,7 @@ def configure_logging(style: Literal["text", "json"]) -> None:
         processors += [_as_text, structlog.processors.TimeStamper("%H:%M:%S", utc=False), renderer]
     structlog.configure(
         processors,
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=structlog.WriteLoggerFactory(stream),
         cache_logger_on_first_use=True,
     )
     # These would print whatever a stranger sends. Our own lines say what matters.

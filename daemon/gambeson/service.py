@@ -1,24 +1,26 @@
-"""`gambeson serve`: the bridge and the watcher in one asyncio process."""
+"""The daemon: the bridge and the watcher in one asyncio process."""
 
 import asyncio
 import errno
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import structlog
 from aiohttp import web
 
-from gambeson.bridge.listening import tls_context
-from gambeson.bridge.pairing import current_token, token_file
+from gambeson.bridge.listening import already_running, occupant, tls_context
+from gambeson.bridge.pairing import current_token, note_paired, token_file
 from gambeson.bridge.server import Bridge
 from gambeson.errors import ConfigError
 from gambeson.files.processing import Instructions
 from gambeson.files.reading import version_of
 from gambeson.files.watcher import Watcher
 from gambeson.settings import Settings
+from gambeson.status import Status
 
 log = structlog.get_logger()
 
@@ -36,15 +38,22 @@ class Service:
         dry_run: bool,
     ) -> None:
         self._started_with = settings.config
+        self._unapplied: list[str] = []
         self._reload = reload
         self._config_files = config_files
         self._dry_run = dry_run
-        self._bridge = Bridge(settings, current_token, dry_run=dry_run)
+        self._bridge = Bridge(settings, current_token, dry_run=dry_run, on_paired=note_paired)
         instructions = self._instructions(settings)
         self._watcher = Watcher(instructions, self._bridge.refresh_actor, poll=settings.config.poll)
         self._watcher.configure(settings.config.watch, instructions)
 
-    async def run(self, on_ready: Callable[[], None]) -> None:
+    def status(self) -> Status:
+        restart = (f"{key} has changed, which takes a restart." for key in self._unapplied)
+        concerns = chain(restart, self._bridge.concerns(), self._watcher.concerns())
+        # An actor's tokens have its warnings too.
+        return Status(self._bridge.settings, self._bridge.worlds(), list(dict.fromkeys(concerns)))
+
+    async def run(self, once_ready: Callable[[], Coroutine[None, None, None]]) -> None:
         """Returns on Ctrl-C or SIGTERM."""
         stop = asyncio.Event()
         loop = asyncio.get_running_loop()
@@ -59,11 +68,9 @@ class Service:
         await runner.setup()
         try:
             await self._listen(runner)
-            on_ready()
             async with asyncio.TaskGroup() as group:
-                jobs = [
-                    group.create_task(job) for job in (self._watcher.run(), self._follow_edits())
-                ]
+                starts = (once_ready, self._watcher.run, self._follow_edits)
+                jobs = [group.create_task(start()) for start in starts]
                 await stop.wait()
                 for job in jobs:
                     job.cancel()
@@ -79,9 +86,11 @@ class Service:
             await web.TCPSite(runner, config.host, config.port, ssl_context=context).start()
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
+                if await asyncio.to_thread(occupant, config) == "gambeson":
+                    raise already_running(config) from None
                 raise ConfigError(
-                    f"port {config.port} is in use. Is Gambeson already running? "
-                    "If not, choose another with --port"
+                    f"port {config.port} is in use by another program. Close that, or choose "
+                    "another with --port or in config.toml"
                 ) from None
             raise ConfigError(f"cannot listen on {config.host}: {error.strerror}") from None
 
@@ -117,15 +126,20 @@ class Service:
                 raise ConfigError(f"{source} is gone; restart to go on without it")
             if not version.size:
                 raise ConfigError(f"{source} is empty; restart to go on without it")
+        self._unapplied = [
+            key
+            for key in _NEED_A_RESTART
+            if getattr(settings.config, key) != getattr(self._started_with, key)
+        ]
         # A file that is half saved has no `out` either, and the originals would be rewritten.
         if (out := self._bridge.settings.config.out) and not settings.config.out:
             log.warning("still writing copies; restart to change files in place", out=str(out))
             settings = replace(settings, config=replace(settings.config, out=out))
+            self._unapplied.append("out")
         if settings == self._bridge.settings:
             return
         log.info("settings changed", config=str(settings.source or "none"))
-        for key in _NEED_A_RESTART:
-            if getattr(settings.config, key) != getattr(self._started_with, key):
-                log.warning("this setting takes effect after a restart", key=key)
+        for key in self._unapplied:
+            log.warning("this setting takes effect after a restart", key=key)
         self._bridge.configure(settings)
         self._watcher.configure(settings.config.watch, self._instructions(settings))

@@ -12,6 +12,7 @@ import { bridge } from "./connection/bridge.js";
 import { keepOffer } from "./connection/offer.js";
 import { relay } from "./connection/relay.js";
 import { ControlWindow } from "./windows/control.js";
+import { askWhenUnpaired } from "./windows/pairing.js";
 import { renderPanel } from "./windows/panel.js";
 import { report, rules, RulesWindow } from "./windows/rules.js";
 
@@ -42,6 +43,7 @@ Hooks.on("pf1ApplyDamage", takeOverDamage);
 
 Hooks.once("ready", () => {
   followEdits();
+  askWhenUnpaired();
   followConnection();
   // The chat log was drawn before anyone could be asked about it.
   refreshCards();

@@ -3,13 +3,14 @@
 import copy
 import dataclasses
 import json
+from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Locator, Page
 
 import gambeson
 from tests.browser.standin import cards
-from tests.browser.standin.server import Server
+from tests.browser.standin.server import MODULE, Server
 from tests.browser.standin.world import Data, World, Write
 from tests.support.daemon import Daemon, wait_for
 
@@ -29,10 +30,12 @@ def without_nulls(value: Any) -> Any:
 
 
 class Table:
-    def __init__(self, browser: Browser, daemon: Daemon, system: str) -> None:
+    def __init__(
+        self, browser: Browser, daemon: Daemon, system: str, module: Path = MODULE
+    ) -> None:
         self.daemon = daemon
         self.world = World(system)
-        self.server = Server(self.world)
+        self.server = Server(self.world, module)
         self.errors: list[str] = []
         self.warnings: list[str] = []
         self._browser = browser

@@ -1,4 +1,4 @@
-"""A connection that fails tells the GM its likely cause."""
+"""Pairing, and how a connection that fails tells the GM its likely cause."""
 
 import json
 import re
@@ -10,6 +10,7 @@ from tests.browser.table import (
     notifications,
     open_panel,
     open_window,
+    press,
     requests_sent,
     wait_for_state,
 )
@@ -23,7 +24,7 @@ def test_a_wrong_token_gets_nothing(table):
     knight = table.add_actor(case("knight"))
     gm = table.join(token="not-the-token")
     expect(open_panel(gm, knight)).to_contain_text("Wrong token")
-    expect(notifications(gm)).to_have_text([re.compile("refused the pairing token")])
+    expect(gm.locator(".window")).to_contain_text("That is not the token")
     assert requests_sent(gm) == []
     assert table.flag(knight) is None
 
@@ -40,24 +41,65 @@ def test_a_refused_connection_is_tried_again(table):
     wait_for_state(refused, "BadToken")
     table.join().evaluate(SET, ["token", table.daemon.token])
     wait_for_state(refused, "OtherTab")
-    expect(notifications(refused)).to_have_count(1)
+    expect(refused.locator(".window")).to_have_count(0)
 
 
 def test_a_renewed_token(table):
     """Renewing the token drops a connected tab, which then says what to do."""
     gm = table.join_synced()
     table.daemon.pair("--renew")
-    expect(notifications(gm)).to_have_text([re.compile("refused the pairing token")])
+    expect(gm.locator(".window")).to_contain_text("That is not the token")
 
 
 def test_a_missing_token_or_a_bad_address(table):
     """Without a token or a usable address nothing connects, and the GM is told what to enter."""
     gm = table.join(token="")
+    expect(gm.locator(".window")).to_contain_text("gambeson pair")
     gm.evaluate(SET, ["address", "<b>30100</b>"])
     gm.evaluate(SET, ["token", table.daemon.token])
-    expect(notifications(gm).first).to_contain_text("gambeson pair")
     expect(notifications(gm).last).to_contain_text("“<b>30100</b>” is not an address")
     assert gm.evaluate("standin.connections") == []
+
+
+def test_pairing_in_one_paste(table):
+    """The one field has the focus, each paste gets its answer, and the window then closes."""
+    table.add_actor(case("knight"))
+    gm, player = table.join(token=""), table.join("player")
+    window = gm.locator(".window")
+    expect(window.locator("input")).to_be_focused()
+    gm.keyboard.insert_text("not-the-token")
+    expect(window.get_by_role("status")).to_contain_text("That is not the token")
+    window.locator("input").fill(f" {table.daemon.token} ")
+    expect(window.get_by_role("status")).to_contain_text("Paired")
+    expect(window).to_have_count(0)
+    table.settle()
+    table.assert_current()
+    expect(player.locator(".window")).to_have_count(0)
+    expect(notifications(gm)).to_have_count(0)
+    expect(table.join().locator(".window")).to_have_count(0)
+
+
+def test_pairing_while_the_daemon_is_down(table):
+    """The window says so, and goes on by itself once the daemon is there."""
+    table.daemon.stop()
+    window = table.join(token="").locator(".window")
+    window.locator("input").fill(table.daemon.token)
+    expect(window).to_contain_text("does not answer")
+    table.daemon.start()
+    expect(window).to_contain_text("Paired")
+
+
+def test_pairing_can_be_put_off(table):
+    """A closed window stays closed through retries, and the strip leads back to it."""
+    knight = table.add_actor(case("knight"))
+    gm = table.join(token="not-the-token")
+    press(gm.locator(".window"), "Close")
+    gm.wait_for_function("standin.connections[0].failures >= 2")
+    expect(gm.locator(".window")).to_have_count(0)
+    press(open_window(gm, knight, "Wrong token"), "Pair")
+    gm.get_by_label("Paste the pairing token").fill(table.daemon.token)
+    table.settle()
+    table.assert_current()
 
 
 def test_an_unpaired_second_gm(table):
@@ -83,13 +125,13 @@ def test_another_protocol_version(table):
     gm.reload()
     gm.wait_for_function("globalThis.standin?.module")
     gm.evaluate(SET, ["token", table.daemon.token])
-    expect(notifications(gm).last).to_contain_text("gambeson module install")
+    expect(notifications(gm).last).to_contain_text("what its window says about the module")
 
 
 @pytest.mark.parametrize(
     ("site", "cause"),
     [
-        ("http://127.0.0.1", r"“gambeson serve” is running\.$"),
+        ("http://127.0.0.1", r"Gambeson is running\.$"),
         ("http://foundry.test", "local network access.*https or localhost"),
         ("https://foundry.test", "allow this site local network access"),
     ],

@@ -138,6 +138,54 @@ def test_zip(cli, tmp_path):
         assert json.loads(archive.read("gambeson/module.json"))["version"] == __version__
 
 
+@pytest.mark.parametrize("ending", ["", "/", "/module.json"])
+def test_zip_for_installing_by_address(cli, tmp_path, ending):
+    """The manifest beside the archive and the one in it name where both will be."""
+    for _ in range(2):
+        done = cli("module", "zip", "--out", "a b.zip", "--url", f"https://example.com/m{ending}")
+        assert "takes https://example.com/m/module.json" in done.out
+    manifest = json.loads((tmp_path / "module.json").read_bytes())
+    with zipfile.ZipFile(tmp_path / "a b.zip") as archive:
+        assert json.loads(archive.read("gambeson/module.json")) == manifest
+    assert manifest == json.loads((ROOT / "foundry-module/module.json").read_bytes()) | {
+        "manifest": "https://example.com/m/module.json",
+        "download": "https://example.com/m/a%20b.zip",
+    }
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["example.com", "C:\\site", "https://[", "https://example.com/?a", "https://a:b@example.com"],
+)
+def test_zip_refuses_what_is_no_folders_address(cli, tmp_path, url):
+    """It writes nothing."""
+    refused = cli("module", "zip", "--url", url)
+    assert (refused.code, "--url" in refused.err, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_zip_keeps_another_manifest(cli, tmp_path):
+    """It writes neither file."""
+    save(tmp_path / "module.json", {"id": "theirs", "download": "x"})
+    before = snapshot(tmp_path)
+    assert cli("module", "zip", "--url", "https://example.com").code == 2
+    assert snapshot(tmp_path) == before
+
+
+def test_uninstall(cli, tmp_path):
+    """It removes our folder alone, and not while that holds a file of the user's."""
+    save(tmp_path / "Data" / "modules" / "theirs" / "module.json", {"id": "theirs"})
+    before, found = set(tmp_path.rglob("*")), {"FOUNDRY_VTT_DATA_PATH": f'"{tmp_path}"'}
+    assert cli("module", "install", **found).code == 0
+    added = save(tmp_path / "Data" / "modules" / "gambeson" / "notes.json", {})
+    refused = cli("module", "uninstall", **found)
+    assert (refused.code, "notes.json" in refused.err, added.exists()) == (2, True, True)
+    added.unlink()
+    assert "Removed the module" in cli("module", "uninstall", **found).out
+    assert set(tmp_path.rglob("*")) == before
+    again = cli("module", "uninstall", "--data-path", ".", FOUNDRY_VTT_DATA_PATH="overruled")
+    assert (again.code, "is not in" in again.out) == (0, True)
+
+
 def test_doctor_says_how_to_mend_each_fault(cli, tmp_path):
     """A port that another program holds, a missing folder, a missing module, a bad config."""
     (tmp_path / "Data").mkdir()

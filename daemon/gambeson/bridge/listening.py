@@ -1,7 +1,12 @@
-"""Where the bridge may listen."""
+"""Where the bridge may listen, and who is there already."""
 
+import errno
 import ipaddress
+import socket
 import ssl
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from typing import Literal
 
 from gambeson.errors import ConfigError
 from gambeson.settings import Config
@@ -36,3 +41,37 @@ def is_loopback(host: str) -> bool:
 def address(config: Config) -> str:
     host = f"[{config.host}]" if ":" in config.host else config.host
     return f"{'wss' if config.tls_cert else 'ws'}://{host}:{config.port}"
+
+
+def occupant(config: Config) -> Literal["gambeson", "another program"] | None:
+    """Of the port. Raises OSError if it is free, but not to be had."""
+    family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
+    try:
+        socket.create_server((config.host, config.port), family=family).close()
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            raise
+        return "gambeson" if _is_gambeson(config) else "another program"
+    return None
+
+
+def already_running(config: Config) -> ConfigError:
+    return ConfigError(
+        f"Gambeson is already running, so port {config.port} is in use. Look for its other window"
+    )
+
+
+def _is_gambeson(config: Config) -> bool:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(config.host, config.host)
+    connection = HTTPConnection(host, config.port, timeout=2)
+    if config.tls_cert:
+        # The certificate names the public host, and nothing secret is sent.
+        context = ssl.create_default_context()
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        connection = HTTPSConnection(host, config.port, timeout=2, context=context)
+    try:
+        with closing(connection):
+            connection.request("GET", "/healthz")
+            return b'"gambeson"' in connection.getresponse().read(200)
+    except (OSError, HTTPException):
+        return False

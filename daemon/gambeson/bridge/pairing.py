@@ -2,6 +2,8 @@
 
 import os
 import secrets
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 from gambeson.config import user_folder
@@ -29,7 +31,8 @@ def current_token() -> str:
 
 
 def renew_token() -> str:
-    token, path = secrets.token_urlsafe(24), token_file()
+    # With no hyphen in it, a double-click selects all of it.
+    token, path = secrets.token_hex(16), token_file()
     temporary = path.with_name(f".token-{secrets.token_hex(4)}")
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -39,3 +42,21 @@ def renew_token() -> str:
     except OSError as error:
         raise ConfigError(f"cannot save the token in {path}: {error.strerror}") from None
     return token
+
+
+def has_paired() -> bool:
+    """Whether a browser has ever connected with the current token."""
+    with suppress(OSError):
+        return (user_folder() / "paired").read_bytes() == _fingerprint()
+    return False
+
+
+def note_paired() -> None:
+    with suppress(OSError):  # The token would be shown again, and that is all.
+        if not has_paired():
+            user_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            (user_folder() / "paired").write_bytes(_fingerprint())
+
+
+def _fingerprint() -> bytes:
+    return sha256(current_token().encode(errors="replace")).hexdigest().encode()

@@ -1,5 +1,6 @@
 """Answers the module's requests. Nothing here knows about sockets."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import structlog
@@ -38,11 +39,18 @@ class RefusedError(Exception):
 
 
 def derive(
-    request: DeriveRequest, hello: Hello, settings: Settings, *, dry_run: bool
+    request: DeriveRequest,
+    hello: Hello,
+    settings: Settings,
+    concerns: dict[str, list[str]],
+    *,
+    dry_run: bool,
 ) -> DeriveReply:
+    """It keeps `concerns` current: what needs a look, by the actor's UUID."""
     results = []
     for actor in request.actors:
         result = DeriveResult(uuid=actor.uuid)
+        concerns.pop(actor.uuid, None)
         try:
             assessment = assess_live(actor, request.settings, hello, settings)
             changes = flag.changes(assessment)
@@ -52,12 +60,21 @@ def derive(
             result.error = error.problem
         else:
             result.derived = None if dry_run else assessment.for_the_table()
+            if assessment.warnings:
+                concerns[actor.uuid] = assessment.warnings
             if changes:
                 _log_changes(assessment, changes, hello.world, dry_run=dry_run)
         if result.error and result.error.code != "unsupported":
             log.error(result.error.message, uuid=actor.uuid, world=hello.world)
+            concerns[actor.uuid] = [f"{_name_of(actor)} was not updated: {result.error.message}"]
         results.append(result)
     return DeriveReply(results=results)
+
+
+def _name_of(actor: LiveActor) -> str:
+    with suppress(GambesonError):
+        return parse_actor(actor.actor.encode()).title
+    return actor.uuid
 
 
 def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackReply:

@@ -3,7 +3,7 @@
 import asyncio
 import hmac
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import structlog
@@ -29,6 +29,7 @@ from gambeson.bridge.requests import RefusedError
 from gambeson.bridge.transport import Transport
 from gambeson.model.validation import describe
 from gambeson.settings import Settings
+from gambeson.status import World
 
 log = structlog.get_logger()
 
@@ -36,14 +37,24 @@ HEALTHY = {"name": "gambeson", "status": "ok"}
 
 
 class Bridge:
-    def __init__(self, settings: Settings, token: Callable[[], str], *, dry_run: bool) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        token: Callable[[], str],
+        *,
+        dry_run: bool,
+        on_paired: Callable[[], None] = lambda: None,
+    ) -> None:
         self.settings = settings
         self._config_problem: str | None = None
         self._token = token
         self._dry_run = dry_run
+        self._on_paired = on_paired
         # In order of arrival: the first of each world is its writer.
         self._clients: dict[str, Hello] = {}
-        self._refusals_logged: set[str] = set()
+        self._refusals: dict[str, str] = {}
+        self._has_failed = False
+        self._actor_concerns: dict[str, dict[str, list[str]]] = defaultdict(dict)
         self._wanted: dict[str, set[str]] = defaultdict(set)
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -54,6 +65,19 @@ class Bridge:
         self.app = web.Application()
         self.app.router.add_get("/healthz", _health)
         self._socket.attach(self.app)
+
+    def worlds(self) -> list[World]:
+        return sorted({World(hello.world, hello.system) for hello in self._clients.values()})
+
+    def concerns(self) -> Iterator[str]:
+        if self._config_problem:
+            yield f"The last good settings still apply: {self._config_problem}"
+        if self._has_failed:
+            yield "A request failed by a fault in Gambeson. Please report it, with the log."
+        for reason in self._refusals.values():
+            yield f"A browser was refused: {reason}"
+        for world, actors in self._actor_concerns.items():
+            yield from (f"{world}: {each}" for concerns in actors.values() for each in concerns)
 
     def configure(self, settings: Settings) -> None:
         """Tells each client of a new offer, and has every world derived again."""
@@ -118,11 +142,12 @@ class Bridge:
         try:
             hello = self._admit(auth if isinstance(auth, dict) else {})
         except RefusedError as error:
-            if error.problem.code not in self._refusals_logged:  # A client retries for ever.
-                self._refusals_logged.add(error.problem.code)
+            if error.problem.code not in self._refusals:  # A client retries for ever.
+                self._refusals[error.problem.code] = error.problem.message
                 log.warning("refused a connection", reason=error.problem.message)
             raise SocketRefusedError(error.problem.message, error.problem.model_dump()) from None
-        self._refusals_logged.clear()
+        self._refusals.clear()
+        self._on_paired()
         self._clients[sid] = hello
         is_writer = self._writer(hello.world) == sid
         log.info("connected", world=hello.world, system=hello.system, writer=is_writer)
@@ -133,13 +158,11 @@ class Bridge:
         token = auth.get("token")
         expected = self._token().encode(errors="replace")
         if not isinstance(token, str) or not hmac.compare_digest(token.encode(), expected):
-            raise RefusedError(
-                "bad_token", "wrong pairing token; `gambeson pair` shows the right one"
-            )
+            raise RefusedError("bad_token", "wrong pairing token")
         if auth.get("protocol") != PROTOCOL:
             raise RefusedError(
                 "bad_version",
-                f"the module does not fit Gambeson {__version__}; run `gambeson module install`",
+                f"the module does not fit Gambeson {__version__}; update it, and reload Foundry",
             )
         try:
             return Hello.model_validate(auth)
@@ -151,8 +174,10 @@ class Bridge:
             was_writer = self._writer(hello.world) == sid
             del self._clients[sid]
             log.info("disconnected", world=hello.world)
-            if was_writer and (successor := self._writer(hello.world)):
-                self._tell_role(successor)
+            if was_writer:  # The next writer sends every actor again.
+                self._actor_concerns.pop(hello.world, None)
+                if successor := self._writer(hello.world):
+                    self._tell_role(successor)
 
     async def _request(self, event: object, sid: str, data: Any = None, *_: object) -> Any:
         try:
@@ -165,6 +190,7 @@ class Bridge:
             )
         except Exception:  # A handler that raises sends no reply, and the client would wait.
             log.exception("a request failed; please report this")
+            self._has_failed = True
             reply = ErrorReply(error=Problem(code="internal", message="see the daemon's log"))
         return reply.model_dump()
 
@@ -174,7 +200,8 @@ class Bridge:
             if self._writer(hello.world) != sid:
                 raise RefusedError("not_writer", "another connection writes for this world")
             request = DeriveRequest.model_validate(data)
-            return requests.derive(request, hello, self.settings, dry_run=self._dry_run)
+            concerns = self._actor_concerns[hello.world]
+            return requests.derive(request, hello, self.settings, concerns, dry_run=self._dry_run)
         if event == "attack":
             if self._dry_run:
                 raise RefusedError("dry_run", "attacks are not resolved in a dry run")

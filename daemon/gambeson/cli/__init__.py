@@ -15,6 +15,7 @@ from gambeson.errors import GambesonError
 
 # Each command and its module, in the order of the help.
 _COMMANDS = {
+    "start": "start",
     "diff": "actors",
     "show": "actors",
     "explain": "actors",
@@ -68,7 +69,7 @@ class _LateImports(click.Group):
 @click.group(cls=_LateImports, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def app() -> None:
-    """Variant armor rules for Foundry VTT. To start: gambeson diff FOLDER"""
+    """Variant armor rules for Foundry VTT. To play: gambeson start"""
     # The command is imported by now, and what it does next may need cleaning up.
     signal.signal(signal.SIGINT, _interrupt_once)
 

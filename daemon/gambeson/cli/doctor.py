@@ -1,21 +1,16 @@
 """The doctor command: checks the set-up, and says how to mend each fault."""
 
-import errno
 import os
-import socket
-import ssl
 import sys
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import replace
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import click
 
 from gambeson import __version__, installation
-from gambeson.bridge.listening import tls_context
+from gambeson.bridge.listening import occupant, tls_context
 from gambeson.bridge.pairing import current_token
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
@@ -73,39 +68,23 @@ def _token() -> Finding:
 
 
 def _port(config: Config) -> Finding:
+    advice = "Set another port in config.toml, and the same in the module's Daemon address."
     try:
         tls_context(config)
-        family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
-        socket.create_server((config.host, config.port), family=family).close()
+        found = occupant(config)
     except ConfigError as error:
         return Finding("FIX", f"Address: {error}")
     except OSError as error:
-        if error.errno == errno.EADDRINUSE and _is_gambeson(config):
-            return Finding("ok", f"Port {config.port}: Gambeson is running")
-        problem = "another program uses it" if error.errno == errno.EADDRINUSE else error.strerror
-        advice = "Set another port in config.toml, and the same in the module's Daemon address."
-        return Finding("FIX", f"Port {config.port}: {problem}", advice)
+        return Finding("FIX", f"Port {config.port}: {error.strerror}", advice)
+    if found == "gambeson":
+        return Finding("ok", f"Port {config.port}: Gambeson is running")
+    if found:
+        return Finding("FIX", f"Port {config.port}: another program uses it", advice)
     return Finding(
         "note",
         f"Port {config.port}: free, so the daemon is not running",
-        "Start it: gambeson serve",
+        "Start it: gambeson start",
     )
-
-
-def _is_gambeson(config: Config) -> bool:
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(config.host, config.host)
-    connection = HTTPConnection(host, config.port, timeout=2)
-    if config.tls_cert:
-        # The certificate names the public host, and nothing secret is sent.
-        context = ssl.create_default_context()
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-        connection = HTTPSConnection(host, config.port, timeout=2, context=context)
-    try:
-        with closing(connection):
-            connection.request("GET", "/healthz")
-            return b'"gambeson"' in connection.getresponse().read(200)
-    except (OSError, HTTPException):
-        return False
 
 
 def _module(data_path: Path | None) -> Finding:
@@ -114,9 +93,11 @@ def _module(data_path: Path | None) -> Finding:
     except ConfigError as error:
         return Finding("FIX" if data_path else "note", "Module: not checked", f"{error}.")
     version = installation.installed_version(modules)
-    if version == __version__:
+    if installation.is_current(modules):
         return Finding("ok", f"Module: version {version} in {modules}")
-    found = f"version {version}, but the daemon is {__version__}" if version else "not installed"
+    found = {None: "not installed", __version__: "not the one that came with this daemon"}.get(
+        version, f"version {version}, but the daemon is {__version__}"
+    )
     return Finding("FIX", f"Module: {found} ({modules})", "Run: gambeson module install")
 
 

@@ -1,7 +1,10 @@
-"""The serve command."""
+"""The serve command, and what `start` shares with it."""
 
 import asyncio
-from dataclasses import replace
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -18,66 +21,99 @@ from gambeson.settings import Config, Settings
 from gambeson.text import printable
 
 
+@dataclass(frozen=True)
+class Serving:
+    """What the command line asks of the daemon."""
+
+    settings: Settings
+    reload: Callable[[], Settings]
+    config: Path | None
+    dry_run: bool
+
+    def service(self) -> Service:
+        return Service(self.settings, self.reload, candidates(self.config), dry_run=self.dry_run)
+
+    def with_a_log(self, advice: list[str]) -> None:
+        async def welcome() -> None:
+            say([*self._welcome(), "", *advice, ""])
+
+        outlive_output()
+        configure_logging(self.settings.config.log_format, sys.stderr)
+        asyncio.run(self.service().run(welcome))
+
+    def _welcome(self) -> list[str]:
+        settings, config = self.settings, self.settings.config
+        variants = f"{config.variant} (pf1), {config.ose_variant} (ose)"
+        return [
+            styled(f"Gambeson is listening on {address(config)}. Ctrl-C stops it.", bold=True),
+            f"  Rules:  {settings.chosen or variants}",
+            printable(f"  Config: {settings.source or 'none, so the defaults apply'}"),
+            *["  Dry run: nothing will be written."] * self.dry_run,
+        ]
+
+
+def serving_options(command: Callable[..., None]) -> Callable[..., None]:
+    """They reach the command as `serving`."""
+
+    @click.option(
+        "--watch",
+        type=options.FOLDER,
+        multiple=True,
+        metavar="DIR",
+        help="Keep the actors in this folder current. Repeatable.",
+    )
+    @click.option("--port", type=options.PORT, metavar="N", help="30100 unless configured.")
+    @options.out_folder
+    @click.option("--dry-run", is_flag=True, help="Log what would be written, and write nothing.")
+    @click.option(
+        "--poll", is_flag=True, help="For network drives, WSL and Docker: they send no events."
+    )
+    @click.option("--host", metavar="ADDRESS", help="127.0.0.1 unless configured. Others need TLS.")
+    @click.option(
+        "--log-format", type=click.Choice(["text", "json"]), help="text unless configured."
+    )
+    @options.variant
+    @options.scope
+    @options.config
+    @options.system
+    @wraps(command)
+    def with_serving(
+        dry_run: bool,
+        variant: str | None,
+        scope: str | None,
+        config: Path | None,
+        system: SystemName | None,
+        **rest: Any,
+    ) -> None:
+        keys = ("watch", "port", "out", "poll", "host", "log_format")
+        given = {key: value for key in keys if (value := rest.pop(key))}
+
+        def load() -> Settings:
+            loaded = options.settings_from(config, variant, scope, system)
+            return replace(loaded, config=replace(loaded.config, **given))
+
+        command(serving=Serving(load(), load, config, dry_run), **rest)
+
+    return with_serving
+
+
 @click.command()
-@click.option(
-    "--watch",
-    type=options.FOLDER,
-    multiple=True,
-    metavar="DIR",
-    help="Keep the actors in this folder current. Repeatable.",
-)
-@click.option("--port", type=options.PORT, metavar="N", help="30100 unless configured.")
-@options.out_folder
-@click.option("--dry-run", is_flag=True, help="Log what would be written, and write nothing.")
-@click.option(
-    "--poll", is_flag=True, help="For network drives, WSL and Docker: they send no events."
-)
-@click.option("--host", metavar="ADDRESS", help="127.0.0.1 unless configured. Others need TLS.")
-@click.option("--log-format", type=click.Choice(["text", "json"]), help="text unless configured.")
-@options.variant
-@options.scope
-@options.config
-@options.system
-def serve(
-    dry_run: bool,
-    variant: str | None,
-    scope: str | None,
-    config: Path | None,
-    system: SystemName | None,
-    **config_keys: Any,
-) -> None:
-    """Run beside Foundry: the bridge and the folder watcher."""
-    given = {key: value for key, value in config_keys.items() if value}
-
-    def load() -> Settings:
-        loaded = options.settings_from(config, variant, scope, system)
-        return replace(loaded, config=replace(loaded.config, **given))
-
-    async def run(settings: Settings) -> None:
-        service = Service(settings, load, candidates(config), dry_run=dry_run)
-        await service.run(on_ready=lambda: say(_welcome(settings, dry_run=dry_run)))
-
-    settings = load()
-    outlive_output()
-    configure_logging(settings.config.log_format)
-    asyncio.run(run(settings))
+@serving_options
+def serve(serving: Serving) -> None:
+    """Run the bridge and the folder watcher, with a log."""
+    serving.with_a_log(
+        how_to_connect(serving.settings.config, ["In another terminal: gambeson module install"])
+    )
 
 
-def _welcome(settings: Settings, *, dry_run: bool) -> list[str]:
-    config = settings.config
-    variants = f"{config.variant} (pf1), {config.ose_variant} (ose)"
-    is_usual = address(config) == address(Config())
+def how_to_connect(config: Config, first: Sequence[str], token: str | None = None) -> list[str]:
+    steps = [*first, "Restart Foundry. In your world, enable Gambeson under Manage Modules."]
+    if address(config) != address(Config()):
+        steps.append(f"Under Configure Settings, set Daemon address to {address(config)}")
+    source = "this" if token else "the one that `gambeson pair` shows"
+    steps.append(f"Foundry asks for the pairing token. Paste {source}{':' if token else '.'}")
     return [
-        styled(f"Gambeson is listening on {address(config)}. Ctrl-C stops it.", bold=True),
-        f"  Rules:  {settings.chosen or variants}",
-        printable(f"  Config: {settings.source or 'none, so the defaults apply'}"),
-        *["  Dry run: nothing will be written."] * dry_run,
-        "",
         "To connect a world, once:",
-        "  1. In another terminal, run: gambeson module install",
-        "  2. In Foundry, enable Gambeson under Manage Modules.",
-        "  3. Run: gambeson pair",
-        "     Paste the token into Configure Settings > Gambeson > Pairing token.",
-        *[f"  4. There, set Daemon address to {address(config)}"] * (not is_usual),
-        "",
+        *(printable(f"  {number}. {step}") for number, step in enumerate(steps, 1)),
+        *(["", f"     {styled(token, bold=True)}"] if token else []),
     ]

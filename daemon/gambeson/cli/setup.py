@@ -1,4 +1,4 @@
-"""pair, module install and module zip."""
+"""pair, and the module commands."""
 
 import os
 from pathlib import Path
@@ -15,7 +15,7 @@ from gambeson.text import printable
 
 @click.group()
 def module() -> None:
-    """Install or pack the Foundry module."""
+    """Install, remove or pack the Foundry module."""
 
 
 @click.command()
@@ -27,7 +27,7 @@ def pair(renew: bool) -> None:
             f"the token comes from {VARIABLE}; change or remove that variable instead"
         )
     print(renew_token() if renew else current_token())
-    tell("Paste this in Foundry: Configure Settings > Gambeson > Pairing token.")
+    tell("Paste this where Foundry asks for the pairing token.")
     tell("It stays in that browser. Do not share it with players.")
 
 
@@ -42,10 +42,30 @@ def install(data_path: Path | None) -> None:
     ])  # fmt: skip
 
 
+@module.command()
+@options.data_path
+def uninstall(data_path: Path | None) -> None:
+    """Remove the module from Foundry's data folder. Worlds are not changed."""
+    modules = installation.modules_folder(data_path)
+    if installation.uninstall(modules):
+        say([printable(f"Removed the module from {modules}"), "Restart Foundry if it is open."])
+    else:
+        say([printable(f"The module is not in {modules}")])
+
+
 @module.command("zip")
 @click.option("--out", type=options.PATH, default=".", metavar="FILE", help="Where to write it.")
-def pack(out: Path) -> None:
-    """Pack the module, to upload it to a hosted Foundry."""
-    path = out / "gambeson-module.zip" if out.is_dir() else out
-    installation.write_zip(path)
-    say([printable(f"Wrote {path}"), "Upload it to your host, or unpack it into Data/modules."])
+@click.option(
+    "--url", metavar="BASE", help="The web folder that will hold it, for installing by address."
+)
+def pack(out: Path, url: str | None) -> None:
+    """Pack the module, for a Foundry on another computer."""
+    path = out / installation.ARCHIVE if out.is_dir() else out
+    manifest = installation.write_zip(path, url)
+    if url:
+        say([
+            printable(f"Wrote {path} and {manifest}. Put both at that address."),
+            f"Foundry's Install Module then takes {installation.manifest_address(url)}",
+        ])  # fmt: skip
+    else:
+        say([printable(f"Wrote {path}"), "Upload it to your host, or unpack it into Data/modules."])

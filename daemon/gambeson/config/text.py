@@ -25,11 +25,24 @@ def candidates(explicit: Path | None) -> list[Path]:
 
 
 def file_in_use(explicit: Path | None) -> Path | None:
-    source = explicit or next((path for path in candidates(None) if path.is_file()), None)
+    source = explicit or next(filter(_is_the_users, candidates(None)), None)
     for path in () if source else candidates(None):
         if (as_notepad_saves := path.with_name("config.toml.txt")).is_file():
             raise ConfigError(f"{as_notepad_saves}: rename it to config.toml, without .txt")
     return source
+
+
+def is_in_the_download(path: Path) -> bool:
+    return path.with_name("Start Gambeson.cmd").exists()
+
+
+def _is_the_users(path: Path) -> bool:
+    """A launcher starts beside the commented example, which must not hide the user's own."""
+    if not path.is_file():
+        return False
+    return not is_in_the_download(path) or any(
+        value != {} for value in parsed(read(path)[1], path).values()
+    )
 
 
 def read(source: Path) -> tuple[bytes, str]:

@@ -88,6 +88,9 @@ class FolderEvents:
         self._is_outdated = True
         self._changed.set()
 
+    def missing(self) -> list[Path]:
+        return [folder for folder in self.folders if self._watches.get(folder, True) is None]
+
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
 

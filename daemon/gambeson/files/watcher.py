@@ -5,10 +5,12 @@ and then looks at what is really there.
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
@@ -50,6 +52,7 @@ class Watcher:
         self._waiting: dict[Path, Visit] = {}
         self._rewrites: dict[Path, Rewrite] = {}
         self._unread_databases: set[Path] = set()
+        self._concerns: dict[Path, list[str]] = {}
         self._hints: set[Path] = set()
         self._last_hint = self._first_hint = 0.0
         self._wake = asyncio.Event()
@@ -61,8 +64,15 @@ class Watcher:
         self._done.clear()
         self._waiting.clear()
         self._rewrites.clear()
+        self._concerns.clear()
         self._events.watch(folders, ignoring=instructions.out)
         self._survey = Survey(self._events.folders, instructions.out)
+
+    def concerns(self) -> Iterator[str]:
+        for folder in self._events.missing():
+            yield f"The watched folder {folder} is missing or unreadable."
+        for path, concerns in self._concerns.items():
+            yield from (f"{path}: {each}" for each in concerns)
 
     async def run(self) -> None:
         try:
@@ -114,6 +124,8 @@ class Watcher:
         found = await asyncio.to_thread(self._survey.sources_under, hints)
         for path in hints:
             self._done.pop(path, None)
+        for path in await asyncio.to_thread(list, filterfalse(os.path.exists, [*self._concerns])):
+            self._concerns.pop(path, None)
         for source, signature in found:
             path, waiting = source.path, self._waiting.get(source.path)
             if source.is_database and not self._instructions.out:
@@ -173,8 +185,12 @@ class Watcher:
         self._done[path] = visited.left
         if visited.rewrite:
             self._rewrites[path] = visited.rewrite
+        self._concerns.pop(path, None)
         for result in visited.results:
             self._report(result)
+            is_left_out = result.status == "failed" or result.is_missed
+            if concerns := [result.message] if is_left_out else result.warnings:
+                self._concerns.setdefault(path, []).extend(concerns)
 
     def _report(self, result: Result) -> None:
         if result.status == "failed":

@@ -34,7 +34,7 @@ class Bridge extends EventTarget {
     if (obstacle) {
       this.#close();
       this.#enter(obstacle);
-      if (obstacle === "Unpaired" || obstacle === "BadAddress") this.#tellOnce();
+      if (obstacle === "BadAddress") this.#tellOnce();
     } else if (!this.#socket) {
       this.#open();
     }
@@ -106,7 +106,7 @@ class Bridge extends EventTarget {
     });
     socket.on("connect_error", (/** @type {{data?: Problem}} */ { data }) => {
       this.#enter(likelyCause(address, data));
-      this.#tellOnce();
+      if (this.state !== "BadToken") this.#tellOnce();
       retry();
     });
     socket.on("disconnect", () => {

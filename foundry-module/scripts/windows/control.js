@@ -6,6 +6,7 @@ import { button, element, list, live, localize, notify, PlainWindow } from "../c
 import { actorAt, ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { relay } from "../connection/relay.js";
+import { PairingWindow, UNPAIRED } from "./pairing.js";
 
 const HEALTHY = ["Connected", "OtherTab"];
 const IDLE = ["Connecting", "DryRun", "Migrating", "OtherGM", "Paused"];
@@ -36,6 +37,7 @@ function diagnosis() {
     statusLine(),
     element("p", {}, sync.isBusy ? localize("Syncing") : bridge.describe(state())),
     list("gambeson-warnings", failures),
+    UNPAIRED.includes(state()) && button(localize("Pairing.Open"), () => PairingWindow.open()),
     state() === "Paused"
       ? button(localize("Control.Resume"), () => game.settings.set(ID, "paused", false))
       : button(localize("Control.Resync"), resync),

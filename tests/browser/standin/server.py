@@ -20,7 +20,7 @@ SOCKET_IO = ROOT / "node_modules" / "socket.io-client" / "dist"
 class Server:
     """Runs on a thread of its own, because Playwright's calls block the test's."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, module: Path) -> None:
         self.world = world
         self.relayed: list[tuple[str, Data]] = []
         """Each packet of the module's socket, with the user who got it."""
@@ -30,7 +30,7 @@ class Server:
         self._thread.start()
         app = web.Application()
         app.router.add_get("/socket", self._serve_tab)
-        app.router.add_static("/modules/gambeson", MODULE)
+        app.router.add_static("/modules/gambeson", module)
         app.router.add_static("/socket.io", SOCKET_IO)
         app.router.add_static("/", HERE)
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)

@@ -1,0 +1,47 @@
+// Asks an unpaired GM for the token. Pasting it is all that it takes.
+
+import { element, live, localize, PlainWindow } from "../common/dom.js";
+import { ID } from "../common/world.js";
+import { bridge } from "../connection/bridge.js";
+
+export const UNPAIRED = ["Unpaired", "BadToken"];
+const GOODBYE_MS = 2000;
+
+export class PairingWindow extends PlainWindow {
+  static DEFAULT_OPTIONS = { window: { title: "GAMBESON.Pairing.Title" }, position: { width: 400 } };
+
+  #closeOnceConnected = () => {
+    if (bridge.role) setTimeout(() => bridge.role && this.close(), GOODBYE_MS);
+  };
+
+  async _renderHTML() {
+    // A password field would have the browser offer the token in place of Foundry's own password.
+    const field = element("input", { type: "text", autocomplete: "off", spellcheck: false });
+    field.addEventListener("input", () => game.settings.set(ID, "token", field.value));
+    requestAnimationFrame(() => field.focus());
+    bridge.addEventListener("change", this.#closeOnceConnected);
+    const label = element("label", {}, localize("Pairing.Prompt"), field);
+    return element("div", "gambeson gambeson-control", label, element("div", { role: "status" }, live(verdict)));
+  }
+
+  _onClose() {
+    bridge.removeEventListener("change", this.#closeOnceConnected);
+    super._onClose();
+  }
+}
+
+function verdict() {
+  if (bridge.role) return element("p", "gambeson-status gambeson-healthy", localize("Pairing.Done"));
+  return element("p", {}, UNPAIRED.includes(bridge.state) ? localize(`Pairing.${bridge.state}`) : bridge.describe());
+}
+
+/** Once for each loss of the pairing, so that a GM who closes the window is left in peace. */
+export function askWhenUnpaired() {
+  let hasAsked = false;
+  bridge.addEventListener("change", () => {
+    if (bridge.role) hasAsked = false;
+    if (hasAsked || !UNPAIRED.includes(bridge.state)) return;
+    hasAsked = true;
+    PairingWindow.open();
+  });
+}
