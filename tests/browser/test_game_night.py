@@ -44,7 +44,7 @@ def under_wine(home, download, server, port):
 @pytest.mark.parametrize("computer", [on_this_system, under_wine])
 def test_the_launcher_alone(browser, tmp_path, computer):
     """The page loads the module that it installed, and is paired with the token in its window."""
-    home, port = tmp_path / "Zoë Ortiz", free_port()
+    home, port = tmp_path / "Soirée jeu", free_port()
     home.mkdir()
     download = unpack(home / "gambeson-main (1)")
     with ExitStack() as opened:
@@ -64,6 +64,6 @@ def test_the_launcher_alone(browser, tmp_path, computer):
         gm = table.join()
         gm.get_by_label("Paste the pairing token").fill(token)
         expect(gm.locator(".window")).to_contain_text("Paired")
-        expect(open_panel(gm, knight)).to_contain_text(re.compile(r"Defense\s*20"))
+        expect(open_panel(gm, knight)).to_contain_text(re.compile(r"Defense\s*24"))
         window.shows("(pf1): Armor as DR")
         assert table.errors == []

@@ -70,7 +70,7 @@ class Launch:
 
 class Computer:
     def __init__(self, folder, server):
-        self.home = folder / "Zoë & René"
+        self.home = folder / "Épées & dés"
         self.foundry = folder / "Foundry VTT"
         (self.foundry / "Data" / "worlds").mkdir(parents=True)
         self.home.mkdir()
