@@ -11,11 +11,14 @@ set "ADVICE=Unpack the whole download first: right-click the ZIP file and choose
 if not exist "%LAUNCHER%\launch.py" goto failed
 
 set PYTHON="%PRIVATE%\python\python.exe"
-call :try_python && goto launch
+call :try_python
+if %errorlevel%==0 goto launch
 set "PYTHON=py -3"
-call :try_python && goto launch
+call :try_python
+if %errorlevel%==0 goto launch
 set "PYTHON=python"
-call :try_python && goto launch
+call :try_python
+if %errorlevel%==0 goto launch
 
 echo Getting Python, for Gambeson alone. This happens once.
 for /f "usebackq tokens=1-3" %%a in ("%LAUNCHER%\pythons.txt") do if "%%a"=="Windows" set "SUM=%%b"
@@ -44,7 +47,8 @@ rmdir /s /q "%PRIVATE%\arriving"
 
 set "ADVICE=The Python that was downloaded does not run here. Install Python 3.13 from python.org, and start again."
 set PYTHON="%PRIVATE%\python\python.exe"
-call :try_python && goto launch
+call :try_python
+if %errorlevel%==0 goto launch
 
 :failed
 echo.

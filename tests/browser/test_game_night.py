@@ -54,7 +54,8 @@ def test_the_launcher_alone(browser, tmp_path, computer):
         data = usual / "FoundryVTT" / "Data"
         (data / "worlds").mkdir(parents=True)
         window = opened.enter_context(closing(Terminal(command, cwd=download, env=env)))
-        wait_for(lambda: re.search("Ctrl-C stops|Press (Enter|any)", window.screen), 600)
+        waits = re.compile("Ctrl-C stops|Press (Enter|any)")
+        wait_for(lambda: waits.search(window.screen) or window.process.poll() is not None, 600)
         [token] = set(re.findall("[0-9a-f]{32}", window.shows("Paste this").rpartition("Paste")[2]))
 
         daemon = SimpleNamespace(port=port, token="")

@@ -144,7 +144,7 @@ def test_from_the_first_night_to_an_update(computer, server):
     command = computer.launch("show", "examples", **OFFLINE)
     assert command.process.wait(PATIENCE) == 0
     assert ("Human Knight" in command.text, "Updating" in command.text) == (True, False)
-    assert server.requests == ["/python%2Etar.gz"]
+    assert server.requests == ["/python.tar.gz"]
 
 
 def test_a_python_that_fits_is_used(computer, server):
@@ -184,6 +184,7 @@ def test_the_list_of_pythons():
     rows = (ROOT / "launcher" / "pythons.txt").read_text().splitlines()[1:]
     for row, (system, build) in zip(rows, builds.items(), strict=True):
         assert re.fullmatch(rf"{system} [0-9a-f]{{64}} https://\S+-{build}-\S+\.tar\.gz", row)
+        assert "%" not in row, "cmd.exe may take it for an argument"
 
 
 def test_the_windows_launcher_is_plain():

@@ -56,7 +56,7 @@ class PythonServer:
     def name_in(self, download, *, name="python.tar.gz", checksum=None):
         """Every row of the launchers' list then leads here."""
         checksum = checksum or hashlib.sha256(self.archive.read_bytes()).hexdigest()
-        url = f"http://127.0.0.1:{self._server.server_port}/{name.replace('.', '%2E', 1)}"
+        url = f"http://127.0.0.1:{self._server.server_port}/{name}"
         listed = download / "launcher" / "pythons.txt"
         comment, *rows = listed.read_text().splitlines()
         rows = [f"{row.split()[0]} {checksum} {url}" for row in rows]

@@ -15,6 +15,7 @@ from tests.support.daemon import wait_for
 needs_a_terminal = pytest.mark.skipif(os.name != "posix", reason="Windows has no pty module")
 
 _CLEAR = re.compile(r"\x1b\[2J")
+_FORWARD = re.compile(r"\x1b\[([0-9]*)C")
 _ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1b\].*?\x07|\r")
 
 
@@ -45,7 +46,8 @@ class Terminal:
     @property
     def screen(self):
         """All since it was last cleared."""
-        return _ESCAPE.sub("", _CLEAR.split(self.raw)[-1])
+        text = _FORWARD.sub(lambda found: " " * int(found[1] or 1), _CLEAR.split(self.raw)[-1])
+        return _ESCAPE.sub("", text)
 
     def shows(self, text, without="\0", timeout=30):
         """Waits for a whole frame of the status that has the one and not the other."""
