@@ -88,6 +88,118 @@ def test_an_attack_that_is_listed_twice_is_made_once():
     assert found.attack == "Bite +6, Gore +3, Claw +4"
 
 
+def on_guard(*items, hp=33):
+    target = combatant(assessed(fighter("Guard", hp=hp)))
+    return forecast(combatant(assessed(fighter("A", *items))), target, "standard")
+
+
+@pytest.mark.parametrize(
+    ("listed", "made"),
+    [
+        ("Claw 1d4, Bite 1d6, Claws 1d4+2, Bite 1d6", "Claws +1, Bite +1"),
+        ("Hooves 1d4+2, Hoof 1d4", "Hooves +1"),
+        ("Bite 1d6, Claw 1d4, Bite 1d6, Claw 1d4", "Bite +1, Claw +1"),
+        ("Bites 1d6, Bite 2d6", "Bites +1, Bite +1"),
+    ],
+)
+def test_a_limb_counts_once_under_any_name(listed, made):
+    """Alternative routines name the same claws in the singular and the plural."""
+    limbs = (weapon(*each.split(), "slashing", natural=True) for each in listed.split(", "))
+    assert on_guard(*limbs).attack == made
+
+
+def sure(name, damage, how="mwak", **action):
+    """It hits 19 times in 20, and is never critical."""
+    made = weapon(name, str(damage), "piercing", 30, critMult=1)
+    made["system"]["actions"][0] |= {"actionType": how, **action}
+    return made
+
+
+def gear(name, quantity):
+    return item("weapon", name, quantity=quantity)
+
+
+def arrows(quantity):
+    return item("loot", "Arrow", subType="ammo", extraType="arrow", quantity=quantity)
+
+
+TWICE = {"extraAttacks": {"type": "custom", "manual": [{"formula": "0"}]}}
+BOW = sure("Bow", 10, "rwak", ammo={"type": "arrow"}, **TWICE)
+JAVELIN, FIST = sure("Javelin", 10, "twak"), sure("Fist", 2)
+SUPPLIES = {
+    "one javelin": ([JAVELIN, gear("Javelin", 1), FIST], "Javelin +31, then Fist +31", 1 + 15),
+    "enough javelins": ([JAVELIN, gear("Javelin", 9), FIST], "Javelin +31", 4),
+    "two items, one pile": (
+        [JAVELIN, JAVELIN, gear("Javelin", 2), FIST],
+        "Javelin +31, then Fist +31",
+        2 + 10,
+    ),
+    "no arrows": ([BOW, FIST], "Fist +31", 20),
+    "three arrows": ([BOW, arrows(3), FIST], "Bow +31/+31, then Bow +31, then Fist +31", 2 + 5),
+    "returning": (
+        [sure("Returning Spear", 10, "twak", **TWICE), gear("Returning Spear", 1)],
+        "Returning Spear +31",
+        4,
+    ),
+    "the last dagger is kept": (
+        [sure("Dagger", 10, "twak"), sure("Dagger", 5), gear("Dagger", 2)],
+        "Dagger +31, then Dagger +31",
+        1 + 6,
+    ),
+}
+
+
+@pytest.mark.parametrize(("items", "attack", "rounds"), SUPPLIES.values(), ids=SUPPLIES)
+def test_missiles_run_out(items, attack, rounds):
+    """38 hit points take 40 points of attacks that hit 19 times in 20."""
+    found = on_guard(*items, hp=38)
+    assert found.attack == attack
+    assert (found.rounds, found.damage) == pytest.approx((rounds, 38 / rounds))
+
+
+def test_with_nothing_to_fall_back_on(cli, tmp_path):
+    """One javelin does not bring the guard down, and `attack` does not pick an empty bow."""
+    thrower = fighter("Thrower", BOW, sure("Javelin", 9, "twak"), gear("Javelin", 1))
+    assert pair(cli, tmp_path, GUARD, thrower).out.splitlines()[2].endswith("runs out")
+    assert cli("attack", "0.json", "--attacker", "1.json", "--json").rows[0]["with"] == "Javelin"
+    assert on_guard(BOW) is None
+
+
+def printed(name, leftover):
+    """As the stat block importer stores an attack."""
+    fields = {"attackType": "natural", "actionType": "mwak", "attackNotes": f"{name} +5 (1d6+3 )"}
+    return item("attack", name, damage={"parts": [[f"1d6+{leftover}", "P"]]}, **fields)
+
+
+@pytest.mark.parametrize("own_first", [False, True])
+def test_of_two_stat_blocks_the_one_that_fits_is_used(own_first):
+    """The other's damage is not explained by this actor's Strength, though it is higher."""
+    end = [item("attack", "Special Attack: Crush"), item("feat", "Snatch")]
+    own, other = [printed("Claws", 0), printed("Gore", 2)], [printed("Wings", 9)]
+    first, second = (own, other) if own_first else (other, own)
+    assert on_guard(*first, *end, *second, *end).attack == "Claws +1, Gore +1"
+    [warning] = combatant(assessed(fighter("A", *first, *end, *second))).warnings
+    assert "leave them out: Wings." in warning
+    assert on_guard(*own, end[1], *other).attack == "Claws +1, Gore +1, Wings +1"
+
+
+def test_the_official_old_school_monsters(cli, corpus, tmp_path):
+    """Alternatives are not added together, and whole routines still are."""
+    target = save(tmp_path / "a.json", case("ose-plate"))
+    rows = cli("encounter", target, "--against", corpus / "ose" / "monsters", "--json").rows
+    made = {row["attacker"]: row["standard"] and row["standard"]["attack"] for row in rows}
+    expected = {
+        "Sea Serpent (Lesser)": "Bite +5",
+        "Hellhound (7HD*)": "Bite +6",
+        "Vampire (7HD)": "Touch +6",
+        "Ape, White": "Claw +3/+3",
+        "Elephant": "Trample +7",
+        "Manticore": "Tail Spike +6/+6/+6/+6/+6/+6",
+        "Wyvern": "Bite +6, Sting +6",
+    }
+    assert {name: made[name] for name in expected} == expected
+
+
 def test_damage_that_only_the_first_attack_has():
     """Two attacks hit 19 times in 20, for 10 + 5 and for 10."""
     lance = weapon("Lance", "10", "piercing", 30, extra="standard", critMult=1)

@@ -142,6 +142,46 @@ def test_ammunition():
     assert (attack.enhancement, attack.traits) == (1, ("silver",))
 
 
+def ammo(quantity, kind="arrow", **more):
+    return item("loot", "Arrow", subType="ammo", extraType=kind, quantity=quantity, **more)
+
+
+BOW = weapon(name="Bow", actionType="rwak", system={"ammo": {"type": "arrow"}})
+JAVELIN = weapon(name="Javelin", actionType="twak", system={"baseTypes": ["Javelin"]})
+LEFT = {
+    "arrows": ([BOW, ammo(20), ammo(3), ammo(9, "bolt")], 23),
+    "no arrows": ([BOW], 0),
+    "in a quiver": ([BOW, item("container", "Quiver", items={"a": ammo(12)})], 12),
+    "abundant": ([BOW, ammo(1, abundant=True)], None),
+    "abundant before 11": ([BOW, ammo(1) | {"flags": {"pf1": {"abundant": True}}}], None),
+    "the weapon's kind": (
+        [
+            weapon(name="Bow", actionType="rwak"),
+            item("weapon", "Masterwork Bow", ammo={"type": "arrow"}),
+            ammo(5),
+        ],
+        5,
+    ),
+    "no kind": ([weapon(name="Bow", actionType="rwak"), item("weapon", "Bow")], None),
+    "a weapon": ([weapon(kind="weapon", actionType="twak", system={"quantity": 3})], 3),
+    "by name": ([JAVELIN, item("weapon", "Javelin", quantity=0)], 0),
+    "by base type": ([JAVELIN, item("weapon", "Skypiercer", baseTypes=["Javelin"])], 1),
+    "imported": (
+        [weapon(name="Javelin", actionType="rwak"), item("loot", "Mwk Javelins (4)")],
+        4,
+    ),
+    "not counted": ([JAVELIN], None),
+    "free": ([weapon(kind="weapon", actionType="twak", uses={"autoDeductChargesCost": "0"})], None),
+}
+
+
+@pytest.mark.parametrize(("items", "left"), LEFT.values(), ids=LEFT)
+def test_how_many_are_left(items, left):
+    """None where nothing is used up, or nothing says how many there are."""
+    [attack] = arms(fighter(*items)).attacks
+    assert (attack.supply and attack.supply.amount) == left
+
+
 def test_what_is_left_out():
     """Stowed weapons, features and actions with no attack roll are no attacks."""
     stowed = weapon(kind="weapon", system={"equipped": False})
@@ -219,6 +259,36 @@ def test_old_school_character():
     hero["system"]["scores"]["str"] = {"value": 16}
     hero["items"] = [item("weapon", "Spear", damage="1d6", bonus=1, melee=True, missile=True)]
     assert [(a.bonuses, a.damage[0].bonus) for a in arms(hero).attacks] == [((3,), 3), ((2,), 1)]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        item("weapon", "Squeeze", damage="1d10", description="<p>1d10 hull damage</p>"),
+        item("weapon", "Fire Breath", damage="3d6"),
+        item("weapon", "Trample", damage="4d8"),
+        item("weapon", "Bite (wolf)", damage="2d4"),
+    ],
+    ids=lambda each: each["name"],
+)
+def test_old_school_alternatives(other):
+    """They are no part of a routine, though they have its colour."""
+    beast = ose(kind="monster")
+    limbs = [item("weapon", f"Claw ({side})", damage="1d3") for side in ("left", "right")]
+    beast["items"] = [*limbs, other, item("ability", "Change form", description="Into a wolf.")]
+    assert [each.traits for each in arms(beast).attacks] == [("natural",), ("natural",), ()]
+
+
+def test_old_school_missiles():
+    """Thrown weapons are counted, and so is ammunition that the player lists."""
+    hero, missile = ose(), {"melee": False, "missile": True}
+    hero["items"] = [
+        item("weapon", "Javelin", quantity={"value": 3, "max": 0}, **missile),
+        item("weapon", "Long bow", **missile),
+        item("weapon", "Crossbow", **missile),
+        item("item", "Arrows (quiver of 20)", quantity={"value": 7, "max": 20}),
+    ]
+    assert [each.supply and each.supply.amount for each in arms(hero).attacks] == [3, 7, None]
 
 
 def test_listing(cli, tmp_path):

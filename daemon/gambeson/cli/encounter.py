@@ -150,5 +150,5 @@ def _remark(matchup: _Matchup) -> str:
         )
         return "other game" if is_foreign else "no attack"
     if found.rounds is None:
-        return "cannot hurt"
+        return "runs out" if found.damage else "cannot hurt"
     return "crits only" if found.needs_a_critical else "bypassed" * found.is_bypassed

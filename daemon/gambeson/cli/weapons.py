@@ -101,6 +101,9 @@ def _words(attack: ActorAttack, *, names_action: bool) -> list[str]:
     if attack.multiplier > 1 and (attack.threat, attack.multiplier) != (20, 2):
         inside += f", {f'{attack.threat}-20/' * (attack.threat < 20)}x{attack.multiplier}"
     traits = ["magic"] * (attack.enhancement > 0) + [*attack.traits]
+    if attack.supply and attack.supply.cost and not attack.supply.returns:
+        traits.append(f"{attack.supply.amount // attack.supply.cost} left")
+    traits += filter(None, [attack.aside])
     remarks = ", ".join(dict.fromkeys(each for each in traits if each not in _UNREMARKABLE))
     return f"{title} {to_hit}{' touch' * attack.touch} ({inside}) {remarks}".split()
 

@@ -6,6 +6,7 @@ from itertools import cycle
 from typing import NamedTuple
 
 from gambeson.assessment import Assessment
+from gambeson.encounter.routines import Routine, Yield, damage_of, plan
 from gambeson.errors import ActorError
 from gambeson.model.arms import ActorAttack
 from gambeson.model.attack import Attack
@@ -16,8 +17,6 @@ from gambeson.odds.harm import NO_HARM, expected, harm
 from gambeson.rules.defenses import Defenses, Variant
 from gambeson.variants.standard import STANDARD_RULES
 
-_PAIRED = frozenset({"claw", "hoof", "pincer", "slam", "talon", "tentacle", "wing"})
-
 
 class Weapon(NamedTuple):
     attack: ActorAttack
@@ -27,8 +26,7 @@ class Weapon(NamedTuple):
 
     @property
     def words(self) -> str:
-        bonuses = "/".join(f"{bonus:+}" for bonus in self.attack.bonuses)
-        return f"{self.attack.item} {bonuses}".strip()
+        return _words(self.attack.item, self.attack.bonuses)
 
 
 @dataclass(frozen=True)
@@ -51,21 +49,12 @@ class Forecast(NamedTuple):
     hit: float
     """The chance of its first attack."""
     damage: float
-    """Expected, with misses and critical hits."""
+    """Expected, with misses and critical hits. The mean of the rounds, if they differ."""
     rounds: float | None
-    """The target's hit points divided by that. None if it cannot be hurt."""
+    """Its hit points divided by that. None if it cannot be hurt, or missiles run out."""
     is_bypassed: bool
     """The variant's armor does nothing against it."""
     needs_a_critical: bool
-
-
-class _Yield(NamedTuple):
-    weapon: Weapon
-    hit: float
-    damage: float
-    first: float
-    """Expected of the first attack alone."""
-    hurts_normally: bool
 
 
 def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Combatant:
@@ -91,8 +80,8 @@ def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Comba
 
 
 def forecast(attacker: Combatant, target: Combatant, variant: str) -> Forecast | None:
-    """The better of the best weapon and all natural attacks together."""
-    armed = [each for each in attacker.attacks if each.attack.damage]
+    """The better of the best weapon and all natural attacks together, while its supply lasts."""
+    armed = [each for each in attacker.attacks if each.attack.damage and not each.attack.aside]
     if not armed or attacker.creature.family != target.creature.family:
         return None
     defenses = target.defenses[variant]
@@ -100,25 +89,49 @@ def forecast(attacker: Combatant, target: Combatant, variant: str) -> Forecast |
         yields = [_yield(each, defenses) for each in armed]
     except ActorError as error:
         raise ActorError(f"{attacker.name} against {target.name}: {error}") from error
-    natural = _natural_attacks(yields)
-    routines = [[each] for each in yields if "natural" not in each.weapon.attack.traits]
-    best = max(filter(None, (*routines, natural)), key=_merit)
-    damage = sum(each.damage for each in best)
+    made: list[Routine] = []
+    health, dealt, rounds = max(target.hit_points, 0), 0.0, 0.0
+    for routine, lasts in plan(yields):
+        damage = damage_of(routine)
+        if made and not damage:
+            break
+        made.append(routine)
+        if damage and dealt + damage * lasts >= health:
+            rounds += (health - dealt) / damage
+            return _summary(made, health / rounds if dealt else damage, rounds)
+        if damage:
+            dealt, rounds = dealt + damage * lasts, rounds + lasts
+    return _summary(made, dealt / rounds if dealt else 0.0, None) if made else None
+
+
+def _summary(made: list[Routine], damage: float, rounds: float | None) -> Forecast:
+    used = [each for routine in made for each in routine]
     return Forecast(
-        attack=", ".join(each.weapon.words for each in best),
-        hit=best[0].hit,
+        attack=", then ".join(
+            ", ".join(_words(x.attack.item, x.attack.bonuses[: len(x.damages)]) for x in routine)
+            for routine in made
+        ),
+        hit=used[0].hit,
         damage=damage,
-        rounds=max(target.hit_points, 0) / damage if damage else None,
-        is_bypassed=all(defenses.is_armor_bypassed(x.weapon.blow.normal.highest) for x in best),
-        needs_a_critical=damage > 0 and not any(each.hurts_normally for each in best),
+        rounds=rounds,
+        is_bypassed=all(each.is_bypassed for each in used),
+        needs_a_critical=damage > 0 and not any(each.hurts_normally for each in used),
     )
 
 
+def _words(item: str, bonuses: tuple[int, ...]) -> str:
+    return f"{item} {'/'.join(f'{bonus:+}' for bonus in bonuses)}".strip()
+
+
 def best_attack(attacker: Combatant, defenses: Defenses) -> Weapon | None:
-    """For a single attack on this target."""
-    yields = (_yield(each, defenses) for each in attacker.attacks)
-    best = max(yields, key=lambda each: (each.first, each.hit), default=None)
-    return best.weapon if best else None
+    """For a single attack on this target. One that it cannot make comes last."""
+
+    def merit(weapon: Weapon) -> tuple[bool, float, float]:
+        supply, found = weapon.attack.supply, _yield(weapon, defenses)
+        is_ready = not weapon.attack.aside and (not supply or supply.amount >= max(supply.cost, 1))
+        return is_ready, found.damages[0], found.hit
+
+    return max(attacker.attacks, key=merit, default=None)
 
 
 def _weapon(attack: ActorAttack, attacker: Creature) -> Weapon:
@@ -138,7 +151,7 @@ def _weapon(attack: ActorAttack, attacker: Creature) -> Weapon:
     return Weapon(attack, first, tuple(later))
 
 
-def _yield(weapon: Weapon, defenses: Defenses) -> _Yield:
+def _yield(weapon: Weapon, defenses: Defenses) -> Yield:
     blow = weapon.blow
     hit, critical = chances(defenses, blow, weapon.attack.bonuses or (0,), blow.attacker)
     harms = [
@@ -147,22 +160,5 @@ def _yield(weapon: Weapon, defenses: Defenses) -> _Yield:
     ]
     damage = [expected(h, c, *pair) for h, c, pair in zip(hit, critical, cycle(harms))]
     hurts_normally = any(normal.most for normal, _ in harms)
-    return _Yield(weapon, hit[0], sum(damage), damage[0], hurts_normally)
-
-
-def _natural_attacks(yields: list[_Yield]) -> list[_Yield]:
-    """Each name once, at its best: a stat block lists a bite again for each of its routines."""
-    by_name: dict[str, list[_Yield]] = {}
-    for each in yields:
-        if "natural" in each.weapon.attack.traits:
-            by_name.setdefault(each.weapon.attack.item.casefold(), []).append(each)
-    routine = []
-    for name, ways in by_name.items():
-        best = max(ways, key=lambda each: each.damage)
-        twins = [each for each in ways if each.weapon.attack == best.weapon.attack]
-        routine += twins if name in _PAIRED else [best]
-    return routine
-
-
-def _merit(routine: list[_Yield]) -> tuple[float, float]:
-    return sum(each.damage for each in routine), routine[0].hit
+    is_bypassed = defenses.is_armor_bypassed(blow.normal.highest)
+    return Yield(weapon.attack, hit[0], tuple(damage), is_bypassed, hurts_normally)

@@ -23,6 +23,17 @@ class OnTheSheet(NamedTuple):
     """A bow's in full, though its arrows are no more than magic."""
 
 
+class Supply(NamedTuple):
+    """What an attack uses up. Attacks that give the same name share it."""
+
+    name: str
+    amount: int
+    cost: int = 1
+    """Of each attack. 0 for a stab with what could be thrown, which only needs one in hand."""
+    returns: bool = False
+    """It is back by the next round."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ActorAttack:
     """One way to attack with one item."""
@@ -45,6 +56,10 @@ class ActorAttack:
     on_the_sheet: OnTheSheet | None = None
     later_damage: tuple[tuple[tuple[Roll, ...], tuple[Roll, ...]], ...] = ()
     """For the second attack and so on, if they differ from the first. See `damage_of`."""
+
+    supply: Supply | None = None
+    aside: str = ""
+    """Why it is no part of a round of fighting, though the sheet lists it."""
 
     def damage_of(self, index: int) -> tuple[tuple[Roll, ...], tuple[Roll, ...]]:
         """`damage` and `critical_extra` for the attack that has `bonuses[index]`."""

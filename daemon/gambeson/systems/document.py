@@ -55,6 +55,7 @@ class CoreFlags(Shape):
 class Flags(Shape):
     gambeson: OurFlags | None = None
     core: CoreFlags | None = None
+    pf1: Raw = NULL
     export_source: ExportSource | None = None
 
 

@@ -1,16 +1,29 @@
 """The weapons and hit points of an Old-School Essentials actor."""
 
 import math
+import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 
-from gambeson.decoding import Number, Shape, decode, number
+from gambeson.decoding import Number, Shape, decode, number, optional
 from gambeson.errors import ActorError
-from gambeson.model.arms import ActorAttack, Arms, Roll
+from gambeson.model.arms import ActorAttack, Arms, Roll, Supply
 from gambeson.model.creature import Creature
 from gambeson.systems.document import Document
+from gambeson.systems.missiles import THROWN, comes_back, how_many
 from gambeson.systems.rolling import MOST_ATTACKS, Roller
 
 _NO_PATTERN = "transparent"
+# The official monsters often give these the colour of the attacks that they replace.
+_MADE_ALONE = re.compile(
+    r"(?i)\b(boulder|rock|thrown|tail spike|spit|trample|ram|jump|whirlwind)s?\b"
+)
+_BREATH = re.compile(r"(?i)\bbreath\b")
+_HULL_ONLY = re.compile(r"(?i)\s*(<p>)?[\dd+ ]*hull damage")
+_CHANGES_FORM = re.compile(r"(?i)change (form|shape)|shape.?chang")
+_FORM = re.compile(r"\((\w+)\)")
+_AMMUNITION = {"crossbow": "bolt|quarrel", "bow": "arrow"}
 
 
 class _Health(Shape):
@@ -36,7 +49,25 @@ class _Counter(Shape):
     max: Number = None
 
 
-class _Weapon(Shape):
+class _Quantity(Shape):
+    value: Number = None
+    max: Number = None
+
+
+class _Item(Shape):
+    description: str | None = None
+    quantity: _Quantity | Number = None
+
+    @property
+    def count(self) -> float | None:
+        """None if nobody keeps count, which leaves both boxes at 0."""
+        stored = self.quantity
+        if not isinstance(stored, _Quantity):
+            return optional(stored)
+        return number(stored.value) if number(stored.value) or number(stored.max) else None
+
+
+class _Weapon(_Item):
     damage: str | float | None = "1d6"
     bonus: Number = None
     melee: bool | None = True
@@ -61,7 +92,9 @@ def arms_of(document: Document, creature: Creature) -> Arms:
                 weapons.append((item.title, decode(item.body, _Weapon, item.root)))
             except ActorError as error:
                 arms.warnings.append(f"{item.title} is left out, as it cannot be read: {error}")
-    routine = [] if creature.is_pc else _routine([weapon for _, weapon in weapons])
+    forms = " ".join(x.description or "" for _, x in _named(document, "ability", _CHANGES_FORM))
+    together = [weapon for name, weapon in weapons if not _is_made_alone(name, weapon, forms)]
+    routine = [] if creature.is_pc else _routine(together)
     modifiers = (data.thac0 and data.thac0.mod) or _Modifiers()
     for name, weapon in weapons:
         roller = Roller(name, lambda _: 0, arms.warnings)
@@ -78,6 +111,8 @@ def arms_of(document: Document, creature: Creature) -> Arms:
                 multiplier=1,
                 damage=(roll,) if damage.dice or damage.bonus else (),
                 traits=("natural",) * is_natural,
+                supply=_supply(document, name, weapon, action) if creature.is_pc else None,
+                aside="" if creature.is_pc else _aside(name, weapon),
             )
             arms.attacks.append(attack)
     return arms
@@ -93,6 +128,41 @@ def _hit_points(health: _Health, warnings: list[str]) -> int:
 
 def _uses(weapon: _Weapon) -> int:
     return max(1, int(number(weapon.counter.max if weapon.counter else 1)))
+
+
+def _named(document: Document, kind: str, name: re.Pattern[str]) -> Iterator[tuple[str, _Item]]:
+    for _, item in document.embedded_items():
+        if item.type == kind and name.search(item.title):
+            with suppress(ActorError):  # It is no weapon, so nothing is left out.
+                yield item.title, decode(item.body, _Item, item.root)
+
+
+def _aside(name: str, weapon: _Weapon) -> str:
+    if _HULL_ONLY.match(weapon.description or ""):
+        return "against ships"
+    return "breath weapon" if _BREATH.search(name) else ""
+
+
+def _is_made_alone(name: str, weapon: _Weapon, forms: str) -> bool:
+    """`forms` describes the shapes that it can take, in which `Bite (wolf)` is all that it has."""
+    form = _FORM.search(name)
+    is_of_a_form = form and form[1].casefold() in re.findall(r"\w+", forms.casefold())
+    return bool(is_of_a_form or _MADE_ALONE.search(name) or _aside(name, weapon))
+
+
+def _supply(document: Document, name: str, weapon: _Weapon, action: str) -> Supply | None:
+    """ose spends no ammunition, so it is limited only where the player keeps count of it."""
+    if not weapon.missile:
+        return None
+    if THROWN.search(name):
+        count = how_many(name, 1 if weapon.count is None else weapon.count)
+        return Supply(name, count, cost=int(action == "Missile"), returns=comes_back(name))
+    kind = next((kind for bow, kind in _AMMUNITION.items() if bow in name.casefold()), None)
+    if not kind or action != "Missile":
+        return None
+    found = list(_named(document, "item", re.compile(rf"(?i)\b({kind})s?\b")))
+    counts = [how_many(title, item.count) for title, item in found if item.count is not None]
+    return Supply(kind, sum(counts)) if found and len(counts) == len(found) else None
 
 
 def _routine(weapons: list[_Weapon]) -> list[_Weapon]:

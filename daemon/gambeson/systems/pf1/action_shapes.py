@@ -94,6 +94,7 @@ class Action(Shape):
     material: Any = None
     alignments: dict[str, bool | None] | None = None
     ammo: Ammo | None = None
+    uses: Any = None
 
 
 class WeaponData(ItemData):

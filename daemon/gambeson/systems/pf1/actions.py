@@ -50,6 +50,11 @@ class Use:
         found = optional(own.value if isinstance(own, Valued) else own)
         return int((optional(self.data.enh) if found is None else found) or 0)
 
+    @property
+    def ammunition(self) -> str | None:
+        """pf1's id of its kind, which may be "none"."""
+        return next((x.type for x in (self.action.ammo, self.data.ammo) if x and x.type), None)
+
     def conditionals(self, target: str) -> list[ConditionalModifier]:
         """Those that are on by default."""
         chosen = [each for each in _values(self.action.conditionals) if each.default]

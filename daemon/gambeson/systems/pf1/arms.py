@@ -15,17 +15,27 @@ from gambeson.systems.pf1.fighter import Fighter
 from gambeson.systems.pf1.hit_points import hit_points
 from gambeson.systems.pf1.shapes import listed
 from gambeson.systems.pf1.sheet import Sheet
+from gambeson.systems.pf1.strays import stray_attacks
+from gambeson.systems.pf1.supplies import supply_of
 from gambeson.systems.rolling import MOST_MULTIPLIER, Roller
 
 
 def arms_of(sheet: Sheet, *, is_swarm: bool) -> Arms:
     fighter = Fighter(sheet)
     uses = uses_of(sheet.actor, fighter.warnings, is_swarm=is_swarm)
-    attacks = [attack for use in uses if (attack := _attack(fighter, use))]
+    strays = stray_attacks(sheet.actor.document)
+    if strays:
+        names = ", ".join(each.title for each in strays)
+        fighter.warnings.append(
+            f"It holds the attacks of more than one stat block. These fit its Strength least, "
+            f"so encounters leave them out: {names}. Delete the ones that are not its own"
+        )
+    found = (_attack(fighter, use, any(use.item.stored is x for x in strays)) for use in uses)
+    attacks = [attack for attack in found if attack]
     return Arms(hit_points(fighter), attacks, list(dict.fromkeys(fighter.warnings)))
 
 
-def _attack(fighter: Fighter, use: Use) -> ActorAttack | None:
+def _attack(fighter: Fighter, use: Use, is_stray: bool) -> ActorAttack | None:
     sheet, action = fighter.sheet, use.action
     paths: dict[str, float] = {
         "fullAttack": 1,
@@ -60,6 +70,8 @@ def _attack(fighter: Fighter, use: Use) -> ActorAttack | None:
         touch=bool(action.touch),
         later_damage=tuple((each.hit, each.critical_extra) for each in later),
         on_the_sheet=OnTheSheet(dealt.type_ids, use.enhancement),
+        supply=supply_of(sheet.actor, use),
+        aside="of another stat block" * is_stray,
     )
     return attack if roller.is_within_limits(attack) else None
 
@@ -112,10 +124,8 @@ def _material(stored: Any, which: str) -> list[str]:
 
 
 def _ammunition(fighter: Fighter, use: Use) -> strike.CardItem | None:
-    """The cheapest that fits, as pf1 would choose. An archer with none listed has plain arrows."""
-    kind = next(
-        (each.type for each in (use.action.ammo, use.data.ammo) if each and each.type), None
-    )
+    """The cheapest that fits, as pf1 would choose. With none, plain arrows."""
+    kind = use.ammunition
     if kind in (None, "none"):
         return None
     found = []

@@ -1,0 +1,99 @@
+"""Which attacks are made together, and for how long they can be."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from gambeson.model.arms import ActorAttack
+
+_PAIRED = frozenset({"claw", "hoof", "pincer", "slam", "talon", "tentacle", "wing"})
+
+
+class Yield(NamedTuple):
+    """What one item's attacks do to one target."""
+
+    attack: ActorAttack
+    hit: float
+    """The chance of the first."""
+    damages: tuple[float, ...]
+    """Expected of each."""
+    is_bypassed: bool
+    hurts_normally: bool
+
+
+Routine = list[Yield]
+
+
+class Stretch(NamedTuple):
+    routine: Routine
+    rounds: float
+    """For which it can be kept up."""
+
+
+def damage_of(routine: Routine) -> float:
+    return sum(sum(each.damages) for each in routine)
+
+
+def plan(yields: list[Yield]) -> Iterator[Stretch]:
+    """The best routine for as long as its supply lasts, then the next best."""
+    left = {supply.name: supply.amount for each in yields if (supply := each.attack.supply)}
+    routines = [[each] for each in yields if "natural" not in each.attack.traits]
+    routines.append(_natural_attacks(yields))
+    lasting = _best([each for each in routines if each and not _is_spent(each[0])], left)
+    if lasting and (held := lasting[0].attack.supply):
+        left[held.name] -= 1  # Nobody throws the dagger that they will need to stab with.
+    missiles = [each for each in routines if each and _is_spent(each[0])]
+    while (best := _best(missiles, left)) and (not lasting or _merit(best) > _merit(lasting)):
+        if spent := best[0].attack.supply:
+            rounds, left[spent.name] = divmod(left[spent.name], spent.cost * len(best[0].damages))
+            yield Stretch(best, rounds)
+    if lasting:
+        yield Stretch(lasting, math.inf)
+
+
+def _is_spent(each: Yield) -> bool:
+    supply = each.attack.supply
+    return bool(supply and supply.cost and not supply.returns)
+
+
+def _best(routines: list[Routine], left: dict[str, int]) -> Routine:
+    possible = ([cut for each in routine if (cut := _within(each, left))] for routine in routines)
+    return max(filter(None, possible), key=_merit, default=[])
+
+
+def _within(each: Yield, left: dict[str, int]) -> Yield | None:
+    """With no more attacks than its supply allows in one round."""
+    if not (supply := each.attack.supply):
+        return each
+    most = left[supply.name] // supply.cost if supply.cost else len(each.damages)
+    return each._replace(damages=each.damages[:most]) if most and left[supply.name] else None
+
+
+def _merit(routine: Routine) -> tuple[float, float]:
+    return damage_of(routine), routine[0].hit
+
+
+def _natural_attacks(yields: list[Yield]) -> Routine:
+    """Each limb once, at its best: a stat block lists it again for each of its routines."""
+    natural = [each for each in yields if "natural" in each.attack.traits]
+    # Two items named Claw are a pair, unless the bite is there twice as well.
+    single = Counter(each.attack for each in natural if each.attack.item.casefold() not in _PAIRED)
+    listings = max(single.values(), default=1)
+    ways = ([x for x in natural if x.attack == way.attack][::listings] for way in natural)
+    by_name = _best_of_each(ways, lambda attack: attack.item.casefold())
+    return [each for way in _best_of_each(by_name, _limb) for each in way]
+
+
+def _best_of_each(ways: Iterable[Routine], kind: Callable[[ActorAttack], object]) -> list[Routine]:
+    groups: dict[object, list[Routine]] = {}
+    for way in ways:
+        groups.setdefault(kind(way[0].attack), []).append(way)
+    return [max(group, key=damage_of) for group in groups.values()]
+
+
+def _limb(attack: ActorAttack) -> object:
+    """`Claw` beside a weapon is one of the `Claws` without it. With other dice, it is another."""
+    name = re.sub(r"^\d+ |s$", "", attack.item.casefold().replace("hooves", "hoof"))
+    return name, attack.damage[0].dice
