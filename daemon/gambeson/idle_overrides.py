@@ -20,11 +20,13 @@ _FINE_COMPONENTS = frozenset({"dex", "deflection", "dodge", "luck", "size"})
 _GHOST = Attack(damage=(Damage(100_000, ("slashing",)),), traits=("incorporeal",))
 # Each one tried works the creature out again.
 _MOST_TRIED = 100
+_MOST_MODIFIERS_TRIED = 20_000
 
 
 def remarks(defenses: Defenses, rules: object) -> Iterator[tuple[Override, str]]:
     creature, variant = defenses.creature, defenses.variant
-    for override in creature.overrides[:_MOST_TRIED]:
+    most = min(_MOST_TRIED, _MOST_MODIFIERS_TRIED // (1 + len(creature.modifiers)))
+    for override in creature.overrides[:most]:
         remark = _overruled(override, creature)
         if not remark and (other := _opposite(override, creature)):
             if _numbers(variant.defenses(other, rules)) == _numbers(defenses):

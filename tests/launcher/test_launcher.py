@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -63,7 +64,8 @@ class Launch:
             family = psutil.Process(self.process.pid).children(recursive=True)
             self.process.kill()
             for member in family:
-                member.kill()
+                with suppress(psutil.NoSuchProcess):  # On Windows some go with their parent.
+                    member.kill()
             psutil.wait_procs(family, 30)
         self.process.communicate()
 

@@ -80,13 +80,13 @@ def protection(creature: Creature, component: str) -> Protection:
             enhancements.ignore(vestment, f"{worn.gear.name} is enhanced as much or more")
 
     best = max(pieces, key=_merit, default=None)
-    tally = Tally([], enhancements.ignored)
+    tally = Tally([], [*enhancements.ignored])
     for piece in pieces:
         if piece is best:
             tally += piece.tally()
         elif best:
             verb = "is higher" if best.total > piece.total else "gives the same"
-            tally += piece.tally().lost(f"{best.gear.name} {verb}")
+            tally.ignored += piece.tally().lost(f"{best.gear.name} {verb}").ignored
     tally = not_below_zero(tally + Stack(STANDARD, others).tally(), component)
     return Protection(tally, pieces, best, worn, _departure(component, pieces, best))
 

@@ -13,6 +13,8 @@ from msgspec import Raw, field
 from gambeson.decoding import NULL, Shape, decode, reach
 from gambeson.errors import ActorError, SkippedActorError, UnfinishedError, UnsupportedError
 
+LONGEST_NAME = 1000
+
 
 class Effect(Shape):
     statuses: list[str | None] | None = None
@@ -73,7 +75,8 @@ class Stored(Shape):
     @property
     def title(self) -> str:
         name = self.name
-        return f"{name:g}" if isinstance(name, float) else name or "(unnamed)"
+        # It is repeated in every line and warning, which must not multiply an actor's size.
+        return f"{name:g}" if isinstance(name, float) else (name or "(unnamed)")[:LONGEST_NAME]
 
     @property
     def root(self) -> str:

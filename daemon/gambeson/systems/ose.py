@@ -15,6 +15,7 @@ from gambeson.model.derived import Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.world import Ability, FoundryTotals, WorldSettings
 from gambeson.systems.base import SystemActor
+from gambeson.systems.budget import PART, Budget
 from gambeson.systems.document import Document
 from gambeson.systems.overrides import Overrides, extra_modifiers
 
@@ -75,7 +76,9 @@ class Ose(SystemActor):
             thac0=_value(data.thac0, 19),
         )
         self._read_level(data)
-        overrides = Overrides(creature.notes, creature.warnings)
+        budget = Budget()
+        budget.spend(PART * len(document.items or ()))
+        overrides = Overrides(creature.notes, creature.warnings, budget)
         armor: list[tuple[str, _ItemData]] = []
         extras: list[Modifier] = []
         for index, item in document.embedded_items():

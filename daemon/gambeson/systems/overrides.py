@@ -6,6 +6,7 @@ from gambeson.decoding import without_nulls
 from gambeson.model.creature import Override
 from gambeson.model.modifier import Gear, Modifier
 from gambeson.model.words import Family
+from gambeson.systems.budget import Budget
 
 if TYPE_CHECKING:
     from gambeson.model.overrides import ActorOverrides, ItemOverrides
@@ -24,12 +25,13 @@ def counts_in(family: Family, key: str) -> bool:
 class Overrides:
     """Collects one actor's overrides, with a note for each so that none works unseen."""
 
-    def __init__(self, notes: list[str], warnings: list[str]) -> None:
+    def __init__(self, notes: list[str], warnings: list[str], budget: Budget) -> None:
         self.given: list[Override] = []
         self.gm_notes: list[str] = []
         """In place of the notes and warnings on an unidentified item."""
         self._notes = notes
         self._warnings = warnings
+        self._budget = budget
 
     # Few actors have overrides, and importing pydantic takes longer than a small run.
     def of_actor(self, stored: Any) -> "ActorOverrides | None":
@@ -51,7 +53,8 @@ class Overrides:
         if not isinstance(stored, dict):
             return stored
         striking = {key: value for key, value in stored.items() if key in _OF_A_STRIKE}
-        reader = Overrides(self._notes, self._warnings)  # So that they stay out of `given`.
+        # Apart, so that they stay out of `given`.
+        reader = Overrides(self._notes, self._warnings, self._budget)
         reader.of_item(striking, name, is_secret=is_secret)
         self.gm_notes += reader.gm_notes
         return {key: value for key, value in stored.items() if key not in _OF_A_STRIKE}
@@ -72,6 +75,7 @@ class Overrides:
         self, model: type[Model], stored: Any, item: str | None, *, is_secret: bool
     ) -> Model | None:
         owner = item or "the actor"
+        self._budget.spend(len(str(stored)))
         overrides, problems = _validated(model, stored, owner)
         if is_secret and problems:
             self.gm_notes += problems

@@ -1,15 +1,17 @@
 """A stored pf1 actor, parsed once and with its defaults filled in."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache, wraps
+from typing import Any, TypeVar, TypeVarTuple
 
 from msgspec import Raw
 
 from gambeson.decoding import decode
 from gambeson.errors import ActorError
 from gambeson.model.world import WorldSettings
+from gambeson.systems.budget import PART, Budget
 from gambeson.systems.document import Document, Effect, Stored
 from gambeson.systems.overrides import Overrides
 from gambeson.systems.pf1.conditions import OLD_IDS
@@ -38,6 +40,9 @@ from gambeson.systems.pf1.tables import (
     Version,
 )
 
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
+
 
 @dataclass(slots=True)
 class Equipped:
@@ -52,6 +57,10 @@ class Actor:
         self.settings = settings
         self.notes: list[str] = []
         self.warnings: list[str] = []
+        self.known: dict[object, Any] = {}
+        """The results of the functions that are marked `once`."""
+        self.budget = Budget()
+        self.budget.spend(PART * len(document.items or ()))
         self.body: bytes | Raw = document.body
         data = decode(self.body, ActorData, document.root)
         self.version = _version(live_version, document, data)
@@ -102,14 +111,14 @@ class Actor:
         self._names = "\n".join([item.true_name for item in self.active_items]).lower()
 
     def _read_overrides(self) -> None:
-        overrides = Overrides(self.notes, self.warnings)
+        overrides = Overrides(self.notes, self.warnings, self.budget)
         self.given, self.gm_notes = overrides.given, overrides.gm_notes
         self.overrides = overrides.of_actor(self.document.overrides)
         self.overridden: list[Item] = []
         for stored in self.document.items or ():
             if type(stored) is not Stored or not (flags := stored.flags) or not flags.gambeson:
                 continue
-            item = next((each for each in self.items if each.stored is stored), None)
+            item = self.item_of(stored)
             name, is_secret = (item.name, item.is_unidentified) if item else (stored.title, False)
             its = stored.overrides
             if stored.type in ("attack", "spell", "weapon") or (item and item.subtype == "ammo"):
@@ -121,6 +130,9 @@ class Actor:
                 item.overrides = overrides.of_item(its, name, is_secret=is_secret)
             else:
                 overrides.pass_over(its, name, is_secret=is_secret)
+
+    def item_of(self, stored: Stored) -> Item | None:
+        return _items_by_identity(self).get(id(stored))
 
     def named(self, *words: str) -> list[Item]:
         """The active items with one of these in their name. Usually one look rules out all."""
@@ -135,8 +147,8 @@ class Actor:
 
     @cached_property
     def armor_proficiencies(self) -> set[str]:
-        stored = [self.traits.armor_prof, *(item.data.armor_prof for item in self.active_items)]
-        return {text.lower() for text in listed(stored)}
+        of_items = [item.data.armor_prof for item in self.active_items if item.data.armor_prof]
+        return {text.lower() for text in listed([self.traits.armor_prof, *of_items])}
 
     def _effects(self) -> list[Effect]:
         return self.document.enabled_effects() + [
@@ -156,6 +168,24 @@ class Actor:
             if item.active and isinstance(item.data, BuffData):
                 found += listed(item.data.conditions)
         return frozenset(OLD_IDS.get(name, name) for name in found)
+
+
+def once(work_out: Callable[[Actor, *Ts], T]) -> Callable[[Actor, *Ts], T]:
+    """For what goes through all items. A formula may ask for it thousands of times."""
+
+    @wraps(work_out)
+    def remembered(actor: Actor, *arguments: *Ts) -> T:
+        if (key := (work_out, arguments)) not in actor.known:
+            actor.known[key] = work_out(actor, *arguments)
+        found: T = actor.known[key]
+        return found
+
+    return remembered
+
+
+@once
+def _items_by_identity(actor: Actor) -> dict[int, Item]:
+    return {id(item.stored): item for item in actor.items}
 
 
 def _base(value: str | Based | None) -> str | None:
@@ -199,6 +229,7 @@ def _version_of_items(document: Document, traits: Traits) -> Version:
     return V10 if any(isinstance(each, dict) for each in lists) else NEWEST
 
 
+@lru_cache(maxsize=64)
 def _parse_version(text: str) -> Version | None:
     found = re.match(r"v?([0-9]{1,3})(?:\.([0-9]{1,3}))?", text)
     if not found:

@@ -131,7 +131,7 @@ def _ammunition(fighter: Fighter, use: Use) -> strike.CardItem | None:
     found = []
     for item in fighter.actor.not_feats:
         if item.subtype == "ammo" and item.active and not item.is_unidentified:
-            fields = item_data.fields(item.stored)
+            fields = item_data.fields(fighter.actor, item.stored)
             if fields.get("extraType") == kind:
                 price = fields.get("price")
                 found.append((price if isinstance(price, int | float) else math.inf, item))

@@ -5,7 +5,8 @@ from typing import Any
 
 from gambeson.decoding import number
 from gambeson.model.creature import SIZE_MODIFIER
-from gambeson.systems.pf1.actor import Actor, Equipped
+from gambeson.systems.budget import PART
+from gambeson.systems.pf1.actor import Actor, Equipped, once
 from gambeson.systems.pf1.conditions import ABILITY_PENALTIES, AC_PENALTIES, ATTACK_PENALTIES
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import Adjustment, CarryCapacity, ManeuverDefense, StoredChange
@@ -70,12 +71,16 @@ def targets_of_items(actor: Actor) -> list[tuple[str | None, float]]:
     return [(c.sub_target or c.target, number(c.priority)) for _, c in _stored_changes(actor)]
 
 
+@once
 def _stored_changes(actor: Actor) -> Iterable[tuple[Item, StoredChange]]:
     # Changes that share an id overwrite each other: within an item, or before 10 anywhere.
     by_id: dict[object, tuple[Item, StoredChange]] = {}
     old = actor.version < V10
     for item in actor.active_items:
-        for entry in item.data.changes or ():
+        if not (entries := item.data.changes):
+            continue
+        actor.budget.spend(PART * len(entries))
+        for entry in entries:
             stored = _from_array(entry) if isinstance(entry, list) else entry
             if stored:
                 has_id = stored.id and isinstance(stored.id, str)

@@ -3,11 +3,14 @@
 import math
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from gambeson.decoding import number
 from gambeson.formula import Lookup
-from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.pf1.actor import Actor, once
 from gambeson.systems.pf1.formulas import Field, work_out
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import ClassData
@@ -25,16 +28,43 @@ class Class:
     base_attack_bonus: float
 
 
-def read_classes(actor: Actor, warnings: list[str]) -> list[Class]:
-    return [
-        _read_class(actor, item, item.data, warnings)
-        for item in actor.not_feats
-        if isinstance(item.data, ClassData)
-    ]
+class Classes:
+    """An actor's classes, and their sums."""
+
+    def __init__(self, actor: Actor) -> None:
+        self.warnings: list[str] = []
+        self.by_item = {
+            item: _read_class(actor, item, item.data, self.warnings)
+            for item in actor.not_feats
+            if type(item.data) is ClassData
+        }
+        self._version = actor.version
+        self.levels: dict[str, float] = defaultdict(int)
+        """By subtype, such as `racial`."""
+        self.hit_dice: float = 0
+        self.base_attack_bonus: float = 0
+        for entry in self:
+            self.levels[entry.item.subtype] += entry.level
+            self.hit_dice += entry.hit_dice
+            self.base_attack_bonus += entry.base_attack_bonus
+
+    def __iter__(self) -> Iterator[Class]:
+        return iter(self.by_item.values())
+
+    @cached_property
+    def by_tag(self) -> dict[str, Class]:
+        """Of those that share one, the last counts."""
+        return {class_tag(entry, self._version): entry for entry in self}
+
+
+@once
+def classes_of(actor: Actor) -> Classes:
+    return Classes(actor)
 
 
 def _read_class(actor: Actor, item: Item, data: ClassData, warnings: list[str]) -> Class:
     level = hit_dice = number(data.level)
+    actor.budget.spend(len(f"{data.custom_hd or ''}{data.bab_formula or ''}"))
     if item.subtype == "mythic":
         hit_dice = 0
     elif data.custom_hd:

@@ -17,7 +17,9 @@ _NATURAL_ARMOR = Field(
 
 def work_out_sheet(actor: Actor, adopted: FoundryTotals | None = None) -> Sheet:
     sheet = Sheet(actor, adopted)
-    for change in changes_in_order(actor):
+    changes = changes_in_order(actor)
+    actor.budget.spend(sum(len(each.amount) for each in changes if type(each.amount) is str))
+    for change in changes:
         if not (change.type == "morale" and actor.immune_to_morale):
             sheet.apply(change, _amount(change, sheet))
     return sheet

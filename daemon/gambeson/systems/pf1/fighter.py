@@ -102,7 +102,8 @@ class Fighter:
     @cached_property
     def _weapon_proficiencies(self) -> set[str]:
         stored = [
-            item_data.fields(each.stored).get("weaponProf") for each in self.actor.active_items
+            item_data.fields(self.actor, each.stored).get("weaponProf")
+            for each in self.actor.active_items
         ]
         own = self._data.traits and self._data.traits.weapon_prof
         return {_OLD_IDS.get(name, name.lower()) for name in listed([own, *stored])}

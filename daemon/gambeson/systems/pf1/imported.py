@@ -49,12 +49,14 @@ class Conversion:
         self._gear = next((each.gear for each in own if each.gear), None) or Gear(buff.name)
         self._gear.magical = False
         self._armor: float = 0
+        taken = set()
         for each in own:
             if each.component == "armor" and each.type in _ARMOR_TYPES:
                 self._armor += each.value
-                modifiers.remove(each)
+                taken.add(each)
             elif each.component == "armor" and each.value > 0 and each.type != "enhancement":
                 each.component = "general"  # Later importers aim deflection and the like at armor.
+        modifiers[:] = [each for each in modifiers if each not in taken]
         self._bonuses = [each for each in own if each.component == "general" and each.value > 0]
         self._bonuses.sort(key=lambda each: each.type.lower() != "dodge")
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from gambeson.decoding import decode, number
 from gambeson.errors import ActorError
 from gambeson.model.creature import MEDIUM
-from gambeson.systems.document import Stored
+from gambeson.systems.document import LONGEST_NAME, Stored
 from gambeson.systems.pf1.shapes import (
     ITEM_SHAPES,
     Armor,
@@ -75,6 +75,7 @@ def _physical_item(stored: Stored, data: PhysicalData, version: Version) -> Item
     name = true_name = stored.title
     if data.identified is False:
         name = (data.unidentified and data.unidentified.name) or "Unidentified item"
+        name = name[:LONGEST_NAME]
         true_name = data.identified_name or true_name
     subtype = data.sub_type or data.equipment_type or _DEFAULT_SUBTYPES.get(stored.type or "", "")
     equipped = data.equipped is not False

@@ -4,7 +4,8 @@ import math
 
 from gambeson.decoding import number
 from gambeson.model.creature import MEDIUM
-from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.budget import PART
+from gambeson.systems.pf1.actor import Actor, once
 from gambeson.systems.pf1.items import Item, read_item
 from gambeson.systems.pf1.shapes import (
     Coins,
@@ -37,7 +38,7 @@ def limits(actor: Actor, strength: float, multiplier: float, size: int) -> dict[
     else:  # The sheet finds no row for a Strength below 0 or with a fraction, and so no load.
         return dict.fromkeys(("light", "medium", "heavy", "carry", "drag"), math.inf)
     factor = (_QUADRUPED if _is_quadruped(actor) else _BIPED)[size]
-    heavy = in_world_units(actor, math.floor(limit * (multiplier * factor)))
+    heavy = _in_world_units(actor, math.floor(limit * (multiplier * factor)))
     return {
         "light": heavy // 3,
         "medium": 2 * heavy // 3,
@@ -47,19 +48,23 @@ def limits(actor: Actor, strength: float, multiplier: float, size: int) -> dict[
     }
 
 
-def in_world_units(actor: Actor, pounds: float) -> float:
+def _in_world_units(actor: Actor, pounds: float) -> float:
     return pounds / 2 if actor.settings.metric else pounds
 
 
+@once
 def carried_weight(actor: Actor, size: int) -> float:
+    """In the world's units."""
     weight = sum(
         _weight(actor, item, item.data, size)
         for item in actor.not_feats
         if isinstance(item.data, PhysicalData) and item.data.carried is not False
     )
-    return round(weight + _coin_weight(actor, actor.data.currency), 6)
+    pounds = round(weight + _coin_weight(actor, actor.data.currency), 6)
+    return _in_world_units(actor, max(0, pounds))
 
 
+@once
 def _is_quadruped(actor: Actor) -> bool:
     if actor.attributes.quadruped is not None:
         return actor.attributes.quadruped
@@ -79,9 +84,12 @@ def _weight(actor: Actor, item: Item, data: PhysicalData, size: int) -> float:
 
 def _contents(actor: Actor, container: ContainerData, size: int) -> float:
     held = container.items or container.inventory_items or []
+    actor.budget.spend(PART * len(held))
     # Coins in a container have had weight since 0.82.
     weight = _coin_weight(actor, container.currency) if actor.version >= Version(0, 82) else 0
     for index, stored in enumerate(held.values() if isinstance(held, dict) else held):
+        if stored and stored.type == "container":  # It is read again at each depth.
+            actor.budget.spend(len(stored.body) // 1000)
         item = stored and read_item(stored, index, actor.version)
         if item and isinstance(item.data, PhysicalData):
             weight += _weight(actor, item, item.data, size)

@@ -1,5 +1,6 @@
 """The sheet's changes as the variants' modifiers: by the rulebook, without the sheet's quirks."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 from gambeson.model.creature import Override
@@ -9,6 +10,7 @@ from gambeson.systems.pf1.imported import Conversion, conversion_buff
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.printed import as_imported, ignored_lite_figures, printed_figures
 from gambeson.systems.pf1.recognition import gear_of
+from gambeson.systems.pf1.shapes import PhysicalData
 from gambeson.systems.pf1.sheet import RULEBOOK_TYPES, Sheet
 
 _COMPONENTS = {
@@ -47,6 +49,7 @@ def read_modifiers(
 
 def _from_changes(sheet: Sheet, gear_for: Callable[[Item], Gear]) -> list[Modifier]:
     modifiers: list[Modifier] = []
+    standing: dict[str, list[Modifier]] = defaultdict(list)
     for change, value in sheet.applied:
         component, item = _COMPONENTS.get(change.target), change.item
         if component is None:
@@ -57,28 +60,26 @@ def _from_changes(sheet: Sheet, gear_for: Callable[[Item], Gear]) -> list[Modifi
         )
         if item and component in ("armor", "shield"):
             modifier.gear = gear_for(item)
-            if kind == "enhancement" and _is_stray_enhancement(sheet, item, change.amount):
+            if kind == "enhancement" and _is_stray_enhancement(item, change.amount):
                 modifier.void = "only armor and shields have an enhancement bonus to AC"
         if change.sets and not modifier.void:
-            _overwrite(modifiers, modifier)
+            _overwrite(standing.pop(component, []), modifier)
+        standing[component].append(modifier)
         modifiers.append(modifier)
     return modifiers
 
 
-def _is_stray_enhancement(sheet: Sheet, item: Item, amount: object) -> bool:
+def _is_stray_enhancement(item: Item, amount: object) -> bool:
     """The armor enhancement field of a ring or the like, which gives no armor bonus itself."""
-    if item.subtype in ("armor", "shield", "clothing"):
+    if item.stored.type != "equipment" or item.subtype in ("armor", "shield", "clothing"):
         return False
-    return any(
-        worn.item is item and not worn.armor.value and amount == worn.armor.enh
-        for worn in sheet.actor.equipped
-    )
+    armor = item.data.armor if isinstance(item.data, PhysicalData) else None
+    return armor is not None and not armor.value and amount == armor.enh
 
 
 def _overwrite(earlier: list[Modifier], modifier: Modifier) -> None:
     for each in earlier:
-        if each.component == modifier.component:
-            each.void = each.void or f"{modifier.source} sets the total"
+        each.void = each.void or f"{modifier.source} sets the total"
     modifier.type = "untyped"
     if modifier.component == "general":
         modifier.value -= 10  # It replaces the base as well.

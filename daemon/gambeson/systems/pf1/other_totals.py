@@ -8,7 +8,7 @@ import re
 from typing import Any, NamedTuple
 
 from gambeson.decoding import reach
-from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.pf1.actor import Actor, once
 from gambeson.systems.pf1.changes import comes_first, targets_of_items
 from gambeson.systems.pf1.sheet import Change
 
@@ -59,7 +59,8 @@ def other_value(actor: Actor, path: str, turn: Change | None) -> Any:
         raise NotComputedError
     # What old files hold for these totals is stale, so it is never read.
     if total := next((each for each in _TOTALS if re.fullmatch(each.path, path)), None):
-        if turn and any(comes_first(p, total.before, turn) for p in _priorities(actor, total)):
+        first = _first_priority(actor, total)
+        if turn and first is not None and comes_first(first, total.before, turn):
             raise NotComputedError
         if not total.start:
             return 0
@@ -68,10 +69,12 @@ def other_value(actor: Actor, path: str, turn: Change | None) -> Any:
     return _DEFAULTS.get(path) if value is None else value
 
 
-def _priorities(actor: Actor, total: _Total) -> list[float]:
+@once
+def _first_priority(actor: Actor, total: _Total) -> float | None:
+    """Of the changes to it. None if there is none."""
     found = [
         priority
         for target, priority in targets_of_items(actor)
         if target and re.fullmatch(total.targets, target)
     ]
-    return found if total.built_in is None else [*found, total.built_in]
+    return max(found if total.built_in is None else [*found, total.built_in], default=None)

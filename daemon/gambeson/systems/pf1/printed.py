@@ -99,7 +99,7 @@ def _at_rest(
 ) -> Actor:
     """With only these items, unharmed, and under no passing condition."""
     past, has = copy(actor), set(items)
-    past.notes, past.warnings = [], []
+    past.notes, past.warnings, past.known = [], [], {}
     past.items = items
     past.not_feats = [item for item in actor.not_feats if item in has]
     past.equipped = [

@@ -30,6 +30,7 @@ _GRADE = "|".join(_GRADES)
 _GRADE_AFTER = re.compile(rf"fortification\W+({_GRADE})(?![ -]?[a-z0-9])")
 _GRADE_BEFORE = re.compile(rf"\b({_GRADE})\W+fortification")
 _CRITICAL_NAME = re.compile(r"(critical focus|critical mastery|\w critical)( ?\(.*)?$")
+_RANKS = {"lgt": 1, "med": 2, "hvy": 3}
 _PROFICIENCIES = {"mediumArmor": "med", "heavyArmor": "hvy", "towerShield": "twr"}
 
 
@@ -73,7 +74,7 @@ def _is_proficient(actor: Actor, item: Item, data: PhysicalData) -> bool:
     lightest = "shl" if item.subtype == "shield" else "lgt"
     needed = _PROFICIENCIES.get(data.equipment_subtype or "", lightest)
     accepted = {text.lower() for text in (needed, item.true_name, *listed(data.base_types))}
-    return not accepted.isdisjoint(actor.armor_proficiencies)
+    return not actor.armor_proficiencies.isdisjoint(accepted)
 
 
 def armor_weights(actor: Actor) -> tuple[int, int]:
@@ -83,11 +84,7 @@ def armor_weights(actor: Actor) -> tuple[int, int]:
         for worn in actor.equipped
         if worn.item.subtype == "armor" and not _is_bracers(worn.item)
     ]
-    known = [
-        rank
-        for rank, kind in enumerate(("lgt", "med", "hvy"), 1)
-        if kind in actor.armor_proficiencies
-    ]
+    known = [_RANKS[kind] for kind in actor.armor_proficiencies if kind in _RANKS]
     known += [rank for rank, worn in suits if _is_proficient(actor, worn.item, worn.data)]
     return max((rank for rank, _ in suits), default=0), max(known, default=0)
 

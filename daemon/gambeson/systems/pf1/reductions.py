@@ -6,6 +6,7 @@ from typing import Any
 from gambeson.decoding import number
 from gambeson.model.creature import DamageReduction
 from gambeson.model.words import word
+from gambeson.systems.budget import PART
 from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.shapes import Reductions
 from gambeson.systems.pf1.typed_text import Kind, read_text
@@ -28,6 +29,7 @@ class Listed:
         self._amounts: list[tuple[Kind, DamageReduction]] = []
         self._names: list[tuple[Kind, str]] = []
         self._unread: list[tuple[Kind, str]] = []
+        self._budget = actor.budget
         traits = actor.traits
         self._add(traits.dr, "DR")
         self._add(traits.eres, "resistance")
@@ -83,6 +85,7 @@ class Listed:
         elif isinstance(stored, dict):
             self._add([stored.get("value"), stored.get("custom")], kind)
         elif isinstance(stored, Reductions):
+            self._budget.spend(PART * len(stored.value or ()))
             for entry in filter(None, stored.value or ()):
                 types = [word(each) for each in entry.types or () if each and each != "-"]
                 needs_all = entry.operator is False and types
@@ -90,7 +93,9 @@ class Listed:
                 self._amounts.append((kind, DamageReduction(number(entry.amount), bypass)))
             self._add(stored.custom, kind)
         else:
-            typed = read_text(f"{stored:g}" if type(stored) is float else str(stored), kind)
+            text = f"{stored:g}" if type(stored) is float else str(stored)
+            self._budget.spend(len(text))
+            typed = read_text(text, kind)
             self._amounts += typed.amounts
             self._names += typed.names
             self._unread += typed.unread

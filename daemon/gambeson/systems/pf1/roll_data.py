@@ -8,13 +8,13 @@ from gambeson.errors import FormulaError
 from gambeson.formula import evaluate
 from gambeson.systems.document import Stored
 from gambeson.systems.pf1 import item_data
+from gambeson.systems.pf1.actor import Actor, once
 from gambeson.systems.pf1.check_penalty import check_penalties
-from gambeson.systems.pf1.classes import Class, class_tag
+from gambeson.systems.pf1.classes import Class
 from gambeson.systems.pf1.conditions import CONTINUOUS, OLD_IDS
 from gambeson.systems.pf1.formulas import Field
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.other_totals import NotComputedError, other_value
-from gambeson.systems.pf1.shapes import PhysicalData
 from gambeson.systems.pf1.sheet import Change, Sheet
 from gambeson.systems.pf1.tables import ABILITIES, V10
 
@@ -33,7 +33,7 @@ class RollData:
     `turn` is the change that has the formula, or None for one that comes before all changes.
     """
 
-    __slots__ = ("_field", "_item", "_sheet", "_turn", "_warnings")
+    __slots__ = ("_field", "_item", "_read", "_sheet", "_turn", "_warnings")
 
     def __init__(
         self,
@@ -47,9 +47,15 @@ class RollData:
         self._item = item
         self._field = field
         self._turn = turn
+        self._read: dict[str, float] = {}
         self._warnings = sheet.warnings if warnings is None else warnings
 
     def __call__(self, path: str) -> float:
+        if path not in self._read:
+            self._read[path] = self._number(path)
+        return self._read[path]
+
+    def _number(self, path: str) -> float:
         try:
             value = self._value(path)
         except NotComputedError:
@@ -138,9 +144,10 @@ class RollData:
         match path:
             case ["level", "value"]:
                 apart = ("mythic", "racial") if sheet.actor.version >= V10 else ("mythic",)
-                return sum(each.level for each in sheet.classes if each.item.subtype not in apart)
+                levels = sheet.classes.levels
+                return sum(levels.values()) - sum(levels.get(each, 0) for each in apart)
             case ["mythicTier"]:
-                return sum(each.level for each in sheet.classes if each.item.subtype == "mythic")
+                return sheet.classes.levels.get("mythic", 0)
             case ["cr", "total"]:
                 return self._challenge_rating() if sheet.actor.document.type == "npc" else 0
             case ["carryCapacity", "bonus" | "multiplier" as name, "total"]:
@@ -149,26 +156,22 @@ class RollData:
 
     def _challenge_rating(self) -> float:
         actor = self._sheet.actor
-        templates = [item for item in actor.active_items if item.subtype == "template"]
         return self("details.cr.base") + sum(
-            self._before_changes(item_data.fields(item.stored).get("crOffset"), item)
-            for item in templates
+            self._before_changes(item_data.fields(actor, item.stored).get("crOffset"), item)
+            for item in item_data.templates(actor)
         )
 
     def _before_changes(self, formula: object, item: Item | None) -> float:
         """A formula that pf1 works out first. It may not read another such, and so not itself."""
         if self._turn is None:
             raise NotComputedError
-        sheet = Sheet(self._sheet.actor)
-        sheet.warnings = self._warnings
-        return evaluate(str(formula or ""), RollData(sheet, item, self._field, None))
+        sheet, text = _blank_sheet(self._sheet.actor), str(formula or "")
+        sheet.actor.budget.spend(1 + len(text))
+        return evaluate(text, RollData(sheet, item, self._field, None, self._warnings))
 
     def _classes(self, path: list[str]) -> Any:
-        version = self._sheet.actor.version
-        for entry in reversed(self._sheet.classes):
-            if [class_tag(entry, version)] == path[:1]:
-                return self._of_class(entry, path[1:])
-        return 0
+        entry = self._sheet.classes.by_tag.get(path[0]) if path else None
+        return self._of_class(entry, path[1:]) if entry else 0
 
     def _of_class(self, entry: Class, path: list[str]) -> Any:
         actor, mythic = self._sheet.actor, entry.item.subtype == "mythic"
@@ -194,7 +197,7 @@ class RollData:
     def _own_item(self, path: list[str]) -> Any:
         if not (item := self._item):
             return 0
-        entry = next((each for each in self._sheet.classes if each.item is item), None)
+        entry = self._sheet.classes.by_item.get(item)
         match path:
             case ["uses", "max"]:
                 return self._most_uses(item.stored)
@@ -202,10 +205,10 @@ class RollData:
                 return self._of_class(entry, path)
             case ["babBase"] if entry:
                 return entry.base_attack_bonus
-        return item_data.own_value(item, path, self._sheet.size)
+        return item_data.own_value(self._sheet.actor, item, path, self._sheet.size)
 
     def _worn(self, subtype: str, path: list[str]) -> Any:
-        return item_data.worn_values(self._sheet.actor, subtype).get(".".join(path), 0)
+        return item_data.worn_values(self._sheet.actor)[subtype].get(".".join(path), 0)
 
     def _alignment(self, path: list[str]) -> Any:
         letters = str(self._stored("details.alignment") or "tn")
@@ -219,6 +222,7 @@ class RollData:
         books = self._stored("attributes.spells.spellbooks")
         if not path or not isinstance(books, dict):
             return 0
+        self._sheet.actor.budget.spend(len(books))
         of_class = (key for key, book in books.items() if reach(book, "class") == path[0])
         book = f"attributes.spells.spellbooks.{path[0] if path[0] in books else next(of_class, '')}"
         if path[1:] == ["abilityMod"]:
@@ -229,11 +233,12 @@ class RollData:
     def _ac(self, path: list[str]) -> Any:
         if len(path) != 2 or path[0] not in _BUCKETS:
             return 0
-        counted = self._as_seen(_BUCKETS[path[0]]).stacks[_BUCKETS[path[0]]].counted
-        wanted = path[1]
-        return sum(
-            m.value for m in counted if wanted in ("total", _BUCKET_PARTS.get(m.type, "misc"))
-        )
+        target, part = _BUCKETS[path[0]], path[1]
+        stack = self._as_seen(target).stacks[target]
+        if part == "total":
+            return stack.total
+        self._sheet.actor.budget.spend(len(stack.counted))
+        return sum(m.value for m in stack.counted if _BUCKET_PARTS.get(m.type, "misc") == part)
 
     def _as_seen(self, target: str) -> Sheet:
         """In pf1 10 a change that reads its own total misses the others of its priority.
@@ -245,6 +250,7 @@ class RollData:
         looks_again = sheet.actor.version.major != V10.major or sheet.actor.conditions & CONTINUOUS
         if looks_again or turn is None or turn.target != target:
             return sheet
+        sheet.actor.budget.spend(len(sheet.applied))
         earlier = Sheet(sheet.actor)
         for change, value in sheet.applied:
             if change.target == target and change.priority > turn.priority:
@@ -262,24 +268,26 @@ class RollData:
         return self._sheet.age(side.title() if side in ("physical", "mental") else "")
 
     def _dictionary_flag(self, path: list[str]) -> Any:
-        return item_data.dictionary_flag(self._sheet.actor, "".join(path[:1]), ".".join(path[1:]))
+        flags = item_data.dictionary_flags(self._sheet.actor)
+        return flags.get(("".join(path[:1]), ".".join(path[1:]))) or 0
 
     def _resources(self, path: list[str]) -> Any:
         actor = self._sheet.actor
-        physical = [item.stored for item in actor.not_feats if isinstance(item.data, PhysicalData)]
-        for _, stored in reversed(list(actor.document.embedded_items())):
-            if stored.type == "spell" or any(stored is each for each in physical):
-                continue
-            uses = item_data.fields(stored).get("uses")
-            if reach(uses, "per") and item_data.has_tag(actor, stored, "".join(path[:1])):
-                if path[1:] == ["max"]:
-                    return self._most_uses(stored)
-                return (path[1:] == ["value"] and reach(uses, "value")) or 0
-        return 0
+        if not (stored := item_data.resources(actor).get("".join(path[:1]))):
+            return 0
+        if path[1:] == ["max"]:
+            return self._most_uses(stored)
+        return (path[1:] == ["value"] and reach(item_data.fields(actor, stored), "uses.value")) or 0
 
     def _most_uses(self, stored: Stored) -> float:
-        owner = next((item for item in self._sheet.actor.items if item.stored is stored), None)
-        return self._before_changes(reach(item_data.fields(stored), "uses.maxFormula"), owner)
+        actor = self._sheet.actor
+        formula = reach(item_data.fields(actor, stored), "uses.maxFormula")
+        return self._before_changes(formula, actor.item_of(stored))
+
+
+@once
+def _blank_sheet(actor: Actor) -> Sheet:
+    return Sheet(actor)
 
 
 _ROOTS: dict[str, Any] = {
@@ -289,7 +297,7 @@ _ROOTS: dict[str, Any] = {
     "alignment": RollData._alignment,
     "armor": lambda data, path: data._worn("armor", path),
     "attributes": RollData._attributes,
-    "bFlags": lambda data, path: item_data.boolean_flag(data._sheet.actor, ".".join(path)),
+    "bFlags": lambda data, path: ".".join(path) in item_data.boolean_flags(data._sheet.actor),
     "class": RollData._class,
     "classes": RollData._classes,
     "conditions": RollData._conditions,

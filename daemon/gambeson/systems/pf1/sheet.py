@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from gambeson.decoding import number, optional
 from gambeson.model.derived import Ignored, Line, Tally, tidy
@@ -12,8 +13,8 @@ from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import Policy, Stack, by_type
 from gambeson.model.world import FoundryTotals
 from gambeson.systems.pf1 import load
-from gambeson.systems.pf1.actor import Actor
-from gambeson.systems.pf1.classes import read_classes
+from gambeson.systems.pf1.actor import Actor, once
+from gambeson.systems.pf1.classes import classes_of
 from gambeson.systems.pf1.conditions import DENIED, DENIED_BEFORE_10, HELD_AT_ZERO
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import ArmorClass, Score, UsesAbility
@@ -61,10 +62,21 @@ class Change:
     sets: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Cap:
+class Cap(NamedTuple):
     value: float
     source: str
+
+
+@once
+def _caps_of_gear(actor: Actor) -> dict[str, Cap]:
+    """The lowest max Dex for each target of the changes to it."""
+    caps: dict[str, Cap] = {}
+    for worn in actor.equipped:
+        kind, limit = worn.item.subtype, optional(worn.armor.dex)
+        if limit is not None and (kind in ("armor", "shield") or actor.version >= Version(11, 4)):
+            target, cap = "mDexS" if kind == "shield" else "mDexA", Cap(limit, worn.item.name)
+            caps[target] = min(cap, caps.get(target, cap))
+    return caps
 
 
 class Sheet:
@@ -77,7 +89,8 @@ class Sheet:
         self.actor = actor
         self.adopted = adopted or FoundryTotals()
         self.applied: list[tuple[Change, float]] = []
-        self.warnings: list[str] = []
+        self.classes = classes_of(actor)
+        self.warnings = [*self.classes.warnings]
         old = actor.version < V10
         denying = DENIED_BEFORE_10 if old else DENIED
         self.loses_dex = actor.item_denies_dex or not actor.conditions.isdisjoint(denying)
@@ -89,8 +102,6 @@ class Sheet:
         self._overwritten: set[str] = set()
         self._held = {name for name, by in HELD_AT_ZERO.items() if by & actor.conditions}
         self._changed_modifiers: dict[str, float] = {}
-        self._weights: dict[int, float] = {}
-        self.classes = read_classes(actor, self.warnings)
 
     def apply(self, change: Change, value: float) -> None:
         target = change.target
@@ -205,27 +216,23 @@ class Sheet:
             return self.adopted.size
         return int(min(max(self.changed("size", self.actor.size), 0), 8))
 
-    @cached_property
+    @property
     def hit_dice(self) -> float:
         if self.adopted.hit_dice is not None:
             return self.adopted.hit_dice
-        return sum(entry.hit_dice for entry in self.classes)
+        return self.classes.hit_dice
 
     @property
     def base_attack_bonus(self) -> float:
         if self.adopted.base_attack_bonus is not None:
             return self.adopted.base_attack_bonus
-        from_classes = math.floor(sum(entry.base_attack_bonus for entry in self.classes))
+        from_classes = math.floor(self.classes.base_attack_bonus)
         typed_in = self.actor.attributes.bab
         return self.changed("bab", from_classes + number(typed_in.value if typed_in else 0))
 
     @property
     def carried_weight(self) -> float:
-        size = self.size
-        if size not in self._weights:
-            pounds = load.carried_weight(self.actor, size)
-            self._weights[size] = load.in_world_units(self.actor, max(0, pounds))
-        return self._weights[size]
+        return load.carried_weight(self.actor, self.size)
 
     @property
     def load_limits(self) -> dict[str, float]:
@@ -244,18 +251,12 @@ class Sheet:
         if self.adopted.max_dex is not None:
             return Cap(self.adopted.max_dex, "Foundry") if self.adopted.max_dex < math.inf else None
         caps = [
-            Cap(limit + self.changed("mDexS" if kind == "shield" else "mDexA"), worn.item.name)
-            for worn in self.actor.equipped
-            if (limit := optional(worn.armor.dex)) is not None
-            and ((kind := worn.item.subtype) in ("armor", "shield") or self._any_gear_caps_dex)
+            Cap(cap.value + self.changed(target), cap.source)
+            for target, cap in _caps_of_gear(self.actor).items()
         ]
         if level := self.load:
             caps.append(Cap(1, "A heavy load") if level == load.HEAVY else Cap(3, "A medium load"))
-        return min(caps, key=lambda cap: (cap.value, cap.source), default=None)
-
-    @property
-    def _any_gear_caps_dex(self) -> bool:
-        return self.actor.version >= Version(11, 4)
+        return min(caps, default=None)
 
     # The finished numbers
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from gambeson.model.overrides import ItemOverrides
 from gambeson.model.words import ALIGNMENTS, word
+from gambeson.systems.budget import Budget
 from gambeson.systems.overrides import Overrides
 from gambeson.systems.pf1.recognition import GHOST_TOUCH
 
@@ -123,4 +124,5 @@ def _abilities(item: CardItem, action: CardAction) -> Iterator[str]:
 
 def _overrides(item: CardItem) -> ItemOverrides:
     """An invalid one is left out. Warning of it is the job of its owner's sheet."""
-    return Overrides([], []).of_item(item.overrides, item.name) or ItemOverrides.model_validate({})
+    found = Overrides([], [], Budget()).of_item(item.overrides, item.name)
+    return found or ItemOverrides.model_validate({})
