@@ -24,7 +24,7 @@ def supply_of(actor: Actor, use: Use) -> Supply | None:
         return None
     weapons = _weapons(actor, use)
     if is_ranged and not kind and weapons:
-        kind = reach(item_data.fields(weapons[0].stored), "ammo.type")
+        kind = reach(item_data.fields(actor, weapons[0].stored), "ammo.type")
     if isinstance(kind, str) and kind not in ("", "none"):
         return _ammunition(actor, kind, int(number((use.action.ammo or Ammo()).cost, 1)))
     is_thrown = use.action.action_type == "twak" or THROWN.search(use.item.true_name)
@@ -68,7 +68,7 @@ def _loot(actor: Actor) -> Iterator[tuple[Any, Any]]:
     """The fields and pf1's flags of each item, those in a quiver or a pack included."""
     for _, stored in actor.document.embedded_items():
         if stored.type in ("loot", "container"):
-            fields = item_data.fields(stored)
+            fields = item_data.fields(actor, stored)
             yield fields, stored.flags and decode(stored.flags.pf1, object)
             inside = fields.get("items")
             for each in inside.values() if isinstance(inside, dict) else ():
