@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import signal
 import sys
 from collections.abc import Callable, Coroutine
@@ -61,7 +62,9 @@ class Service:
         for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
             if number := getattr(signal, name, None):
                 signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-        sys.setswitchinterval(0.0002)  # A busy watcher thread must not hold up a live edit.
+        # Neither a busy thread nor a search for garbage among our imports may hold up an edit.
+        sys.setswitchinterval(0.0002)
+        gc.freeze()
 
         current_token()
         runner = web.AppRunner(self._bridge.app, access_log=None, shutdown_timeout=0.5)

@@ -1,5 +1,6 @@
 """The file commands, as whole processes."""
 
+import json
 import shutil
 import sys
 
@@ -29,8 +30,8 @@ def ratios(inputs):
 
     yield row(
         "diff --json, 5,000 actors",
-        *medians(inputs, [GAMBESON, "diff", "--json", files], load),
-        0.5,
+        *medians(inputs, [GAMBESON, "diff", "--json", files], load, runs=5),
+        0.4,
     )
     dump = [sys.executable, "-c", LOAD + DUMP, files, out]
     derive = [GAMBESON, "derive", files, "--out", out]
@@ -39,19 +40,45 @@ def ratios(inputs):
     current = medians(inputs, [GAMBESON, "diff", "--json", out], [*load[:-1], out])
     yield row("diff --json, the same with current flags", *current, 0.5)
 
-    pack = inputs.leveldb
+    clear()
+
+
+def pack(inputs):
+    pack, out = inputs.leveldb, inputs.folder / "unpacked"
+
+    def clear():
+        shutil.rmtree(out, ignore_errors=True)
+        out.mkdir()
+
     fvtt = [shutil.which("node"), CLI.with_name("fvtt.mjs"), "package", "unpack", pack.name]
     fvtt += ["--id", "x", "--type", "Module", "--in", pack.parent, "--out", out]
-    times = medians(inputs, [GAMBESON, "show", "--json", pack], fvtt, runs=1, before=clear)
-    yield row("show --json, LevelDB pack of 5,000", *times, 0.5)
+    times = medians(inputs, [GAMBESON, "show", "--json", pack], fvtt, before=clear)
+    yield row("show --json, LevelDB pack of 5,000", *times, 0.2)
     clear()
 
 
 def encounter(inputs):
-    files = inputs.files(2400)
+    files = inputs.bestiary
     against = [GAMBESON, "encounter", "--json", ROOT / "examples" / "party", "--against", files]
-    times = medians(inputs, against, [GAMBESON, "show", "--json", files], runs=1)
-    yield row("encounter --json, 4 against 2,400", *times, 10)
+    commands = (against, [GAMBESON, "report", files], [GAMBESON, "show", "--json", files])
+    encounters, report, show = medians(inputs, *commands)
+    yield row("encounter --json, 4 against 2,400", encounters, show, 10)
+    yield row("report, 2,400 monsters", report, show, 3)
+
+
+def faults(inputs):
+    """Inputs that could cost far more than their size."""
+    cases, numbers = ROOT / "tests" / "cases", inputs.folder / "numbers"
+    numbers.mkdir()
+    (numbers / "series.json").write_text(json.dumps([7] * 2_000_000, separators=",:"))
+    knight = shutil.copy(cases / "actors" / "knight.json", numbers)
+    commands = (
+        [GAMBESON, "show", path]
+        for path in (cases / "faults" / "slow-formula.json", numbers, knight)
+    )
+    slow, skipped, plain = medians(inputs, *commands, runs=11)
+    yield row("show, slow-formula.json", slow, plain, 3)
+    yield row("show, beside 4 MB of numbers", skipped, plain, 1.5)
 
 
 def start_up(inputs):

@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { io } from "socket.io-client";
 import { withoutProse } from "../../foundry-module/scripts/actors/payload.js";
 
-const { url, token, count, batch, pause, actors } = JSON.parse(readFileSync(0, "utf8"));
+const { url, token, world, event, count, batch, pause, actors } = JSON.parse(readFileSync(0, "utf8"));
 const sources = actors.map(({ path }) => JSON.parse(readFileSync(path, "utf8")));
-const auth = { token, protocol: 1, world: "benchmark", system: "pf1", system_version: "" };
+const auth = { token, protocol: 1, world, system: "pf1", system_version: "" };
 const socket = io(url, { transports: ["websocket"], auth, reconnection: false });
 await new Promise((resolve, reject) => socket.on("connect", resolve).on("connect_error", reject));
 
@@ -14,6 +14,12 @@ function request(first) {
   if (!token) return sources[first % sources.length];
   const indexes = Array.from({ length: batch }, (_, offset) => (first + offset) % sources.length);
   return { actors: indexes.map((n) => ({ uuid: `Actor.${n}`, actor: withoutProse(sources[n]), seen: actors[n].seen })) };
+}
+
+// The party against a full scene, again and again.
+while (event === "report") {
+  const reply = await socket.emitWithAck(event, { party: request(0).actors.slice(0, 4), opponents: request(4).actors });
+  if (!reply.page) throw new Error(JSON.stringify(reply));
 }
 
 const times = [];

@@ -5,6 +5,7 @@ import os
 import shutil
 from functools import cached_property
 from itertools import cycle, islice
+from pathlib import Path
 
 from tests.support.daemon import environment
 from tests.support.packs import keyed, pack
@@ -31,6 +32,12 @@ class Inputs:
             if hasattr(os, "sync"):
                 os.sync()  # So that writing these out is not timed as part of what follows.
         return folder
+
+    @property
+    def bestiary(self):
+        """Repeated actors flatter whatever remembers odds, so distinct ones are better."""
+        named = os.environ.get("BESTIARY")
+        return Path(named).resolve() if named else self.files(2400)
 
     def nedb(self, count):
         path = self.folder / f"nedb-{count}.db"

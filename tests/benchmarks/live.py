@@ -15,25 +15,34 @@ import psutil
 
 from gambeson import foundry_totals
 from tests.benchmarks.timing import row, start
+from tests.support.actors import ROOT
 from tests.support.daemon import Daemon, free_port, wait_for
 
 HERE = Path(__file__).parent
 MODULE_BATCH = 25
 
 
-def send(paths, url, token, count, batch=1, pause=0):
-    """Milliseconds from the start of building each request to its reply."""
+def client(paths, url, token, count, batch=1, pause=0, world="benchmark", event="derive"):
     actors = [{"path": str(p), "seen": asdict(foundry_totals(p.read_bytes()))} for p in paths]
-    plan = {
-        "url": url,
-        "token": token,
-        "count": count,
-        "batch": batch,
-        "pause": pause,
-        "actors": actors,
-    }
+    plan = {"url": url, "token": token, "world": world, "event": event, "actors": actors}
+    plan |= {"count": count, "batch": batch, "pause": pause}
     command = [shutil.which("node"), HERE / "client.mjs"]
-    return json.loads(subprocess.check_output(command, input=json.dumps(plan).encode()))
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    with process.stdin:
+        process.stdin.write(json.dumps(plan).encode())
+    return process
+
+
+def send(*plan, **more):
+    """Milliseconds from the start of building each request to its reply."""
+    with client(*plan, **more) as process:
+        return json.load(process.stdout)
+
+
+def ordinary(inputs):
+    """One actor of median size, so that the slowest edits are slow because of other work."""
+    paths = sorted(inputs.originals, key=lambda path: path.stat().st_size)
+    return [paths[len(paths) // 2]]
 
 
 def percentile_99(times):
@@ -72,8 +81,7 @@ def ratios(inputs):
         sync = sum(send(paths, ours.url, ours.token, 2000, MODULE_BATCH)) / 1000
         yield row("first sync of 2,000 actors", sync, sum(send(paths, bare, None, 2000)) / 1000, 1)
 
-        # One ordinary actor, so that the slowest edits are slow because of the watcher.
-        one = [sorted(paths, key=lambda path: path.stat().st_size)[len(paths) // 2]]
+        one = ordinary(inputs)
         idle = send(one, ours.url, ours.token, 400, pause=5)
         inputs.files(5000, "backlog").rename(watched / "backlog")
         wait_for(lambda: "] wrote " in ours.log())
@@ -90,6 +98,29 @@ def ratios(inputs):
     shutil.rmtree(watched)
 
 
+def under_load(inputs):
+    """Idle and busy take turns. Another world's work is repeated for as long as the edits last."""
+    loads = {
+        "another world's sync": {"batch": MODULE_BATCH},
+        "a report": {"batch": 100, "event": "report"},
+    }
+    with daemon(inputs, "busy") as ours:
+        to = (ours.url, ours.token)
+        for number, (name, load) in enumerate(loads.items()):
+            idle, busy = [], []
+            for turn in range(3):
+                idle += send(ordinary(inputs), *to, 400, pause=5)
+                world = f"other-{number}-{turn}"
+                with client(inputs.originals, *to, 10**9, world=world, **load) as other:
+                    wait_for(lambda world=world: world in ours.log())
+                    busy += send(ordinary(inputs), *to, 400, pause=5)
+                    assert other.poll() is None, "the other world has stopped"
+                    other.kill()
+                wait_for(lambda: psutil.cpu_percent(0.5) < 25, 120)
+            work = f"an edit during {name}, 99th percentile"
+            yield row(work, percentile_99(busy), percentile_99(idle), 3, "ms")
+
+
 def soak(inputs):
     (watched := inputs.folder / "quiet").mkdir()
     with daemon(inputs, "soak", "--watch", watched) as ours:
@@ -98,6 +129,15 @@ def soak(inputs):
         process.cpu_percent()
         time.sleep(20)
         yield f"{'idle daemon':<46}{process.cpu_percent():.1f}% of one core"
+        inputs.files(20_000, "many", [ROOT / "tests/cases/actors/ghost.json"]).rename(watched / "m")
+        wait_for(lambda: ours.log().count("] wrote ") == 20_000 or time.sleep(1), 600)
+        time.sleep(5)
+        process.cpu_percent()
+        for _ in range(200):
+            with (watched / "m" / "20270102.log").open("a") as log:
+                log.write("a line\n")
+            time.sleep(0.05)
+        yield f"{'a growing log beside 20,000 files':<46}{process.cpu_percent():.1f}% of one core"
         sizes = []
         for _ in range(4):
             send(inputs.originals, ours.url, ours.token, 25_000)

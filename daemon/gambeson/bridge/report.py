@@ -9,14 +9,15 @@ from gambeson.bridge.messages import Hello, LiveActor, ReportReply, ReportReques
 from gambeson.bridge.requests import RefusedError, assess_live
 from gambeson.errors import GambesonError
 from gambeson.model.world import WorldSettings
-from gambeson.report.building import build
 from gambeson.settings import Settings
 
 Row = TypeVar("Row")
 
 
 def answer(request: ReportRequest, hello: Hello, settings: Settings) -> ReportReply:
-    """It takes seconds, so call it off the event loop."""
+    """It takes seconds, so call it in another process."""
+    from gambeson.report.building import build  # Late, so that the daemon starts sooner.
+
     party, opponents = (
         _LiveSide(actors, request.settings, hello, settings)
         for actors in (request.party, request.opponents)

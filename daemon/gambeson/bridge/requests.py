@@ -11,8 +11,6 @@ from gambeson.bridge.messages import (
     ACTOR_LIMIT,
     AttackReply,
     AttackRequest,
-    DeriveReply,
-    DeriveRequest,
     DeriveResult,
     ErrorCode,
     Hello,
@@ -34,41 +32,34 @@ log = structlog.get_logger()
 
 class RefusedError(Exception):
     def __init__(self, code: ErrorCode, message: str) -> None:
-        super().__init__(message)
+        super().__init__(code, message)  # With both, it can cross from another process.
         self.problem = Problem(code=code, message=message)
+
+    def __str__(self) -> str:
+        return self.problem.message
 
 
 def derive(
-    request: DeriveRequest,
-    hello: Hello,
-    settings: Settings,
-    concerns: dict[str, list[str]],
-    *,
-    dry_run: bool,
-) -> DeriveReply:
-    """It keeps `concerns` current: what needs a look, by the actor's UUID."""
-    results = []
-    for actor in request.actors:
-        result = DeriveResult(uuid=actor.uuid)
-        concerns.pop(actor.uuid, None)
-        try:
-            assessment = assess_live(actor, request.settings, hello, settings)
-            changes = flag.changes(assessment)
-        except NewerFormatError as error:
-            result.error = Problem(code="newer_format", message=str(error))
-        except RefusedError as error:
-            result.error = error.problem
-        else:
-            result.derived = None if dry_run else assessment.for_the_table()
-            if assessment.warnings:
-                concerns[actor.uuid] = assessment.warnings
-            if changes:
-                _log_changes(assessment, changes, hello.world, dry_run=dry_run)
-        if result.error and result.error.code != "unsupported":
-            log.error(result.error.message, uuid=actor.uuid, world=hello.world)
-            concerns[actor.uuid] = [f"{_name_of(actor)} was not updated: {result.error.message}"]
-        results.append(result)
-    return DeriveReply(results=results)
+    actor: LiveActor, world: WorldSettings, hello: Hello, settings: Settings, *, dry_run: bool
+) -> tuple[DeriveResult, list[str]]:
+    """With what needs a look."""
+    try:
+        assessment = assess_live(actor, world, hello, settings)
+        changes = flag.changes(assessment)
+    except NewerFormatError as error:
+        problem = Problem(code="newer_format", message=str(error))
+    except RefusedError as error:
+        problem = error.problem
+    else:
+        if changes:
+            _log_changes(assessment, changes, hello.world, dry_run=dry_run)
+        derived = None if dry_run else assessment.for_the_table()
+        return DeriveResult(uuid=actor.uuid, derived=derived), assessment.warnings
+    result = DeriveResult(uuid=actor.uuid, error=problem)
+    if problem.code == "unsupported":
+        return result, []
+    log.error(problem.message, uuid=actor.uuid, world=hello.world)
+    return result, [f"{_name_of(actor)} was not updated: {problem.message}"]
 
 
 def _name_of(actor: LiveActor) -> str:

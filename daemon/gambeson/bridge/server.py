@@ -4,10 +4,12 @@ import asyncio
 import hmac
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import structlog
 from aiohttp import web
+from msgspec import Raw
 from pydantic import BaseModel, ValidationError
 from socketio.exceptions import ConnectionRefusedError as SocketRefusedError
 
@@ -16,6 +18,7 @@ from gambeson.bridge import offer, report, requests, rules
 from gambeson.bridge.messages import (
     PROTOCOL,
     AttackRequest,
+    DeriveReply,
     DeriveRequest,
     ErrorReply,
     Hello,
@@ -27,6 +30,7 @@ from gambeson.bridge.messages import (
 )
 from gambeson.bridge.requests import RefusedError
 from gambeson.bridge.transport import Transport
+from gambeson.files.workers import call_apart
 from gambeson.model.validation import describe
 from gambeson.settings import Settings
 from gambeson.status import World
@@ -52,6 +56,8 @@ class Bridge:
         self._on_paired = on_paired
         # In order of arrival: the first of each world is its writer.
         self._clients: dict[str, Hello] = {}
+        self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._reporting = asyncio.Lock()
         self._refusals: dict[str, str] = {}
         self._has_failed = False
         self._actor_concerns: dict[str, dict[str, list[str]]] = defaultdict(dict)
@@ -173,6 +179,7 @@ class Bridge:
         if hello := self._clients.get(sid):
             was_writer = self._writer(hello.world) == sid
             del self._clients[sid]
+            self._turns.pop(sid, None)
             log.info("disconnected", world=hello.world)
             if was_writer:  # The next writer sends every actor again.
                 self._actor_concerns.pop(hello.world, None)
@@ -180,39 +187,61 @@ class Bridge:
                     self._tell_role(successor)
 
     async def _request(self, event: object, sid: str, data: Any = None, *_: object) -> Any:
-        try:
-            reply = await self._answer(event, sid, data)
-        except RefusedError as error:
-            reply = ErrorReply(error=error.problem)
-        except ValidationError as error:
-            reply = ErrorReply(
-                error=Problem(code="bad_message", message=describe(error.errors()[0]))
-            )
-        except Exception:  # A handler that raises sends no reply, and the client would wait.
-            log.exception("a request failed; please report this")
-            self._has_failed = True
-            reply = ErrorReply(error=Problem(code="internal", message="see the daemon's log"))
-        return reply.model_dump()
+        """No work is done on the event loop, so that no request can hold up another's."""
+        if sid not in self._clients:
+            return None
+        # Replies keep the order of their requests, but nothing waits for a report.
+        async with self._reporting if event == "report" else self._turns[sid]:
+            try:
+                reply = await self._answer(event, sid, data)
+            except RefusedError as error:
+                reply = ErrorReply(error=error.problem)
+            except ValidationError as error:
+                problem = Problem(code="bad_message", message=describe(error.errors()[0]))
+                reply = ErrorReply(error=problem)
+            except Exception:  # A handler that raises sends no reply, and the client would wait.
+                log.exception("a request failed; please report this")
+                self._has_failed = True
+                reply = ErrorReply(error=Problem(code="internal", message="see the daemon's log"))
+            # As text, or Socket.IO would go through every value in search of bytes.
+            return Raw(reply.model_dump_json().encode())
 
     async def _answer(self, event: object, sid: str, data: Any) -> BaseModel:
-        hello = self._clients[sid]
+        if not (hello := self._clients.get(sid)):
+            raise RefusedError("not_writer", "the connection has closed")
+        settings, dry_run = self.settings, self._dry_run
         if event == "derive":
             if self._writer(hello.world) != sid:
                 raise RefusedError("not_writer", "another connection writes for this world")
-            request = DeriveRequest.model_validate(data)
-            concerns = self._actor_concerns[hello.world]
-            return requests.derive(request, hello, self.settings, concerns, dry_run=self._dry_run)
+            return await self._derive(DeriveRequest.model_validate(data), hello)
         if event == "attack":
-            if self._dry_run:
+            if dry_run:
                 raise RefusedError("dry_run", "attacks are not resolved in a dry run")
-            return requests.attack(AttackRequest.model_validate(data), hello, self.settings)
+            attack = AttackRequest.model_validate(data)
+            return await asyncio.to_thread(requests.attack, attack, hello, settings)
         if event == "rules":
             asked = RulesRequest.model_validate(data)
-            return rules.answer(asked, hello, self.settings, dry_run=self._dry_run)
+            return await asyncio.to_thread(rules.answer, asked, hello, settings, dry_run=dry_run)
         if event == "report":
             sides = ReportRequest.model_validate(data)
-            return await asyncio.to_thread(report.answer, sides, hello, self.settings)
+            return await call_apart(report.answer, sides, hello, settings)
         raise RefusedError("unknown_event", "the events are derive, attack, rules and report")
+
+    async def _derive(self, request: DeriveRequest, hello: Hello) -> DeriveReply:
+        concerns, reply = self._actor_concerns[hello.world], DeriveReply(results=[])
+        derive = partial(
+            requests.derive,
+            world=request.settings,
+            hello=hello,
+            settings=self.settings,
+            dry_run=self._dry_run,
+        )
+        for actor in request.actors:  # One at a time, so that Ctrl-C waits for one at most.
+            result, concerns[actor.uuid] = await asyncio.to_thread(derive, actor)
+            reply.results.append(result)
+            if not concerns[actor.uuid]:
+                del concerns[actor.uuid]
+        return reply
 
 
 async def _health(_: web.Request) -> web.Response:

@@ -79,7 +79,6 @@ class Transport(socketio.AsyncServer):  # type: ignore[misc]
             # Foundry may be served from anywhere. The token is what keeps other pages out.
             cors_allowed_origins="*",
             max_http_buffer_size=MESSAGE_LIMIT,
-            async_handlers=False,  # Replies keep the order of their requests.
             json=_Json,
         )
         self._deadlines: dict[str, asyncio.TimerHandle] = {}

@@ -1,5 +1,6 @@
 """What JSON and YAML files have in common: they hold actors, and can take our flag."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,6 +14,14 @@ from gambeson.files.flag_place import Cuts, StoredResult, cuts_for, noting_what_
 from gambeson.files.seal import BLANK, KEY, sealed
 
 Flag = dict[str, Any]
+
+# Every actor has one of these keys. Zeros are what a crash leaves of one, and must be reported.
+_SIGNS = re.compile(rb"system|data|items|_stats|gambeson|\0")
+
+
+def may_hold_actors(text: bytes | Raw) -> bool:
+    """A quick look, which spares us going through a million numbers one by one."""
+    return bool(_SIGNS.search(text))
 
 
 class ActorFile(ABC):

@@ -53,7 +53,8 @@ class Handler(events.FileSystemEventHandler):
         where = os.fsdecode(event.dest_path or event.src_path)
         name = where.rpartition(os.sep)[2]
         is_link = event.event_type in ("created", "moved") and os.path.islink(where)
-        if not (event.is_directory or is_link or form_of(name) != "other" or is_leveldb_part(name)):
+        is_part = _is_part_of_a_database(where, name)
+        if not (event.is_directory or is_link or form_of(name) != "other" or is_part):
             return
         path = Path(where)
         if not path.is_relative_to(self._root) or (
@@ -64,10 +65,17 @@ class Handler(events.FileSystemEventHandler):
             return
         if is_link:  # Only a walk from the top knows whether it leads somewhere new.
             self._hint(self._root)
-        elif name in MANIFESTS or is_leveldb_part(name):
+        elif name in MANIFESTS or is_part:
             self._hint(path.parent)
         else:
             self._hint(path)
+
+
+def _is_part_of_a_database(where: str, name: str) -> bool:
+    """Anybody's log may be called 20270102.log, and its folder may be slow to go through."""
+    return is_leveldb_part(name) and (
+        name.startswith(("CURRENT", "MANIFEST")) or os.path.isfile(where[: -len(name)] + "CURRENT")
+    )
 
 
 class FolderEvents:

@@ -10,7 +10,7 @@ from msgspec import Raw
 
 from gambeson.decoding import decode, without_half_characters
 from gambeson.errors import ActorError
-from gambeson.files.actor_file import ActorFile, Flag, nested
+from gambeson.files.actor_file import ActorFile, Flag, may_hold_actors, nested
 from gambeson.files.flag_place import FLAG_PATH, Cuts
 from gambeson.files.reading import JSON_LIMIT
 
@@ -26,7 +26,12 @@ class JsonFile(ActorFile):
     usual = "{}"
 
     def documents(self) -> Sequence[bytes | Raw]:
-        return decode(self.text, list[Raw]) if _ARRAY.match(self.text) else [self.text]
+        if not _ARRAY.match(self.text):
+            return [self.text]
+        if may_hold_actors(self.text):
+            return decode(self.text, list[Raw])
+        decode(self.text, Raw)  # It may be the first half of something else.
+        return []
 
     def _edited(self, flags: dict[int, Flag]) -> bytes:
         return _in_each(self.text, flags, with_flag)

@@ -21,13 +21,12 @@ from gambeson.errors import (
     UnfinishedError,
     UnsupportedError,
 )
-from gambeson.files.actor_file import ActorFile, Flag
+from gambeson.files.actor_file import ActorFile, Flag, may_hold_actors
 from gambeson.files.copies import export_name, save_copy
 from gambeson.files.discovery import DistinctNames, Source, form_of
 from gambeson.files.json_file import JsonFile
 from gambeson.files.manifest import MANIFESTS, read_package
-from gambeson.files.nedb import read_nedb
-from gambeson.files.opening import open_file
+from gambeson.files.opening import Entry, open_file, read_database
 from gambeson.files.saving import save_as_read
 from gambeson.files.seal import is_sealed
 from gambeson.files.writing import ChangedMeanwhileError
@@ -83,9 +82,13 @@ class Result:
     """It was skipped, but the user named it or it looks like an actor."""
 
 
-def process(source: Source, instructions: Instructions) -> Iterator[Result]:
+def process(
+    source: Source, instructions: Instructions, part: Iterable[Entry] | None = None
+) -> Iterator[Result]:
+    """`part` is some of a database's entries, in place of all."""
     as_file = partial(_process_file, instructions=instructions)
-    return handle(source, as_file, partial(_process_database, instructions=instructions))
+    as_database = partial(_process_database, instructions=instructions, entries=part)
+    return handle(source, as_file, as_database)
 
 
 def handle(source: Source, as_file: _Work, as_database: _Work) -> Iterator[Result]:
@@ -107,10 +110,6 @@ def handle(source: Source, as_file: _Work, as_database: _Work) -> Iterator[Resul
         if isinstance(error, UnfinishedError) and form_of(source.path.name) == "other":
             error = UnsupportedError("not an actor file")
         yield problem(source, error, named=source.named)
-
-
-def process_all(sources: list[Source], instructions: Instructions) -> list[list[Result]]:
-    return [list(process(source, instructions)) for source in sources]
 
 
 def problem(source: Source, error: Exception, *, named: bool, where: str = "") -> Result:
@@ -175,10 +174,12 @@ def _process_file(source: Source, instructions: Instructions) -> list[Result]:
     may_be_half = instructions.is_watching and source.form == "yaml" and not copy
     results: list[Result] = []
     flags: dict[int, Flag] = {}
+    is_list = len(documents) > 1
+    no_actor = Result("skipped", str(source.path), "not an actor")
     for index, text in enumerate(documents):
-        if examined := _examine(
-            text, source, instructions, index + 1 if len(documents) > 1 else None
-        ):
+        if is_list and not may_hold_actors(text):
+            results.append(no_actor)
+        elif examined := _examine(text, source, instructions, index + 1 if is_list else None):
             result, assessment = examined
             results.append(result)
             if result.status == "changed" and may_be_half:
@@ -209,19 +210,17 @@ def _place_of_copy(source: Source, file: ActorFile, out: Path) -> Path | None:
     return copy
 
 
-def _process_database(source: Source, instructions: Instructions) -> Iterator[Result]:
-    read = read_nedb
-    if source.form == "leveldb":
-        from gambeson.files.leveldb import read_leveldb as read
-
+def _process_database(
+    source: Source, instructions: Instructions, entries: Iterable[Entry] | None
+) -> Iterator[Result]:
     # A world's own actors are of its system, whatever an old export has stamped on them.
     source = replace(
         source, provenance=replace(source.provenance, holds_it=bool(source.provenance.world))
     )
     names = DistinctNames()
-    for position, text in enumerate(read(source.path), 1):
-        if isinstance(text, ActorError):
-            yield problem(source, text, named=False)
+    for position, text in entries or read_database(source):
+        if isinstance(text, Exception):
+            yield problem(source, text, named=source.named)
         elif examined := _examine(text, source, instructions, position):
             result, assessment = examined
             if assessment and instructions.action == "write":

@@ -10,6 +10,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import get_context, parent_process
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any, ParamSpec, TypeVar
 
@@ -26,6 +27,12 @@ class Workers(ProcessPoolExecutor):
         with _deaf_to_ctrl_c():  # This is where a worker is started.
             return super().submit(fn, *args, **kwargs)
 
+    def kill(self) -> None:
+        """Python has this from 3.14."""
+        for process in list(self._processes.values()):
+            process.kill()
+        self.shutdown(wait=False)
+
 
 def call_into(file: Path, function: Callable[..., object], *args: object) -> Path:
     """Keeps a large result out of the pool's pipe.
@@ -39,6 +46,20 @@ def call_into(file: Path, function: Callable[..., object], *args: object) -> Pat
 def take_from(file: Path) -> Any:
     result = pickle.loads(file.read_bytes())
     file.unlink()
+    return result
+
+
+async def call_apart(function: Callable[..., _T], *args: object) -> _T:
+    """In a process of its own and of low priority, which is killed if the caller is cancelled."""
+    from asyncio import to_thread, wrap_future
+
+    pool = await to_thread(Workers, 1, background=True)
+    with TemporaryDirectory(prefix="gambeson-", ignore_cleanup_errors=True) as folder:
+        try:
+            done = await to_thread(pool.submit, call_into, Path(folder, "result"), function, *args)
+            result: _T = take_from(await wrap_future(done))
+        finally:
+            pool.kill()
     return result
 
 
@@ -74,5 +95,15 @@ def _start_worker(background: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     Thread(target=leave_with_parent, daemon=True).start()
     collect_rarely()
-    if background and hasattr(os, "nice"):
+    if background:
+        _lower_priority()
+
+
+def _lower_priority() -> None:
+    if sys.platform == "win32":
+        from ctypes import c_void_p, windll
+
+        this_process, below_normal = c_void_p(-1), 0x4000
+        windll.kernel32.SetPriorityClass(this_process, below_normal)
+    else:
         os.nice(10)

@@ -12,12 +12,13 @@ from msgspec import Raw
 
 from gambeson.decoding import NOT_UTF8, TOO_DEEP
 from gambeson.errors import ActorError, UnfinishedError, UnsupportedError
-from gambeson.files.actor_file import ActorFile, Flag, nested
+from gambeson.files.actor_file import ActorFile, Flag, may_hold_actors, nested
 from gambeson.files.flag_place import FLAG_PATH, Cuts
 from gambeson.files.reading import YAML_LIMIT
 from gambeson.files.yaml_cuts import TIED, USUAL, after_cuts
 from gambeson.files.yaml_spans import COMMENT, Span, measure
 
+_QUICK_TO_PARSE = 50_000
 _LAST_COMMENT = re.compile(r"(?:[ \t]+#[^\r\n]*)?")
 
 
@@ -59,7 +60,8 @@ class YamlFile(ActorFile):
         return _parse(self._source)
 
     def documents(self) -> Sequence[bytes]:
-        return [self._parsed[1]]
+        is_other_data = len(self.text) > _QUICK_TO_PARSE and not may_hold_actors(self.text)
+        return [] if is_other_data else [self._parsed[1]]
 
     def _edited(self, flags: dict[int, Flag]) -> bytes:
         root, before = self._parsed
