@@ -33,6 +33,13 @@ PARTS = ROOT / "scripts" / "wine-parts"
 COMPILER = "x86_64-w64-mingw32-gcc"
 PYTHON_PACKAGES = ["python=3.11"]  # 3.12 crashes Wine 8 in platform.platform().
 TOOL_PACKAGES = ["libarchive", "libcurl", "nodejs", "openssl"]
+SWITCHED_OFF = [
+    "mscoree",  # These two offer downloads.
+    "mshtml",
+    "mountmgr.sys",  # Every stat would ask it, which makes Python start a third slower.
+    "winedbg.exe",  # A crash would wait in a dialog.
+    "winemenubuilder.exe",  # It adds to the desktop's menus.
+]
 LINUX_SIDE_ONLY = ("mypy", "playwright", "ruff", "types-")
 SHORT = ["tests/files", "tests/bridge", "tests/launcher"]
 
@@ -159,10 +166,9 @@ def set_up() -> None:
         WINEPREFIX=str(PREFIX),
         WINEPATH=";".join(map(windows_path, folders)),
         WINEDEBUG="-all",
-        # No offer to download .NET or a browser, no desktop menu entries and no crash dialog.
-        # Our certutil, not Wine's.
-        WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;certutil.exe=n",
+        WINEDLLOVERRIDES=f"{','.join(SWITCHED_OFF)}=;certutil.exe=n",  # n: ours, not Wine's.
     )
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Each start would compile all that it imports.
     HOME.mkdir(parents=True, exist_ok=True)
     with (HOME / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Checkouts may share the folder.
