@@ -127,9 +127,10 @@ def test_nedb(cli, tmp_path):
     assert "1 actor, 1 skipped, 1 failed" in shown.err
 
 
-def test_nedb_damaged_at_its_start(cli, tmp_path):
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_nedb_damaged_at_its_start(cli, tmp_path, newline):
     """It is reported, not passed over as some other program's file."""
-    (tmp_path / "pack.db").write_text("x" * 99 + "}\n" + json.dumps(pf1()))
+    (tmp_path / "pack.db").write_text("x" * 99 + "}\n" + json.dumps(pf1()), newline=newline)
     assert "line 1 is damaged" in cli("show", ".").err
 
 
@@ -344,7 +345,7 @@ def test_a_leftover_export_stamp(cli, tmp_path):
     assert [Path(row["path"]).name for row in cli("show", ".", "--json").rows] == ["actors.db"]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no pipes among its files")
 def test_links_and_pipes_stop_no_batch(cli, tmp_path):
     """Each gets its line, whether it is found or named."""
     (tmp_path / "loop.json").symlink_to("loop.json")

@@ -39,10 +39,11 @@ def run(sources: list[Source], instructions: Instructions) -> Iterator[Iterable[
         return
     with _ctrl_c_put_off():
         from concurrent.futures import BrokenExecutor
-        from tempfile import TemporaryDirectory
+
+        from gambeson.files.scratch import scratch_folder
 
     try:
-        with TemporaryDirectory(prefix="gambeson-") as folder:
+        with scratch_folder() as folder:
             jobs = _jobs(sources, instructions)
             with closing(jobs), closing(_run_on(workers, jobs, instructions, Path(folder))) as done:
                 for _, parts in groupby(done, key=itemgetter(0)):

@@ -2,7 +2,10 @@
 
 import os
 import re
+import stat
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -73,6 +76,20 @@ def form_of(name: str) -> Form:
 
 def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "node_modules"
+
+
+def is_junction(path: os.PathLike[str] | str) -> bool:
+    """Windows' link to a folder, which needs no privilege. Python does not count it as a link."""
+    if sys.platform == "win32":
+        with suppress(OSError):
+            # A listing has the answer already.
+            status = (
+                path.stat(follow_symlinks=False)
+                if isinstance(path, os.DirEntry)
+                else os.lstat(path)
+            )
+            return status.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    return False
 
 
 def is_leveldb_part(name: str) -> bool:
@@ -150,7 +167,7 @@ class _Walk:
         package = package.within(path.name)
 
         for entry in entries:
-            name, is_link = entry.name, entry.is_symlink()
+            name, is_link = entry.name, entry.is_symlink() or is_junction(entry)
             if is_hidden(name):
                 continue
             inner = os.path.join(place, name)  # Paths are slow by the thousand.

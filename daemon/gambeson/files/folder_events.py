@@ -13,13 +13,15 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingObserverVFS
 
-from gambeson.files.discovery import form_of, is_hidden, is_leveldb_part
+from gambeson.files.discovery import form_of, is_hidden, is_junction, is_leveldb_part
 from gambeson.files.manifest import MANIFESTS
 
 log = structlog.get_logger()
 
 CHECK_INTERVAL = 1.0
 POLL_INTERVAL = 0.5
+GATHERING = 0.1
+"""Seconds for which watchdog holds events back on Windows. Its default is a whole second."""
 
 # Not opened and closed: reading a file raises those, and we would chase our own reads.
 _WANTED: list[type[events.FileSystemEvent]] = [
@@ -52,7 +54,8 @@ class Handler(events.FileSystemEventHandler):
         # A browser download or an atomic save shows only as a move to the real name.
         where = os.fsdecode(event.dest_path or event.src_path)
         name = where.rpartition(os.sep)[2]
-        is_link = event.event_type in ("created", "moved") and os.path.islink(where)
+        is_new = event.event_type in ("created", "moved")
+        is_link = is_new and (os.path.islink(where) or is_junction(where))
         is_part = _is_part_of_a_database(where, name)
         if not (event.is_directory or is_link or form_of(name) != "other" or is_part):
             return
@@ -148,7 +151,7 @@ class FolderEvents:
 
         if not self._poll:
             try:
-                return started(Observer())
+                return started(Observer(timeout=GATHERING))
             except OSError as error:  # The system has run out of watches.
                 log.warning("polling instead", folder=str(folder), reason=error.strerror)
         # Links are not followed, because they may loop. The watcher looks behind them itself.

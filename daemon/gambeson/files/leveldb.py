@@ -1,7 +1,6 @@
 """A LevelDB pack or world collection. Opening one rewrites it, so only a copy is ever opened."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ from gambeson.decoding import Shape, decode
 from gambeson.errors import ActorError
 from gambeson.files.discovery import is_leveldb_part
 from gambeson.files.leveldb_logs import check_logs, damaged
+from gambeson.files.scratch import scratch_folder
 
 _NOT_AN_ACTOR = b"{}"
 _ATTEMPTS = 5
@@ -27,7 +27,7 @@ class _Parent(Shape):
 
 def read_leveldb(path: Path) -> Iterator[bytes | ActorError]:
     """Each top-level document. Actors come with their items and effects inline."""
-    with tempfile.TemporaryDirectory(prefix="gambeson-") as folder:
+    with scratch_folder() as folder:
         _copy(path, Path(folder))
         check_logs(Path(folder), is_tidied=not (path / "LOCK").exists())
         database = None

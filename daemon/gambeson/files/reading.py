@@ -3,10 +3,11 @@
 import io
 import os
 import stat
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from gambeson.errors import ActorError
+from gambeson.errors import ActorError, InUseError
 
 MEGABYTE = 1024 * 1024
 JSON_LIMIT = 128 * MEGABYTE
@@ -27,8 +28,36 @@ def read_limited(path: Path, limit: int = JSON_LIMIT) -> bytes:
     if status.st_size > limit:
         size = status.st_size / MEGABYTE
         raise ActorError(f"{size:,.0f} MB is past the limit of {limit // MEGABYTE:,} MB")
-    with io.FileIO(path) as file:
+    with open_to_read(path) as file:
         return file.read()
+
+
+def open_to_read(path: Path) -> io.FileIO:
+    try:
+        return io.FileIO(path)
+    except PermissionError:
+        if _is_held(path):
+            raise InUseError("another program has it open, so it cannot be read yet") from None
+        raise
+
+
+def _is_held(path: Path) -> bool:
+    """On Windows a program may keep all others out, as Explorer does while it copies a file.
+
+    Python's `open` reports that as a lack of rights. Only Windows' own error tells them apart.
+    """
+    if sys.platform == "win32":
+        import _winapi as api
+
+        share_all, sharing_violation = 7, 32
+        try:
+            api.CloseHandle(
+                api.CreateFile(str(path), api.GENERIC_READ, share_all, 0, api.OPEN_EXISTING, 0, 0)
+            )
+        except OSError as error:
+            return error.winerror == sharing_violation
+        return True  # It has been let go just now.
+    return False
 
 
 class Version(NamedTuple):

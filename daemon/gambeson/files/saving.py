@@ -8,7 +8,7 @@ import stat
 from collections.abc import Callable
 from pathlib import Path
 
-from gambeson.errors import ActorError, InTheWayError
+from gambeson.errors import ActorError, InTheWayError, InUseError
 from gambeson.files.discovery import enclosing_database
 from gambeson.files.reading import read_limited
 from gambeson.files.writing import create_file, replace_file
@@ -41,6 +41,8 @@ def require_room(path: Path, objection: Objection, content: bytes | None = None)
         return None
     try:
         existing = read_limited(path)
+    except InUseError as error:
+        raise InUseError(f"{path}: {error}") from None
     except (ActorError, OSError):
         raise InTheWayError(f"{path} is not a file of ours; choose another name") from None
     if existing != content:

@@ -22,9 +22,9 @@ class Signature(NamedTuple):
 def signature_of(path: Path, provenance: Provenance) -> Signature:
     try:
         if is_leveldb(path):
-            return Signature(
-                tuple(sorted(each.stat().st_size for each in os.scandir(path))), provenance
-            )
+            # Each file is asked, since a listing on Windows keeps the old size of an open file.
+            sizes = (each.stat().st_size for each in path.iterdir())
+            return Signature(tuple(sorted(sizes)), provenance)
     except OSError:
         return Signature(None, provenance)
     return Signature(version_of(path), provenance)

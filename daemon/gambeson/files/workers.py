@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing import get_context, parent_process
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -45,7 +45,8 @@ def call_into(file: Path, function: Callable[..., object], *args: object) -> Pat
 
 def take_from(file: Path) -> Any:
     result = pickle.loads(file.read_bytes())
-    file.unlink()
+    with suppress(PermissionError):  # A virus scanner holds it. It will go with its folder.
+        file.unlink()
     return result
 
 

@@ -92,9 +92,9 @@ def _discard(temporary: Path) -> None:
 def _move(temporary: Path, path: Path, as_read: bytes | None) -> None:
     # On Windows a virus scanner or an indexer may hold the file for a moment.
     for pause in (0.05, 0.2, 0.5, 0):
-        if os.path.lexists(path) if as_read is None else path.read_bytes() != as_read:
-            raise ChangedMeanwhileError
         try:
+            if os.path.lexists(path) if as_read is None else path.read_bytes() != as_read:
+                raise ChangedMeanwhileError
             temporary.replace(path)
         except PermissionError:
             if sys.platform != "win32":
