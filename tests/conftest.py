@@ -35,6 +35,7 @@ class Finished:
     code: int
     out: str
     err: str
+    out_bytes: bytes
 
     @property
     def rows(self):
@@ -54,9 +55,12 @@ def cli(tmp_path, tmp_path_factory):
             capture_output=True,
             timeout=300,
         )
-        out, err = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
+        out, err = (
+            stream.decode(errors="replace").replace(os.linesep, "\n")
+            for stream in (done.stdout, done.stderr)
+        )
         assert "Traceback" not in err, err
-        return Finished(done.returncode, out, err)
+        return Finished(done.returncode, out, err, done.stdout)
 
     run.home = home
     return run

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import signal
 import ssl
 import subprocess
@@ -19,6 +20,7 @@ import socketio
 from gambeson.bridge.messages import ACTOR_LIMIT, MESSAGE_LIMIT
 from tests.support.actors import case, pf1, save
 from tests.support.daemon import free_port, wait_for
+from tests.support.processes import WINDOWS, python_of
 
 
 def hello(daemon, **changes):
@@ -61,8 +63,14 @@ class Client:
 
 def in_own_loop(coroutine):
     """In a thread, because Playwright keeps an event loop running in the main one."""
+
+    def run():
+        # Under Wine, the usual loop of Windows waits for ever to send to a peer that has hung up.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            return runner.run(coroutine)
+
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, coroutine).result()
+        return thread.submit(run).result()
 
 
 def scenario(test):
@@ -200,6 +208,8 @@ def is_text(message):
 
 
 def peak_memory(daemon):
+    if WINDOWS:
+        return python_of(daemon.process).memory_info().peak_wset
     if sys.platform != "linux":
         pytest.skip("the peak is read from /proc")
     status = Path(f"/proc/{daemon.process.pid}/status").read_text()
@@ -298,7 +308,7 @@ async def test_a_renewed_token_ends_the_old_one(start_daemon):
         assert (stale.first[0], fresh.first[0]) == ("refused", "role")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT] if WINDOWS else [signal.SIGINT, signal.SIGTERM])
 def test_it_stops_cleanly(start_daemon, tmp_path, number):
     """With a client connected, and with the log as JSON on request."""
 
@@ -335,7 +345,7 @@ def test_tls(start_daemon, tmp_path):
     """With a certificate the bridge speaks TLS."""
     cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
     request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test"
-    request += " -addext subjectAltName=IP:127.0.0.1"
+    request += f" -addext subjectAltName=IP:127.0.0.1 -config {os.devnull}"
     subprocess.run(
         [*request.split(), "-out", cert, "-keyout", key], check=True, capture_output=True
     )

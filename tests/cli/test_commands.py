@@ -1,16 +1,15 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
 from tests.support.actors import CASES, EXAMPLES, buff, case, pf1, save, stored_flag
 from tests.support.daemon import COMMAND, environment
 from tests.support.packs import snapshot
+from tests.support.processes import OWN_TERMINAL, press_ctrl_c
 
 
 @pytest.fixture
@@ -61,7 +60,7 @@ def test_changing_the_variant_leaves_no_old_key(cli, tmp_path):
     cli("derive", switched)
     cli("derive", ".", "--variant", "components")
     assert stored_flag(switched) == stored_flag(fresh)
-    assert "dr_armor" not in switched.read_text()
+    assert "dr_armor" not in switched.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("command", ["diff", "show", "explain"])
@@ -157,7 +156,7 @@ def test_a_large_batch_keeps_its_order(cli, tmp_path):
     assert (batch.code, batch.rows) == (2, expected)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.skipif(os.name != "posix", reason="Python has no pseudo-terminals on Windows")
 def test_a_long_batch_shows_progress_on_a_terminal(tmp_path):
     """And ends with the counts."""
     import pty
@@ -174,21 +173,18 @@ def test_a_long_batch_shows_progress_on_a_terminal(tmp_path):
     assert b"120 changed, 0 current, 0 skipped, 0 failed" in shown
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 @pytest.mark.parametrize(("how", "code"), [("Ctrl-C", 130), ("closed pipe", 141)])
 def test_stopping_a_large_batch(tmp_path, how, code):
     """It ends quietly however often Ctrl-C is pressed, and never with diff's exit code."""
     for number in range(3000):
         shutil.copyfile(CASES / "knight.json", tmp_path / f"{number}.json")
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **OWN_TERMINAL}
     with subprocess.Popen(
         [*COMMAND, "diff", "."], cwd=tmp_path, env=environment(tmp_path), **pipes
     ) as batch:
         batch.stdout.read(100_000)
         if how == "Ctrl-C":
-            for _ in range(3):
-                os.killpg(batch.pid, signal.SIGINT)
-                time.sleep(0.02)
+            press_ctrl_c(batch, times=3)
             batch.stdout.read()
         batch.stdout.close()
         assert batch.wait(30) == code

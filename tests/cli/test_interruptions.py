@@ -1,20 +1,26 @@
 """Ctrl-C at awkward moments, killed workers, and output that goes nowhere."""
 
 import os
-import signal
 import subprocess
 import sys
 import tomllib
 import urllib.request
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import psutil
 import pytest
 
 from tests.support.actors import ROOT, case, save, stored_flag
 from tests.support.daemon import COMMAND, environment, free_port, wait_for
+from tests.support.processes import (
+    OWN_TERMINAL,
+    WINDOWS,
+    ask_to_stop,
+    kill_with_children,
+    press_ctrl_c,
+)
 
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs process groups and /dev/full")
+linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
 two_cores = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="one core gets no worker")
 
 
@@ -22,13 +28,12 @@ two_cores = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="one core gets 
 def running(folder, *args, command=COMMAND, output=subprocess.PIPE, **variables):
     env = environment(folder / "home", PYTHONUNBUFFERED="", **variables)
     with psutil.Popen(
-        [*command, *args], cwd=folder, env=env, stdout=output, stderr=output, start_new_session=True
+        [*command, *args], cwd=folder, env=env, stdout=output, stderr=output, **OWN_TERMINAL
     ) as process:
         try:
             yield process
         finally:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            kill_with_children(process)
 
 
 def worker_of(process):
@@ -38,7 +43,7 @@ def worker_of(process):
 def on_import(folder, module, statement, *, in_worker):
     """A PYTHONPATH with which the statement runs as the module is about to be imported."""
     (folder / "sitecustomize.py").write_text(
-        "import os, sys\n"
+        "import os, sys, time\n"
         "def hook(event, args):\n"
         f"    if event == 'import' and args[0] == {module!r}:\n"
         f"        {statement}\n"
@@ -54,6 +59,10 @@ def console_script():
     return [sys.executable, "-c", "from {} import {} as run; run()".format(*entry.split(":"))]
 
 
+def ending_of(process):
+    return process.communicate(timeout=60)[1].decode().splitlines(), process.returncode
+
+
 @pytest.fixture(scope="module")
 def many(tmp_path_factory):
     folder = tmp_path_factory.mktemp("many")
@@ -62,26 +71,34 @@ def many(tmp_path_factory):
     return folder
 
 
-CTRL_C = f"os.killpg(0, {signal.SIGINT:d})"
+UNTIL_PRESSED = (
+    "os.makedirs('waiting', exist_ok=True);"
+    "[time.sleep(0.02) for _ in iter(lambda: os.path.exists('pressed'), True)]"
+)
 
 
-@linux
+def ending_after_ctrl_c(process, folder):
+    wait_for((folder / "waiting").exists)
+    press_ctrl_c(process)
+    (folder / "pressed").touch()
+    return ending_of(process)
+
+
 @pytest.mark.parametrize("command", [COMMAND, console_script()], ids=["module", "script"])
 @pytest.mark.parametrize("module", ["msgspec", "click", "gambeson.cli.running"])
 def test_ctrl_c_while_starting(tmp_path, many, command, module):
     """It ends as it would later on."""
-    path = on_import(tmp_path, module, CTRL_C, in_worker=False)
+    path = on_import(tmp_path, module, UNTIL_PRESSED, in_worker=False)
     with running(tmp_path, "show", many, command=command, PYTHONPATH=path) as process:
-        assert (process.communicate(timeout=60)[1], process.returncode) == (b"Stopped.\n", 130)
+        assert ending_after_ctrl_c(process, tmp_path) == (["Stopped."], 130)
 
 
-@linux
 @two_cores
 def test_ctrl_c_while_a_worker_starts(tmp_path, many):
     """The terminal sends it to the worker too."""
-    path = on_import(tmp_path, "multiprocessing", CTRL_C, in_worker=True)
+    path = on_import(tmp_path, "multiprocessing", UNTIL_PRESSED, in_worker=True)
     with running(tmp_path, "show", many, PYTHONPATH=path) as process:
-        assert (process.communicate(timeout=60)[1], process.returncode) == (b"Stopped.\n", 130)
+        assert ending_after_ctrl_c(process, tmp_path) == (["Stopped."], 130)
 
 
 def test_the_library_leaves_signals_alone():
@@ -94,11 +111,10 @@ def test_the_library_leaves_signals_alone():
 
 
 def assert_one_message(process):
-    (line,) = process.communicate(timeout=60)[1].decode().splitlines()
-    assert (process.returncode, "run the command again" in line) == (2, True)
+    (line,), code = ending_of(process)
+    assert (code, "run the command again" in line) == (2, True)
 
 
-@linux
 @two_cores
 def test_a_killed_worker_gives_one_message(tmp_path, many):
     """The batch does not pass for complete."""
@@ -107,7 +123,7 @@ def test_a_killed_worker_gives_one_message(tmp_path, many):
         assert_one_message(process)
 
 
-@linux
+@pytest.mark.skipif(WINDOWS, reason="Windows does not tell when a process waits")
 @two_cores
 def test_a_worker_killed_as_it_reports(tmp_path):
     """The batch does not wait for ever for the rest of a result too large for a pipe."""
@@ -142,12 +158,11 @@ def assert_it_serves(process, folder, port):
         wait_for(lambda path=path: process.poll() is not None or stored_flag(path))
         assert process.poll() is None
     urllib.request.urlopen(f"http://127.0.0.1:{port}/healthz").close()
-    process.terminate()
+    ask_to_stop(process)
     assert process.wait(20) == 0
 
 
-@linux
-@pytest.mark.parametrize("kind", ["closed", "full"])
+@pytest.mark.parametrize("kind", ["closed", pytest.param("full", marks=linux)])
 def test_serve_needs_no_output(tmp_path, kind):
     """It watches, starts a worker, answers and stops cleanly, though no line can be written."""
     port, folder = free_port(), tmp_path / "in"
@@ -160,7 +175,6 @@ def test_serve_needs_no_output(tmp_path, kind):
         assert_it_serves(process, folder, port)
 
 
-@linux
 def test_serve_outlives_the_reader_of_its_log(tmp_path):
     """As in `gambeson serve 2>&1 | head`."""
     port, folder = free_port(), tmp_path / "in"

@@ -35,8 +35,8 @@ def test_csv_for_excel(cli, tmp_path):
     *rows, old_school = csv.DictReader(io.StringIO(saved.decode("utf-8-sig"), newline=""))
     assert [row["name"] for row in rows] == text + [f"'{name}" for name in risky]
     assert (rows[0]["critical_defense"], rows[0]["dr_bypass"], old_school["ac"]) == ("-5", "", "19")
-    printed = cli("show", "in", CASES / "ose-plate.json", "--format", "csv").out
-    assert printed.encode() == saved
+    printed = cli("show", "in", CASES / "ose-plate.json", "--format", "csv").out_bytes
+    assert printed == saved
     assert cli("show", "in", "--format", "csv", "--out", "t.csv").code == 2
     assert (tmp_path / "t.csv").read_bytes() == saved
 

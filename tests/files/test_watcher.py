@@ -17,8 +17,9 @@ from gambeson.files.folder_events import Handler
 from tests.support.actors import case, pf1, save, stored_flag
 from tests.support.daemon import wait_for
 from tests.support.packs import snapshot
+from tests.support.processes import WINDOWS
 
-posix = pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+posix = pytest.mark.skipif(os.name != "posix", reason="Windows needs a privilege to make links")
 
 
 def flag_of(path):
@@ -103,15 +104,27 @@ def test_a_file_that_stays_broken_is_reported(watch, folder):
     assert daemon.log().count("cut off") == 1
 
 
-def test_a_folder_that_disappears_and_returns(watch, folder):
+def delete(folder):
+    shutil.rmtree(folder)
+    if WINDOWS and folder.exists():
+        pytest.skip("Wine keeps a deleted folder for as long as it is watched, and does not tell")
+
+
+def move_away(folder):
+    folder.rename(folder.with_name(os.urandom(4).hex()))
+
+
+@pytest.mark.parametrize("remove", [delete, move_away])
+def test_a_folder_that_disappears_and_returns(watch, folder, remove):
     """Slowly, or replaced at once."""
     daemon = watch()
-    shutil.rmtree(folder)
+    remove(folder)
     wait_for(lambda: "waiting for this folder" in daemon.log())
-    for name in ("monk", "knight"):
-        shutil.rmtree(folder, ignore_errors=True)
-        path = save(folder / f"{name}.json", case(name))
-        wait_for(lambda path=path: flag_of(path))
+    monk = save(folder / "monk.json", case("monk"))
+    wait_for(lambda: flag_of(monk))
+    remove(folder)
+    knight = save(folder / "knight.json", case("knight"))
+    wait_for(lambda: flag_of(knight))
 
 
 def test_lost_events_cause_a_rescan():

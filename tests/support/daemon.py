@@ -10,6 +10,7 @@ import time
 import coverage
 
 from tests.support.actors import ROOT
+from tests.support.processes import OWN_TERMINAL, WINDOWS, ask_to_stop
 
 COMMAND = [sys.executable, "-m", "gambeson"]
 
@@ -95,6 +96,7 @@ class Daemon:
                 env=self.env,
                 stdout=log,
                 stderr=log,
+                **(OWN_TERMINAL if WINDOWS else {}),
             )
         wait_for(
             lambda: self.log().count("is listening") > starts or self.process.poll() is not None
@@ -104,7 +106,7 @@ class Daemon:
 
     def stop(self, number=signal.SIGTERM):
         if self.process.poll() is None:
-            self.process.send_signal(number)
+            ask_to_stop(self.process, number)
         return self.process.wait(20)
 
     def kill(self):

@@ -48,4 +48,9 @@ def keyed(actor, actor_id):
 def snapshot(folder):
     """Every file's content and time, to show that nothing was touched."""
     files = (path for path in folder.rglob("*") if path.is_file())
-    return {p: (hashlib.sha256(p.read_bytes()).digest(), p.stat().st_mtime_ns) for p in files}
+    return {p: (hashlib.sha256(_content(p)).digest(), p.stat().st_mtime_ns) for p in files}
+
+
+def _content(path):
+    """On Windows the empty LOCK file of an open database cannot be opened."""
+    return path.read_bytes() if path.stat().st_size else b""
