@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from msgspec import structs
+
 from gambeson.model.attack import Attack, Damage
 from gambeson.model.creature import Creature, Override
 from gambeson.model.modifier import Modifier
@@ -65,8 +67,8 @@ def _opposite(override: Override, creature: Creature) -> Creature | None:
     for gear in {each.gear for each in creature.modifiers}:
         if gear and (gear.worn if override.item is None else gear.name == override.item):
             change: dict[str, Any] = {name: not getattr(gear, name)}
-            flipped[gear] = replace(gear, **change)
-    modifiers = [replace(x, gear=flipped.get(x.gear, x.gear)) for x in creature.modifiers]
+            flipped[gear] = structs.replace(gear, **change)
+    modifiers = [structs.replace(x, gear=flipped.get(x.gear, x.gear)) for x in creature.modifiers]
     return replace(creature, modifiers=modifiers)
 
 

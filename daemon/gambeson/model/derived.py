@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
+
 from gambeson.model.world import FoundryTotals
 
 FORMAT = 1
@@ -28,16 +30,18 @@ class Ignored:
     reason: str
 
 
-@dataclass(slots=True)
-class Tally:
+class Tally(msgspec.Struct):
     """A sum under construction: what counts, and what does not."""
 
-    lines: list[Line] = field(default_factory=list)
-    ignored: list[Ignored] = field(default_factory=list)
+    lines: list[Line] = msgspec.field(default_factory=list)
+    ignored: list[Ignored] = msgspec.field(default_factory=list)
 
     @property
     def value(self) -> float:
-        return tidy(sum([line.value for line in self.lines]))
+        total: float = 0
+        for line in self.lines:
+            total += line.value
+        return tidy(total)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(self.lines + other.lines, self.ignored + other.ignored)
@@ -55,8 +59,10 @@ class Tally:
         lost = [Ignored(line.label, line.value, reason) for line in self.lines]
         return Tally([], self.ignored + lost)
 
-    def entry(self, key: str, label: str) -> "Entry":
-        return Entry(key, label, self.value, self.lines, self.ignored)
+    def entry(
+        self, key: str, label: str, note: str | None = None, gm_only: bool | None = None
+    ) -> "Entry":
+        return Entry(key, label, self.value, self.lines, self.ignored, note, gm_only)
 
 
 @dataclass(slots=True)

@@ -1,7 +1,8 @@
 """A bonus or penalty, and the piece of gear that it may belong to."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 # Where an override may put a modifier. All after `natural` are general modifiers.
 Placement = Literal[
@@ -14,8 +15,7 @@ BonusType = Literal[
 ]  # fmt: skip
 
 
-@dataclass(slots=True, eq=False)
-class Gear:
+class Gear(Struct, eq=False):
     """A source of an armor or shield bonus: a suit, a shield, bracers, a spell."""
 
     name: str
@@ -31,8 +31,7 @@ class Gear:
     identified: bool = True
 
 
-@dataclass(slots=True, eq=False)
-class Modifier:
+class Modifier(Struct, eq=False):
     value: float
     component: str
     """A `Placement`, or `cmd` for a modifier to CMD alone."""

@@ -1,7 +1,9 @@
 """Which of several modifiers count. One mechanism; each rule set brings a policy."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from gambeson.model.derived import Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier

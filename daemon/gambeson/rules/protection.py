@@ -1,7 +1,8 @@
 """Armor, shield and natural armor, with each enhancement kept on its own item."""
 
 import math
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from gambeson.model.creature import Creature
 from gambeson.model.derived import Ignored, Line, Tally, tidy
@@ -9,8 +10,7 @@ from gambeson.model.modifier import Gear, Modifier
 from gambeson.model.stacking import STANDARD, Stack
 
 
-@dataclass(slots=True)
-class Piece:
+class Piece(Struct):
     """One source of an armor or shield bonus. Only the best counts."""
 
     gear: Gear
@@ -45,8 +45,7 @@ class Piece:
         return tally
 
 
-@dataclass(slots=True)
-class Protection:
+class Protection(Struct):
     tally: Tally = field(default_factory=Tally)
     pieces: list[Piece] = field(default_factory=list)
     best: Piece | None = None

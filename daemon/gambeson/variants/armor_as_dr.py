@@ -1,7 +1,7 @@
 """Armor as Damage Reduction, from Pathfinder's Ultimate Combat."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from typing import ClassVar, Literal, NamedTuple
 
@@ -90,14 +90,13 @@ class ArmorAsDR(Defenses):
         entries = [
             defense.rounded_down().entry("defense", "Defense"),
             flat.rounded_down().entry("flat_footed", "Flat-footed"),
-            replace(dr.entry("dr_armor", "DR/armor"), note=_house_rules(options)),
+            dr.entry("dr_armor", "DR/armor", _house_rules(options)),
             Entry("dr_bypass", "Bypassed by", self._rank.bypass, note=why, gm_only=hidden),
             Entry("dr_bypass_size", "Bypassed by size", self._rank.size, gm_only=hidden),
             critical.entry("critical_defense", "Critical defense"),
             modifier.entry("critical_dc_modifier", "Critical DC modifier"),
-            replace(
-                creature.fortification.entry("fortification", "Fortification %"),
-                gm_only=creature.hides_fortification or None,
+            creature.fortification.entry(
+                "fortification", "Fortification %", gm_only=creature.hides_fortification or None
             ),
         ]
         is_hasted = any(each.type == "haste" for each in general.counted)

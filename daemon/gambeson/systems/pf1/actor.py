@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property, lru_cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from gambeson.decoding import decode
 from gambeson.errors import ActorError
@@ -44,8 +43,7 @@ T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
 
-@dataclass(slots=True)
-class Equipped:
+class Equipped(Struct):
     item: Item
     data: PhysicalData
     armor: Armor

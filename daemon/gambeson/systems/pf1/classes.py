@@ -5,8 +5,9 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from gambeson.decoding import number
 from gambeson.formula import Lookup
@@ -19,8 +20,7 @@ from gambeson.systems.pf1.tables import V10, Version
 _PROGRESSIONS = {"low": 0.5, "med": 0.75, "high": 1}
 
 
-@dataclass(slots=True)
-class Class:
+class Class(Struct):
     item: Item
     data: ClassData
     level: float

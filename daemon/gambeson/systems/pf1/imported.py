@@ -1,7 +1,9 @@
 """The stat block importer's buff, which holds whatever AC it could not place as one armor bonus."""
 
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from gambeson.decoding import number
 from gambeson.model.modifier import Gear, Modifier
@@ -26,8 +28,7 @@ def conversion_buff(actor: Actor) -> Item | None:
     return next((i for i in actor.named(_NAME) if i.true_name.strip().lower() == _NAME), None)
 
 
-@dataclass(frozen=True, slots=True)
-class Split:
+class Split(Struct, frozen=True):
     """How the buff's points are shared out. It is settled on the monster as it was imported."""
 
     to_armor: float

@@ -1,8 +1,9 @@
 """An actor's items, with the old shapes normalised."""
 
 import math
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from gambeson.decoding import decode, number
 from gambeson.errors import ActorError
@@ -29,8 +30,7 @@ _DEFAULT_SUBTYPES = {"equipment": "armor", "loot": "misc"}
 NO_ARMOR = Armor()
 
 
-@dataclass(slots=True, eq=False)
-class Item:
+class Item(Struct, eq=False, gc=False):
     stored: Stored
     data: ItemData
     name: str

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from gambeson.decoding import optional
-from gambeson.model.world import FoundryTotals
 from gambeson.systems.pf1.actor import Actor, Equipped
 from gambeson.systems.pf1.engine import work_out_sheet
 from gambeson.systems.pf1.items import NO_ARMOR, Item
 from gambeson.systems.pf1.shapes import ArmorClass, PhysicalData, Score, Scores
-from gambeson.systems.pf1.sheet import Sheet
+from gambeson.systems.pf1.sheet import NOTHING_ADOPTED, Sheet
 from gambeson.systems.pf1.tables import ABILITIES
 
 UNSET = 10
@@ -20,8 +19,7 @@ UNSET = 10
 _LASTING_CONDITIONS = frozenset({"incorporeal"})
 
 
-@dataclass(frozen=True, slots=True)
-class Printed:
+class Printed(Struct, frozen=True):
     ac: float
     touch: float | None
     flat_footed: float | None
@@ -132,4 +130,4 @@ def _sheet_of(past: Actor, sheet: Sheet) -> Sheet:
     """Most monsters are as they were imported, and need no second sheet."""
     fields = ("items", "active_items", "equipped", "conditions", "item_denies_dex", "scores")
     is_same = all(getattr(past, field) == getattr(sheet.actor, field) for field in fields)
-    return sheet if is_same and sheet.adopted == FoundryTotals() else work_out_sheet(past)
+    return sheet if is_same and sheet.adopted is NOTHING_ADOPTED else work_out_sheet(past)

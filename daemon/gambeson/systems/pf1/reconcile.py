@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, cast
 
+from msgspec import structs
+
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import tidy
 from gambeson.model.modifier import Modifier
@@ -109,7 +111,7 @@ def _with_dodge(creature: Creature, gap: float) -> Creature:
         return taken
 
     modifiers = [
-        replace(each, value=each.value - cancel(each.value))
+        structs.replace(each, value=each.value - cancel(each.value))
         if each.component == "general" and each.type in ("dodge", "haste") and each.value > 0
         else each
         for each in creature.modifiers

@@ -3,9 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from gambeson.decoding import number, optional
 from gambeson.model.derived import Ignored, Line, Tally, tidy
@@ -48,10 +49,10 @@ _ABILITY_OF = {ability + suffix: ability for ability in ABILITIES for suffix in 
 _MODIFIER_OF = {f"{ability}Mod": ability for ability in ABILITIES}
 _BASE = Modifier(10, "general", "untyped", "Base")
 _AVERAGE = Score()
+NOTHING_ADOPTED = FoundryTotals()
 
 
-@dataclass(slots=True)
-class Change:
+class Change(Struct):
     target: str
     type: str
     amount: "float | str | Callable[[Sheet], float]"
@@ -79,6 +80,11 @@ def _caps_of_gear(actor: Actor) -> dict[str, Cap]:
     return caps
 
 
+@lru_cache(maxsize=256)
+def _held_at_zero(conditions: frozenset[str]) -> frozenset[str]:
+    return frozenset(name for name, by in HELD_AT_ZERO.items() if by & conditions)
+
+
 class Sheet:
     """It starts with no change applied: `engine.work_out_sheet` gives a finished one.
 
@@ -87,7 +93,7 @@ class Sheet:
 
     def __init__(self, actor: Actor, adopted: FoundryTotals | None = None) -> None:
         self.actor = actor
-        self.adopted = adopted or FoundryTotals()
+        self.adopted = adopted or NOTHING_ADOPTED
         self.applied: list[tuple[Change, float]] = []
         self.classes = classes_of(actor)
         self.warnings = [*self.classes.warnings]
@@ -100,7 +106,7 @@ class Sheet:
         for defense in _DEFENSES:
             self.stacks[defense].add(_BASE)
         self._overwritten: set[str] = set()
-        self._held = {name for name, by in HELD_AT_ZERO.items() if by & actor.conditions}
+        self._held = _held_at_zero(actor.conditions)
         self._changed_modifiers: dict[str, float] = {}
 
     def apply(self, change: Change, value: float) -> None:
@@ -168,7 +174,8 @@ class Sheet:
 
     def penalty(self, ability: str) -> float:
         score = self.score(ability)
-        typed_in = 0 if optional(score.value) is None else abs(number(score.user_penalty))
+        has_one = score.user_penalty and optional(score.value) is not None
+        typed_in = abs(number(score.user_penalty)) if has_one else 0
         return self.changed(f"{ability}Pen", -typed_in)
 
     def modifier(self, ability: str) -> float:

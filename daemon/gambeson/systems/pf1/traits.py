@@ -5,7 +5,7 @@ from collections.abc import Mapping, Set
 from typing import get_args
 
 from gambeson.model.words import ENERGIES, PHYSICAL, CreatureTrait, word
-from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.pf1.actor import Actor, once
 from gambeson.systems.pf1.shapes import RaceData, listed
 from gambeson.systems.pf1.tables import SIZE_INDEX
 
@@ -41,6 +41,7 @@ _FEATURE_WORDS = (
     "traits", "amorphous", "incorporeal", "ooze", "swarm", "critical hits", "precision", "uncanny",
     "immun",
 )  # fmt: skip
+_BETWEEN_TYPES = re.compile(r"[(),]")
 _AROUND_FEATURE = re.compile(r"^special quality:|\([^()]*\)")
 _IMMUNITY_FEATURE = re.compile(r"immun(?:e|ity) to (.*?)(?: damage)?")
 # Copies and variants are called "Rat Swarm 2" or "Rat Swarm (Advanced)".
@@ -93,6 +94,7 @@ def read_vulnerabilities(names: Set[str], traits: Traits) -> set[str]:
     return {*(names & _DAMAGE_TYPES), *by_subtype}
 
 
+@once
 def _types_and_subtypes(actor: Actor) -> dict[str, str]:
     """Each with the name of the item that gives it."""
     given = [
@@ -115,7 +117,7 @@ def _types_and_subtypes(actor: Actor) -> dict[str, str]:
         word(kind): item.name
         for item, texts in given
         for text in texts
-        for kind in re.split(r"[(),]", text)
+        for kind in _BETWEEN_TYPES.split(text)
     }
 
 
