@@ -10,9 +10,10 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing import get_context, parent_process
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any, ParamSpec, TypeVar
+
+from gambeson.files.scratch import scratch_folder
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -55,7 +56,7 @@ async def call_apart(function: Callable[..., _T], *args: object) -> _T:
     from asyncio import to_thread, wrap_future
 
     pool = await to_thread(Workers, 1, background=True)
-    with TemporaryDirectory(prefix="gambeson-", ignore_cleanup_errors=True) as folder:
+    with scratch_folder() as folder:
         try:
             done = await to_thread(pool.submit, call_into, Path(folder, "result"), function, *args)
             result: _T = take_from(await wrap_future(done))
