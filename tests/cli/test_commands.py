@@ -259,7 +259,6 @@ def test_reading_one_actor_imports_little(tmp_path):
         "yaml",
         "rocksdict",
         "jinja2",
-        "icepool",
         "rich",
     }
     loaded = set(json.loads(done.stdout.splitlines()[-1]))

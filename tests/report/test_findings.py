@@ -1,5 +1,6 @@
 import pytest
 
+from gambeson.encounter import defenses_under
 from gambeson.report.findings import Extreme, Immune, findings
 from gambeson.report.profile import profile
 from gambeson.report.weapons import weapons_for
@@ -14,8 +15,8 @@ LEATHER, MAIL, PLATE = (pf1(suit("Armor", bonus)) for bonus in (2, 6, 10))
 
 def found(actors, weapons, **config):
     profiles = [
-        profile(assessed(actor, **config), "actor.json", weapons, VARIANTS.values())
-        for actor in actors
+        profile(each, "actor.json", weapons, defenses_under(each, VARIANTS.values()))
+        for each in (assessed(actor, **config) for actor in actors)
     ]
     return {(each.variant, each.of_pcs): each for each in findings(profiles)}
 

@@ -57,15 +57,19 @@ class Forecast(NamedTuple):
     needs_a_critical: bool
 
 
+def defenses_under(assessment: Assessment, variants: Iterable[Variant]) -> dict[str, Defenses]:
+    """By name, for those that fit."""
+    creature, in_play = assessment.creature, assessment.defenses
+    fitting = {each.name: each for each in variants if each.fits(creature.family)}
+    return {
+        name: in_play if name == in_play.variant.name else each.defenses(creature, assessment.rules)
+        for name, each in fitting.items()
+    }
+
+
 def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Combatant:
     """With its defenses under the standard rules, its own variant and each fitting one of these."""
     creature, in_play, arms = assessment.creature, assessment.defenses, assessment.arms()
-    others = (each for each in (STANDARD_RULES, *variants) if each.fits(creature.family))
-    defenses = {
-        each.name: each.defenses(creature, assessment.rules)
-        for each in others
-        if each.name != in_play.variant.name
-    }
     attacker = replace(creature, thac0=19)  # An old-school attack's bonuses hold its THAC0 already.
     return Combatant(
         name=assessment.document.title,
@@ -74,7 +78,7 @@ def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Comba
         attacks=[_weapon(each, attacker) for each in arms.attacks],
         creature=creature,
         variant=in_play.variant.name,
-        defenses=defenses | {in_play.variant.name: in_play},
+        defenses=defenses_under(assessment, (STANDARD_RULES, *variants, in_play.variant)),
         warnings=arms.warnings,
     )
 

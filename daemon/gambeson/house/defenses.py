@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 from gambeson.errors import ActorError, FormulaError
@@ -33,7 +34,7 @@ ATTACK_LABELS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Recipe:
     """An own variant whose formulas have been checked. Each is kept as the terms of its sum."""
 
@@ -41,6 +42,17 @@ class Recipe:
     values: Mapping[str, list[Term]]
     labels: Mapping[str, str]
     attack: Mapping[str, list[Term]]
+
+    @cached_property
+    def _text(self) -> str:
+        return repr(self)
+
+    def __eq__(self, other: object) -> bool:
+        """By its text, which is quick, and the same for the copy that a worker gets."""
+        return isinstance(other, Recipe) and self._text == other._text
+
+    def __hash__(self) -> int:
+        return hash(self._text)
 
     def __call__(self, variant: Variant, creature: Creature, options: Any) -> "OwnDefenses":
         return OwnDefenses(variant, self, self.base.work_out(self.base, creature, options), options)
@@ -88,6 +100,7 @@ class OwnDefenses(Defenses):
             scope.values[key] = scope.entry(key, recipe.labels[key], terms)
         own = {key: scope.values[key] for key in recipe.values}
         self._options = options
+        self._last_attacker: Defenses | None = None
         self._added = [key for key in own if key not in base.values]
         self._replaced = own.keys() - self._added
         self._base = base.with_entries(own)
@@ -110,7 +123,7 @@ class OwnDefenses(Defenses):
         changed._attack = {key: entries.get(old.key, old) for key, old in self._attack.items()}
         return changed
 
-    def against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
+    def _against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
         key = "against" + (f"_{kind}" if kind != "weapon" else "_flat_footed" * flat_footed)
         if not (entry := self._attack.get(key)):
             return self._base.against(kind, flat_footed=flat_footed)
@@ -159,7 +172,12 @@ class OwnDefenses(Defenses):
         """A replaced value that counts when a creature attacks."""
         if key not in self._replaced or not self.variant.fits(attacker.family):
             return None
-        value: float = self.variant.work_out(self.variant, attacker, self._options).values[key]
+        # Each of its attacks asks, and again for each roll that threatens.
+        if not (last := self._last_attacker) or last.creature is not attacker:
+            last = self._last_attacker = self.variant.work_out(
+                self.variant, attacker, self._options
+            )
+        value: float = last.values[key]
         return value
 
     @property

@@ -20,37 +20,60 @@ class Chances(NamedTuple):
     """Of a critical hit that stands. These are among the hits."""
 
 
+Threats = tuple[tuple[int, int | None], ...]
+"""Each roll that threatens, and on how many faces the target's check fails, if it has one."""
+
+
+class Edge(NamedTuple):
+    """What a variant makes of who it is that attacks."""
+
+    bonus: float
+    threats: Threats
+
+
 def chances(
     defenses: Defenses, blow: Blow, bonuses: Sequence[int], attacker: Creature | None
 ) -> Chances:
-    attack = blow.attack
-    if attack.roll is None:
-        return Chances([1.0] * len(bonuses), [0.0] * len(bonuses))
-    against = resolver.aim(defenses, attack).value
-    own = defenses.bonus_of(attacker) if attacker else 0
-    threats = _threats(defenses, blow, attacker)
-    unfortified = 100 - defenses.fortification if threats else 0
-
-    found = Chances([], [])
-    for bonus in bonuses:
-        lowest = _lowest_hit(against - own - bonus)
-        confirming = 21 - resolver.confirmation_needs(against, bonus)
-        faces = sum([confirming if n is None else n for roll, n in threats if roll >= lowest])
-        found.hit.append((21 - lowest) / 20)
-        found.critical.append(faces * unfortified / (20 * 20 * 100))
-    return found
+    if blow.attack.roll is None:
+        return certain(len(bonuses))
+    edge = edge_of(defenses, blow, threatening(defenses, blow), attacker)
+    against = resolver.aim(defenses, blow.attack).value
+    return counted(against, defenses.fortification, [(bonus, edge) for bonus in bonuses])
 
 
-def _threats(
-    defenses: Defenses, blow: Blow, attacker: Creature | None
-) -> list[tuple[int, int | None]]:
-    """Each roll that threatens, and on how many faces the target's check fails, if it has one."""
+def certain(count: int) -> Chances:
+    """Of attacks that need no roll."""
+    return Chances([1.0] * count, [0.0] * count)
+
+
+def threatening(defenses: Defenses, blow: Blow) -> tuple[int, ...]:
     attack, target = blow.attack, defenses.creature
     rolls = [roll for roll in _D20[attack.threat - 1 :] if resolver.threatens(attack, target, roll)]
-    if not rolls or resolver.spared_criticals(target, blow.critical.highest):
-        return []
-    checks = ((roll, defenses.critical_defense(attack, attacker, roll)) for roll in rolls)
-    return [(roll, resolver.defense_needs(check) - 1 if check else None) for roll, check in checks]
+    return () if rolls and resolver.spared_criticals(defenses, blow.critical.highest) else (*rolls,)
+
+
+def edge_of(
+    defenses: Defenses, blow: Blow, rolls: tuple[int, ...], attacker: Creature | None
+) -> Edge:
+    """`rolls` are those that threaten."""
+    checks = [(roll, defenses.critical_defense(blow.attack, attacker, roll)) for roll in rolls]
+    threats = [(roll, resolver.defense_needs(x) - 1 if x else None) for roll, x in checks]
+    return Edge(defenses.bonus_of(attacker) if attacker else 0, tuple(threats))
+
+
+def counted(against: float, fortification: int, attacks: Sequence[tuple[int, Edge]]) -> Chances:
+    """Each attack is its bonus and its attacker's edge."""
+    found = [_chance(against - bonus, fortification, edge) for bonus, edge in attacks]
+    return Chances([hit for hit, _ in found], [critical for _, critical in found])
+
+
+@lru_cache(maxsize=16384)
+def _chance(gap: float, fortification: int, edge: Edge) -> tuple[float, float]:
+    """`gap` is what the die has to make up."""
+    lowest = _lowest_hit(gap - edge.bonus)
+    confirming = 21 - resolver.confirmation_needs(gap, 0)
+    faces = sum([confirming if n is None else n for roll, n in edge.threats if roll >= lowest])
+    return (21 - lowest) / 20, faces * (100 - fortification) / (20 * 20 * 100) if faces else 0.0
 
 
 @lru_cache(maxsize=1024)

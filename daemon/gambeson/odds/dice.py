@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate
+from operator import sub
 from typing import NamedTuple
-
-import icepool  # type: ignore[import-untyped]
 
 from gambeson.errors import ConfigError
 from gambeson.model.arms import Roll
@@ -25,12 +25,18 @@ _PART = re.compile(
 
 class Spread(NamedTuple):
     least: int
-    ways: tuple[int, ...]
-    """In how many ways the dice give that amount, the next, and so on."""
+    most: int
+    dice: tuple[tuple[int, int], ...] = ()
+    """How many, and their faces."""
 
     @property
-    def most(self) -> int:
-        return self.least + len(self.ways) - 1
+    def amounts(self) -> range:
+        return range(self.least, self.most + 1)
+
+    @property
+    def ways(self) -> tuple[int, ...]:
+        """In how many ways the dice give each of the amounts."""
+        return _ways(self.dice)
 
 
 def parse_roll(text: str) -> Roll:
@@ -57,12 +63,16 @@ def spread_of(rolls: Iterable[Roll]) -> Spread:
             # A die that is subtracted has the same shape, further down.
             least += count if count > 0 else count * faces
             counts[faces] += abs(count)
-    return Spread(least, _ways(tuple(sorted(counts.items()))))
+    dice = tuple((count, faces) for faces, count in sorted(counts.items()))
+    return Spread(least, least + sum(count * (faces - 1) for count, faces in dice), dice)
 
 
 @lru_cache(maxsize=1024)
 def _ways(dice: tuple[tuple[int, int], ...]) -> tuple[int, ...]:
-    total = icepool.Die([0])
-    for faces, count in dice:
-        total += count @ icepool.d(faces)
-    return tuple(total.quantities())
+    ways = [1]
+    for count, faces in dice:
+        for _ in range(count):
+            # With one more die, a total has the ways of the `faces` totals that lead up to it.
+            running = list(accumulate(ways + [0] * (faces - 1)))
+            ways = list(map(sub, running, [0] * faces + running))
+    return tuple(ways)

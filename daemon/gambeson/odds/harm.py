@@ -12,7 +12,9 @@ from gambeson.odds.blow import Falls
 from gambeson.odds.dice import Spread
 from gambeson.rules.damage import treat
 from gambeson.rules.defenses import Defenses
-from gambeson.rules.treatment import Pool, Stream, Treatment, treatments
+from gambeson.rules.sorting import Stream
+from gambeson.rules.steps import Term
+from gambeson.rules.treatment import Pool, Treatment, treatments
 
 MOST_COMBINATIONS = 200_000
 
@@ -24,6 +26,8 @@ class Harm(NamedTuple):
     mean: float
     most: int
 
+
+_Taken = Callable[[tuple[int, ...]], int]
 
 NO_HARM = Harm(0, 0, 0)
 _WHAT_IS_LEFT = Pool("", (Stream((0,), "", nonlethal=False, scalings=()),), reductions=())
@@ -45,10 +49,12 @@ def harm(defenses: Defenses, falls: Falls) -> Harm:
 def _harm(choices: tuple[Treatment, ...], spreads: tuple[Spread, ...], feeble: int | None) -> Harm:
     """`feeble` is what a roll below 1 does."""
 
-    def best(amounts: Sequence[int]) -> int:
+    ways_to_take = [_taken_by(each) for each in choices]
+
+    def best(amounts: tuple[int, ...]) -> int:
         if feeble is not None and sum(amounts) < 1:
             return feeble
-        return max(treat(each, amounts).total for each in choices)
+        return max([taken(amounts) for taken in ways_to_take])
 
     is_entangled = len(choices) > 1 or feeble is not None
     lost = _tally(best, spreads) if is_entangled else _pool_by_pool(choices[0], spreads)
@@ -58,7 +64,7 @@ def _harm(choices: tuple[Treatment, ...], spreads: tuple[Spread, ...], feeble: i
 
 def _pool_by_pool(treatment: Treatment, spreads: tuple[Spread, ...]) -> Counter[int]:
     """Each pool meets its own reduction, so their dice need not be tried together."""
-    total = reduce(_added, (_of_pool(pool, spreads) for pool in treatment.pools), Counter({0: 1}))
+    total = reduce(_added, [_of_pool(x, spreads) for x in treatment.pools] or [Counter({0: 1})])
     if not treatment.hardness:
         return total
     lost: Counter[int] = Counter()
@@ -70,17 +76,37 @@ def _pool_by_pool(treatment: Treatment, spreads: tuple[Spread, ...]) -> Counter[
 def _of_pool(pool: Pool, spreads: tuple[Spread, ...]) -> Counter[int]:
     own = {place for stream in pool.streams for place in stream.parts}
     alone = Treatment((pool,), hardness=0, is_hardness_ignored=False)
-    rolled = [spread if place in own else Spread(0, (1,)) for place, spread in enumerate(spreads)]
-    return _tally(lambda amounts: treat(alone, amounts).total, rolled)
+    rolled = [spread if place in own else Spread(0, 0) for place, spread in enumerate(spreads)]
+    return _tally(_taken_by(alone), rolled)
 
 
-def _tally(taken: Callable[[Sequence[int]], int], spreads: Sequence[Spread]) -> Counter[int]:
-    if (count := math.prod(len(each.ways) for each in spreads)) > MOST_COMBINATIONS:
+def _taken_by(treatment: Treatment) -> _Taken:
+    """What its parts are called makes no difference, and without that far more are equal."""
+    pools = [
+        pool._replace(
+            name="",
+            streams=tuple([Stream(x.parts, "", x.nonlethal, x.scalings) for x in pool.streams]),
+            reductions=(Term("", sum([term.amount for term in pool.reductions])),),
+            bypassed=(),
+        )
+        for pool in treatment.pools
+    ]
+    return _remembered(treatment._replace(pools=tuple(pools)))
+
+
+@lru_cache(maxsize=512)
+def _remembered(treatment: Treatment) -> _Taken:
+    """Other dice give many of the same amounts."""
+    return lru_cache(maxsize=256)(lambda amounts: treat(treatment, amounts).total)
+
+
+def _tally(taken: _Taken, spreads: Sequence[Spread]) -> Counter[int]:
+    if (count := math.prod(len(each.amounts) for each in spreads)) > MOST_COMBINATIONS:
         raise ActorError(
             f"an attack's dice can fall in {count:,} combinations, and the limit for exact odds is "
             f"{MOST_COMBINATIONS:,}"
         )
-    amounts = product(*(range(each.least, each.most + 1) for each in spreads))
+    amounts = product(*(each.amounts for each in spreads))
     lost: Counter[int] = Counter()
     for rolled, ways in zip(amounts, product(*(each.ways for each in spreads)), strict=True):
         lost[taken(rolled)] += math.prod(ways)

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 import msgspec
 
 from gambeson.assessment import Assessment
-from gambeson.encounter import Combatant, combatant, forecast
+from gambeson.encounter import Combatant, combatant, defenses_under, forecast
 from gambeson.report.page import render
 from gambeson.report.profile import Profile, profile
 from gambeson.report.weapons import Weapon, weapons_for
@@ -55,12 +55,14 @@ class _Presenter:
     weapons: Sequence[Weapon]
 
     def bystander(self, assessment: Assessment, file: str) -> Profile:
-        return profile(assessment, file, self.weapons, self.settings.variants.values())
+        defenses = defenses_under(assessment, self.settings.variants.values())
+        return profile(assessment, file, self.weapons, defenses)
 
     def member(self, assessment: Assessment, file: str) -> tuple[Profile, Combatant]:
         fighter = combatant(assessment, self.settings.variants.values())
         warned = replace(assessment, warnings=assessment.warnings + fighter.warnings)
-        return replace(self.bystander(warned, file), hit_points=fighter.hit_points), fighter
+        own = profile(warned, file, self.weapons, fighter.defenses)
+        return replace(own, hit_points=fighter.hit_points), fighter
 
     def opponent(self, party: Sequence[Combatant], assessment: Assessment, file: str) -> Profile:
         own, fighter = self.member(assessment, file)

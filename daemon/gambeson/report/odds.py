@@ -1,6 +1,7 @@
 """One weapon against one target, at each attack bonus.
 
 The attack roll and the damage dice do not depend on each other, so each is counted by itself.
+A bestiary has few distinct sets of the numbers that go in, so what comes out is remembered.
 """
 
 import math
@@ -10,16 +11,17 @@ from functools import lru_cache
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
 from gambeson.model.words import Family
-from gambeson.odds.chances import Chances, chances
+from gambeson.odds.blow import Blow
+from gambeson.odds.chances import Chances, Edge, certain, counted, edge_of, threatening
 from gambeson.odds.harm import NO_HARM, Harm, expected, harm
 from gambeson.report.weapons import Weapon
 from gambeson.rules.defenses import Defenses
-from gambeson.rules.resolver import aim, spared_criticals
+from gambeson.rules.resolver import aim
 
 _HIGHEST_BASE_ATTACK_BONUS = 20
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Odds:
     hit: list[float]
     critical: list[float]
@@ -30,45 +32,75 @@ class Odds:
     """No harm if no critical hit can stand at any of these bonuses."""
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class _Curve:
+    """One object for each set of numbers, so that it is a key that costs nothing."""
+
+    chances: Chances
+    has_criticals: bool
+
+
 def odds(defenses: Defenses, weapon: Weapon, bonuses: range) -> Odds:
-    hit, critical = _chances(defenses, weapon, bonuses)
-    normal = harm(defenses, weapon.blow.normal)
-    worse = harm(defenses, weapon.blow.critical) if any(critical) else NO_HARM
-    damage = [expected(*pair, normal, worse) for pair in zip(hit, critical, strict=True)]
+    blow = weapon.blow
+    curve = _curve_of(defenses, blow, bonuses)
+    worse = harm(defenses, blow.critical) if curve.has_criticals else NO_HARM
+    return _odds(curve, harm(defenses, blow.normal), worse)
+
+
+@lru_cache(maxsize=8192)
+def _odds(curve: _Curve, normal: Harm, worse: Harm) -> Odds:
+    hit, critical = curve.chances
+    damage = [expected(h, c, normal, worse) for h, c in zip(hit, critical, strict=True)]
     return Odds(hit, critical, damage, normal, worse)
 
 
 @lru_cache(maxsize=1024)
 def attacker(family: Family, bonus: int) -> Creature:
     """Its attack bonus is all base attack bonus, as far as that goes. It has no critical feats."""
-    base = min(max(bonus, 0), _HIGHEST_BASE_ATTACK_BONUS)
     return Creature(
-        system="", family=family, is_pc=False, standard={}, modifiers=[], base_attack_bonus=base
+        system="",
+        family=family,
+        is_pc=False,
+        standard={},
+        modifiers=[],
+        base_attack_bonus=_base_of(bonus),
     )
 
 
-def _chances(defenses: Defenses, weapon: Weapon, bonuses: range) -> Chances:
-    family, blow = defenses.creature.family, weapon.blow
-    attack, novice = blow.attack, attacker(family, 0)
-    # All that the target puts up against the dice. A bestiary has few distinct sets of these.
-    known = _known(
-        defenses.variant.name,
-        weapon.definition,
-        aim(defenses, attack).value,
-        defenses.critical_defense(attack, novice, 20),
-        defenses.fortification,
-        spared_criticals(defenses.creature, blow.critical.highest),
-    )
-    for bonus in bonuses:
-        if bonus not in known:
-            [hit], [critical] = chances(defenses, blow, [bonus], attacker(family, bonus))
-            known[bonus] = hit, critical
-    return Chances([known[each][0] for each in bonuses], [known[each][1] for each in bonuses])
+def _base_of(bonus: int) -> int:
+    return min(max(bonus, 0), _HIGHEST_BASE_ATTACK_BONUS)
 
 
-@lru_cache(maxsize=16384)
-def _known(*_numbers: object) -> dict[int, tuple[float, float]]:
-    return {}
+def _curve_of(defenses: Defenses, blow: Blow, bonuses: range) -> _Curve:
+    if blow.attack.roll is None:
+        return _curve(0, 0, None, bonuses)
+    against = aim(defenses, blow.attack).value
+    return _curve(against, defenses.fortification, _edges(defenses, blow), bonuses)
+
+
+@lru_cache(maxsize=8192)
+def _curve(
+    against: float, fortification: int, edges: tuple[Edge, ...] | None, bonuses: range
+) -> _Curve:
+    if edges is None:
+        return _Curve(certain(len(bonuses)), has_criticals=False)
+    found = counted(against, fortification, [(each, edges[_base_of(each)]) for each in bonuses])
+    return _Curve(found, any(found.critical))
+
+
+def _edges(defenses: Defenses, blow: Blow) -> tuple[Edge, ...]:
+    """For each base attack bonus. The check against a novice holds all of the target's part."""
+    family, rolls = defenses.creature.family, threatening(defenses, blow)
+    check = defenses.critical_defense(blow.attack, attacker(family, 0), 20) if rolls else None
+    if not (known := _known(defenses.variant.work_out, family, rolls, check)):
+        bases = range(_HIGHEST_BASE_ATTACK_BONUS + 1)
+        known.append(tuple(edge_of(defenses, blow, rolls, attacker(family, n)) for n in bases))
+    return known[0]
+
+
+@lru_cache(maxsize=4096)
+def _known(*_facts: object) -> list[tuple[Edge, ...]]:
+    return []
 
 
 def even_match(standard: Defenses) -> int:

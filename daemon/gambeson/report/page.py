@@ -43,6 +43,8 @@ def render(
     as_given = profiles
     profiles = sorted(profiles, key=lambda each: (not each.is_pc, each.name.casefold()))
     offered = [name for name in variants if any(name in each.exposures for each in profiles)]
+    all_odds = (x.for_page for each in profiles for row in each.exposures.values() for x in row)
+    places = {odds: place for place, odds in enumerate(dict.fromkeys(all_odds))}
     data = {
         "variants": {
             name: {"title": variants[name].title, "columns": variants[name].columns}
@@ -51,9 +53,17 @@ def render(
         "families": _families(profiles),
         "weapons": [{"name": each.definition.name, "summary": each.summary} for each in weapons],
         "actors": [
-            {"name": name, "hitPoints": each.hit_points, "figures": msgspec.Raw(each.for_page)}
+            {
+                "name": name,
+                "hitPoints": each.hit_points,
+                "figures": msgspec.Raw(each.for_page),
+                "odds": {
+                    key: [places[x.for_page] for x in row] for key, row in each.exposures.items()
+                },
+            }
             for name, each in zip(_distinct_names(profiles), profiles, strict=True)
         ],
+        "odds": list(map(msgspec.Raw, places)),
         "encounter": _encounter(as_given, profiles),
     }
     environment = jinja2.Environment(
@@ -73,7 +83,7 @@ def render(
         infinity=math.inf,
         version=__version__,
         # Packed, it is a fraction of the size, and no name in it can end its script element.
-        packed=b64encode(gzip.compress(msgspec.json.encode(data), 6, mtime=0)).decode(),
+        packed=b64encode(gzip.compress(msgspec.json.encode(data), 4, mtime=0)).decode(),
         import_map={"imports": _modules()},
     )
     return page.encode()

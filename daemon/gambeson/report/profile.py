@@ -1,7 +1,8 @@
 """One actor under every rule set that fits it. This runs in the worker that read the actor."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import msgspec
@@ -10,7 +11,7 @@ from gambeson.assessment import Assessment
 from gambeson.model.words import Family
 from gambeson.report.odds import Odds, bonuses_around, even_match, odds
 from gambeson.report.weapons import Weapon
-from gambeson.rules.defenses import Defenses, Variant
+from gambeson.rules.defenses import Defenses
 from gambeson.rules.listing import protections
 from gambeson.text import printable
 from gambeson.variants.standard import STANDARD_RULES
@@ -18,12 +19,13 @@ from gambeson.variants.standard import STANDARD_RULES
 Immunity = Literal["none", "normal hits", "all hits"]
 
 
-@dataclass(frozen=True, slots=True)
-class Exposure:
+class Exposure(msgspec.Struct, frozen=True):
     """How much one weapon hurts, in the hands of an even match."""
 
     damage: float
     immunity: Immunity
+    for_page: bytes
+    """Its odds at every attack bonus, as JSON. Many actors have the same."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,16 +49,16 @@ class Profile:
 
 
 def profile(
-    assessment: Assessment, file_name: str, weapons: Sequence[Weapon], variants: Iterable[Variant]
+    assessment: Assessment,
+    file_name: str,
+    weapons: Sequence[Weapon],
+    all_defenses: Mapping[str, Defenses],
 ) -> Profile:
     creature, rules = assessment.creature, assessment.rules
-    all_defenses = {
-        each.name: each.defenses(creature, rules) for each in variants if each.fits(creature.family)
-    }
     even = even_match(all_defenses[STANDARD_RULES.name])
     bonuses = bonuses_around(even)
-    all_odds = {
-        name: [odds(defenses, weapon, bonuses) for weapon in weapons]
+    exposures = {
+        name: [_exposure(odds(defenses, each, bonuses), even - bonuses.start) for each in weapons]
         for name, defenses in all_defenses.items()
     }
     name, in_play = printable(assessment.document.title), assessment.defenses.variant.name
@@ -78,11 +80,7 @@ def profile(
         "notes": notes,
         "gmNotes": assessment.gm_notes,
         "warnings": assessment.warnings,
-        "under": {key: _under(all_defenses[key], all_odds[key]) for key in all_defenses},
-    }
-    exposures = {
-        key: [Exposure(each.damage[bonuses.index(even)], _immunity(each)) for each in by_weapon]
-        for key, by_weapon in all_odds.items()
+        "under": {key: _under(each) for key, each in all_defenses.items()},
     }
     encoded = msgspec.json.encode(for_page)
     return Profile(
@@ -96,19 +94,23 @@ def _immunity(against: Odds) -> Immunity:
     return "normal hits" if against.critical_hit.most else "all hits"
 
 
-def _under(defenses: Defenses, by_weapon: list[Odds]) -> dict[str, object]:
+@lru_cache(maxsize=8192)
+def _exposure(against: Odds, even: int) -> Exposure:
+    """`even` is the place of the even match among the attack bonuses."""
+    immunity = _immunity(against)
+    for_page = {
+        "hit": against.hit,
+        "critical": against.critical,
+        "damage": [round(damage, 4) for damage in against.damage],
+        "normalHit": [against.normal_hit.least, against.normal_hit.most],
+        "immunity": immunity,
+    }
+    return Exposure(against.damage[even], immunity, msgspec.json.encode(for_page))
+
+
+def _under(defenses: Defenses) -> dict[str, object]:
     return {
         "entries": defenses.entries,
         "protections": protections(defenses),
         "notes": defenses.notes,
-        "odds": [
-            {
-                "hit": each.hit,
-                "critical": each.critical,
-                "damage": [round(damage, 4) for damage in each.damage],
-                "normalHit": [each.normal_hit.least, each.normal_hit.most],
-                "immunity": _immunity(each),
-            }
-            for each in by_weapon
-        ],
     }

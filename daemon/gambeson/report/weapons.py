@@ -79,7 +79,7 @@ def _weapon_of(given: ReportAttack) -> Weapon:
         Attack(damage=tuple(Damage(0, roll.types) for roll in rolls), traits=given.traits)
     )
     blow = Blow(attack, rolls)
-    if (count := prod(len(each.ways) for each in blow.critical.spreads)) > MOST_COMBINATIONS:
+    if (count := prod(len(each.amounts) for each in blow.critical.spreads)) > MOST_COMBINATIONS:
         raise ConfigError(
             f"on a critical hit its parts can fall in {count:,} combinations, and the limit is "
             f"{MOST_COMBINATIONS:,}; join parts of one type, or give a part as a plain number"

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.hit import Hit
+from gambeson.rules.sorting import Stream
 from gambeson.rules.steps import Stage, Step, Term
-from gambeson.rules.treatment import Pool, Stream, Treatment, treatments
+from gambeson.rules.treatment import Pool, Treatment, treatments
 
 
 class Taken(NamedTuple):

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
 
 from gambeson.model.attack import Attack
@@ -12,6 +13,7 @@ from gambeson.model.creature import Creature, DamageReduction
 from gambeson.model.derived import Card, Entry, Figure, Ignored, Line, Tally
 from gambeson.model.words import Family
 from gambeson.rules.hit import Hit
+from gambeson.rules.nature import Body, body_of
 from gambeson.rules.steps import Term
 
 AttackKind = Literal["weapon", "touch", "maneuver"]
@@ -92,6 +94,9 @@ class Limits(NamedTuple):
     """The most that turns nonlethal."""
 
 
+NO_LIMITS = Limits()
+
+
 class Defenses(ABC):
     """One creature under one variant: its values, and how it is attacked."""
 
@@ -109,18 +114,30 @@ class Defenses(ABC):
         self.entries = entries
         self.notes = list(filter(None, notes))
         self.values: dict[str, Any] = values or {entry.key: entry.value for entry in entries}
+        self._known: dict[tuple[AttackKind, bool], Against] = {}
+
+    @cached_property
+    def body(self) -> Body:
+        return body_of(self.creature)
 
     def with_entries(self, entries: Mapping[str, Entry]) -> Self:
         """A copy in which an own variant's values take the place of those with their keys."""
         changed = copy(self)
         changed.entries = [entries.get(each.key, each) for each in self.entries]
         changed.values = self.values | {k: e.value for k, e in entries.items() if k in self.values}
+        changed._known = {}
         return changed
 
     @abstractmethod
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against: ...
 
     def against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
+        """Remembered, as every attack asks."""
+        if (kind, flat_footed) not in self._known:
+            self._known[kind, flat_footed] = self._against(kind, flat_footed=flat_footed)
+        return self._known[kind, flat_footed]
+
+    def _against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
         if kind != "maneuver" or self.creature.family != "d20":
             return self._against_weapon(touch=kind == "touch", flat_footed=flat_footed)
         on_the_sheet = self.creature.standard["cmd"].value
@@ -149,7 +166,7 @@ class Defenses(ABC):
 
     @property
     def limits(self) -> Limits:
-        return Limits()
+        return NO_LIMITS
 
     def physical_reduction(self, hit: Hit) -> Tally:
         """The highest DR that the hit does not bypass."""

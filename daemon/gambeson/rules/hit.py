@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gambeson.model.attack import SIZES, Attack, Damage
@@ -44,7 +45,16 @@ class Kind(NamedTuple):
     nonlethal: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+class Sort(NamedTuple):
+    """All of a hit that a body can tell from another's, amounts aside. See `Hit`."""
+
+    kinds: tuple[Kind, ...]
+    nature: frozenset[str]
+    properties: frozenset[str]
+    half: bool
+
+
+@dataclass(frozen=True)
 class Hit:
     attack: Attack
     parts: dict[Kind, int]
@@ -52,12 +62,16 @@ class Hit:
     critical: bool
     size: int
     """The attacker's."""
-    nature: Set[str]
+    nature: frozenset[str]
     """What it really is: its traits and the attacker's, and the types of its physical damage."""
-    properties: Set[str]
+    properties: frozenset[str]
     """All that it counts as against DR: every damage type too, and what enhancement adds."""
     is_feeble: bool = False
     """The roll was below 1."""
+
+    @cached_property
+    def sort(self) -> Sort:
+        return Sort(tuple(self.parts), self.nature, self.properties, self.attack.half)
 
     def nature_of(self, energy: str) -> Set[str]:
         """Of its damage of one energy, which may be typed as `fire persistent`."""
@@ -108,8 +122,8 @@ def hit_of(attack: Attack, attacker: Creature | None, *, critical: bool) -> Hit:
     return Hit(attack, parts, critical, size, nature, properties, is_feeble)
 
 
-def kinds_of(rolled: Sequence[Damage], traits: Iterable[str]) -> list[Kind]:
-    traits = _words(traits)
+def kinds_of(rolled: Sequence[Damage], of_attack: tuple[str, ...]) -> list[Kind]:
+    traits = _words(of_attack)
     typed = [_words(part.types) for part in rolled]
     own = [
         frozenset(map(word, filter(None, part.types))) - WITHOUT_A_TYPE - OF_A_WEAPON
@@ -156,7 +170,8 @@ def _weapon_types(named: frozenset[str], *, has_bare: bool, is_spell: bool) -> f
     return frozenset() if is_spell else frozenset({"physical"})
 
 
-def _words(typed: Iterable[str]) -> frozenset[str]:
+@lru_cache(maxsize=1024)
+def _words(typed: tuple[str, ...] | frozenset[str]) -> frozenset[str]:
     words = {word(each) for each in typed}
     return frozenset(words | {COUNTS_AS[each] for each in words if each in COUNTS_AS})
 
@@ -169,4 +184,4 @@ def _traits(attack: Attack, attacker: Creature | None) -> frozenset[str]:
     gained = own & (_OF_AN_ATTACKER if "spell" in traits else _OF_AN_ATTACKER | ALIGNMENTS)
     if "natural" in traits:
         gained |= {kind for kind in ("magic", "epic") for dr in attacker.other_dr if dr.names(kind)}
-    return traits | _words(gained)
+    return traits | _words(frozenset(gained))

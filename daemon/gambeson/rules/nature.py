@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gambeson.model.creature import Creature
-from gambeson.model.words import CreatureTrait
-from gambeson.rules.hit import TINY, Hit, is_physical
+from gambeson.model.creature import MEDIUM, Creature
+from gambeson.model.words import ENERGIES, CreatureTrait
+from gambeson.rules.hit import TINY, Sort, is_physical
 from gambeson.rules.steps import Stage
 
 _SHAPELESS: tuple[CreatureTrait, ...] = ("ooze", "elemental", "amorphous")
@@ -14,8 +14,30 @@ NO_PRECISION = (*_SHAPELESS, "immune-to-precision", "incorporeal")
 _LIFELESS = ("undead", "construct")
 NO_NONLETHAL = (*_LIFELESS, "immune-to-nonlethal")
 
+_OF_A_BODY = frozenset({*NO_CRITICALS, *NO_PRECISION, *NO_NONLETHAL})
 _NOT_A_WEAPON = frozenset({"spell", "area", "environmental"})
 _REACH_THE_INCORPOREAL = frozenset({"force", "positive"})
+
+
+class Body(NamedTuple):
+    """What a creature is, whichever variant it is under."""
+
+    traits: frozenset[str]
+    size: int
+    immunities: frozenset[str]
+    vulnerabilities: frozenset[str]
+
+
+def body_of(creature: Creature) -> Body:
+    """Without what cannot matter here, so that most creatures have one of a few."""
+    traits = _OF_A_BODY.intersection(creature.traits)
+    return Body(
+        traits,
+        creature.size if "swarm" in traits else MEDIUM,
+        # Immunity to an energy is the variant's to judge.
+        frozenset(creature.immunities) - ENERGIES,
+        frozenset(creature.vulnerabilities),
+    )
 
 
 class Scaling(NamedTuple):
@@ -24,7 +46,7 @@ class Scaling(NamedTuple):
     source: str = ""
 
 
-def protecting_trait(target: Creature, among: tuple[str, ...], hit: Hit) -> str | None:
+def protecting_trait(target: Body, among: tuple[str, ...], hit: Sort) -> str | None:
     """The first of these that the target has, and that works against this hit."""
     for trait in among if target.traits else ():
         if trait in target.traits and not (trait == "incorporeal" and "ghost touch" in hit.nature):
@@ -32,16 +54,16 @@ def protecting_trait(target: Creature, among: tuple[str, ...], hit: Hit) -> str 
     return None
 
 
-def scalings(target: Creature, types: frozenset[str], hit: Hit) -> Iterator[Scaling]:
+def scalings(target: Body, types: frozenset[str], hit: Sort) -> Iterator[Scaling]:
     if "incorporeal" in target.traits:
         yield from _against_the_incorporeal(types, hit)
-    if "brilliant energy" in hit.nature and not target.traits.keys().isdisjoint(_LIFELESS):
+    if "brilliant energy" in hit.nature and not target.traits.isdisjoint(_LIFELESS):
         yield Scaling(Stage.NATURE, 0, "brilliant energy harms only the living")
     if "swarm" in target.traits:
         yield from _against_a_swarm(target.size, types, hit)
 
 
-def _against_the_incorporeal(types: frozenset[str], hit: Hit) -> Iterator[Scaling]:
+def _against_the_incorporeal(types: frozenset[str], hit: Sort) -> Iterator[Scaling]:
     if types & _REACH_THE_INCORPOREAL or not hit.nature.isdisjoint(("ghost touch", "incorporeal")):
         return
     if hit.properties.isdisjoint(("spell", "supernatural", "magic")):
@@ -50,7 +72,7 @@ def _against_the_incorporeal(types: frozenset[str], hit: Hit) -> Iterator[Scalin
         yield Scaling(Stage.NATURE, 0.5, "it is incorporeal")
 
 
-def _against_a_swarm(size: int, types: frozenset[str], hit: Hit) -> Iterator[Scaling]:
+def _against_a_swarm(size: int, types: frozenset[str], hit: Sort) -> Iterator[Scaling]:
     if is_physical(types):
         if size < TINY and hit.nature.isdisjoint(_NOT_A_WEAPON):
             yield Scaling(Stage.NATURE, 0, "no weapon hurts a swarm of such small creatures")

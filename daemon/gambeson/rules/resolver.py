@@ -70,9 +70,9 @@ def threatens(attack: Attack, target: Creature, roll: int | None) -> bool:
     return can_threaten and roll is not None and roll >= attack.threat
 
 
-def spared_criticals(target: Creature, hit: Hit) -> str | None:
+def spared_criticals(target: Defenses, hit: Hit) -> str | None:
     """The trait that makes it so, if any."""
-    return protecting_trait(target, NO_CRITICALS, hit)
+    return protecting_trait(target.body, NO_CRITICALS, hit.sort)
 
 
 def confirmation_needs(against: float, bonus: float) -> int:
@@ -102,9 +102,9 @@ def _attack_roll(
 def _resolve_threat(
     resolution: Resolution, defenses: Defenses, attack: Attack, attacker: Creature | None
 ) -> None:
-    outcome, target = resolution.outcome, defenses.creature
+    outcome = resolution.outcome
     hit = hit_of(attack, attacker, critical=True)
-    if trait := spared_criticals(target, hit):
+    if trait := spared_criticals(defenses, hit):
         resolution.steps.append(Step(Stage.NO_THREAT, reason=trait))
         return
     outcome.threat = True

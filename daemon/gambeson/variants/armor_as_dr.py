@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import ClassVar, Literal, NamedTuple
 
 from gambeson.model import STRICT
@@ -333,11 +333,15 @@ def _flat_critical_defense(creature: Creature, dr: Tally, burdens: Tally, genera
 
 def _attackers_modifier(attack: Attack, attacker: Creature | None) -> float:
     bonus, feats = (attacker.base_attack_bonus, attacker.critical_feats) if attacker else (0, [])
-    if attack.base_attack_bonus is not None:
-        bonus = attack.base_attack_bonus
-    if attack.critical_feats is not None:
-        feats = ["Critical feat"] * attack.critical_feats
-    return _critical_dc_modifier(bonus, feats).value
+    return _modifier_for(
+        bonus if attack.base_attack_bonus is None else attack.base_attack_bonus,
+        len(feats) if attack.critical_feats is None else attack.critical_feats,
+    )
+
+
+@lru_cache(maxsize=256)
+def _modifier_for(bonus: float, feats: int) -> float:
+    return _critical_dc_modifier(bonus, ["Critical feat"] * feats).value
 
 
 def _critical_dc_modifier(bonus: float, feats: list[str]) -> Tally:

@@ -103,7 +103,7 @@ class DodgeParry(Defenses):
         reason = "the creature is off-guard" if may_swap else lack
         return Tally([usual], [Ignored(other.label, other.value, reason)])
 
-    def against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
+    def _against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
         dc = self._dc(kind, flat_footed or self.creature.denied)
         # An own variant may have replaced the value.
         key, label = (

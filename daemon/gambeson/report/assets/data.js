@@ -58,7 +58,9 @@
  * @property {Record<string, {title: string, columns: Record<string, string>}>} variants
  * @property {Record<string, {choices: string[], first: string}>} families
  * @property {{name: string, summary: string}[]} weapons
- * @property {{name: string, hitPoints: ?number, figures: Omit<Actor, "name" | "hitPoints">}[]} actors Characters first, then by name.
+ * @property {{name: string, hitPoints: ?number, figures: Omit<Actor, "name" | "hitPoints">, odds: Record<string, number[]>}[]} actors
+ *   Characters first, then by name. An actor's odds are given by their places in the list that all share.
+ * @property {Odds[]} odds
  * @property {?Encounter} encounter
  */
 
@@ -71,4 +73,7 @@ function unpack() {
 const report = await unpack();
 export const { variants, families, weapons, encounter } = report;
 /** @type {Actor[]} */
-export const actors = report.actors.map(({ figures, ...rest }) => ({ ...figures, ...rest }));
+export const actors = report.actors.map(({ figures, odds, ...rest }) => {
+  for (const [variant, places] of Object.entries(odds)) figures.under[variant].odds = places.map((place) => report.odds[place]);
+  return { ...figures, ...rest };
+});
