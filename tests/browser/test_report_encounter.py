@@ -63,6 +63,22 @@ def test_both_directions(open_encounter):
     )
 
 
+def test_missiles_that_run_out(open_encounter):
+    """One javelin hurts, so its thrower is not among those who cannot."""
+    action = {"actionType": "twak", "damage": {"parts": [{"formula": "5"}]}}
+    javelin = item("weapon", "Javelin", equipped=True, quantity=1, actions=[action])
+    thrower = pf1(levels(1, hp=42), javelin) | {"name": "Thrower"}
+    page = open_encounter(thrower, party=(WIZARD,))
+    expect(row(page, "#incoming", "Thrower").locator("strong")).to_have_text("◇ runs out")
+    expect(page.locator("#threats p")).to_have_text(
+        [
+            "The opponents run out of missiles before anyone drops.",
+            "Nobody's armor is bypassed.",
+            "Whoever has an attack can hurt every target.",
+        ]
+    )
+
+
 def test_the_readers_variant(open_encounter):
     """Cells and findings follow it, except for a target that keeps its own."""
     loyal = KNIGHT | {

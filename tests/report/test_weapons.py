@@ -17,7 +17,8 @@ from gambeson.settings import ReportAttack
 def test_damage_text(text, types, spread):
     """Dice, numbers and types are read as people write them."""
     falls = weapon_of(ReportAttack("Blow", (text,))).blow.normal
-    assert ([kind.types for kind in falls.highest.parts], falls.spreads) == ([types], (spread,))
+    assert [kind.types for kind in falls.highest.parts] == [types]
+    assert [(each.least, each.ways) for each in falls.spreads] == [spread]
 
 
 def test_precision_is_rolled_once():

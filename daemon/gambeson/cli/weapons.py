@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -83,9 +84,9 @@ def _as_text(assessed: AssessedActor) -> _Listing:
     name, arms = assessment.document.title, assessment.arms()
     health = f"  hp {arms.hit_points}"
     lines = [styled(fitted(name, width() - len(health)), bold=True) + health]
-    items = [attack.item for attack in arms.attacks]
+    items = Counter(attack.item for attack in arms.attacks)
     for attack in arms.attacks:
-        first, *rest = wrapped("    ", _words(attack, names_action=items.count(attack.item) > 1))
+        first, *rest = wrapped("    ", _words(attack, names_action=items[attack.item] > 1))
         lines += [first[2:], *rest]
     if not arms.attacks:
         lines.append("  No attacks")

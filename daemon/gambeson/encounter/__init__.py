@@ -13,8 +13,9 @@ from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
 from gambeson.odds.blow import Blow
 from gambeson.odds.chances import chances
-from gambeson.odds.harm import NO_HARM, expected, harm
+from gambeson.odds.harm import NO_HARM, expected, harm, steps_for
 from gambeson.rules.defenses import Defenses, Variant
+from gambeson.systems.budget import STEPS
 from gambeson.variants.standard import STANDARD_RULES
 
 
@@ -71,16 +72,33 @@ def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Comba
     """With its defenses under the standard rules, its own variant and each fitting one of these."""
     creature, in_play, arms = assessment.creature, assessment.defenses, assessment.arms()
     attacker = replace(creature, thac0=19)  # An old-school attack's bonuses hold its THAC0 already.
+    weapons = [_weapon(each, attacker) for each in arms.attacks]
+    _require_within_budget(weapons)
     return Combatant(
         name=assessment.document.title,
         is_pc=creature.is_pc,
         hit_points=arms.hit_points,
-        attacks=[_weapon(each, attacker) for each in arms.attacks],
+        attacks=weapons,
         creature=creature,
         variant=in_play.variant.name,
         defenses=defenses_under(assessment, (STANDARD_RULES, *variants, in_play.variant)),
         warnings=arms.warnings,
     )
+
+
+def _require_within_budget(weapons: list[Weapon]) -> None:
+    """Before any odds are worked out. Equal dice are worked out once, and so count once."""
+    blows = ((x.attack.item, blow) for x in weapons for blow in (x.blow, *x.later))
+    costs = {
+        (falls.highest.sort, falls.spreads): (steps_for(falls), item)
+        for item, blow in blows
+        for falls in (blow.normal, blow.critical)
+    }
+    if sum(steps for steps, _ in costs.values()) > STEPS:
+        raise ActorError(
+            f"the exact odds of its attacks are past the limit of {STEPS:,} steps of work; give "
+            f"them fewer dice, above all {max(costs.values())[1]}"
+        )
 
 
 def forecast(attacker: Combatant, target: Combatant, variant: str) -> Forecast | None:

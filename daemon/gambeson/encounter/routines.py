@@ -1,5 +1,6 @@
 """Which attacks are made together, and for how long they can be."""
 
+import heapq
 import math
 import re
 from collections import Counter
@@ -39,18 +40,37 @@ def damage_of(routine: Routine) -> float:
 def plan(yields: list[Yield]) -> Iterator[Stretch]:
     """The best routine for as long as its supply lasts, then the next best."""
     left = {supply.name: supply.amount for each in yields if (supply := each.attack.supply)}
-    routines = [[each] for each in yields if "natural" not in each.attack.traits]
-    routines.append(_natural_attacks(yields))
-    lasting = _best([each for each in routines if each and not _is_spent(each[0])], left)
+    steady = [each for each in yields if not _is_spent(each)]
+    routines = [[each] for each in steady if "natural" not in each.attack.traits]
+    lasting = _best([*routines, _natural_attacks(steady)], left)
     if lasting and (held := lasting[0].attack.supply):
         left[held.name] -= 1  # Nobody throws the dagger that they will need to stab with.
-    missiles = [each for each in routines if each and _is_spent(each[0])]
-    while (best := _best(missiles, left)) and (not lasting or _merit(best) > _merit(lasting)):
-        if spent := best[0].attack.supply:
-            rounds, left[spent.name] = divmod(left[spent.name], spent.cost * len(best[0].damages))
-            yield Stretch(best, rounds)
+    for best in _by_merit([each for each in yields if _is_spent(each)], left):
+        if lasting and _merit([best]) <= _merit(lasting):
+            break
+        if spent := best.attack.supply:
+            rounds, left[spent.name] = divmod(left[spent.name], spent.cost * len(best.damages))
+            yield Stretch([best], rounds)
     if lasting:
         yield Stretch(lasting, math.inf)
+
+
+def _by_merit(missiles: list[Yield], left: dict[str, int]) -> Iterator[Yield]:
+    """Always the best with what is left by then. With less, an attack can only get worse."""
+
+    def ranked(place: int, each: Yield) -> tuple[float, float, int, Yield]:
+        damage, hit = _merit([each])
+        return -damage, -hit, place, each
+
+    queue = sorted(ranked(*pair) for pair in enumerate(missiles))
+    while queue:
+        _, _, place, each = queue[0]
+        if not (cut := _within(each, left)):
+            heapq.heappop(queue)
+        elif len(cut.damages) < len(each.damages):
+            heapq.heapreplace(queue, ranked(place, cut))
+        else:
+            yield each
 
 
 def _is_spent(each: Yield) -> bool:
@@ -78,10 +98,15 @@ def _merit(routine: Routine) -> tuple[float, float]:
 def _natural_attacks(yields: list[Yield]) -> Routine:
     """Each limb once, at its best: a stat block lists it again for each of its routines."""
     natural = [each for each in yields if "natural" in each.attack.traits]
+    if len(natural) < 2:
+        return natural
     # Two items named Claw are a pair, unless the bite is there twice as well.
     single = Counter(each.attack for each in natural if each.attack.item.casefold() not in _PAIRED)
     listings = max(single.values(), default=1)
-    ways = ([x for x in natural if x.attack == way.attack][::listings] for way in natural)
+    alike: dict[ActorAttack, Routine] = {}
+    for each in natural:
+        alike.setdefault(each.attack, []).append(each)
+    ways = (same[::listings] for same in alike.values())
     by_name = _best_of_each(ways, lambda attack: attack.item.casefold())
     return [each for way in _best_of_each(by_name, _limb) for each in way]
 

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 from gambeson.model.arms import Roll
 from gambeson.model.attack import Attack, Damage
 from gambeson.model.creature import Creature
 from gambeson.odds.dice import Spread, spread_of
-from gambeson.rules.hit import Hit, Kind, hit_of, is_multiplied, kinds_of
+from gambeson.rules.hit import Hit, Kind, hit_of, kinds_of, multiplied_among
 
 
 class Falls(NamedTuple):
@@ -40,9 +41,7 @@ class Blow:
         extra = self.critical_extra
         if extra is None:
             kinds = self._kinds(self.damage)
-            again = (
-                r for r, kind in zip(self.damage, kinds, strict=True) if is_multiplied(kind, kinds)
-            )
+            again = compress(self.damage, map(multiplied_among(kinds), kinds))
             extra = tuple(again) * (self.attack.multiplier - 1)
         pairs = zip(extra, self._kinds(extra), strict=True)
         rolls = (*self.damage, *(roll for roll, kind in pairs if not kind.precision))

@@ -12,11 +12,14 @@ from gambeson.odds.blow import Falls
 from gambeson.odds.dice import Spread
 from gambeson.rules.damage import treat
 from gambeson.rules.defenses import Defenses
-from gambeson.rules.sorting import Stream
+from gambeson.rules.nature import PLAIN_BODY
+from gambeson.rules.sorting import Stream, sorting
 from gambeson.rules.steps import Term
 from gambeson.rules.treatment import Pool, Treatment, treatments
 
 MOST_COMBINATIONS = 200_000
+_PARTS_IN_A_STEP = 8
+_SUMS_IN_A_STEP = 20
 
 
 class Harm(NamedTuple):
@@ -43,6 +46,20 @@ def harm(defenses: Defenses, falls: Falls) -> Harm:
     if falls.feeble:
         feeble = max(treat(each, [1]).total for each in treatments(defenses, falls.feeble))
     return _harm(treatments(defenses, falls.highest), falls.spreads, feeble)
+
+
+def steps_for(falls: Falls) -> int:
+    """About how many times `harm` takes an amount through the rules, against any target."""
+    spreads, choices = falls.spreads, sorting(PLAIN_BODY, falls.highest.sort).choices
+    widths = [len(each.amounts) for each in spreads]
+    sums = sum(count for each in spreads for count, _ in each.dice) * sum(widths)
+    if len(choices) > 1 or falls.feeble:
+        tries = math.prod(widths) * len(choices)
+    else:
+        pools = [[place for each in x.streams for place in each.parts] for x in choices[0]]
+        tries = sum(math.prod(widths[place] for place in pool) for pool in pools)
+        sums += sum(widths) * (sum(widths) - max(widths, default=0)) if len(pools) > 1 else 0
+    return tries * math.ceil(len(spreads) / _PARTS_IN_A_STEP) + sums // _SUMS_IN_A_STEP
 
 
 @lru_cache(maxsize=16384)

@@ -1,6 +1,6 @@
 """What a hit strikes as, and the damage that it brings before the target has a say."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -103,8 +103,9 @@ def hit_of(attack: Attack, attacker: Creature | None, *, critical: bool) -> Hit:
 
     multiplier = attack.multiplier if critical and attack.critical_extra is None else 1
     parts: dict[Kind, int] = {}
+    is_multiplied = multiplied_among(kinds)
     for kind, amount in amounts:
-        times = multiplier if multiplier > 1 and is_multiplied(kind, kinds) else 1
+        times = multiplier if multiplier > 1 and is_multiplied(kind) else 1
         parts[kind] = parts.get(kind, 0) + amount * times
 
     typed = [_words(part.types) for part in rolled]
@@ -152,9 +153,10 @@ def kinds_of(rolled: Sequence[Damage], of_attack: tuple[str, ...]) -> list[Kind]
     ]
 
 
-def is_multiplied(kind: Kind, among: Iterable[Kind]) -> bool:
+def multiplied_among(kinds: Iterable[Kind]) -> Callable[[Kind], bool]:
     """By a critical hit: not precision damage, nor energy that rides on physical damage."""
-    return not kind.precision and not any(_rides(kind.types, other.types) for other in among)
+    weapon = frozenset[str]().union(*[each.types for each in kinds])
+    return lambda kind: not kind.precision and not _rides(kind.types, weapon)
 
 
 def _rides(types: Set[str], weapon: Set[str]) -> bool:

@@ -28,6 +28,9 @@ class Body(NamedTuple):
     vulnerabilities: frozenset[str]
 
 
+PLAIN_BODY = Body(frozenset(), MEDIUM, frozenset(), frozenset())
+
+
 def body_of(creature: Creature) -> Body:
     """Without what cannot matter here, so that most creatures have one of a few."""
     traits = _OF_A_BODY.intersection(creature.traits)

@@ -10,6 +10,7 @@ from gambeson.decoding import Number, Shape, decode, number, optional
 from gambeson.errors import ActorError
 from gambeson.model.arms import ActorAttack, Arms, Roll, Supply
 from gambeson.model.creature import Creature
+from gambeson.systems.budget import PART, Budget
 from gambeson.systems.document import Document
 from gambeson.systems.missiles import THROWN, comes_back, how_many
 from gambeson.systems.rolling import MOST_ATTACKS, Roller
@@ -20,7 +21,7 @@ _MADE_ALONE = re.compile(
     r"(?i)\b(boulder|rock|thrown|tail spike|spit|trample|ram|jump|whirlwind)s?\b"
 )
 _BREATH = re.compile(r"(?i)\bbreath\b")
-_HULL_ONLY = re.compile(r"(?i)\s*(<p>)?[\dd+ ]*hull damage")
+_HULL_ONLY = re.compile(r"(?i)\s*+(<p>)?[\dd+ ]*hull damage")
 _CHANGES_FORM = re.compile(r"(?i)change (form|shape)|shape.?chang")
 _FORM = re.compile(r"\((\w+)\)")
 _AMMUNITION = {"crossbow": "bolt|quarrel", "bow": "arrow"}
@@ -77,13 +78,13 @@ class _Weapon(_Item):
 
 
 def arms_of(document: Document, creature: Creature) -> Arms:
-    arms = Arms(0, [])
+    arms, budget = Arms(0, []), Budget()
     data = _ActorData()
     try:
         data = decode(document.body_with(document.enabled_effects()), _ActorData, document.root)
     except ActorError as error:
         arms.warnings.append(f"Its hit points and attack bonuses cannot be read: {error}")
-    arms.hit_points = _hit_points(data.hp or _Health(), arms.warnings)
+    arms.hit_points = _hit_points(data.hp or _Health(), arms.warnings, budget)
 
     weapons = []
     for _, item in document.embedded_items():
@@ -92,14 +93,18 @@ def arms_of(document: Document, creature: Creature) -> Arms:
                 weapons.append((item.title, decode(item.body, _Weapon, item.root)))
             except ActorError as error:
                 arms.warnings.append(f"{item.title} is left out, as it cannot be read: {error}")
-    forms = " ".join(x.description or "" for _, x in _named(document, "ability", _CHANGES_FORM))
+    budget.spend(PART * len(weapons))
+    shapes = " ".join(x.description or "" for _, x in _named(document, "ability", _CHANGES_FORM))
+    forms = set(re.findall(r"\w+", shapes.casefold()))
     together = [weapon for name, weapon in weapons if not _is_made_alone(name, weapon, forms)]
-    routine = [] if creature.is_pc else _routine(together)
+    routine = set(map(id, [] if creature.is_pc else _routine(together)))
+    quivers = _quivers(document) if creature.is_pc else {}
     modifiers = (data.thac0 and data.thac0.mod) or _Modifiers()
     for name, weapon in weapons:
-        roller = Roller(name, lambda _: 0, arms.warnings)
-        is_natural = any(weapon is each for each in routine)
+        roller = Roller(name, lambda _: 0, arms.warnings, budget)
+        is_natural = id(weapon) in routine
         count = 1 if creature.is_pc else roller.at_most(_uses(weapon), MOST_ATTACKS, "attack count")
+        budget.spend(count)
         damage = roller.dice(weapon.damage, "damage")
         for action, to_hit, to_damage in _ways(weapon, creature, modifiers):
             magic = number(weapon.bonus)
@@ -111,18 +116,18 @@ def arms_of(document: Document, creature: Creature) -> Arms:
                 multiplier=1,
                 damage=(roll,) if damage.dice or damage.bonus else (),
                 traits=("natural",) * is_natural,
-                supply=_supply(document, name, weapon, action) if creature.is_pc else None,
+                supply=_supply(quivers, name, weapon, action) if creature.is_pc else None,
                 aside="" if creature.is_pc else _aside(name, weapon),
             )
             arms.attacks.append(attack)
     return arms
 
 
-def _hit_points(health: _Health, warnings: list[str]) -> int:
+def _hit_points(health: _Health, warnings: list[str], budget: Budget) -> int:
     """A monster's may not have been rolled yet."""
     if most := number(health.max):
         return math.ceil(most)
-    dice = Roller("Hit points", lambda _: 0, warnings).dice(health.hd, "Hit Dice")
+    dice = Roller("Hit points", lambda _: 0, warnings, budget).dice(health.hd, "Hit Dice")
     return math.floor(dice.mean)
 
 
@@ -143,14 +148,14 @@ def _aside(name: str, weapon: _Weapon) -> str:
     return "breath weapon" if _BREATH.search(name) else ""
 
 
-def _is_made_alone(name: str, weapon: _Weapon, forms: str) -> bool:
-    """`forms` describes the shapes that it can take, in which `Bite (wolf)` is all that it has."""
+def _is_made_alone(name: str, weapon: _Weapon, forms: set[str]) -> bool:
+    """`forms` are the words about the shapes that it takes. In one, `Bite (wolf)` is all it has."""
     form = _FORM.search(name)
-    is_of_a_form = form and form[1].casefold() in re.findall(r"\w+", forms.casefold())
+    is_of_a_form = form and form[1].casefold() in forms
     return bool(is_of_a_form or _MADE_ALONE.search(name) or _aside(name, weapon))
 
 
-def _supply(document: Document, name: str, weapon: _Weapon, action: str) -> Supply | None:
+def _supply(quivers: dict[str, Supply], name: str, weapon: _Weapon, action: str) -> Supply | None:
     """ose spends no ammunition, so it is limited only where the player keeps count of it."""
     if not weapon.missile:
         return None
@@ -158,11 +163,18 @@ def _supply(document: Document, name: str, weapon: _Weapon, action: str) -> Supp
         count = how_many(name, 1 if weapon.count is None else weapon.count)
         return Supply(name, count, cost=int(action == "Missile"), returns=comes_back(name))
     kind = next((kind for bow, kind in _AMMUNITION.items() if bow in name.casefold()), None)
-    if not kind or action != "Missile":
-        return None
-    found = list(_named(document, "item", re.compile(rf"(?i)\b({kind})s?\b")))
-    counts = [how_many(title, item.count) for title, item in found if item.count is not None]
-    return Supply(kind, sum(counts)) if found and len(counts) == len(found) else None
+    return quivers.get(kind) if kind and action == "Missile" else None
+
+
+def _quivers(document: Document) -> dict[str, Supply]:
+    """Each kind of ammunition that is counted."""
+    quivers = {}
+    for kind in _AMMUNITION.values():
+        found = list(_named(document, "item", re.compile(rf"(?i)\b({kind})s?\b")))
+        counts = [how_many(title, item.count) for title, item in found if item.count is not None]
+        if found and len(counts) == len(found):
+            quivers[kind] = Supply(kind, sum(counts))
+    return quivers
 
 
 def _routine(weapons: list[_Weapon]) -> list[_Weapon]:

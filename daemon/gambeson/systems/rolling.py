@@ -4,9 +4,10 @@ import math
 import re
 
 from gambeson.errors import FormulaError
-from gambeson.formula import Lookup
+from gambeson.formula import LENGTH_LIMIT, Lookup
 from gambeson.formula.rolls import Rolled, as_dice
 from gambeson.model.arms import ActorAttack
+from gambeson.systems.budget import Budget
 
 MOST_ATTACKS = 100
 """In one full attack with one item."""
@@ -20,15 +21,17 @@ _LOST_NUMBER = re.compile(r"\bNaN\b")
 class Roller:
     """For the formulas of one item."""
 
-    def __init__(self, item: str, lookup: Lookup, warnings: list[str]) -> None:
+    def __init__(self, item: str, lookup: Lookup, warnings: list[str], budget: Budget) -> None:
         self._item = item
         self._lookup = lookup
         self._warnings = warnings
+        self._budget = budget
 
     def dice(self, formula: str | float | None, what: str) -> Rolled:
-        if not formula:
+        text = str(formula or "")
+        self._budget.spend(1 + min(len(text), LENGTH_LIMIT))  # A longer one is not read.
+        if not text:
             return Rolled()
-        text = str(formula)
         says = f'its {what} says "{text[:200]}{"..." * (len(text) > 200)}"'
         text, lost = _LOST_NUMBER.subn("0", text)  # Importers write "2d6+NaN". The dice are right.
         if lost:

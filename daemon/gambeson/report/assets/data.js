@@ -41,7 +41,7 @@
  * @property {string} attack In words.
  * @property {number} hit The chance of its first attack.
  * @property {number} damage
- * @property {?number} rounds To drop the target. Null if it cannot hurt it.
+ * @property {?number} rounds To drop the target. Null if it cannot hurt it, or does damage but runs out of missiles first.
  * @property {boolean} isBypassed
  * @property {boolean} needsACritical A normal hit deals nothing.
  */

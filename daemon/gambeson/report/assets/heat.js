@@ -61,7 +61,8 @@ const attacks = (pairs) => small([...new Set(pairs.flatMap(({ now }) => now?.att
 function cell({ attacker, target, standard, now }) {
   if (!now) return element("td", { className: "nobody" }, attacker.family === target.family ? "no attack" : "another game");
   const heat = BANDS.filter((most) => now.rounds !== null && now.rounds <= most).length;
-  const figure = now.rounds === null ? [element("strong", {}, "✕ cannot hurt")] : [element("strong", {}, rounds(now.rounds)), " ", pips(heat)];
+  const never = now.damage > 0 ? "◇ runs out" : "✕ cannot hurt";
+  const figure = now.rounds === null ? [element("strong", {}, never)] : [element("strong", {}, rounds(now.rounds)), " ", pips(heat)];
   return element(
     "td",
     { className: `heat-${heat}`, title: now.attack },

@@ -16,10 +16,12 @@ const lead = (...actors) => element("strong", {}, ...namesOf(...actors));
 /** @param {import("./encounter.js").Row[]} incoming @param {import("./encounter.js").Row[]} outgoing */
 export function threats(incoming, outgoing) {
   const [suffered, dealt] = [incoming, outgoing].map((rows) => rows[0].pairs.map((_, seat) => rows.map(({ pairs }) => pairs[seat])));
-  const isHarmless = ({ now }) => now?.rounds === null;
+  const isHarmless = ({ now }) => now?.damage === 0;
   const isBypassed = ({ now }) => now?.isBypassed;
+  const isHurt = suffered.flat().some(({ now }) => now?.damage > 0);
+  const nobodyFalls = isHurt ? "The opponents run out of missiles before anyone drops." : "No opponent can hurt the party.";
   return [
-    card("Drops soonest", "No opponent can hurt the party.", soonest(suffered)),
+    card("Drops soonest", nobodyFalls, soonest(suffered)),
     card("Armor bypassed", "Nobody's armor is bypassed.", [
       ...counted(suffered, isBypassed, "target", ["has its armor bypassed by", "have their armor bypassed by"]),
       ...counted(dealt, isBypassed, "attacker", ["bypasses the armor of", "bypass the armor of"]),

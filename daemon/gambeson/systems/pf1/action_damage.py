@@ -8,6 +8,7 @@ from gambeson.decoding import number, optional
 from gambeson.formula.rolls import Rolled, total
 from gambeson.model.arms import Roll
 from gambeson.model.words import word
+from gambeson.systems.budget import PART, Budget
 from gambeson.systems.pf1.action_shapes import Part, Parts, Secondary, UsedAbilities
 from gambeson.systems.pf1.actions import Use
 from gambeson.systems.pf1.fighter import Fighter
@@ -51,6 +52,8 @@ def damage(
     targets = ("damage", *_TARGETS.get(kind, ()), *["ndamage"] * use.is_natural)
     flat = Rolled((), _of_ability(fighter, use) - 2 * use.item.broken)
     added = total(fighter.pool(targets, use.enhancement), flat)
+    budget = fighter.actor.budget
+    budget.spend(len(use.conditionals("damage")) + len(added.dice))
     conditionals = [
         each
         for each in use.conditionals("damage")
@@ -60,13 +63,15 @@ def damage(
 
     def parts(occasion: str, more: list[Part | list[Any] | None] | None, times: int) -> list[_Part]:
         roller = fighter.roller(use.item, paths | own | {"critMult": times})
-        formulas = [each for each in (*(stored.parts or ()), *(more or ())) if each]
+        given = [*(stored.parts or ()), *(more or ())]
+        budget.spend(PART * (len(given) + len(conditionals)))
+        formulas = [each for each in given if each]
         formulas += [
             Part(each.formula, each.damage_type)
             for each in conditionals
             if each.critical in ("normal", occasion)
         ]
-        first, *rest = (_part(each, roller) for each in formulas)
+        first, *rest = (_part(each, roller, budget) for each in formulas)
         return [first._replace(rolled=total(first.rolled, added)), *rest]
 
     hit = parts("nonCrit", stored.non_crit_parts, 1)
@@ -96,12 +101,13 @@ def _share(use: Use, used: UsedAbilities) -> float:
     return _BY_GRIP.get(use.action.held or use.data.held or "", 1) if is_held else 1
 
 
-def _part(stored: Part | list[Any], roller: Roller) -> _Part:
+def _part(stored: Part | list[Any], roller: Roller, budget: Budget) -> _Part:
     if isinstance(stored, list):
         stored = Part(str(stored[0] or ""), stored[1] if len(stored) > 1 else None)
     kinds = stored.types or stored.type
     ids = listed(kinds.get("values") if isinstance(kinds, dict) else kinds)
     texts = ids + listed(kinds.get("custom") if isinstance(kinds, dict) else None)
+    budget.spend(sum(map(len, texts)) + len(texts))
     words = (word(each) for text in texts for each in _BETWEEN_TYPES.split(text))
     types = tuple(dict.fromkeys(filter(None, words)))
     if isinstance(kinds, str):  # 0.78 has only text, such as "B, P and S".

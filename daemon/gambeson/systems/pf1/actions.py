@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 from gambeson.decoding import decode, optional
 from gambeson.errors import ActorError
+from gambeson.systems.budget import PART
 from gambeson.systems.document import Stored
 from gambeson.systems.pf1.action_shapes import Action, ConditionalModifier, WeaponData
 from gambeson.systems.pf1.actor import Actor
@@ -20,7 +22,7 @@ _MAY_ATTACK = re.compile(rb'"[mrt]wak"')
 _SWARM = re.compile(r"\s*swarm(\s+(attack|damage))?\s*(\(.*)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Use:
     """One action of one item."""
 
@@ -57,15 +59,21 @@ class Use:
 
     def conditionals(self, target: str) -> list[ConditionalModifier]:
         """Those that are on by default."""
-        chosen = [each for each in _values(self.action.conditionals) if each.default]
-        return [m for each in chosen for m in _values(each.modifiers) if m.target == target]
+        return self._conditionals.get(target, [])
+
+    @cached_property
+    def _conditionals(self) -> dict[str | None, list[ConditionalModifier]]:
+        by_target: dict[str | None, list[ConditionalModifier]] = {}
+        for each in _values(self.action.conditionals):
+            for modifier in _values(each.modifiers) if each.default else ():
+                by_target.setdefault(modifier.target, []).append(modifier)
+        return by_target
 
 
 def uses_of(actor: Actor, warnings: list[str], *, is_swarm: bool) -> Iterator[Use]:
     """Weapon attacks, and a swarm's own, in the order of the items."""
-    known = {id(item.stored): item for item in actor.items}
     for _, stored in actor.document.embedded_items():
-        item = known.get(id(stored))
+        item = actor.item_of(stored)
         if not (item.active if item else stored.type == "attack"):
             continue
         swarms = is_swarm and bool(_SWARM.fullmatch(stored.title))
@@ -81,7 +89,11 @@ def uses_of(actor: Actor, warnings: list[str], *, is_swarm: bool) -> Iterator[Us
             name = item.name if item else stored.title
             warnings.append(f"{name} is left out, as it cannot be read: {error}")
             continue
-        for action in old or _values(data.actions):
+        actions = old or _values(data.actions)
+        # Each action reads these of its item again.
+        shared = (data.base_types, data.material, data.alignments, data.weapon, stored.overrides)
+        actor.budget.spend(len(actions) * (PART + len(str(shared)) // PART))
+        for action in actions:
             use = Use(item or _attack_item(stored, data), data, action, swarms)
             if is_weapon if use.rolls_to_hit else swarms and action.damage and action.damage.parts:
                 yield use

@@ -7,12 +7,15 @@ from gambeson.decoding import number, reach
 from gambeson.model.arms import ActorAttack, Arms, OnTheSheet
 from gambeson.model.creature import SIZE_MODIFIER
 from gambeson.model.words import word
+from gambeson.systems.budget import PART
 from gambeson.systems.pf1 import full_attack, item_data, strike
 from gambeson.systems.pf1.action_damage import damage
 from gambeson.systems.pf1.action_shapes import UsedAbilities
 from gambeson.systems.pf1.actions import Use, uses_of
+from gambeson.systems.pf1.actor import Actor, once
 from gambeson.systems.pf1.fighter import Fighter
 from gambeson.systems.pf1.hit_points import hit_points
+from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import listed
 from gambeson.systems.pf1.sheet import Sheet
 from gambeson.systems.pf1.strays import stray_attacks
@@ -21,6 +24,15 @@ from gambeson.systems.rolling import MOST_MULTIPLIER, Roller
 
 
 def arms_of(sheet: Sheet, *, is_swarm: bool) -> Arms:
+    budget = sheet.actor.budget
+    spent = budget.spent
+    try:
+        return _arms_of(sheet, is_swarm=is_swarm)
+    finally:
+        budget.spent = spent  # To be asked twice is no reason to refuse an actor.
+
+
+def _arms_of(sheet: Sheet, *, is_swarm: bool) -> Arms:
     fighter = Fighter(sheet)
     uses = uses_of(sheet.actor, fighter.warnings, is_swarm=is_swarm)
     strays = stray_attacks(sheet.actor.document)
@@ -30,7 +42,8 @@ def arms_of(sheet: Sheet, *, is_swarm: bool) -> Arms:
             f"It holds the attacks of more than one stat block. These fit its Strength least, "
             f"so encounters leave them out: {names}. Delete the ones that are not its own"
         )
-    found = (_attack(fighter, use, any(use.item.stored is x for x in strays)) for use in uses)
+    left_out = set(map(id, strays))
+    found = (_attack(fighter, use, id(use.item.stored) in left_out) for use in uses)
     attacks = [attack for attack in found if attack]
     return Arms(hit_points(fighter), attacks, list(dict.fromkeys(fighter.warnings)))
 
@@ -126,19 +139,26 @@ def _material(stored: Any, which: str) -> list[str]:
 def _ammunition(fighter: Fighter, use: Use) -> strike.CardItem | None:
     """The cheapest that fits, as pf1 would choose. With none, plain arrows."""
     kind = use.ammunition
-    if kind in (None, "none"):
+    if kind is None or kind == "none":
         return None
-    found = []
-    for item in fighter.actor.not_feats:
-        if item.subtype == "ammo" and item.active and not item.is_unidentified:
-            fields = item_data.fields(fighter.actor, item.stored)
-            if fields.get("extraType") == kind:
-                price = fields.get("price")
-                found.append((price if isinstance(price, int | float) else math.inf, item))
-    if not found:
+    if not (item := _cheapest_ammunition(fighter.actor).get(kind)):
         return strike.CardItem(type="loot")
-    _, item = min(found, key=lambda pair: pair[0])
     overrides = item.stored.overrides
+    fighter.actor.budget.spend(len(str(overrides)) // PART)
     return strike.CardItem(
         type="loot", name=item.name, overrides=overrides if isinstance(overrides, dict) else None
     )
+
+
+@once
+def _cheapest_ammunition(actor: Actor) -> dict[str, Item]:
+    """Of each kind."""
+    found: dict[str, list[tuple[float, Item]]] = {}
+    for item in actor.not_feats:
+        if item.subtype == "ammo" and item.active and not item.is_unidentified:
+            fields = item_data.fields(actor, item.stored)
+            if isinstance(kind := fields.get("extraType"), str):
+                price = fields.get("price")
+                offer = (price if isinstance(price, int | float) else math.inf, item)
+                found.setdefault(kind, []).append(offer)
+    return {kind: min(offers, key=lambda pair: pair[0])[1] for kind, offers in found.items()}

@@ -1,6 +1,5 @@
 """What all of an actor's attacks share: its changes, its proficiencies and its final totals."""
 
-from collections.abc import Container
 from functools import cached_property
 
 from gambeson.decoding import decode, number, reach
@@ -42,6 +41,7 @@ class Fighter:
             self.warnings.append(f"Its hit points and attacks may be wrong, because of {error}")
         self.attributes = self._data.attributes or FightingAttributes()
         self.negative_levels = abs(number(actor.attributes.energy_drain))
+        self._pools: dict[tuple[str, ...], tuple[Rolled, dict[str, Rolled]]] = {}
         self.changes = [
             (change, self.roller(change.item).dice(str(change.amount), "change"))
             for change in changes_to_attacks(actor, self.warnings)
@@ -53,24 +53,37 @@ class Fighter:
         field = Field(f"{name}: a formula", "open the item and put a number in its place")
         data = RollData(self.sheet, item, field, AFTER_ALL, self.warnings)
         return Roller(
-            name, lambda path: own[path] if own and path in own else data(path), self.warnings
+            name,
+            lambda path: own[path] if own and path in own else data(path),
+            self.warnings,
+            self.actor.budget,
         )
 
     def modifier(self, ability: str | None) -> float:
         return self.sheet.modifier(ability) if ability and ability in ABILITIES else 0
 
-    def pool(self, targets: Container[str], enhancement: int) -> Rolled:
+    def pool(self, targets: tuple[str, ...], enhancement: int) -> Rolled:
         """All targets share one pool, in which a bonus hides a penalty of its type."""
-        adding = []
+        if targets not in self._pools:
+            self._pools[targets] = self._stacked(targets)
+        adding, of_changes = self._pools[targets]
         highest = {"enh": Rolled((), enhancement)} if enhancement else {}
+        for kind, value in of_changes.items():
+            _keep_highest(highest, kind, value)
+        return total(adding, *highest.values())
+
+    def _stacked(self, targets: tuple[str, ...]) -> tuple[Rolled, dict[str, Rolled]]:
+        """The sum of the changes that add up, and the highest of each other type."""
+        adding = []
+        highest: dict[str, Rolled] = {}
         for change, value in self.changes:
             if change.sets or change.target not in targets:
                 continue
-            if change.type not in _HIGHEST_ONLY:
+            if change.type in _HIGHEST_ONLY:
+                _keep_highest(highest, change.type, value)
+            else:
                 adding.append(value)
-            elif change.type not in highest or value.mean > highest[change.type].mean:
-                highest[change.type] = value
-        return total(*adding, *highest.values())
+        return total(*adding), highest
 
     def is_proficient(self, use: Use) -> bool:
         kind = use.item.stored.type
@@ -107,3 +120,8 @@ class Fighter:
         ]
         own = self._data.traits and self._data.traits.weapon_prof
         return {_OLD_IDS.get(name, name.lower()) for name in listed([own, *stored])}
+
+
+def _keep_highest(highest: dict[str, Rolled], kind: str, value: Rolled) -> None:
+    if kind not in highest or value.mean > highest[kind].mean:
+        highest[kind] = value

@@ -24,10 +24,12 @@ def bonuses(fighter: Fighter, use: Use, roller: Roller, paths: dict[str, float])
     """`paths` are those that `roller` reads for this action."""
     shared = math.floor(paths["bab"] + _modifiers(fighter, use, roller))
     offsets = list(_offsets(use.action, roller, paths))
+    fighter.actor.budget.spend(len(offsets))
     del offsets[roller.at_most(len(offsets), MOST_ATTACKS, "number of attacks") :]
     for modifier in use.conditionals("attack"):
         if (modifier.critical or "normal") == "normal":
             value = roller.number(modifier.formula, "conditional modifier")
+            fighter.actor.budget.spend(len(offsets))
             for index in range(len(offsets)):
                 offsets[index] += value * (modifier.sub_target in ("allAttack", f"attack_{index}"))
     return tuple(shared + offset for offset in offsets)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from gambeson.decoding import decode, number, reach
 from gambeson.model.arms import Supply
@@ -10,11 +10,19 @@ from gambeson.systems.missiles import THROWN, comes_back, how_many
 from gambeson.systems.pf1 import item_data
 from gambeson.systems.pf1.action_shapes import Ammo
 from gambeson.systems.pf1.actions import Use
-from gambeson.systems.pf1.actor import Actor
+from gambeson.systems.pf1.actor import Actor, once
 from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import PhysicalData, listed
 
 _QUALITIES = re.compile(r"\(.*\)|^\d+ |\b(mwk|masterwork)\b|s\b|\W")
+
+
+class _Stock(NamedTuple):
+    """Gear of one name, or of one base type."""
+
+    first: Item
+    amount: int
+    returns: bool
 
 
 def supply_of(actor: Actor, use: Use) -> Supply | None:
@@ -24,25 +32,42 @@ def supply_of(actor: Actor, use: Use) -> Supply | None:
         return None
     weapons = _weapons(actor, use)
     if is_ranged and not kind and weapons:
-        kind = reach(item_data.fields(actor, weapons[0].stored), "ammo.type")
+        kind = reach(item_data.fields(actor, weapons.first.stored), "ammo.type")
     if isinstance(kind, str) and kind not in ("", "none"):
-        return _ammunition(actor, kind, int(number((use.action.ammo or Ammo()).cost, 1)))
+        amount = _ammunition(actor).get(kind, 0)
+        cost = int(number((use.action.ammo or Ammo()).cost, 1))
+        return Supply(kind, amount, cost) if cost > 0 and amount is not None else None
     is_thrown = use.action.action_type == "twak" or THROWN.search(use.item.true_name)
     is_free = str(reach(use.action.uses, "autoDeductChargesCost")) == "0"
     if not weapons or not is_thrown or (is_ranged and is_free):
         return None
-    count = sum(how_many(each.true_name, _quantity(each)) for each in weapons)
-    returns = any(comes_back(each.true_name) for each in (use.item, *weapons))
-    return Supply(weapons[0].true_name, count, cost=int(is_ranged), returns=returns)
+    returns = weapons.returns or comes_back(use.item.true_name)
+    return Supply(weapons.first.true_name, weapons.amount, cost=int(is_ranged), returns=returns)
 
 
-def _weapons(actor: Actor, use: Use) -> list[Item]:
+def _weapons(actor: Actor, use: Use) -> _Stock | None:
     """The gear behind an attack. An attack item is often a copy of a weapon, with no quantity."""
-    gear = [item for item in actor.not_feats if isinstance(item.data, PhysicalData)]
-    name, types = _plain(use.item), listed(use.data.base_types)
-    return [item for item in gear if _plain(item) == name] or [
-        item for item in gear if types and listed(getattr(item.data, "base_types", None)) == types
-    ]
+    stocks = _stocks(actor)
+    return stocks.get(_plain(use.item)) or stocks.get(tuple(listed(use.data.base_types)))
+
+
+@once
+def _stocks(actor: Actor) -> dict[str | tuple[str, ...], _Stock]:
+    """By name, and by base types."""
+    alike: dict[str | tuple[str, ...], list[Item]] = {}
+    for item in actor.not_feats:
+        if isinstance(item.data, PhysicalData):
+            alike.setdefault(_plain(item), []).append(item)
+            if types := listed(getattr(item.data, "base_types", None)):
+                alike.setdefault(tuple(types), []).append(item)
+    return {
+        key: _Stock(
+            items[0],
+            sum(how_many(each.true_name, _quantity(each)) for each in items),
+            any(comes_back(each.true_name) for each in items),
+        )
+        for key, items in alike.items()
+    }
 
 
 def _plain(item: Item) -> str:
@@ -53,15 +78,20 @@ def _quantity(item: Item) -> float:
     return number(getattr(item.data, "quantity", None), 1)
 
 
-def _ammunition(actor: Actor, kind: str, cost: int) -> Supply | None:
-    count = 0
+@once
+def _ammunition(actor: Actor) -> dict[str, int | None]:
+    """How much there is of each kind. None if it is abundant."""
+    counts: dict[str, int] = {}
+    abundant: dict[str, None] = {}
     for fields, flags in _loot(actor):
-        if reach(fields, "subType") == "ammo" and reach(fields, "extraType") == kind:
+        kind = reach(fields, "extraType")
+        if reach(fields, "subType") == "ammo" and isinstance(kind, str):
             if reach(fields, "abundant") or reach(flags, "abundant"):  # A flag before pf1 11.
-                return None
+                abundant[kind] = None
             quantity = reach(fields, "quantity")
-            count += max(int(quantity), 0) if isinstance(quantity, int | float) else 1
-    return Supply(kind, count, cost) if cost > 0 else None
+            count = max(int(quantity), 0) if isinstance(quantity, int | float) else 1
+            counts[kind] = counts.get(kind, 0) + count
+    return counts | abundant
 
 
 def _loot(actor: Actor) -> Iterator[tuple[Any, Any]]:
