@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import batch, live, scaling
+from tests.benchmarks import batch, live, scaling, table
 from tests.benchmarks.inputs import Inputs
 
 GROUPS = {
@@ -15,6 +15,7 @@ GROUPS = {
     "start": batch.start_up,
     "memory": batch.memory,
     "live": live.ratios,
+    "table": table.ratios,
     "soak": live.soak,
     "scaling": scaling.times,
 }

@@ -1,28 +1,18 @@
-import shutil
 from collections.abc import Callable, Iterator
 
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
 from tests.browser.standin.server import SOCKET_IO
-from tests.browser.table import PATIENCE, Table
+from tests.browser.table import PATIENCE, Table, launch
 from tests.support.daemon import Daemon
-
-ARGUMENTS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    # A site that is not local to the page but is served from here. No other name resolves.
-    "--host-resolver-rules=MAP foundry.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 
 
 @pytest.fixture(scope="session")
 def browser() -> Iterator[Browser]:
-    """The Chromium on PATH, or else Playwright's own."""
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
-        chromium = playwright.chromium.launch(executable_path=path, args=ARGUMENTS)
+        chromium = launch(playwright)
         yield chromium
         chromium.close()
 

@@ -3,10 +3,11 @@
 import copy
 import dataclasses
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Locator, Page
+from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Locator, Page, Playwright
 
 import gambeson
 from tests.browser.standin import cards
@@ -18,6 +19,18 @@ PATIENCE = 30
 """Seconds. Long enough for a loaded machine; no passing test waits that long."""
 
 LONGSWORD = {"item": {"type": "weapon"}, "action": {"ability": {"critMult": 2}}}
+ARGUMENTS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    # A site that is not local to the page but is served from here. No other name resolves.
+    "--host-resolver-rules=MAP foundry.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+def launch(playwright: Playwright) -> Browser:
+    """The Chromium on PATH, or else Playwright's own."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    return playwright.chromium.launch(executable_path=path, args=ARGUMENTS)
 
 
 def without_nulls(value: Any) -> Any:
@@ -218,6 +231,12 @@ def requests_sent(page: Page, event: str = "derive") -> list[Data]:
 
 def notifications(page: Page) -> Locator:
     return page.locator("#notifications li")
+
+
+def stop_clock(page: Page) -> None:
+    """Time then moves only by hand, so that a slow machine makes no difference."""
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
 
 
 def hold_replies(page: Page) -> None:
