@@ -1,7 +1,9 @@
 """Answers the module's requests. Nothing here knows about sockets."""
 
+from collections import deque
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 
 import structlog
 
@@ -19,6 +21,7 @@ from gambeson.bridge.messages import (
 )
 from gambeson.bridge.rows import Referee
 from gambeson.errors import GambesonError, NewerFormatError, UnsupportedError
+from gambeson.model.creature import Creature
 from gambeson.model.world import WorldSettings
 from gambeson.rules.resolver import resolve
 from gambeson.settings import Settings
@@ -71,25 +74,42 @@ def _name_of(actor: LiveActor) -> str:
 def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackReply:
     target = assess_live(request.target, request.settings, hello, settings)
     defenses = target.defenses
-    attacker = None
-    if request.attacker:
-        try:
-            attacker = assess_live(request.attacker, request.settings, hello, settings).creature
-        except RefusedError as error:
-            if error.problem.code != "unsupported":  # A trap attacks too, with no size or feats.
-                raise
+    attacker = request.attacker and _attacker(request.attacker, request.settings, hello, settings)
+    # A row and its outcome are mostly of the same attack.
+    resolved = cache(partial(resolve, defenses, attacker=attacker))
     reply = AttackReply(outcomes=[], rulings=[])
     attacks = list(request.attacks or [])
     if card := request.card:
         standard = STANDARD_RULES.defenses(target.creature, target.rules)
-        referee = Referee(defenses, standard, attacker, secret=hello.token)
+        referee = Referee(defenses, standard, attacker, hello.token, resolved)
         unused = referee.unused_reduction(request.earlier)
         for entry, (read, ruling) in zip(card.entries, read_card(card), strict=True):
             attacks.append(replace(read, unused_reduction=unused))
             reply.rulings.append(ruling)
             reply.rows.append(referee.row(attacks[-1], ruling, entry.choices))
-    reply.outcomes = [worded(resolve(defenses, each, attacker)) for each in attacks]
+    reply.outcomes = [worded(resolved(each)) for each in attacks]
     return reply
+
+
+_last_attacker: deque[tuple[object, Creature | None]] = deque(maxlen=1)
+
+
+def _attacker(
+    actor: LiveActor, world: WorldSettings, hello: Hello, settings: Settings
+) -> Creature | None:
+    """A card makes a request for each of its targets, all with the same attacker."""
+    asked = (actor, world, hello, settings)
+    for earlier, creature in _last_attacker.copy():
+        if earlier == asked:
+            return creature
+    try:
+        creature = assess_live(*asked).creature
+    except RefusedError as error:
+        if error.problem.code != "unsupported":  # A trap attacks too, with no size or feats.
+            raise
+        creature = None
+    _last_attacker.append((asked, creature))
+    return creature
 
 
 def assess_live(

@@ -1,6 +1,6 @@
 """What a card's rows say. Each keeps its first verdict, and the GM has the last word."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, ValidationError
@@ -10,7 +10,7 @@ from gambeson.bridge.seal import seal, unseal
 from gambeson.model.attack import Attack, Outcome
 from gambeson.model.creature import Creature
 from gambeson.rules.defenses import Defenses
-from gambeson.rules.resolver import Resolution, resolve
+from gambeson.rules.resolver import Resolution, aim, resolve
 from gambeson.rules.steps import Stage
 from gambeson.systems.pf1.card import Choices, Ruling
 from gambeson.wording import worded
@@ -46,6 +46,8 @@ class Referee:
     """The same target without the variant."""
     attacker: Creature | None
     secret: str
+    resolved: Callable[[Attack], Resolution]
+    """That attacker's attack against `defenses`."""
 
     def unused_reduction(self, earlier: Iterable[str]) -> int | None:
         """Of the first hit among these seals."""
@@ -79,12 +81,12 @@ class Referee:
     def _rule(self, attack: Attack, ruling: Ruling, to_hit: list[float] | None = None) -> _Kept:
         """Against the numbers `to_hit`, or else against today's."""
         chosen = [getattr(attack, name) for name in _CHOSEN]
-        aims = (replace(attack, defense_modifier=0, flat_footed=each) for each in (False, True))
-        today = [resolve(self.defenses, aim, self.attacker).outcome.against for aim in aims]
+        plain = (replace(attack, defense_modifier=0, flat_footed=each) for each in (False, True))
+        today = [aim(self.defenses, each).value for each in plain]
         to_hit = to_hit or today
         shift = round(to_hit[attack.flat_footed] - today[attack.flat_footed])
         attack = replace(attack, defense_modifier=attack.defense_modifier + shift)
-        resolution = resolve(self.defenses, attack, self.attacker)
+        resolution = self.resolved(attack)
         outcome = worded(resolution)
         discreet = [step for step in resolution.steps if step.stage not in _SHOW_THE_ATTACKER]
         row = CardRow(
