@@ -1,11 +1,12 @@
 // The entry point: the settings, and which of Foundry's hooks leads where.
 
 import { awaitResult } from "./actors/derived.js";
+import { noteEdit } from "./actors/seen.js";
 import { sync } from "./actors/sync.js";
 import { takeOverDamage } from "./cards/buttons.js";
-import { refreshCards, renderCard, resetCards } from "./cards/card.js";
+import { refreshCards, renderCard, resetCards, resolveNewCard } from "./cards/card.js";
 import { act } from "./cards/referee.js";
-import { keepVerdicts, resolve } from "./cards/resolution.js";
+import { resolve } from "./cards/resolution.js";
 import { redraw } from "./common/dom.js";
 import { actorOf, ID, tokenActorUuids, tokenAt } from "./common/world.js";
 import { bridge } from "./connection/bridge.js";
@@ -38,7 +39,7 @@ Hooks.once("init", () => {
 Hooks.on("renderActorSheetPF", renderPanel);
 Hooks.on("renderOseActorSheet", renderPanel);
 Hooks.on("renderChatMessagePF", renderCard);
-Hooks.on("createChatMessage", keepVerdicts);
+Hooks.on("createChatMessage", resolveNewCard);
 Hooks.on("pf1ApplyDamage", takeOverDamage);
 
 Hooks.once("ready", () => {
@@ -50,24 +51,28 @@ Hooks.once("ready", () => {
 });
 
 function followEdits() {
-  /** @type {(document: FoundryDocument, options?: Stored) => void} */
-  const changed = (document, options) => {
-    sync.changed(document, options);
+  /** @type {(document: FoundryDocument, changes?: Stored, options?: Stored) => void} */
+  const changed = (document, changes = {}, options = {}) => {
     const actor = actorOf(document);
-    if (actor) awaitResult(actor);
+    if (!actor) return;
+    // Another module may have added to our write of a result.
+    const isResult = options[ID] && Object.keys(changes).every((key) => ["_id", "_stats", "flags"].includes(key));
+    if (!isResult) noteEdit(actor);
+    sync.changed(actor, options);
+    awaitResult(actor);
     redraw();
     // A base actor's tokens have its id, and change with it.
-    if (actor) refreshCards((card) => card.targets.some((target) => tokenAt(target)?.actor?.id === actor.id));
+    refreshCards((card) => card.targets.some((target) => tokenAt(target)?.actor?.id === actor.id));
   };
   for (const name of ["Actor", "Item", "ActiveEffect"]) {
     Hooks.on(`create${name}`, (document) => changed(document));
-    Hooks.on(`update${name}`, (document, _, options) => changed(document, options));
+    Hooks.on(`update${name}`, changed);
     Hooks.on(`delete${name}`, (document) => changed(document));
   }
   Hooks.on("createToken", (token) => changed(token));
-  Hooks.on("updateActorDelta", (delta, _, options) => changed(delta, options));
+  Hooks.on("updateActorDelta", changed);
   Hooks.on("updateToken", (token, changes, options) => {
-    if (["actorId", "actorLink", "delta"].some((key) => key in changes)) changed(token, options);
+    if (["actorId", "actorLink", "delta"].some((key) => key in changes)) changed(token, changes, options);
   });
   // Tokens that arrive with an imported or copied scene have no hook of their own.
   Hooks.on("createScene", (scene) => sync.refresh(tokenActorUuids((token) => token.parent === scene)));

@@ -23,7 +23,14 @@ from tests.browser.combat import (
 )
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.standin.world import OBSERVER, OWNER
-from tests.browser.table import notifications, press, requests_sent
+from tests.browser.table import (
+    hold_replies,
+    notifications,
+    press,
+    release_replies,
+    requests_sent,
+    stop_clock,
+)
 from tests.support.actors import case
 from tests.support.daemon import wait_for
 
@@ -45,6 +52,41 @@ def test_a_card_is_resolved_per_attack_and_target(table):
     apply(table, found.first, skeleton, 3)
     assert hit_points(table, other) == {}
     assert all(re.fullmatch(r"\w+", key) for key in table.flag(message, "rows"))
+
+
+def test_a_new_card_waits_for_nothing(table):
+    """It has its rows with no time passing and before it is seen, at the cost of one write."""
+    targets = [token_of(table, "skeleton") for _ in range(4)]
+    gm = table.join_synced()
+    gm.evaluate("document.querySelector('#chat').hidden = true")
+    stop_clock(gm)
+    message = table.attack(targets, *[SLASH] * 5)
+    expect(rows(gm, message)).to_contain_text(["Apply 3 damage"] * 20)
+    assert len(requests_sent(gm, "attack")) == 4
+    writes = [write.hook for write in table.world.writes if write.uuid == message]
+    assert writes == ["createChatMessage", "updateChatMessage"]
+    assert sum("kept" in record for record in table.flag(message, "rows").values()) == 20
+
+
+def test_a_slow_daemon_leaves_no_card_empty(table):
+    """The last known reduction is shown until the answer comes."""
+    skeleton = token_of(table, "skeleton")
+    gm = table.join_synced()
+    hold_replies(gm)
+    row = rows(gm, table.attack([skeleton], SLASH))
+    expect(row).to_contain_text("Last known reduction")
+    release_replies(gm)
+    expect(row).to_contain_text("Apply 3 damage")
+
+
+def test_each_card_has_its_attacker_as_it_is(table):
+    """An attacker that has shrunk since its last card no longer gets past armor by its size."""
+    skeleton, dragon = token_of(table, "skeleton"), table.add_actor(case("dragon"))
+    gm = table.join_synced()
+    for size, taken in [("huge", 7), ("med", 3)]:
+        table.update(dragon, {"system.traits.size": size})
+        message = table.attack([skeleton], SLASH, attacker=dragon)
+        expect(rows(gm, message)).to_contain_text(f"Apply {taken} ")
 
 
 def test_a_real_monster_takes_reduced_damage(table, corpus):

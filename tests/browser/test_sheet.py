@@ -7,7 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.standin.world import OBSERVER
-from tests.browser.table import notifications, open_panel, open_window, press, wait_for_state
+from tests.browser.table import (
+    notifications,
+    open_panel,
+    open_window,
+    press,
+    stop_clock,
+    wait_for_state,
+)
 from tests.support.actors import CASES, case, levels, pf1, suit
 
 MARKUP = '<img src=x onerror="document.title=1"><b>&amp;'
@@ -119,12 +126,8 @@ def test_an_ordinary_edit_neither_flashes_nor_jumps(table):
     looks = [[f"{height(panel):g} false"] for panel in panels]
     for page in pages:
         page.evaluate(WATCH)
-        # Time moves only by hand, so that a slow machine cannot use up the moment of grace.
-        page.clock.install(time=0)
-        page.clock.pause_at(3600)
+        stop_clock(page)
     table.update(actor, {DEX: 14})
-    pages[0].evaluate("standin.request('ping')")
-    pages[0].clock.run_for(300)
     for panel in panels:
         expect(panel.locator("dd").first).to_have_text("12")
     assert [page.evaluate("[...standin.looks]") for page in pages] == looks
@@ -203,6 +206,17 @@ def test_stale_numbers_are_marked(table):
         expect(panel.locator("dd").first).to_have_css("text-decoration-line", "line-through")
         table.update(uuid, {path: old})
         expect(panel).not_to_contain_text("Stale")
+
+
+def test_a_token_goes_stale_with_its_base(table):
+    """Even by an edit that leaves Foundry's totals as they were."""
+    knight = table.add_actor(case("knight"), player=OBSERVER)
+    token = table.actor_of(table.add_token(knight))
+    table.join_synced().close()
+    panel = open_panel(table.join("player"), token)
+    expect(panel).not_to_contain_text("Stale")
+    table.update(table.item(knight, "Steel Shield"), {"system.proficient": True})
+    expect(panel).to_contain_text("Stale")
 
 
 def test_the_status_is_live(table):

@@ -7,6 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.combat import SLASH
 from tests.browser.standin.world import OWNER
 from tests.browser.table import (
     hold_replies,
@@ -16,6 +17,7 @@ from tests.browser.table import (
     press,
     release_replies,
     requests_sent,
+    stop_clock,
     wait_for_state,
 )
 from tests.support.actors import EXAMPLES, case
@@ -109,22 +111,62 @@ def test_play_causes_no_write(table):
     assert written_to(table) == []
 
 
-def test_a_burst_is_one_request(table):
-    """Many edits in quick succession cause one request and one write."""
+def test_a_burst_is_two_requests(table):
+    """The first edit is sent with no time passing, and the nine that follow it together."""
     knight = table.add_actor(case("knight"))
     gm = table.join_synced()
     requests_sent(gm)
     table.results_written()
-    # The page's clock moves only by hand, so that a slow machine cannot stretch the burst out.
-    gm.clock.install(time=0)
-    gm.clock.pause_at(3600)
-    for dex in range(1, 11):
+    stop_clock(gm)
+    table.update(knight, {DEX: 1})
+    assert written_to(table) == [knight]
+    assert [request["uuids"] for request in requests_sent(gm)] == [[knight]]
+    table.assert_current()
+
+    for dex in range(2, 11):
+        gm.clock.run_for(100)
         table.update(knight, {DEX: dex})
         gm.evaluate("standin.request('ping')")
-        gm.clock.run_for(100)
+    assert requests_sent(gm) == []
     gm.clock.resume()
     assert written_to(table) == [knight]
     assert [request["uuids"] for request in requests_sent(gm)] == [[knight]]
+    table.assert_current()
+
+
+def test_play_overtakes_a_first_sync(table):
+    """A card goes at once, and an edited token with its base right after the batch under way."""
+    actors = [table.add_actor(case("skeleton")) for _ in range(60)]
+    token = table.add_token(actors[-1])
+    edited = table.actor_of(token)
+    gm = table.join(token="")
+    hold_replies(gm)
+    gm.evaluate("token => game.settings.set('gambeson', 'token', token)", table.daemon.token)
+    gm.wait_for_function("standin.held === 1")
+    stop_clock(gm)
+    table.attack([token], SLASH)
+    table.update(edited, {DEX: 4})
+    release_replies(gm)
+    table.settle()
+    sent = gm.evaluate("standin.sent")
+    assert [request["event"] for request in sent[:2]] == ["derive", "attack"]
+    batches = [request["uuids"] for request in sent if request["event"] == "derive"]
+    assert batches == [actors[:25], [actors[-1], edited], actors[25:50], actors[50:-1]]
+    table.assert_current()
+
+
+def test_what_is_added_to_our_write_is_followed(table):
+    """An edit that another module slips into the write of a result gets a result of its own."""
+    knight = table.add_actor(case("knight"))
+    gm = table.join_synced()
+    table.results_written()
+    changes = {"name": "Renamed"}
+    gm.evaluate(
+        "([uuid, changes]) => standin.find(uuid).update(changes, { gambeson: true }).then(Boolean)",
+        [knight, changes],
+    )
+    assert written_to(table) == [knight]
+    table.assert_current()
 
 
 def test_a_late_reply_is_dropped(table):

@@ -6,17 +6,23 @@ const PROSE = new Set([
 ]);
 
 /**
- * A copy of the stored actor with pf1's prepared defenses in place of its own. They hold the stored
- * ones, and what other modules add for a buff. Sorted, because each client prepares for itself.
+ * A copy of the stored actor with pf1's prepared defenses in place of its own.
  * @param {Actor} actor
  * @returns {Stored}
  */
 export function withPreparedDefenses(actor) {
   const source = actor.toObject();
-  if (!actor.system.traits) return source;
-  const { di, dr, dv, eres, hardness } = actor.system.traits;
-  source.system.traits = { ...source.system.traits, dr: amounts(dr), eres: amounts(eres), di: names(di), dv: names(dv), hardness };
+  if (actor.system.traits) source.system.traits = { ...source.system.traits, ...preparedDefenses(actor) };
   return source;
+}
+
+/**
+ * The stored ones, and what other modules add for a buff. Sorted, because each client prepares for itself.
+ * @param {Actor} actor
+ */
+export function preparedDefenses(actor) {
+  const { di, dr, dv, eres, hardness } = actor.system.traits ?? {};
+  return { dr: amounts(dr), eres: amounts(eres), di: names(di), dv: names(dv), hardness };
 }
 
 /** @param {Stored} [list] of DR or resistances. Other modules mark their entries with keys of their own. */

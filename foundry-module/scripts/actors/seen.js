@@ -1,16 +1,35 @@
 // What Foundry knows of an actor that its stored data does not say.
 
 import { inputsDigest } from "./inputs.js";
-import { withoutProse, withPreparedDefenses } from "./payload.js";
+import { preparedDefenses, withoutProse, withPreparedDefenses } from "./payload.js";
 
 const ABILITIES = ["str", "dex", "con", "int", "wis", "cha"];
 const SIZES = ["fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"];
+
+/** @type {Map<string, number>} how often each actor was edited, by id: a base's tokens change with it */
+const edits = new Map();
+/** @type {WeakMap<Actor, {version: string, inputs: string}>} every sheet and row asks, and a digest reads the whole actor */
+const digests = new WeakMap();
+
+/** @param {Actor} actor whose stored data has changed */
+export function noteEdit({ id }) {
+  edits.set(id, (edits.get(id) ?? 0) + 1);
+}
+
+/**
+ * For a request whose answer is not stored, and so needs no digest.
+ * @param {Actor} actor
+ * @returns {LiveActor}
+ */
+export function liveActor(actor) {
+  return { uuid: actor.uuid, actor: withoutProse(withPreparedDefenses(actor)), seen: totals(actor) };
+}
 
 /**
  * @param {Actor} actor
  * @returns {LiveActor}
  */
-export function liveActor(actor) {
+export function actorToSync(actor) {
   const source = withPreparedDefenses(actor);
   return { uuid: actor.uuid, actor: withoutProse(source), seen: seen(actor, source) };
 }
@@ -18,12 +37,24 @@ export function liveActor(actor) {
 /**
  * Foundry's totals and a digest of our other inputs. The same on every client.
  * @param {Actor} actor
- * @param {Stored} [source]
+ * @param {Stored} [source] to digest afresh, even if no edit was heard of
  * @returns {FoundryTotals}
  */
-export function seen(actor, source = withPreparedDefenses(actor)) {
-  const totals = game.system.id === "ose" ? oseTotals(actor.system) : pf1Totals(actor.system);
-  return { ...totals, inputs: inputsDigest(source, actor.system.attributes?.encumbrance?.level) };
+export function seen(actor, source) {
+  const load = actor.system.attributes?.encumbrance?.level;
+  const version = JSON.stringify([edits.get(actor.id), load, preparedDefenses(actor)]);
+  const known = digests.get(actor);
+  const inputs = !source && known?.version === version ? known.inputs : inputsDigest(source ?? withPreparedDefenses(actor), load);
+  digests.set(actor, { version, inputs });
+  return { ...totals(actor), inputs };
+}
+
+/**
+ * @param {Actor} actor
+ * @returns {FoundryTotals}
+ */
+export function totals({ system }) {
+  return game.system.id === "ose" ? oseTotals(system) : pf1Totals(system);
 }
 
 /** @returns {WorldSettings} */

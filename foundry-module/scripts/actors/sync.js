@@ -2,10 +2,10 @@
 
 import { localize, notify } from "../common/dom.js";
 import { replacing, same } from "../common/plain.js";
-import { actorAt, actorOf, everyActorUuid, ID, tokenActorUuids } from "../common/world.js";
+import { actorAt, baseUuid, everyActorUuid, ID, tokenActorUuids } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { derivedOf, isNewerFormat, isStale } from "./derived.js";
-import { liveActor, worldSettings } from "./seen.js";
+import { actorToSync, worldSettings } from "./seen.js";
 
 /** @typedef {Omit<DeriveResult, "error"> & {error?: Failure | null}} Result */
 
@@ -22,15 +22,19 @@ const NOTICES_PER_RUN = 3;
 class Sync extends EventTarget {
   /** @type {Map<string, string>} why an actor has no current result, by UUID */
   failures = new Map();
-  /** @type {Set<string>} UUIDs to send, each base before its tokens */
+  /** @type {Set<string>} UUIDs that wait for a burst of edits to end */
+  #burst = new Set();
+  /** @type {Set<string>} UUIDs to send, the latest burst first, and each base before its tokens */
   #queue = new Set();
+  #batchSize = BATCH_ACTORS;
   #running = false;
   #timer = 0;
+  #lastEdit = -Infinity;
   #deadline = Infinity;
   #notices = 0;
 
   get isBusy() {
-    return this.#running || this.#queue.size > 0;
+    return this.#running || this.#burst.size > 0;
   }
 
   /** By pf1's memory and not its setting, which stays on after an interrupted migration. */
@@ -38,7 +42,10 @@ class Sync extends EventTarget {
     return game.system.id === "pf1" && pf1.migrations.isMigrating;
   }
 
-  /** @param {string[] | null} [uuids] every actor and token if left out */
+  /**
+   * The first edit of a burst goes at once, and the others together when it has ended.
+   * @param {string[] | null} [uuids] every actor and token if left out
+   */
   refresh(uuids) {
     if (!bridge.isWriter) return;
     const named = new Set(uuids);
@@ -47,35 +54,50 @@ class Sync extends EventTarget {
       : everyActorUuid();
     for (const uuid of all) {
       this.#queue.delete(uuid);
-      this.#queue.add(uuid);
+      this.#burst.add(uuid);
     }
-    this.#deadline = Math.min(this.#deadline, performance.now() + LONGEST_WAIT_MS);
+    const now = performance.now();
+    // A microtask, because one operation calls a hook for each of its documents.
+    if (now - this.#lastEdit > QUIET_MS) queueMicrotask(() => this.#release());
+    this.#lastEdit = now;
+    this.#deadline = Math.min(this.#deadline, now + LONGEST_WAIT_MS);
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#run(), Math.min(QUIET_MS, this.#deadline - performance.now()));
+    this.#timer = setTimeout(() => this.#release(), Math.min(QUIET_MS, this.#deadline - now));
   }
 
   /**
-   * @param {FoundryDocument} document anything that was created, updated or deleted
-   * @param {Stored} [options] of that operation
+   * @param {Actor} actor in which anything was created, updated or deleted
+   * @param {Stored} options of that operation
    */
-  changed(document, options) {
-    const actor = bridge.isWriter && actorOf(document);
-    if (!actor) return;
+  changed(actor, options) {
+    if (!bridge.isWriter) return;
     // The marker only saves a request. Without it the result comes back equal and is not written.
-    const isOurs = options?.[ID] && (this.failures.has(actor.uuid) || !isStale(actor));
+    const isOurs = options[ID] && (this.failures.has(actor.uuid) || !isStale(actor));
     if (!isOurs) this.refresh([actor.uuid]);
   }
 
-  async #run() {
+  /** Puts the burst at the head of the queue, and in a request of its own, so that no long sync holds it up. */
+  #release() {
+    clearTimeout(this.#timer);
     this.#deadline = Infinity;
-    if (this.#running) return;
+    const bases = [...this.#burst].map(baseUuid).filter((uuid) => this.#burst.has(uuid) || this.#queue.has(uuid));
+    const first = new Set([...bases, ...this.#burst]);
+    this.#queue = new Set([...first, ...this.#queue]);
+    this.#batchSize = Math.min(first.size, BATCH_ACTORS);
+    this.#burst.clear();
+    if (!this.#running) this.#run();
+  }
+
+  async #run() {
     this.#running = true;
     this.#notices = 0;
     try {
       // The end of a migration changes a pf1 setting, which refreshes everything.
       while (this.#queue.size && bridge.isWriter && !this.isMigrating) {
+        // Sent first, so that the daemon works while the page draws.
+        const stored = this.#derive(this.#takeBatch());
         this.dispatchEvent(new Event("change"));
-        await this.#derive(this.#takeBatch());
+        await stored;
       }
     } finally {
       this.#queue.clear();
@@ -89,14 +111,15 @@ class Sync extends EventTarget {
     const batch = [];
     let characters = 0;
     for (const uuid of this.#queue) {
-      if (batch.length === BATCH_ACTORS || characters > BATCH_CHARACTERS) break;
+      if (batch.length === this.#batchSize || characters > BATCH_CHARACTERS) break;
       this.#queue.delete(uuid);
       const actor = actorAt(uuid);
       if (!actor) continue;
-      const live = liveActor(actor);
+      const live = actorToSync(actor);
       batch.push(live);
       characters += live.actor.length;
     }
+    this.#batchSize = BATCH_ACTORS;
     return batch;
   }
 
@@ -114,7 +137,7 @@ class Sync extends EventTarget {
     for (const result of results.filter(({ error }) => !error)) {
       Object.assign(result, "error" in reply ? reply : reply.results.find(({ uuid }) => uuid === result.uuid));
     }
-    const isBase = (/** @type {Result} */ { uuid }) => uuid.startsWith("Actor.");
+    const isBase = (/** @type {Result} */ { uuid }) => uuid === baseUuid(uuid);
     await this.#store(results.filter(isBase));
     for (const result of results) {
       if (!isBase(result) && bridge.role === role) await this.#store([result]);
@@ -129,7 +152,7 @@ class Sync extends EventTarget {
     const writes = results.flatMap((result) => {
       const actor = actorAt(result.uuid);
       // Queued again means edited since it was sent, so this result is already out of date.
-      if (!actor || this.#queue.has(actor.uuid)) return [];
+      if (!actor || this.#burst.has(actor.uuid) || this.#queue.has(actor.uuid)) return [];
       const stored = actor.flags[ID]?.derived;
       const wanted = this.#flagFor(actor, result);
       if (!wanted || same(stored, wanted) || bridge.role?.dry_run) return [];

@@ -1,7 +1,7 @@
 // What gets through to a target by the table in its flag, for when the daemon does not answer.
 
 import { derivedOf } from "../actors/derived.js";
-import { seen } from "../actors/seen.js";
+import { totals } from "../actors/seen.js";
 import { actorAt, tokenAt } from "../common/world.js";
 
 const PHYSICAL = ["bludgeoning", "piercing", "slashing"];
@@ -66,7 +66,7 @@ function strikesAs({ action, item }, ammunition, parts, attacker) {
     ...alignments,
     ...materials.flatMap((material) => Object.values(material).map(String)),
     ...[1, 2, 3, 4, 5, 6].filter((bonus) => bonus <= enhancement).map((bonus) => `+${bonus}`),
-    ...SIZES.slice(0, ((attacker && seen(attacker).size) ?? 0) + 1),
+    ...SIZES.slice(0, ((attacker && totals(attacker).size) ?? 0) + 1),
     item?.type ?? "",
   ].map(word));
 }

@@ -3,10 +3,12 @@
 import { derivedOf, isStale } from "../actors/derived.js";
 import { button, element, localize, notify } from "../common/dom.js";
 import { tokenAt } from "../common/world.js";
+import { bridge } from "../connection/bridge.js";
 import { relay } from "../connection/relay.js";
 import { readCard } from "./attacks.js";
 import { aimControls, ask, clickEnded } from "./controls.js";
 import { landingOf, owns, selectedTokens, targetsOf, WHOLE_CARD } from "./records.js";
+import { resolve } from "./resolution.js";
 import { drawRow } from "./row.js";
 
 /** @type {Record<string, Exclude<keyof Card, "reduction">>} */
@@ -17,6 +19,9 @@ const TARGET_NUMBERS = {
   ".cmd .normal": "maneuver",
   ".cmd .flatFooted": "maneuver_flat_footed",
 };
+
+/** How long a card waits for its rows before it shows what the flags say. */
+const GRACE_MS = 300;
 
 /** @type {WeakMap<Element, AttackCard>} */
 const cards = new WeakMap();
@@ -37,11 +42,27 @@ const onScreen = new IntersectionObserver((sightings) => {
 });
 
 /**
+ * A card gets its verdicts when it is rolled, whether or not anyone looks at it.
+ * @param {ChatMessage} message
+ */
+export async function resolveNewCard(message) {
+  if (!bridge.isWriter) return;
+  // A card that cannot be read is reported where it is drawn.
+  const answer = resolve({ messageId: message.id, targets: message.system.targets ?? [] }, game.user).catch(() => null);
+  requests.set(message, answer);
+  const rows = await answer;
+  if (!rows?.length) return;
+  lastRows.set(message, rows);
+  for (const card of cardsInLog()) if (card.message === message) card.draw();
+}
+
+/**
  * @param {ChatMessage} message
  * @param {HTMLElement} html
  */
 export function renderCard(message, html) {
-  if (!message.isContentVisible) return;
+  // The hook may fire twice for one render.
+  if (!message.isContentVisible || cards.has(html.querySelector(".chat-card") ?? html)) return;
   try {
     const read = readCard(message);
     if (!read) return;
@@ -63,10 +84,11 @@ export function cardOf(part) {
 
 /** @param {(card: AttackCard) => boolean} [isAffected] */
 export function refreshCards(isAffected = () => true) {
-  for (const root of document.querySelectorAll(".gambeson-card")) {
-    const card = cards.get(root);
-    if (card && isAffected(card)) onScreen.observe(root);
-  }
+  for (const card of cardsInLog()) if (isAffected(card)) onScreen.observe(card.root);
+}
+
+function cardsInLog() {
+  return [...document.querySelectorAll(".gambeson-card")].flatMap((root) => cards.get(root) ?? []);
 }
 
 /** Shows what the flags say, until a writer answers again. */
@@ -77,7 +99,6 @@ export function resetCards() {
 }
 
 class AttackCard {
-  #message;
   #read;
   /** @type {Map<CardEntry, Element>} each entry's table, which its rows follow */
   #tables = new Map();
@@ -90,7 +111,7 @@ class AttackCard {
    * @param {ReadCard} read
    */
   constructor(message, html, read) {
-    this.#message = message;
+    this.message = message;
     this.#read = read;
     this.root = find(html, ".chat-card");
     for (const entry of read.entries) {
@@ -102,11 +123,11 @@ class AttackCard {
 
   /** A card that was aimed stays so, even once its targets are gone. */
   get followsSelection() {
-    return !this.#message.system.targets?.length;
+    return !this.message.system.targets?.length;
   }
 
   get targets() {
-    return [...new Set([...targetsOf(this.#message), ...this.followsSelection ? this.#selected : []])];
+    return [...new Set([...targetsOf(this.message), ...this.followsSelection ? this.#selected : []])];
   }
 
   get #isRolled() {
@@ -116,28 +137,29 @@ class AttackCard {
   /** Whoever attacks usually still has the attacker selected. */
   get #selected() {
     return selectedTokens()
-      .filter((token) => token.actor && !(this.#isRolled && token.id === this.#message.speaker.token))
+      .filter((token) => token.actor && !(this.#isRolled && token.id === this.message.speaker.token))
       .map((token) => token.uuid);
   }
 
   async resolve() {
     const request = ++this.#latestRequest;
     // With a hung daemon the answer is a timeout, and what the flags say should not wait for that.
-    if (!lastRows.get(this.#message)) this.draw();
+    const grace = setTimeout(() => this.root.isConnected && !lastRows.get(this.message) && this.draw(), GRACE_MS);
     // A run of changes, as from Apply all, needs only the last answer.
-    await requests.get(this.#message);
+    await requests.get(this.message);
     if (request !== this.#latestRequest || !this.root.isConnected) return;
-    const answer = relay.ask("resolve", { messageId: this.#message.id, targets: this.targets });
-    requests.set(this.#message, answer);
+    const answer = relay.ask("resolve", { messageId: this.message.id, targets: this.targets });
+    requests.set(this.message, answer);
     const rows = await answer;
+    clearTimeout(grace);
     await clickEnded();
     if (request !== this.#latestRequest) return;
-    lastRows.set(this.#message, rows);
+    lastRows.set(this.message, rows);
     this.draw();
   }
 
   draw() {
-    const message = this.#message;
+    const message = this.message;
     const resolved = lastRows.get(message) ?? [];
     const targets = this.targets.filter((target) => owns(game.user, target));
     const wasAtBottom = ui.chat?.isAtBottom;
@@ -164,7 +186,7 @@ class AttackCard {
    * @param {Row[]} open the rows not yet applied
    */
   #tools(open) {
-    const message = this.#message;
+    const message = this.message;
     if (!lastRows.get(message)) return [];
     const aimed = game.user.isGM && this.#isRolled ? [...new Set(open.map((row) => row.target))] : [];
     const hits = open.filter((row) => row.taken);

@@ -6,7 +6,7 @@ import { lastKnown } from "./allowances.js";
 import { readCard } from "./attacks.js";
 import { land, takeBack } from "./health.js";
 import { choicesOf, landingOf, landingsOf, owns, shelfOf, WHOLE_CARD } from "./records.js";
-import { readableMessage, resolveTarget } from "./resolution.js";
+import { readableMessage, resolveTargets } from "./resolution.js";
 
 const DICE = { defense: "1d20", confirmation: "1d20", fortification: "1d100" };
 
@@ -39,7 +39,7 @@ export async function act({ adjust, apply, id, index, messageId, press, roll, ta
   await lastWrite;
   const { dialog, half, pressed } = press?.choices ?? {};
   const extra = { dialog, pressed, ...(half || dialog != null) && { half, half_by: user.id } };
-  const row = (await resolveTarget(message, target, (at) => (at === index ? extra : {}))).find((one) => one.index === index);
+  const row = (await resolveTargets(message, [target], (at) => (at === index ? extra : {}))).find((one) => one.index === index);
   return inTurn(async () => {
     if (landingOf(place)) return landingsOf(place).some((landing) => landing.request === id);
     if (row && !row.isCurrent()) return false;

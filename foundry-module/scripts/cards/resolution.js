@@ -12,54 +12,56 @@ const PATIENCE_MS = 8000;
 const EARLIER_ROWS = 20;
 const NOT_FOR_THE_DAEMON = ["target", "half_by", "applied", "nonlethal"];
 
-/**
- * A card gets its verdicts when it is rolled, whether or not anyone looks at it.
- * @param {ChatMessage} message
- */
-export async function keepVerdicts(message) {
-  // A card that cannot be read is reported where it is drawn.
-  if (bridge.isWriter) await resolve({ messageId: message.id, targets: message.system.targets ?? [] }, game.user).catch(() => null);
-}
-
 /** @type {Service<"resolve">} */
 export async function resolve({ messageId, targets }, user) {
   const message = readableMessage(messageId, user);
   if (!message || !bridge.isWriter || bridge.role?.dry_run) return null;
   const attacker = actorAt(message.system.actor ?? "");
   const isObscured = !user.isGM && pf1Setting("obscureInlineRolls") && !attacker?.testUserPermission(user, "OBSERVER");
-  const resolved = await Promise.all(targets.filter((target) => owns(user, target)).map((target) => resolveAndKeep(message, target)));
-  return resolved.flat().map(({ discreet_steps, steps, ...row }) => ({ ...row, kept: null, steps: isObscured ? discreet_steps : steps }));
+  const rows = await resolveTargets(message, targets.filter((target) => owns(user, target)));
+  await keep(message, rows.filter((row) => row.isCurrent()));
+  return rows.map(({ discreet_steps, steps, ...row }) => ({ ...row, kept: null, steps: isObscured ? discreet_steps : steps }));
 }
 
 /**
+ * One write for the whole card, because each has every client draw it again.
  * @param {ChatMessage} message
- * @param {string} target
+ * @param {Row[]} rows
  */
-async function resolveAndKeep(message, target) {
-  const rows = await resolveTarget(message, target);
-  const fresh = rows
-    .filter((row) => row.kept !== recordOf({ ...row, message }).kept && row.isCurrent() && !landingOf({ ...row, message }))
-    .map((row) => [rowKey(row), { kept: row.kept, target }]);
+async function keep(message, rows) {
   // A token that is merely selected leaves no trace on the card.
-  if (fresh.length && targetsOf(message).includes(target)) await message.update({ flags: { [ID]: { rows: Object.fromEntries(fresh) } } });
-  return rows;
+  const targets = targetsOf(message);
+  const fresh = rows
+    .filter((row) => targets.includes(row.target) && row.kept !== recordOf({ ...row, message }).kept && !landingOf({ ...row, message }))
+    .map((row) => [rowKey(row), { kept: row.kept, target: row.target }]);
+  if (fresh.length) await message.update({ flags: { [ID]: { rows: Object.fromEntries(fresh) } } });
 }
 
 /**
  * @param {ChatMessage} message
- * @param {string} target
+ * @param {string[]} targets
  * @param {(index: number) => Choices} [extra] what is chosen for this request alone
- * @returns {Promise<(CardRow & Row & {isCurrent(): boolean})[]>} none if the daemon cannot resolve attacks on this target
  */
-export async function resolveTarget(message, target, extra = () => ({})) {
-  const actor = tokenAt(target)?.actor;
-  const read = readCard(message);
-  if (!actor || !read) return [];
+export async function resolveTargets(message, targets, extra = () => ({})) {
+  const read = targets.length && readCard(message);
+  if (!read) return [];
   const source = actorAt(message.system.actor ?? "");
   // Traps, haunts and vehicles attack too, but have no size or feats that the daemon could read.
   const attacker = source && ["character", "npc"].includes(source.type) ? liveActor(source) : null;
+  if (attacker && bridge.sizeProblem(attacker)) return [];
+  return (await Promise.all(targets.map((target) => resolveTarget({ message, read, attacker, extra }, target)))).flat();
+}
+
+/**
+ * @param {{message: ChatMessage, read: ReadCard, attacker: LiveActor | null, extra: (index: number) => Choices}} card
+ * @param {string} target
+ * @returns {Promise<(CardRow & Row & {isCurrent(): boolean})[]>} none if the daemon cannot resolve attacks on this target
+ */
+async function resolveTarget({ attacker, extra, message, read }, target) {
+  const actor = tokenAt(target)?.actor;
+  if (!actor) return [];
   const defender = liveActor(actor);
-  if (bridge.sizeProblem(defender) || (attacker && bridge.sizeProblem(attacker))) return [];
+  if (bridge.sizeProblem(defender)) return [];
 
   const chosen = (/** @type {number} */ index) => choices({ ...choicesOf({ message, index, target }), ...extra(index) });
   const entries = read.entries.map(({ facts, index }) => ({ ...facts, choices: chosen(index) }));

@@ -18,6 +18,11 @@ export function everyActorUuid() {
   return [...game.actors.contents.map((actor) => actor.uuid), ...tokenActorUuids()];
 }
 
+/** @param {string} uuid of a token's actor, or of a world actor, which is its own base */
+export function baseUuid(uuid) {
+  return uuid.slice(uuid.lastIndexOf("Actor."));
+}
+
 /**
  * @param {string} uuid
  * @returns {TokenDocument | null}
