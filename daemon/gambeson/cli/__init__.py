@@ -1,5 +1,6 @@
 """The command line."""
 
+import errno
 import io
 import os
 import signal
@@ -61,9 +62,17 @@ class _LateImports(click.Group):
         except KeyboardInterrupt:  # Click would exit with 1, which means that diff found changes.
             tell("Stopped.")
             sys.exit(130)
-        except BrokenPipeError:  # As in `gambeson show big | head`.
+        except OSError as error:
+            if not _is_closed_pipe(error):
+                raise
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(141)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """As in `gambeson show big | head`. Windows calls it an invalid argument."""
+    as_windows_says = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and as_windows_says)
 
 
 @click.group(cls=_LateImports, context_settings={"help_option_names": ["-h", "--help"]})

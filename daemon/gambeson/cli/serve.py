@@ -1,6 +1,5 @@
 """The serve command, and what `start` shares with it."""
 
-import asyncio
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from typing import Any
 
 import click
 
+from gambeson import event_loop
 from gambeson.bridge.listening import address
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
@@ -39,7 +39,7 @@ class Serving:
 
         outlive_output()
         configure_logging(self.settings.config.log_format, sys.stderr)
-        asyncio.run(self.service().run(welcome))
+        event_loop.run(self.service().run(welcome))
 
     def _welcome(self) -> list[str]:
         settings, config = self.settings, self.settings.config

@@ -1,13 +1,12 @@
 """The start command: all that a game night needs."""
 
-import asyncio
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from gambeson import installation
+from gambeson import event_loop, installation
 from gambeson.bridge.listening import already_running, occupant, tls_context
 from gambeson.cli import options
 from gambeson.cli.serve import Serving, how_to_connect, serving_options
@@ -41,7 +40,7 @@ def start(serving: Serving, data_path: Path | None) -> None:
         configure_logging(config.log_format, stream)
         service = serving.service()
         window = Window(service.status, module, log, dry_run=serving.dry_run)
-        asyncio.run(service.run(window.run))
+        event_loop.run(service.run(window.run))
     tell("Gambeson has stopped.")
 
 
