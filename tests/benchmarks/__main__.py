@@ -6,18 +6,22 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import batch, live, scaling, table
+from tests.benchmarks import batch, launcher, live, scaling, table
 from tests.benchmarks.inputs import Inputs
 
 GROUPS = {
     "batch": batch.ratios,
+    "pack": batch.pack,
     "encounter": batch.encounter,
+    "faults": batch.faults,
     "start": batch.start_up,
     "memory": batch.memory,
     "live": live.ratios,
+    "load": live.under_load,
     "table": table.ratios,
     "soak": live.soak,
     "scaling": scaling.times,
+    "launcher": launcher.warm_start,
 }
 
 
