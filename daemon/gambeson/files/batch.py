@@ -38,28 +38,20 @@ def run(sources: list[Source], instructions: Instructions) -> Iterator[Iterable[
         yield from (process(source, instructions) for source in sources)
         return
     with _ctrl_c_put_off():
-        from concurrent.futures import BrokenExecutor
-
         from gambeson.files.scratch import scratch_folder
 
-    try:
-        with scratch_folder() as folder:
-            jobs = _jobs(sources, instructions)
-            with closing(jobs), closing(_run_on(workers, jobs, instructions, Path(folder))) as done:
-                for _, parts in groupby(done, key=itemgetter(0)):
-                    yield chain.from_iterable(results for _, results in parts)
-    except BrokenExecutor:
-        raise GambesonError(
-            "a worker process was stopped, perhaps for lack of memory, so some actors were "
-            "left out. No file is half written; run the command again"
-        ) from None
+    with scratch_folder() as folder:
+        jobs = _jobs(sources, instructions)
+        with closing(jobs), closing(_run_on(workers, jobs, instructions, Path(folder))) as done:
+            for _, parts in groupby(done, key=itemgetter(0)):
+                yield chain.from_iterable(results for _, results in parts)
 
 
 def _run_on(
     workers: int, jobs: Iterable[_Job], instructions: Instructions, folder: Path
 ) -> Generator[_Done]:
     with _ctrl_c_put_off():
-        from concurrent.futures import Future
+        from concurrent.futures import BrokenExecutor, Future
 
         from gambeson.files.workers import call_into, collect_rarely
 
@@ -81,6 +73,11 @@ def _run_on(
                 yield from _results(waiting.popleft())
         while waiting:
             yield from _results(waiting.popleft())
+    except BrokenExecutor:
+        raise GambesonError(
+            "a worker process was stopped, perhaps for lack of memory, so some actors were "
+            "left out. No file is half written; run the command again"
+        ) from None
     finally:
         with _ctrl_c_put_off():
             pool.shutdown(cancel_futures=True)
