@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 DOWNLOAD = Path(__file__).resolve().parents[1]
+_ABOUT_GAMBESON = ("-h", "--help", "--version")
 _OFFLINE = re.compile("connection|proxy|ssl|timed out|no matching distribution", re.IGNORECASE)
 
 
@@ -155,7 +156,7 @@ def wait(prompt: str) -> None:
 
 def main() -> int:
     private, *arguments = sys.argv[1:]
-    if not arguments or arguments[0].startswith("-"):
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in _ABOUT_GAMBESON):
         arguments.insert(0, "start")
     try:
         code = run(Path(private), arguments)

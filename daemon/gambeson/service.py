@@ -124,7 +124,9 @@ class Service:
             previous = now
 
     def _apply(self, settings: Settings) -> None:
-        if source := self._bridge.settings.source:
+        old = self._bridge.settings
+        has_moved = settings.source and settings.layers.text == old.layers.text
+        if (source := old.source) and not has_moved:
             if not (version := version_of(source)):
                 raise ConfigError(f"{source} is gone; restart to go on without it")
             if not version.size:
@@ -135,11 +137,11 @@ class Service:
             if getattr(settings.config, key) != getattr(self._started_with, key)
         ]
         # A file that is half saved has no `out` either, and the originals would be rewritten.
-        if (out := self._bridge.settings.config.out) and not settings.config.out:
+        if (out := old.config.out) and not settings.config.out:
             log.warning("still writing copies; restart to change files in place", out=str(out))
             settings = replace(settings, config=replace(settings.config, out=out))
             self._unapplied.append("out")
-        if settings == self._bridge.settings:
+        if settings == old:
             return
         log.info("settings changed", config=str(settings.source or "none"))
         for key in self._unapplied:

@@ -158,9 +158,12 @@ class Settings:
 
     def _require_variant(self, path: tuple[str, ...], name: str, family: Family | None) -> None:
         if not (variant := self.variants.get(name)):
-            *others, last = map(repr, self.variants)
+            fitting = (
+                key for key, each in self.variants.items() if not family or each.fits(family)
+            )
+            *others, last = map(repr, fitting)
             choices = f"should be {', '.join(others)} or {last}"
-            raise SettingError(path, f"{choices}; the file has no [variants.{name[:60]}]")
+            raise SettingError(path, f"{choices}; one of your own needs [variants.{name[:60]}]")
         if family and not variant.fits(family):
             advice = "pf1 actors follow variant, and ose actors ose_variant"
             raise SettingError(path, f"{variant.misfit}; {advice}")

@@ -21,6 +21,11 @@ class Status:
     concerns: list[str]
     """What needs a look, the gravest first. Each goes once it is mended."""
 
+    @property
+    def usual_rules(self) -> str:
+        """Those of a world that has none of its own."""
+        return "; ".join(f"{name}: {self.rules_of(World('', name))}" for name in SYSTEMS)
+
     def rules_of(self, world: World) -> str:
         if not (system := SYSTEMS.get(world.system)):
             return "Gambeson has no rules for this game system"

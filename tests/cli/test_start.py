@@ -182,6 +182,20 @@ async def test_what_needs_a_look_goes_once_it_is_mended(night, tmp_path):
     assert "\x1b]0;x" not in window.raw
 
 
+@needs_a_terminal
+def test_a_config_is_followed_out_of_the_download(night, cli, tmp_path):
+    """The window asks for that move, and says nothing more once it is made."""
+    (tmp_path / "Start Gambeson.cmd").touch()
+    (tmp_path / "config.toml").write_text('variant = "dodge-parry"')
+    window = night.in_a_window()
+    assert "pf1: Dodge and Parry; ose: Ascending AC" in window.shows("will not have your config")
+    moved = next(cli.home.rglob("token")).with_name("config.toml")
+    (tmp_path / "config.toml").rename(moved)
+    assert str(moved) in window.shows("Nothing needs a look")
+    moved.write_text('variant = "standard"')
+    window.shows("pf1: Standard")
+
+
 def test_the_downloads_example_config_hides_nothing(cli, tmp_path):
     """The user's own applies, until the example is given a setting."""
     (tmp_path / "Start Gambeson.cmd").touch()

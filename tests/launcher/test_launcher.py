@@ -146,6 +146,8 @@ def test_from_the_first_night_to_an_update(computer, server):
     command = computer.launch("show", "examples", **OFFLINE)
     assert command.process.wait(PATIENCE) == 0
     assert ("Human Knight" in command.text, "Updating" in command.text) == (True, False)
+    overview = computer.launch("--help", **OFFLINE)
+    assert (overview.process.wait(PATIENCE), "encounter" in overview.text) == (0, True)
     assert server.requests == ["/python.tar.gz"]
 
 

@@ -54,7 +54,8 @@ class Terminal:
 
         def frame():
             screen = self.screen
-            return "Ctrl-C stops" in screen and text in screen and without not in screen and screen
+            words = " ".join(screen.split())  # Where a line breaks depends on the test's folder.
+            return "Ctrl-C stops" in words and text in words and without not in words and screen
 
         try:
             return wait_for(frame, timeout)

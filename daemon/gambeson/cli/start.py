@@ -65,7 +65,7 @@ def _provide_module(data_path: Path | None, *, dry_run: bool) -> Module:
 
 
 def _for_a_hosted_world(*, dry_run: bool) -> Module:
-    absent = "Foundry's data folder is not on this computer (if it is, give --data-path)"
+    absent = "Not installed: no Foundry data folder was found on this computer."
     if dry_run:
         return Module(absent, ["Pack the module for your host: gambeson module zip"])
     archive = user_folder() / installation.ARCHIVE

@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+import textwrap
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -14,7 +15,7 @@ import click
 from gambeson import __version__
 from gambeson.bridge import pairing
 from gambeson.cli.serve import how_to_connect
-from gambeson.cli.terminal import fitted, say, styled
+from gambeson.cli.terminal import fitted, say, styled, width
 from gambeson.config import user_folder
 from gambeson.config.text import is_in_the_download
 from gambeson.errors import ConfigError
@@ -82,6 +83,7 @@ class Window:
         yield ""
         worlds = [f"{each.id} ({each.system}): {status.rules_of(each)}" for each in status.worlds]
         yield from _section("Worlds", worlds or ["None is connected. Open yours as its GM."])
+        yield from _section("Rules", [] if worlds else [status.usual_rules])
         yield from _section("Watching", [str(folder) for folder in settings.config.watch])
         yield from _section("Module", [self._module.state])
         yield from _section("Config", [str(settings.source.absolute())] if settings.source else [])
@@ -98,7 +100,7 @@ class Window:
         if token:
             yield from how_to_connect(settings.config, self._module.steps, token)
             yield ""
-        yield styled("Enter shows or hides the pairing token. Ctrl-C stops Gambeson.", dim=True)
+        yield styled("Enter shows or hides how to pair a browser. Ctrl-C stops Gambeson.", dim=True)
 
     def _shows_token(self) -> bool:
         """Until a browser has paired. Enter turns that around."""
@@ -120,6 +122,13 @@ def _concerns(concerns: list[str]) -> Iterator[str]:
         return
     yield styled("Needs a look:", fg="yellow", bold=True)
     for concern in concerns[:_MOST_CONCERNS]:
-        yield f"  - {fitted(concern, _LONGEST_CONCERN)}"
+        yield from textwrap.wrap(
+            fitted(concern, _LONGEST_CONCERN),
+            width(),
+            initial_indent="  - ",
+            subsequent_indent="    ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
     if (more := len(concerns) - _MOST_CONCERNS) > 0:
         yield f"  and {more} more. Each actor's sheet shows its own."
