@@ -163,7 +163,7 @@ class Settings:
             )
             *others, last = map(repr, fitting)
             choices = f"should be {', '.join(others)} or {last}"
-            raise SettingError(path, f"{choices}; one of your own needs [variants.{name[:60]}]")
+            raise SettingError(path, f"{choices}; the file has no [variants.{name[:60]}]")
         if family and not variant.fits(family):
             advice = "pf1 actors follow variant, and ose actors ose_variant"
             raise SettingError(path, f"{variant.misfit}; {advice}")

@@ -4,11 +4,11 @@ import { awaitResult } from "./actors/derived.js";
 import { noteEdit } from "./actors/seen.js";
 import { sync } from "./actors/sync.js";
 import { takeOverDamage } from "./cards/buttons.js";
-import { refreshCards, renderCard, resetCards, resolveNewCard } from "./cards/card.js";
+import { refreshCards, refreshCardsAimedAt, renderCard, resetCards, resolveNewCard } from "./cards/card.js";
 import { act } from "./cards/referee.js";
 import { resolve } from "./cards/resolution.js";
 import { redraw } from "./common/dom.js";
-import { actorOf, ID, tokenActorUuids, tokenAt } from "./common/world.js";
+import { actorOf, ID, tokenActorUuids } from "./common/world.js";
 import { bridge } from "./connection/bridge.js";
 import { keepOffer } from "./connection/offer.js";
 import { relay } from "./connection/relay.js";
@@ -61,8 +61,7 @@ function followEdits() {
     sync.changed(actor, options);
     awaitResult(actor);
     redraw();
-    // A base actor's tokens have its id, and change with it.
-    refreshCards((card) => card.targets.some((target) => tokenAt(target)?.actor?.id === actor.id));
+    refreshCardsAimedAt(actor);
   };
   for (const name of ["Actor", "Item", "ActiveEffect"]) {
     Hooks.on(`create${name}`, (document) => changed(document));

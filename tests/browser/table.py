@@ -246,3 +246,12 @@ def hold_replies(page: Page) -> None:
 def release_replies(page: Page) -> None:
     """After the tab has heard all that has happened in the world so far."""
     page.evaluate("standin.request('ping').then(standin.open)")
+
+
+def hold_writes(page: Page) -> None:
+    """As a distant server would. `standin.arrive()` lets them through."""
+    page.evaluate("""() => {
+        const { request } = standin;
+        const trip = new Promise((arrive) => (standin.arrive = arrive));
+        standin.request = (...args) => trip.then(() => request(...args));
+    }""")

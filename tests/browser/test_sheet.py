@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.standin.world import OBSERVER
 from tests.browser.table import (
+    hold_writes,
     notifications,
     open_panel,
     open_window,
@@ -217,6 +218,23 @@ def test_a_token_goes_stale_with_its_base(table):
     expect(panel).not_to_contain_text("Stale")
     table.update(table.item(knight, "Steel Shield"), {"system.proficient": True})
     expect(panel).to_contain_text("Stale")
+
+
+def test_a_distant_server_does_not_hold_up_the_strip(table):
+    """The GM sees a result while it is written, and the stored one again if that is refused."""
+    actor = table.add_actor(pf1())
+    gm = table.join_synced()
+    panel = open_panel(gm, actor)
+    hold_writes(gm)
+    table.update(actor, {DEX: 14})
+    expect(panel.locator("dd").first).to_have_text("12")
+    assert table.flag(actor)["breakdown"][0]["value"] == 10
+    table.world.locked.add(actor)
+    gm.evaluate("standin.arrive()")
+    expect(panel.locator("dd").first).to_have_text("10")
+    expect(panel).to_contain_text("Stale")
+    assert all("may not be changed" in error for error in table.errors)
+    table.errors.clear()
 
 
 def test_the_status_is_live(table):

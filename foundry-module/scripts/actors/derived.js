@@ -13,6 +13,8 @@ const GRACE_MS = 3000;
 const awaited = new Map();
 /** @type {WeakSet<Actor>} those last shown as stale, which another edit must not make look current */
 const outdated = new WeakSet();
+/** @type {WeakMap<Actor, Derived>} results on their way into the flag, which takes a trip to the server */
+export const arriving = new WeakMap();
 
 /**
  * Whether a later Gambeson wrote the flag. Then it is neither read nor overwritten.
@@ -34,9 +36,10 @@ export function derivedOf(actor) {
 /**
  * Whether the actor has changed since its result was derived.
  * @param {Actor} actor
+ * @param {Derived | null} [derived]
  */
-export function isStale(actor) {
-  return !same(derivedOf(actor)?.seen, seen(actor));
+export function isStale(actor, derived = derivedOf(actor)) {
+  return !same(derived?.seen, seen(actor));
 }
 
 /**
@@ -54,10 +57,10 @@ export function awaitResult({ id }) {
  * @param {Actor} actor
  */
 export function readableBy(user, actor) {
-  const derived = derivedOf(actor);
+  const derived = arriving.get(actor) ?? derivedOf(actor);
   if (!derived || !actor.testUserPermission(user, "OBSERVER")) return null;
   const isAwaited = awaited.has(actor.id) && derived.seen && bridge.mayBeSynced && !outdated.has(actor);
-  const isOutdated = !isAwaited && isStale(actor);
+  const isOutdated = !isAwaited && isStale(actor, derived);
   outdated[isOutdated ? "add" : "delete"](actor);
 
   // Only a live flag can be trusted to mark its secrets, so of any other a player gets the main value alone.

@@ -1,10 +1,10 @@
 // Keeps every actor's flag up to date, in the one tab that the daemon made the writer.
 
-import { localize, notify } from "../common/dom.js";
+import { localize, notify, redraw } from "../common/dom.js";
 import { replacing, same } from "../common/plain.js";
 import { actorAt, baseUuid, everyActorUuid, ID, tokenActorUuids } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
-import { derivedOf, isNewerFormat, isStale } from "./derived.js";
+import { arriving, derivedOf, isNewerFormat, isStale } from "./derived.js";
 import { actorToSync, worldSettings } from "./seen.js";
 
 /** @typedef {Omit<DeriveResult, "error"> & {error?: Failure | null}} Result */
@@ -156,14 +156,11 @@ class Sync extends EventTarget {
       const stored = actor.flags[ID]?.derived;
       const wanted = this.#flagFor(actor, result);
       if (!wanted || same(stored, wanted) || bridge.role?.dry_run) return [];
-      return [{ actor, update: { flags: { [ID]: { derived: replacing(stored, wanted) } } } }];
+      return [{ actor, wanted, update: { flags: { [ID]: { derived: replacing(stored, wanted) } } } }];
     });
     if (!writes.length) return;
     try {
-      const [first] = writes;
-      // A token gets the whole result. A mere difference would mix with its base's next one.
-      if (first.actor.isToken) await first.actor.update(first.update, { [ID]: true, diff: false });
-      else await Actor.updateDocuments(writes.map(({ actor, update }) => ({ _id: actor.id, ...update })), { [ID]: true });
+      await write(writes);
     } catch (error) {
       console.error("Gambeson |", error);
       // Foundry refuses an update as a whole, so one bad actor must not cost the others theirs.
@@ -202,6 +199,25 @@ class Sync extends EventTarget {
     const isNews = ![...this.failures.values()].includes(reason);
     if (isNews && this.#notices++ < NOTICES_PER_RUN) notify("warn", localize("Failure", { name: actor.name, reason }));
     this.failures.set(actor.uuid, reason);
+  }
+}
+
+/**
+ * This tab's sheets show the results meanwhile.
+ * @param {{actor: Actor, wanted: Derived, update: Stored}[]} writes
+ */
+async function write(writes) {
+  const [first] = writes;
+  // A token gets the whole result. A mere difference would mix with its base's next one.
+  const written = first.actor.isToken
+    ? first.actor.update(first.update, { [ID]: true, diff: false })
+    : Actor.updateDocuments(writes.map(({ actor, update }) => ({ _id: actor.id, ...update })), { [ID]: true });
+  for (const { actor, wanted } of writes) arriving.set(actor, wanted);
+  redraw();
+  try {
+    await written;
+  } finally {
+    for (const { actor } of writes) arriving.delete(actor);
   }
 }
 

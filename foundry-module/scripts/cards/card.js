@@ -22,7 +22,10 @@ const TARGET_NUMBERS = {
 
 /** How long a card waits for its rows before it shows what the flags say. */
 const GRACE_MS = 300;
+const AFTER_EDIT_MS = 100;
 
+/** @type {Set<string>} ids of the actors whose cards are about to be refreshed */
+const edited = new Set();
 /** @type {WeakMap<Element, AttackCard>} */
 const cards = new WeakMap();
 /** @type {WeakMap<ChatMessage, Row[] | null>} so that the rows do not flash at each render */
@@ -85,6 +88,19 @@ export function cardOf(part) {
 /** @param {(card: AttackCard) => boolean} [isAffected] */
 export function refreshCards(isAffected = () => true) {
   for (const card of cardsInLog()) if (isAffected(card)) onScreen.observe(card.root);
+}
+
+/**
+ * After a moment, so that an edit's new result comes first and the two need one refresh.
+ * @param {Actor} actor whose tokens have its id, and change with it
+ */
+export function refreshCardsAimedAt({ id }) {
+  if (edited.has(id)) return;
+  edited.add(id);
+  setTimeout(() => {
+    edited.delete(id);
+    refreshCards((card) => card.targets.some((target) => tokenAt(target)?.actor?.id === id));
+  }, AFTER_EDIT_MS);
 }
 
 function cardsInLog() {

@@ -1,4 +1,4 @@
-// The strip on an actor's sheet, drawn from the flag alone.
+// The strip on an actor's sheet, drawn from its stored result.
 
 import { isNewerFormat, readableBy } from "../actors/derived.js";
 import { button, element, live, localize } from "../common/dom.js";
