@@ -1,7 +1,7 @@
 // Sends actors as the module does, or whole to the bare handler, and prints each request's time.
 import { readFileSync } from "node:fs";
 import { io } from "socket.io-client";
-import { withoutProse } from "../../foundry-module/scripts/actors/payload.js";
+import { inRequests, withoutProse } from "../../foundry-module/scripts/actors/payload.js";
 
 const { url, token, world, event, count, batch, pause, actors } = JSON.parse(readFileSync(0, "utf8"));
 const sources = actors.map(({ path }) => JSON.parse(readFileSync(path, "utf8")));
@@ -25,9 +25,12 @@ while (event === "report") {
 const times = [];
 for (let sent = 0; sent < count; sent += batch) {
   const began = performance.now();
-  const reply = await socket.emitWithAck("derive", request(sent));
+  const whole = request(sent);
+  for (const part of token ? inRequests(whole.actors).map((some) => ({ actors: some })) : [whole]) {
+    const reply = await socket.emitWithAck("derive", part);
+    if (token && !reply.results.every((result) => result.derived)) throw new Error(JSON.stringify(reply));
+  }
   times.push(performance.now() - began);
-  if (token && !reply.results.every((result) => result.derived)) throw new Error(JSON.stringify(reply));
   if (pause) await new Promise((resolve) => setTimeout(resolve, pause));
 }
 socket.close();

@@ -44,4 +44,4 @@ def row(work, ours, baseline, target, unit="s"):
     ratio = ours / baseline
     verdict = "met" if ratio <= target else "MISSED"
     figures = f"{ours:.3g} {unit} against {baseline:.3g} {unit}"
-    return f"{work:<46}{figures:<28}{ratio:5.2f}x, target {target}x: {verdict}"
+    return f"{work:<55}{figures:<28}{ratio:5.2f}x, target {target}x: {verdict}"

@@ -197,6 +197,15 @@ def test_a_large_world_goes_in_batches(table):
     assert gm.evaluate("standin.ticks.size") > 6
 
 
+def test_a_heavy_batch_goes_in_parts(table):
+    """No request is long, and each actor still gets its own result."""
+    for name in ("knight", "monk", "golem", "skeleton", "dragon"):
+        table.add_actor(case(name), flags={"other-module": {"art": "x" * 150_000}})
+    gm = table.join_synced()
+    assert [len(request["uuids"]) for request in requests_sent(gm)] == [2, 2, 1]
+    table.assert_current()
+
+
 def test_unlinked_tokens_have_their_own_results(table):
     """Tokens on any scene follow their buffs, their base and the variant, and spare the base."""
     base = table.add_actor(case("knight"))

@@ -4,6 +4,26 @@ const PROSE = new Set([
   "attackNotes", "biography", "contextNotes", "description", "effectNotes", "extraDescription",
   "footerNotes", "notes", "shortDescription",
 ]);
+const REQUEST_CHARACTERS = 400_000;
+
+/**
+ * A batch in parts, because the daemon can answer no other world while it parses a message.
+ * @param {LiveActor[]} batch
+ */
+export function inRequests(batch) {
+  /** @type {LiveActor[][]} */
+  const requests = [];
+  let characters = Infinity;
+  for (const live of batch) {
+    characters += live.actor.length;
+    if (characters > REQUEST_CHARACTERS) {
+      requests.push([]);
+      characters = live.actor.length;
+    }
+    requests.at(-1)?.push(live);
+  }
+  return requests;
+}
 
 /**
  * A copy of the stored actor with pf1's prepared defenses in place of its own.

@@ -5,6 +5,7 @@ import { replacing, same } from "../common/plain.js";
 import { actorAt, baseUuid, everyActorUuid, ID, tokenActorUuids } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { arriving, derivedOf, isNewerFormat, isStale } from "./derived.js";
+import { inRequests } from "./payload.js";
 import { actorToSync, worldSettings } from "./seen.js";
 
 /** @typedef {Omit<DeriveResult, "error"> & {error?: Failure | null}} Result */
@@ -128,14 +129,13 @@ class Sync extends EventTarget {
     const role = bridge.role;
     /** @type {Result[]} */
     const results = batch.map((live) => ({ uuid: live.uuid, error: bridge.sizeProblem(live) }));
-    const actors = batch.filter((_, index) => !results[index].error);
-    const reply = actors.length
-      ? await bridge.request("derive", { settings: worldSettings(), actors })
-      : { results: [] };
-    // Whoever is the writer next, this tab included, starts by sending everything.
-    if (bridge.role !== role) return;
-    for (const result of results.filter(({ error }) => !error)) {
-      Object.assign(result, "error" in reply ? reply : reply.results.find(({ uuid }) => uuid === result.uuid));
+    for (const actors of inRequests(batch.filter((_, index) => !results[index].error))) {
+      const reply = await bridge.request("derive", { settings: worldSettings(), actors });
+      // Whoever is the writer next, this tab included, starts by sending everything.
+      if (bridge.role !== role) return;
+      for (const result of results.filter(({ uuid }) => actors.some((live) => live.uuid === uuid))) {
+        Object.assign(result, "error" in reply ? reply : reply.results.find(({ uuid }) => uuid === result.uuid));
+      }
     }
     const isBase = (/** @type {Result} */ { uuid }) => uuid === baseUuid(uuid);
     await this.#store(results.filter(isBase));
