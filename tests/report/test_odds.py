@@ -86,6 +86,14 @@ def test_old_school_odds(variant):
     assert at(2, plate, variant, LONGSWORD) == (0.35, 0, 0.35 * 7.5)
 
 
+def test_one_game_does_not_lend_the_other_its_criticals():
+    """Both need a 16 in all, and only the pf1 actor can be threatened."""
+    # 19 and 20 threaten, and 14 to 20 confirm: 2/20 x 7/20.
+    assert at(2, MAILED, "standard", LONGSWORD) == (0.35, 0.035, (0.35 + 0.035) * 7.5)
+    plate = ose(("Plate mail", "heavy", 3, 16))
+    assert at(2, plate, "standard", LONGSWORD) == (0.35, 0, 0.35 * 7.5)
+
+
 def roll_attack(dice, target, bonus):
     """A flaming rapier with a sneak attack: every die is rolled, and the resolver decides."""
 
