@@ -40,6 +40,8 @@ SWITCHED_OFF = [
     "winedbg.exe",  # A crash would wait in a dialog.
     "winemenubuilder.exe",  # It adds to the desktop's menus.
 ]
+# Linux may put a process's heap at an address that Windows needs, and Wine then fails to start it.
+FIXED_ADDRESSES = ["setarch", "--addr-no-randomize"]
 LINUX_SIDE_ONLY = ("mypy", "playwright", "ruff", "types-")
 SHORT = ["tests/files", "tests/bridge", "tests/launcher"]
 
@@ -51,7 +53,7 @@ def windows_path(path: Path) -> str:
 def wine(*command: object) -> None:
     """Windows programs get pipes, since Python cannot use every kind of Linux stream."""
     with subprocess.Popen(
-        ["wine", *map(str, command)],
+        [*FIXED_ADDRESSES, "wine", *map(str, command)],
         cwd=ROOT,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
@@ -186,7 +188,7 @@ def main() -> None:
         sys.exit(__doc__)
     set_up()
     if arguments[:1] == ["--run"]:
-        os.execvp(arguments[1], arguments[1:])
+        os.execvp(FIXED_ADDRESSES[0], [*FIXED_ADDRESSES, *arguments[1:]])
     if arguments[:1] == ["--short"]:
         arguments[:1] = [folder for folder in SHORT if (ROOT / folder).exists()]
     os.environ["PYTHONPATH"] = windows_path(ROOT / "daemon")
