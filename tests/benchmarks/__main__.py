@@ -31,7 +31,7 @@ def main():
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory(prefix="gambeson-benchmark-") as folder:
         inputs = Inputs(Path(sys.argv[1]).resolve(), Path(folder))
-        for group in sys.argv[2:] or GROUPS:
+        for group in dict.fromkeys(sys.argv[2:]) or GROUPS:
             for line in GROUPS[group](inputs):
                 print(line, flush=True)
 
