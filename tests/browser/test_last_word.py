@@ -121,7 +121,7 @@ def test_an_old_miss_stays_a_miss(table):
     gm = table.join_synced()
     gm.evaluate("document.querySelector('#chat').hidden = true")
     message = table.attack([skeleton], SLASH)
-    gm.wait_for_function("uuid => standin.find(uuid).flags.gambeson", arg=message)
+    gm.wait_for_function("uuid => standin.find(uuid)?.flags.gambeson", arg=message)
     table.update(actor, {"flags.gambeson.overrides": {"modifiers": []}})
     gm.reload()
     row = rows(gm, message)
