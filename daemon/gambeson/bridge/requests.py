@@ -74,7 +74,9 @@ def _name_of(actor: LiveActor) -> str:
 def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackReply:
     target = assess_live(request.target, request.settings, hello, settings)
     defenses = target.defenses
-    attacker = request.attacker and _attacker(request.attacker, request.settings, hello, settings)
+    attacker = None
+    if request.attacker:
+        attacker = _attacker(request.attacker, request.settings, hello, settings)
     # A row and its outcome are mostly of the same attack.
     resolved = cache(partial(resolve, defenses, attacker=attacker))
     reply = AttackReply(outcomes=[], rulings=[])
