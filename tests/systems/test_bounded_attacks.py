@@ -1,7 +1,5 @@
 """Attacks cost no more than the actor's size, and too much is refused. Calls are counted."""
 
-import sys
-from contextlib import contextmanager
 from itertools import cycle, islice
 
 import pytest
@@ -11,24 +9,11 @@ from gambeson.errors import ActorError
 from gambeson.systems import budget
 from tests.report.support import assessed
 from tests.support.actors import buff, case, item, levels, ose, pf1, save
+from tests.support.work import assert_past_the_budget, counting
 
 GIANT = pf1(levels(1, hp=10_000_000))
 OSE_GIANT = ose(kind="monster")
 OSE_GIANT["system"]["hp"] = {"max": 10_000_000}
-
-
-@contextmanager
-def counting():
-    calls = [0]
-
-    def profile(_frame, event, _argument):
-        calls[0] += event in ("call", "c_call")
-
-    sys.setprofile(profile)
-    try:
-        yield calls
-    finally:
-        sys.setprofile(None)
 
 
 def fight(actor, target=GIANT):
@@ -120,11 +105,7 @@ TOO_MUCH = {
 @pytest.mark.parametrize("shape", TOO_MUCH)
 def test_attacks_past_the_budget_are_refused(cli, tmp_path, shape):
     """The message names the limit, and the rest of the batch is done."""
-    save(tmp_path / "a.json", TOO_MUCH[shape])
-    save(tmp_path / "b.json", case("knight"))
-    done = cli("weapons", ".", "--json")
-    assert (done.code, len(done.rows)) == (2, 1)
-    assert "a.json: its items, changes and formulas are past the limit of 200,000" in done.err
+    assert_past_the_budget(cli, tmp_path, "weapons", TOO_MUCH[shape])
 
 
 MIXED = ("slashing fire", "piercing cold", "acid")

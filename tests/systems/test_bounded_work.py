@@ -1,12 +1,12 @@
 """An actor costs no more than its size, and one past the budget is refused. Calls are counted."""
 
 import json
-import sys
 
 import pytest
 
 import gambeson
-from tests.support.actors import ROOT, buff, case, change, item, levels, ose, pf1, save, suit
+from tests.support.actors import ROOT, buff, change, item, levels, ose, pf1, suit
+from tests.support.work import assert_past_the_budget, counting
 
 PATHS = [
     "resources.none.max", "resources.pool.max", "dFlags.pool.a", "bFlags.none", "item.dFlags.a",
@@ -18,20 +18,11 @@ PATHS = [
 
 
 def calls(actor, variant="armor-as-dr"):
-    count = 0
-
-    def profile(_frame, event, _argument):
-        nonlocal count
-        count += event in ("call", "c_call")
-
     text = json.dumps(actor)
     gambeson.derive(text, variant=variant)  # Imports, and the formulas' trees.
-    sys.setprofile(profile)
-    try:
+    with counting() as counted:
         gambeson.derive(text, variant=variant)
-    finally:
-        sys.setprofile(None)
-    return count
+    return counted[0]
 
 
 def reading(path):
@@ -93,11 +84,7 @@ TOO_MUCH = {
 @pytest.mark.parametrize("shape", TOO_MUCH)
 def test_an_actor_past_the_budget_is_refused(cli, tmp_path, shape):
     """The message names the limit, and the rest of the batch is done."""
-    save(tmp_path / "a.json", TOO_MUCH[shape])
-    save(tmp_path / "b.json", case("knight"))
-    done = cli("show", ".", "--json")
-    assert (done.code, len(done.rows)) == (2, 1)
-    assert "a.json: its items, changes and formulas are past the limit of 200,000" in done.err
+    assert_past_the_budget(cli, tmp_path, "show", TOO_MUCH[shape])
 
 
 def test_a_long_name_is_not_repeated_whole():
