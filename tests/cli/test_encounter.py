@@ -100,6 +100,7 @@ def on_guard(*items, hp=33):
         ("Hooves 1d4+2, Hoof 1d4", "Hooves +1"),
         ("Bite 1d6, Claw 1d4, Bite 1d6, Claw 1d4", "Bite +1, Claw +1"),
         ("Bites 1d6, Bite 2d6", "Bites +1, Bite +1"),
+        ("Bite 2d6, Bite 1d8, Gore 1d8", "Bite +1, Bite +1, Gore +1"),  # A chimera's three heads.
     ],
 )
 def test_a_limb_counts_once_under_any_name(listed, made):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gambeson.model.arms import ActorAttack
 
+_Kind = Callable[[ActorAttack], object]
 _PAIRED = frozenset({"claw", "hoof", "pincer", "slam", "talon", "tentacle", "wing"})
 
 
@@ -106,16 +107,27 @@ def _natural_attacks(yields: list[Yield]) -> Routine:
     alike: dict[ActorAttack, Routine] = {}
     for each in natural:
         alike.setdefault(each.attack, []).append(each)
-    ways = (same[::listings] for same in alike.values())
+    ways = [same[::listings] for same in alike.values()]
     by_name = _best_of_each(ways, lambda attack: attack.item.casefold())
-    return [each for way in _best_of_each(by_name, _limb) for each in way]
+    # Another routine changes a bite's bonus. Other dice at the same bonus are a second head.
+    heads = _grouped(ways, _listing)
+    limbs = (way for best in by_name for way in heads[_listing(best[0].attack)])
+    return [each for way in _best_of_each(limbs, _limb) for each in way]
 
 
-def _best_of_each(ways: Iterable[Routine], kind: Callable[[ActorAttack], object]) -> list[Routine]:
+def _listing(attack: ActorAttack) -> object:
+    return attack.item.casefold(), attack.action, attack.bonuses
+
+
+def _grouped(ways: Iterable[Routine], kind: _Kind) -> dict[object, list[Routine]]:
     groups: dict[object, list[Routine]] = {}
     for way in ways:
         groups.setdefault(kind(way[0].attack), []).append(way)
-    return [max(group, key=damage_of) for group in groups.values()]
+    return groups
+
+
+def _best_of_each(ways: Iterable[Routine], kind: _Kind) -> list[Routine]:
+    return [max(group, key=damage_of) for group in _grouped(ways, kind).values()]
 
 
 def _limb(attack: ActorAttack) -> object:
