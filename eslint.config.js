@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const foundry = Object.fromEntries(
-  ["Actor", "canvas", "foundry", "game", "Hooks", "io", "pf1", "Roll", "ui"].map((name) => [name, "readonly"]),
+  ["Actor", "canvas", "CONFIG", "foundry", "game", "Hooks", "io", "pf1", "Roll", "ui"].map((name) => [name, "readonly"]),
 );
 const inBrowser = ["foundry-module/**", "tests/browser/**", "daemon/**"];
 
@@ -13,6 +13,7 @@ export default [
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],
       "no-shadow": "error",
+      "no-unused-vars": ["error", { ignoreRestSiblings: true }],
       "no-var": "error",
       "prefer-const": "error",
       "no-restricted-syntax": [

@@ -30,7 +30,7 @@ interface Actor extends FoundryDocument {
   toObject(): Stored;
   testUserPermission(user: User, level: "OBSERVER" | "OWNER"): boolean;
   /** pf1 */
-  applyDamage(amount: number, options: Stored): Promise<unknown>;
+  applyDamage(this: Actor, amount?: number, options?: Stored): Promise<unknown>;
 }
 declare const Actor: {
   updateDocuments(updates: Stored[], options?: Stored): Promise<Actor[]>;
@@ -41,6 +41,8 @@ interface Item extends FoundryDocument {
   toObject(): Stored;
   system: Stored;
   type: string;
+  /** pf1 */
+  isActive: boolean;
   /** pf1 */
   subType?: string;
   /** pf1 */
@@ -92,7 +94,11 @@ interface ChatMessage extends FoundryDocument {
   type: string;
   content: string;
   system: Stored;
-  speaker: { token?: string | null };
+  timestamp: number;
+  rolls: Stored[];
+  /** Changes a message that is not yet stored. */
+  updateSource(changes: Stored): unknown;
+  speaker: { scene?: string | null; token?: string | null; actor?: string | null };
   author: User | null;
   whisper: string[];
   blind: boolean;
@@ -109,6 +115,7 @@ declare const game: {
   actors: Collection<Actor>;
   items: Collection<Item>;
   messages: Collection<ChatMessage>;
+  modules: { get(id: string): { active: boolean } | undefined };
   scenes: Collection<Scene>;
   user: User;
   users: Collection<User> & { activeGM: User | null };
@@ -129,11 +136,14 @@ declare const game: {
   };
 };
 
+/** pf1 */
+declare const CONFIG: { Actor: { documentClasses: Record<string, { prototype: Actor }> } };
+
 declare const canvas: { scene?: Scene | null; tokens?: { controlled: { document: TokenDocument }[] } };
 
 declare const ui: {
   chat?: { isAtBottom: boolean; scrollBottom(): void };
-  notifications: Record<"info" | "warn", (html: string) => void>;
+  notifications: Record<"info" | "warn", (html: string, options?: { permanent?: boolean }) => void>;
 };
 
 declare const Hooks: Record<"on" | "once", (hook: string, listener: (...args: any[]) => void) => number>;

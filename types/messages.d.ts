@@ -5,23 +5,12 @@ interface AbilityTotals {
   mod?: number | null;
 }
 
-/** What gets through of one type of damage: times `factor`, rounded down, less `reduction`. Of the rows whose needs a hit meets, the one that lets most through counts. */
-interface Allowance {
-  /** `physical`, an energy, or `all` for what comes off the sum. One with no row gets through. */
-  type: string;
-  /** Damage types or `untyped`, materials, alignments, `spell`, `+2` or more, `huge` or larger. */
-  needs: Array<string>;
-  factor: number;
-  reduction: number;
-  words: string;
-}
-
 /** What only the module needs. */
 interface AtTheTable {
   /** For the sheet, the main one first. */
   figures: Array<Figure>;
-  /** For damage that lands while the daemon is down. */
-  allowances: Array<Allowance>;
+  /** To store with each attack card that this creature rolls. */
+  attacker: Attacker;
 }
 
 /** Everything that is known of one attack. Dice are rolled by the caller. */
@@ -46,6 +35,8 @@ interface Attack {
   base_attack_bonus?: number | null;
   /** How many the attacker has; likewise. */
   critical_feats?: number | null;
+  /** It takes the place of what those two come to. */
+  critical_dc_modifier?: number | null;
   maneuver?: boolean;
   touch?: boolean;
   /** The target is caught flat-footed. */
@@ -58,8 +49,6 @@ interface Attack {
   ignores_dr?: boolean;
   /** The GM's word, whatever the dice say. `hit` is a normal hit. */
   verdict?: "miss" | "hit" | "critical" | null;
-  /** For precision damage that was rolled by itself: that of the attacker's last hit. */
-  unused_reduction?: number | null;
   /** The natural die of the attacker's confirmation roll. */
   confirmation_roll?: number | null;
   /** If it differs from `bonus`. */
@@ -67,25 +56,29 @@ interface Attack {
   /** The natural die of the target's critical defense check. */
   defense_roll?: number | null;
   fortification_roll?: number | null;
+  /** Unlike `half`, it lets Evasion count. */
+  save?: SavingThrow | null;
 }
 
 interface AttackReply {
-  outcomes: Array<Outcome>;
-  /** One for each entry of a `card`. */
-  rulings: Array<Ruling>;
-  /** Likewise. `outcomes` are today's, and these are as rolled. Null if applied and not kept. */
+  /** One for each of the `attacks`. */
+  outcomes?: Array<Outcome>;
+  /** One for each entry of a `card`. Null if it is applied and not kept. */
   rows?: Array<CardRow | null>;
+  /** For a card that came without one. To store, and to send back as the card's. */
+  attacker?: Attacker | null;
 }
 
 /** Event `attack`: the attacks of one card on one target, as `card` or as `attacks`. */
 interface AttackRequest {
   settings?: WorldSettings;
-  target: LiveActor;
+  target: Target;
   attacker?: LiveActor | null;
   card?: CardFacts | null;
   attacks?: Array<Attack> | null;
-  /** What the same attacker's earlier rows on this target keep, the latest first. */
-  earlier?: Array<string>;
+  /** The same attacker's cards on this target just before this one, in order. With `later`, they tell which hit a sneak attack on a card of its own is part of. */
+  earlier?: Array<CardFacts>;
+  later?: Array<CardFacts>;
 }
 
 interface AttackRoll {
@@ -94,6 +87,26 @@ interface AttackRoll {
   /** The lowest face that threatens. */
   critical?: number | null;
   misfire?: boolean;
+}
+
+/** All that the rules ask of whoever attacks, so that a card can outlast its token. */
+interface Attacker {
+  size: "fine" | "diminutive" | "tiny" | "small" | "medium" | "large" | "huge" | "gargantuan" | "colossal";
+  base_attack_bonus: number;
+  critical_feats: number;
+  /** What its attacks may count as: its subtypes, and `magic` or `epic` if it has that DR. */
+  traits: Array<string>;
+  /** One for each own variant, since its formulas may give another than the book. */
+  critical_dc_modifiers: Array<CriticalDCModifier>;
+}
+
+/** What one of pf1's own buttons would apply, for a tab to use while the daemon is down. */
+interface ButtonAmount {
+  pressed: "hit" | "critical";
+  half: boolean;
+  taken: number;
+  nonlethal: number;
+  critical_multiplier: number;
 }
 
 /** What an attack card shows of this creature, so that the module needs no rules. */
@@ -117,12 +130,19 @@ interface CardAction {
   materials?: Array<CardMaterial>;
   /** Null defers to the item. */
   alignments?: Record<string, boolean | null>;
+  /** Such as "Reflex half". */
+  save_description?: string;
 }
 
 /** A pf1 attack card. Its item and action are null once deleted, or if never saved. */
 interface CardFacts {
+  /** Its message's, by which a sneak attack remembers the hit that it is part of. */
+  id?: string;
   item?: CardItem | null;
   action?: CardAction | null;
+  /** As it was when the card was rolled. It takes the place of the request's `attacker`. */
+  attacker?: Attacker | null;
+  save?: CardSave | null;
   /** The message's `config.nonlethal`. */
   nonlethal?: boolean;
   /** Whether its action has one, or one was placed. */
@@ -156,7 +176,7 @@ interface CardMaterial {
 
 /** One entry of a card on one target, as the table sees it. */
 interface CardRow {
-  verdict: "miss" | "misfire" | "threat" | "hit" | "critical" | "immune" | "harmless";
+  verdict: "miss" | "misfire" | "threat" | "waiting" | "hit" | "critical" | "immune" | "harmless" | "saved" | "heals";
   steps: Array<string>;
   /** Without the attacker's dice and bonuses. */
   discreet_steps: Array<string>;
@@ -166,10 +186,25 @@ interface CardRow {
   nonlethal: number;
   /** 0 unless it is a critical hit. */
   critical_multiplier: number;
+  /** The verdict that it had before one of pf1's buttons applied it as another. */
+  overruled?: "miss" | "misfire" | "threat" | "waiting" | "hit" | "critical" | "immune" | "harmless" | "saved" | "heals" | null;
+  /** Null unless the card has a save against its damage. */
+  saved?: boolean | null;
+  /** What the user should look at before, or after, the row is applied. */
+  warnings?: Array<string>;
+  buttons?: Array<ButtonAmount>;
+  /** It is precision damage alone, so its amount follows the attacker's earlier cards. */
+  is_sneak_attack?: boolean;
   /** Resolved afresh, it would come out otherwise. */
   is_outdated?: boolean;
   /** To store, and to send back among the entry's choices. */
   kept?: string | null;
+}
+
+interface CardSave {
+  /** `fort`, `ref` or `will`. */
+  type: string;
+  dc: number;
 }
 
 /** What was set or rolled at the table for one entry and target. */
@@ -184,10 +219,17 @@ interface Choices {
   verdict?: "miss" | "hit" | "critical" | null;
   /** The damage that the GM wants taken. */
   amount?: number | null;
+  save_roll?: SaveRoll | null;
+  /** The table's word on the save, whatever was rolled. */
+  saved?: boolean | null;
+  /** For an applied row, the save as it stands now. */
+  later_save_roll?: SaveRoll | null;
   /** Which of pf1's own buttons applies it. */
   pressed?: "hit" | "critical" | null;
   /** What pf1's dialog came to, with the reductions that it knows of. */
   dialog?: number | null;
+  /** The dialog's Nonlethal box, if the user changed it. */
+  as_nonlethal?: boolean | null;
   /** From an earlier reply for this row. */
   kept?: string | null;
   is_applied?: boolean;
@@ -197,6 +239,12 @@ interface ConfirmationRoll {
   /** Null with pf1's confirmation setting off: then no die is rolled. */
   natural?: number | null;
   total: number;
+}
+
+/** What an attacker adds to the critical DC under one own variant. */
+interface CriticalDCModifier {
+  variant: string;
+  value: number;
 }
 
 /** One rolled part of a hit, such as 12 slashing. */
@@ -367,9 +415,11 @@ interface Outcome {
   critical_bonus?: number | null;
   /** The lowest natural die with which that roll succeeds. 21 if none does. */
   critical_needs?: number | null;
-  /** The percent chance to negate a critical that still stands. */
+  /** The percent chance to negate a critical that still stands, and sneak attack. */
   fortification?: number;
-  /** The roll that is still needed to tell whether this is a critical hit. */
+  /** Of a normal hit without its sneak attack, if fortification may negate that. */
+  fortified_damage?: number | null;
+  /** The roll that is still needed to tell what the target takes. */
   pending?: "defense" | "confirmation" | "fortification" | null;
   /** True once the critical stands. */
   critical?: boolean;
@@ -377,14 +427,12 @@ interface Outcome {
   taken: number | null;
   /** The part of `taken` that is. */
   taken_nonlethal?: number;
-  /** Reduction and hardness that the hit was too small to use up. */
-  unused_reduction?: number;
   steps: Array<string>;
 }
 
 /** A named error. Also the `data` of a refused connection. */
 interface Problem {
-  code: "bad_token" | "bad_version" | "bad_message" | "unknown_event" | "not_writer" | "dry_run" | "too_large" | "bad_actor" | "unsupported" | "newer_format" | "bad_config" | "internal";
+  code: "bad_token" | "bad_version" | "bad_message" | "unknown_event" | "not_writer" | "dry_run" | "too_large" | "bad_actor" | "unsupported" | "newer_format" | "bad_config" | "unknown_actor" | "internal";
   message: string;
 }
 
@@ -443,10 +491,24 @@ interface RulesRequest {
   actor?: LiveActor | null;
 }
 
-/** What showing and applying an entry takes, beyond its outcome. */
-interface Ruling {
-  misfire: boolean;
-  multiplier: number;
+interface SaveRoll {
+  total: number;
+  /** Null once the save's own message is gone. */
+  natural?: number | null;
+}
+
+/** The target's save against an attack's damage, such as Reflex half. */
+interface SavingThrow {
+  type: "fortitude" | "reflex" | "will";
+  effect: "half" | "negates";
+  succeeded: boolean;
+}
+
+interface Target {
+  uuid: string;
+  /** May be left out if the daemon has had this actor with the same `seen`. If it has not, or has forgotten it, the error is `unknown_actor`. */
+  actor?: string;
+  seen?: FoundryTotals | null;
 }
 
 interface VariantHelp {

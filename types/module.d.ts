@@ -23,11 +23,29 @@ interface ReadCard {
   entries: CardEntry[];
 }
 
+/** What a message stores, under `flags.gambeson.facts`, of its attack as it was rolled. */
+interface RolledFacts {
+  item: CardItem | null;
+  action: CardAction | null;
+  /** Null if its numbers were stale. The daemon's next answer then has it, for `flags.gambeson.attacker`. */
+  attacker: Attacker | null;
+  /** One for each entry. */
+  ammunition: (CardItem | null)[];
+  hasTemplate: boolean;
+  isHealing: boolean;
+}
+
 /** What a message stores of one entry and target, under `flags.gambeson.rows`. */
 interface RowRecord extends Choices {
   target?: string;
   /** The id of the user who last set `half`. */
   half_by?: string;
+  /** The GM has taken this target off the card. */
+  is_removed?: boolean | null;
+  /** The user typed the amount that was applied. */
+  is_typed?: boolean;
+  /** Under Wounds and Vigor, it skips vigor. */
+  as_wounds?: boolean | null;
   /** Each attempt to apply it, by an id, in the order in which Foundry's server took them. */
   landings?: Record<string, Landing | null>;
   /** As version 0.1 stored an applied row. */
@@ -39,6 +57,8 @@ interface Landing {
   /** The id of the request, which several tabs may have heard. */
   request?: string;
   amount: number;
+  /** What the row said. Another module's temporary hit points may leave less for `amount`. */
+  due?: number;
   /** The part of it that was nonlethal. */
   nonlethal?: number | null;
   choices: RowRecord;
@@ -52,39 +72,56 @@ interface Landing {
 interface Place {
   message: ChatMessage;
   index: number;
-  /** A token's UUID. */
+  /** A token's UUID, or that of a character without one. */
   target: string;
 }
 
-type Row = Omit<CardRow, "discreet_steps"> & Omit<Place, "message">;
-
-/** A click on one of pf1's own damage buttons. */
-interface Press {
-  choices: Pick<Choices, "pressed" | "half" | "dialog">;
-  /** What pf1 would have taken off. */
-  amount: number;
-  isNonlethal: boolean;
+interface Row extends Omit<CardRow, "discreet_steps">, Omit<Place, "message"> {
+  /** A fingerprint of the choices that it was resolved with. */
+  basis: string;
+  /** The daemon did not answer the last request for it. */
+  isFromEarlier?: boolean;
 }
 
+/** A row in the writer's tab, before it is handed on. */
+type ResolvedRow = CardRow & Row & { isCurrent(): boolean };
+
+type NumberKey = "amount" | "defense_modifier";
+
+type Amount = Pick<CardRow, "taken" | "nonlethal" | "critical_multiplier">;
+
+/** An amount that the daemon once gave to the tab that asks. */
+type ShownAmount = Amount & Pick<Row, "basis" | "is_sneak_attack" | "kept"> & { isAsOnTheRow: boolean };
+
+/** A click on one of pf1's own damage buttons. */
+type Press = Pick<RowRecord, "pressed" | "half" | "dialog" | "as_nonlethal" | "as_wounds">;
+
 interface RowAction {
-  adjust?: Choices;
+  adjust?: RowRecord;
   roll?: Check;
   /** The damage that the user saw on the button. */
   apply?: number;
   press?: Press;
+  /** What `apply` or `press` comes to if the daemon does not answer. */
+  shown?: ShownAmount;
+  typed?: Amount;
   /** The id of the landing that the user saw. */
   undo?: string;
 }
 
+/** All but the first three are keys under `Row.Outcome` in the language file. */
+type ActOutcome = "done" | "cancelled" | "unresolved" | "changed" | "applied" | "refused" | "undoFirst" | "idle";
+
 /** What the writer's tab does for the others. */
 interface Services {
   resolve: { request: { messageId: string; targets: string[] }; answer: Row[] | null };
-  act: { request: RowAction & { id: string; messageId: string; index: number; target: string }; answer: boolean | null };
+  act: { request: RowAction & { id: string; messageId: string; index: number; target: string }; answer: ActOutcome | null };
   rules: {
     request: Pick<RulesRequest, "choice" | "save">;
     answer: (RulesReply & { changes: string[] }) | { error: Failure } | null;
   };
   report: { request: { sceneId?: string }; answer: ReportReply | { error: Failure } | null };
+  isDryRun: { request: {}; answer: boolean };
   resync: { request: {}; answer: boolean };
 }
 

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from gambeson.api import Seen, derive, foundry_totals, resolve_attack
     from gambeson.errors import ActorError, ConfigError, GambesonError, UnsupportedError
     from gambeson.house.definition import OwnAttack, OwnVariant
-    from gambeson.model.attack import Attack, Damage, Outcome
+    from gambeson.model.attack import Attack, Damage, Outcome, SavingThrow
     from gambeson.model.derived import Card, Derived, Entry, Ignored, Line
     from gambeson.model.world import FoundryTotals, WorldSettings
     from gambeson.settings import Config
@@ -55,6 +55,7 @@ __all__ = [
     "Outcome",
     "OwnAttack",
     "OwnVariant",
+    "SavingThrow",
     "Seen",
     "UnsupportedError",
     "WorldSettings",

@@ -1,16 +1,19 @@
 """The one way from a stored actor to its defenses. Batch, watcher and bridge all come here."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from gambeson import idle_overrides
-from gambeson.errors import ConfigError
+from gambeson.errors import ActorError, ConfigError
 from gambeson.model.arms import Arms
+from gambeson.model.attack import SIZES, Attacker, CriticalDCModifier
 from gambeson.model.creature import Adoption, Creature
 from gambeson.model.derived import AtTheTable, Derived, Entry, Line, tidy
 from gambeson.model.words import Family
 from gambeson.model.world import FoundryTotals, WorldSettings
-from gambeson.rules.allowances import allowances
 from gambeson.rules.defenses import Defenses, Variant
+from gambeson.rules.hit import traits_of_attacker
 from gambeson.rules.listing import protections
 from gambeson.settings import Rules, Settings
 from gambeson.systems import system_of
@@ -89,9 +92,26 @@ class Assessment:
             seen=self.seen,
         )
 
-    def for_the_table(self) -> Derived:
-        extras = AtTheTable(self.defenses.figures(), allowances(self.defenses))
+    def for_the_table(self, settings: Settings) -> Derived:
+        extras = AtTheTable(self.defenses.figures(), self.as_attacker(settings))
         return replace(self.derived(), at_the_table=extras)
+
+    def as_attacker(self, settings: Settings) -> Attacker:
+        """An attack follows its target's variant, which may be any of those in the settings."""
+        creature, modifiers = self.creature, []
+        for variant in settings.variants.values():
+            if variant.options_from and variant.fits(creature.family):
+                with suppress(ActorError):  # A variant that nobody uses must not fail the actor.
+                    values = variant.defenses(creature, self.rules).values
+                    if (value := values.get("critical_dc_modifier")) is not None:
+                        modifiers.append(CriticalDCModifier(variant.name, value))
+        return Attacker(
+            size=SIZES[creature.size],
+            base_attack_bonus=math.floor(creature.base_attack_bonus),
+            critical_feats=len(creature.critical_feats),
+            traits=sorted(traits_of_attacker(creature)),
+            critical_dc_modifiers=modifiers,
+        )
 
 
 def assess(

@@ -14,12 +14,13 @@ from gambeson.model.creature import Creature, Override
 from gambeson.model.modifier import Modifier
 from gambeson.model.words import word
 from gambeson.rules.defenses import Defenses
-from gambeson.rules.resolver import resolve
+from gambeson.rules.resolver import aim, resolve
 from gambeson.systems.overrides import counts_in
 
 _GEAR_FIELDS = {"material": "adamantine"} | {x: x for x in ("proficient", "force", "ghost_touch")}
 _FINE_COMPONENTS = frozenset({"dex", "deflection", "dodge", "luck", "size"})
 _GHOST = Attack(damage=(Damage(100_000, ("slashing",)),), traits=("incorporeal",))
+_GHOSTS_TOUCH = replace(_GHOST, touch=True)
 # Each one tried works the creature out again.
 _MOST_TRIED = 100
 _MOST_MODIFIERS_TRIED = 20_000
@@ -73,7 +74,8 @@ def _opposite(override: Override, creature: Creature) -> Creature | None:
 
 
 def _numbers(defenses: Defenses) -> object:
-    return defenses.values, defenses.card(), resolve(defenses, _GHOST).outcome.damage
+    against_a_ghost = resolve(defenses, _GHOST).outcome.damage, aim(defenses, _GHOSTS_TOUCH).value
+    return defenses.values, defenses.card(), against_a_ghost
 
 
 def _misplaced(modifier: Modifier, defenses: Defenses) -> str | None:

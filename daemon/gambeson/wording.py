@@ -12,7 +12,8 @@ def worded(resolution: Resolution) -> Outcome:
     outcome = resolution.outcome
     lead = "Critical" if outcome.critical else "If critical"
     critical = [f"{lead}: {sentence(step)}" for step in resolution.critical_steps]
-    return replace(outcome, steps=[*map(sentence, resolution.steps), *critical])
+    fortified = [f"Without sneak attack: {sentence(step)}" for step in resolution.fortified_steps]
+    return replace(outcome, steps=[*map(sentence, resolution.steps), *critical, *fortified])
 
 
 def sentence(step: Step) -> str:
@@ -49,6 +50,17 @@ def _defense(step: Step) -> str:
     )
 
 
+def _save(step: Step) -> str:
+    share = {0: "no damage", 0.5: "half damage", 1: "full damage"}[step.result]
+    ability = f", by {step.reason.replace('-', ' ').title()}" if step.reason else ""
+    return f"{step.source.title()} save {'not made' if step.passed else 'made'}: {share}{ability}"
+
+
+def _no_evasion(step: Step) -> str:
+    hindrance = {"helpless": "while helpless", "armor": "in armor this heavy"}[step.reason]
+    return f"{step.source.replace('-', ' ').title()} does not work {hindrance}"
+
+
 def _reduction(step: Step) -> str:
     terms = "".join(
         f" {'-' if term.amount > 0 else '+'} {abs(term.amount):g} ({term.source})"
@@ -83,9 +95,14 @@ _SENTENCES: dict[Stage, Callable[[Step], str]] = {
     Stage.DEFENSE_ROLL: lambda s: (
         f"Rolled {s.amount}: {'the check fails' if s.passed else 'only a normal hit'}"
     ),
-    Stage.FORTIFICATION: lambda s: f"Fortification negates a critical on 1 to {s.result} of d100",
+    Stage.FORTIFICATION: lambda s: f"Fortification negates {s.source} on 1 to {s.result} of d100",
     Stage.FORTIFICATION_ROLL: lambda s: (
         f"Fortification {s.result}%, rolled {s.amount}: {'fails' if s.passed else 'negated'}"
+    ),
+    Stage.SAVE: _save,
+    Stage.NO_EVASION: _no_evasion,
+    Stage.HEALING: lambda s: (
+        f"{s.amount:g} {s.source}: no damage. It would heal this creature, and nothing is healed"
     ),
     Stage.FEEBLE: lambda _: "A roll below 1 is 1 nonlethal damage",
     Stage.HALF: lambda s: _scaling(s, ""),

@@ -3,11 +3,13 @@
 import { awaitResult } from "./actors/derived.js";
 import { noteEdit } from "./actors/seen.js";
 import { sync } from "./actors/sync.js";
-import { takeOverDamage } from "./cards/buttons.js";
-import { refreshCards, refreshCardsAimedAt, renderCard, resetCards, resolveNewCard } from "./cards/card.js";
+import { storeFacts } from "./cards/attacks.js";
+import { noteDialog, takeOverDamage } from "./cards/buttons.js";
+import { recount, renderCount } from "./cards/count.js";
+import * as log from "./cards/log.js";
 import { act } from "./cards/referee.js";
 import { resolve } from "./cards/resolution.js";
-import { redraw } from "./common/dom.js";
+import { localize, notify, redraw } from "./common/dom.js";
 import { actorOf, ID, tokenActorUuids } from "./common/world.js";
 import { bridge } from "./connection/bridge.js";
 import { keepOffer } from "./connection/offer.js";
@@ -17,6 +19,8 @@ import { askWhenUnpaired } from "./windows/pairing.js";
 import { renderPanel } from "./windows/panel.js";
 import { report, rules, RulesWindow } from "./windows/rules.js";
 
+const NEWEST_TESTED_PF1 = 11;
+
 Hooks.once("init", () => {
   const named = (/** @type {string} */ key) => ({ name: `GAMBESON.${key}.Name`, hint: `GAMBESON.${key}.Hint` });
   // Only client settings stay in this browser. World and user settings reach the players.
@@ -24,10 +28,14 @@ Hooks.once("init", () => {
   game.settings.register(ID, "token", { ...named("Token"), ...client, default: "" });
   game.settings.register(ID, "address", { ...named("Address"), ...client, default: "ws://127.0.0.1:30100" });
   game.settings.register(ID, "paused", {
-    ...named("Paused"), scope: "world", config: true, type: Boolean, default: false, onChange: () => bridge.review(),
+    ...named("Paused"), scope: "world", config: true, type: Boolean, default: false, onChange: () => {
+      bridge.review();
+      log.refreshAllCards();
+    },
   });
   game.settings.register(ID, "variants", { scope: "world", config: false, type: Array, default: [], onChange: redraw });
   game.settings.register(ID, "overrides", { scope: "world", config: false, type: Object, default: {} });
+  game.settings.register(ID, "toldOfPf1", { scope: "client", config: false, type: Number, default: NEWEST_TESTED_PF1 });
   game.settings.registerMenu(ID, "rules", {
     ...named("Rules"), label: "GAMBESON.Control.Label", icon: "fa-solid fa-book", type: RulesWindow, restricted: true,
   });
@@ -38,17 +46,32 @@ Hooks.once("init", () => {
 
 Hooks.on("renderActorSheetPF", renderPanel);
 Hooks.on("renderOseActorSheet", renderPanel);
-Hooks.on("renderChatMessagePF", renderCard);
-Hooks.on("createChatMessage", resolveNewCard);
-Hooks.on("pf1ApplyDamage", takeOverDamage);
+Hooks.on("renderChatLog", renderCount);
+Hooks.on("renderChatMessagePF", log.renderCard);
+Hooks.on("preCreateChatMessage", storeFacts);
+Hooks.on("createChatMessage", log.noteNewMessage);
+Hooks.on("updateChatMessage", log.noteChangedMessage);
+Hooks.on("deleteChatMessage", log.noteDeletedMessage);
+Hooks.on("deleteChatMessage", recount);
+Hooks.on("pf1ApplyDamageTargetOptions", noteDialog);
 
 Hooks.once("ready", () => {
   followEdits();
   askWhenUnpaired();
   followConnection();
+  if (game.system.id !== "pf1") return;
+  warnOfUntestedPf1();
+  takeOverDamage();
   // The chat log was drawn before anyone could be asked about it.
-  refreshCards();
+  log.refreshAllCards();
 });
+
+function warnOfUntestedPf1() {
+  const version = parseInt(game.system.version);
+  if (!game.user.isGM || !(version > game.settings.get(ID, "toldOfPf1"))) return;
+  notify("warn", localize("Untested", { version, tested: NEWEST_TESTED_PF1 }), { permanent: true });
+  game.settings.set(ID, "toldOfPf1", version);
+}
 
 function followEdits() {
   /** @type {(document: FoundryDocument, changes?: Stored, options?: Stored) => void} */
@@ -61,7 +84,7 @@ function followEdits() {
     sync.changed(actor, options);
     awaitResult(actor);
     redraw();
-    refreshCardsAimedAt(actor);
+    log.refreshCardsAimedAt(actor);
   };
   for (const name of ["Actor", "Item", "ActiveEffect"]) {
     Hooks.on(`create${name}`, (document) => changed(document));
@@ -80,8 +103,11 @@ function followEdits() {
       if (key.startsWith(`${game.system.id}.`)) sync.refresh();
     });
   }
-  Hooks.on("deleteToken", () => refreshCards());
-  Hooks.on("controlToken", () => refreshCards((card) => card.followsSelection));
+  Hooks.on("deleteToken", () => {
+    log.refreshCardsOnSight();
+    recount();
+  });
+  Hooks.on("controlToken", log.followSelection);
 }
 
 function followConnection() {
@@ -95,12 +121,13 @@ function followConnection() {
   });
   bridge.addEventListener("refresh", (event) => sync.refresh(/** @type {CustomEvent} */ (event).detail));
   sync.addEventListener("change", redraw);
-  relay.addEventListener("change", resetCards);
+  relay.addEventListener("change", log.refreshAllCards);
   relay.listen({
     resolve,
     act,
     rules,
     report,
+    isDryRun: async () => Boolean(bridge.role?.dry_run),
     resync: async (_, user) => {
       if (user.isGM) sync.refresh();
       return user.isGM && bridge.isWriter;
@@ -108,7 +135,7 @@ function followConnection() {
   });
   Hooks.on("userConnected", (user) => {
     bridge.review();
-    if (user.isGM) resetCards();
+    if (user.isGM) log.refreshAllCards();
   });
   bridge.review();
 }

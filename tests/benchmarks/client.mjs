@@ -5,7 +5,7 @@ import { inRequests, withoutProse } from "../../foundry-module/scripts/actors/pa
 
 const { url, token, world, event, count, batch, pause, actors } = JSON.parse(readFileSync(0, "utf8"));
 const sources = actors.map(({ path }) => JSON.parse(readFileSync(path, "utf8")));
-const auth = { token, protocol: 1, world, system: "pf1", system_version: "" };
+const auth = { token, protocol: 2, world, system: "pf1", system_version: "" };
 const socket = io(url, { transports: ["websocket"], auth, reconnection: false });
 await new Promise((resolve, reject) => socket.on("connect", resolve).on("connect_error", reject));
 

@@ -36,7 +36,6 @@ def ratios(inputs):
 
 def _rows(table, paths, name):
     actors = [table.add_actor(_as_loaded(path)) for path in paths]
-    # They take turns, because the daemon remembers the last one.
     targets, attackers = actors[:TARGETS], cycle(actors[TARGETS:])
     tokens = [table.add_token(actor, linked=True) for actor in targets]
     actor, dice = targets[0], random.Random(1)

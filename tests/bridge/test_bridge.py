@@ -26,7 +26,7 @@ from tests.support.processes import WINDOWS, python_of
 def hello(daemon, **changes):
     return {
         "token": daemon.token,
-        "protocol": 1,
+        "protocol": 2,
         "world": "cases",
         "system": "pf1",
         "system_version": "11.11",
@@ -141,7 +141,7 @@ async def test_refusals(start_daemon):
     wrong = [
         ({"token": "wrong-é"}, "bad_token"),
         ({"token": None, "protocol": 9}, "bad_token"),
-        ({"protocol": 9}, "bad_version"),
+        ({"protocol": 1}, "bad_version"),
         ({"world": 5}, "bad_message"),
     ]
     for changes, code in wrong:

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.standin.cards import d20, damage, entry
-from tests.browser.table import hold_replies, notifications, press, release_replies
+from tests.browser.table import hold_replies, notifications, press, release_replies, wait_for_state
 from tests.support.actors import case
 from tests.support.daemon import wait_for
 
@@ -23,6 +23,33 @@ def token_of(table, name, player=0):
 
 def rows(page, message):
     return page.locator(f'[data-uuid="{message}"] .gambeson-row')
+
+
+def opened(row):
+    """Shows the row's working and its overrulings, which stay so until the page is reloaded."""
+    row.locator(".gambeson-target[aria-expanded=false]").click()
+    return row
+
+
+def kill(table, gm):
+    table.daemon.kill()
+    wait_for_state(gm, "Unreachable")
+
+
+def use_dialog(page, message, tokens, tick=None, **fields):
+    """Shift-clicks pf1's button, fills in the dialog and confirms it."""
+    click_pf1(page, message, tokens, modifiers=["Shift"])
+    dialog = page.locator("dialog")
+    for label, value in fields.items():
+        dialog.get_by_label(label).fill(str(value))
+    if tick:
+        dialog.get_by_label(tick).click()
+    press(dialog, "Deal")
+
+
+def type_amount(page, amount):
+    """Answers the window that asks for the damage."""
+    type_into(page.locator(".gambeson-amount").get_by_label("takes"), str(amount))
 
 
 def hit_points(table, token):

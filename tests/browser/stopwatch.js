@@ -52,7 +52,7 @@ globalThis.stopwatch = {
       Hooks.callAll = (hook, message, ...rest) => {
         if (hook === "createChatMessage") {
           Hooks.callAll = callAll;
-          resolve(timeUntil(() => document.querySelectorAll(`[data-uuid="${message.uuid}"] .gambeson-steps`).length === rows));
+          resolve(timeUntil(() => document.querySelectorAll(`[data-uuid="${message.uuid}"] .gambeson-row .gambeson-badge:not(.gambeson-warning)`).length === rows));
         }
         callAll(hook, message, ...rest);
       };

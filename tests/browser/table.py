@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import json
 import shutil
+import time
 from pathlib import Path
 from typing import Any
 
@@ -132,7 +133,11 @@ class Table:
         return f"{actor}.Item.{item['_id']}"
 
     def attack(self, targets: list[str], *entries: Data, tags: str = "", **fields: Any) -> str:
-        """Posts an attack card. `item` and `action` stand for the message's live getters."""
+        """Posts an attack card. `item` and `action` stand for the message's live getters.
+
+        It is rolled in the tab `roller`, or else in the GM's first. With no tab open, it is a card
+        from before the module was enabled.
+        """
         fields = {**LONGSWORD, **fields}
         shown = {
             token: {
@@ -143,13 +148,23 @@ class Table:
         }
         title = fields.pop("title", "Longsword")
         system = {"actor": fields.pop("attacker", None), "rolls": {"attacks": entries}}
+        system |= {"save": fields.pop("save")} if "save" in fields else {}
+        roller = fields.pop("roller", None)
         message = {
             "type": "action",
             "author": "gm",
             "content": cards.card(title, list(entries), shown, fields["action"], tags),
             "system": system | ({"targets": targets} if targets else {}),
         }
-        return self.create("ChatMessage", None, message | fields)
+        return self.post(message | fields, roller)
+
+    def post(self, message: Data, roller: Page | None = None) -> str:
+        message = {"timestamp": time.time() * 1000, **message}
+        tabs = self._browsers["gm"].pages if "gm" in self._browsers else []
+        if roller := roller or next(iter(tabs), None):
+            script = "message => standin.request('ping').then(() => standin.post(message))"
+            return str(roller.evaluate(script, json.loads(json.dumps(message))))
+        return self.create("ChatMessage", None, message)
 
     def source(self, uuid: str) -> Data:
         return self.server.call(lambda: copy.deepcopy(self.world.source(uuid)))

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.combat import opened
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.table import open_panel, press
 from tests.support.actors import EXAMPLES
@@ -31,22 +32,27 @@ def test_nothing_overflows(table, tmp_path, theme):
     press(gm, "Add")
     press(panel, "Connected")
     critical = {"critConfirm": {"total": 23, "options": {}}}
+    target = table.add_token(knight, linked=True)
     table.attack(
-        [table.add_token(knight, linked=True)],
+        [target],
         entry(d20(20, 14), damage(19, "bludgeoning"), **critical),
         entry(d20(12, 9), damage(21, "bludgeoning")),
         entry(d20(18, 4), damage(18, "bludgeoning")),
         entry(d20(6, 4), damage(16, "bludgeoning")),
+        entry(d20(17, 4), damage(18, "bludgeoning", "nonlethal"), damage(4, "fire")),
         attacker=giant,
         title="Quarry Giant: Greatclub",
     )
-    expect(gm.locator(".gambeson-badge")).to_have_text(["Threat", "Hit", "Hit", "Miss"])
-    press(gm.locator(".gambeson-row").nth(1), "Apply")
+    found = gm.locator(".gambeson-row")
+    expect(found.locator(".gambeson-badge")).to_have_text(["Threat", "Hit", "Hit", "Miss", "Hit"])
+    press(found.nth(1), "Apply")
     expect(gm.get_by_role("button", name="Undo")).to_be_visible()
+    opened(found.nth(2))
+    expect(gm.locator(".gambeson-count")).to_have_text("3 open")
     assert gm.evaluate(OVERFLOWING) == []
 
     folder = Path(os.environ.get("SCREENSHOTS", tmp_path))
     gm.mouse.move(0, 0)
-    for name, selector in [("panel", ".sheet"), ("card", ".message")]:
+    for name, selector in [("panel", ".sheet"), ("card", "#chat")]:
         gm.locator(selector).screenshot(path=folder / f"{name}-{theme}.png")
     gm.screenshot(path=tmp_path / "page.png", full_page=True)

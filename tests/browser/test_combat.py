@@ -6,7 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from gambeson.systems.pf1.card import CardFacts, read_card
+from gambeson.systems.pf1.card import CardFacts
+from gambeson.systems.pf1.card_entry import read_card
 from tests.browser.combat import (
     SLASH,
     SYSTEM_APPLY,
@@ -14,6 +15,7 @@ from tests.browser.combat import (
     ask,
     click_pf1,
     hit_points,
+    opened,
     press_at_once,
     rows,
     threat,
@@ -46,9 +48,9 @@ def test_a_card_is_resolved_per_attack_and_target(table):
     numbers = [str(card[key]) for key in ["normal", "touch", "flat_footed"]]
     assert numbers[0] == "12"
     expect(gm.locator(".target .ac .value")).to_have_text(numbers * 2)
-    expect(found.first.locator(".gambeson-steps")).to_contain_text("DR")
+    expect(opened(found.first).locator(".gambeson-steps")).to_contain_text("DR")
     expect(gm.locator(f"{SYSTEM_APPLY}:visible")).to_have_count(4)
-    expect(found.last.locator("button")).to_have_count(0)
+    expect(found.last.locator("button")).to_have_text(["Skeleton"])
     apply(table, found.first, skeleton, 3)
     assert hit_points(table, other) == {}
     assert all(re.fullmatch(r"\w+", key) for key in table.flag(message, "rows"))
@@ -63,18 +65,20 @@ def test_a_new_card_waits_for_nothing(table):
     message = table.attack(targets, *[SLASH] * 5)
     expect(rows(gm, message)).to_contain_text(["Apply 3 damage"] * 20)
     assert len(requests_sent(gm, "attack")) == 4
+    wait_for(lambda: table.flag(message, "rows"))
+    table.settle()
     writes = [write.hook for write in table.world.writes if write.uuid == message]
     assert writes == ["createChatMessage", "updateChatMessage"]
     assert sum("kept" in record for record in table.flag(message, "rows").values()) == 20
 
 
 def test_a_slow_daemon_leaves_no_card_empty(table):
-    """The last known reduction is shown until the answer comes."""
+    """The last known defenses are shown until the answer comes."""
     skeleton = token_of(table, "skeleton")
     gm = table.join_synced()
     hold_replies(gm)
     row = rows(gm, table.attack([skeleton], SLASH))
-    expect(row).to_contain_text("Last known reduction")
+    expect(opened(row)).to_contain_text(re.compile("Not resolved.*Last known defenses"))
     release_replies(gm)
     expect(row).to_contain_text("Apply 3 damage")
 
@@ -115,8 +119,8 @@ def test_the_weapon_and_the_attacker_count(table):
     message = table.attack([wolf], blow, item=item, action=action)
     expect(rows(gm, message)).to_contain_text("Apply 16 ")
     card = CardFacts.model_validate(requests_sent(gm, "attack")[-1]["card"])
-    ((attack, _),) = read_card(card)
-    assert attack.traits == ("mithral", "x", "alchemicalSilver", "good", "natural")
+    (read,) = read_card(card)
+    assert read.attack.traits == ("mithral", "x", "alchemicalSilver", "good", "natural")
 
 
 def test_a_row_can_be_adjusted(table):
@@ -125,14 +129,14 @@ def test_a_row_can_be_adjusted(table):
     gm = table.join_synced()
     row = rows(gm, table.attack([skeleton], entry(d20(12), damage(30, "bludgeoning"))))
     expect(row).to_contain_text("Apply 26 damage")
-    type_into(gm.get_by_label("Defense"), "2")
+    type_into(opened(row).get_by_label("Defense"), "2")
     expect(row.locator(".gambeson-badge")).to_have_text("Miss")
     gm.get_by_label("Flat-footed").click()
     expect(row.locator(".gambeson-badge")).to_have_text("Hit")
     row.get_by_label("Half").click()
     expect(row).to_contain_text("Apply 11 damage")
     gm.reload()
-    expect(gm.get_by_label("Defense")).to_have_value("2")
+    expect(opened(row).get_by_label("Defense")).to_have_value("2")
     apply(table, row, skeleton, 11)
 
 
@@ -183,7 +187,7 @@ def test_two_tabs_apply_once(table):
         expect(rows(page, message)).to_contain_text("Applied 3 damage")
     # Not even once the same hit would come to another amount.
     table.create("ActiveEffect", table.actor_of(skeleton), {"statuses": ["helpless"]})
-    assert ask(others[0], "act", message, index=0, target=skeleton, apply=7) is False
+    assert ask(others[0], "act", message, index=0, target=skeleton, apply=7) == "applied"
     assert hit_points(table, skeleton) == {"offset": -3}
 
 
@@ -193,10 +197,10 @@ def test_two_tabs_roll_once(table):
     gm, player = table.join_synced(), table.join("player")
     message = table.attack([skeleton], threat(d20(10)))
     for page in [gm, player]:
-        expect(rows(page, message)).to_contain_text("Roll critical defense")
+        expect(rows(page, message)).to_contain_text("Roll defense")
     gm.evaluate("standin.dice = [1, 20]")
     press_at_once("Roll critical defense", gm, [player])
-    expect(rows(player, message).locator(".gambeson-badge")).to_have_text("Critical hit")
+    expect(rows(player, message).locator(".gambeson-badge")).to_have_text("Critical")
     assert gm.evaluate("standin.rolled") == ["1d20"]
 
 
@@ -211,11 +215,11 @@ def test_an_owner_applies_and_others_stay_hidden(table):
     expect(row).to_contain_text(["Apply 21 damage"])
     expect(row).to_have_count(1)
     expect(player.locator(".target .ac")).to_have_count(2)
-    expect(row.locator("label")).to_have_text(["Half"])
+    expect(opened(row).locator("label")).to_have_text(["Half"])
     row.get_by_label("Half").click()
     apply(table, row, own, 6)
 
-    assert ask(player, "act", message, index=0, target=hidden, apply=16) is False
+    assert ask(player, "act", message, index=0, target=hidden, apply=16) == "changed"
     assert hit_points(table, hidden) == {}
     received = json.dumps([packet for user, packet in table.server.relayed if user == "player"])
     assert own in received
@@ -243,7 +247,8 @@ def test_a_row_is_resolved_again_on_request(table):
     expect(row).to_contain_text("Apply 3 damage")
     gm.evaluate("void (standin.outdated = document.querySelector('.gambeson-primary'))")
     table.create("ActiveEffect", table.actor_of(skeleton), {"statuses": ["helpless"]})
-    press(row, "Resolve again")
+    expect(row.get_by_title("The target has changed")).to_be_visible()
+    press(opened(row), "Resolve again")
     expect(row).to_contain_text("Apply 7 damage")
     gm.evaluate("standin.outdated.click()")
     expect(notifications(gm)).to_contain_text(["nothing was done"])
@@ -261,26 +266,6 @@ def test_a_card_without_targets_uses_the_selection(table):
     apply(table, rows(gm, message), skeleton, 3)
     gm.reload()
     expect(rows(gm, message)).to_contain_text("Applied 3 damage")
-
-
-def test_with_the_daemon_down(table):
-    """Everyone sees the last known reduction, until the daemon returns."""
-    skeleton = token_of(table, "skeleton", OWNER)
-    pages = [table.join_synced(), table.join("player")]
-    message = table.attack([skeleton], SLASH)
-    for page in pages:
-        expect(rows(page, message)).to_contain_text("Apply 3 damage")
-    table.daemon.kill()
-    for page in pages:
-        expect(rows(page, message)).to_contain_text(re.compile(r"Last known reduction.*-4.*-5"))
-    table.update(table.actor_of(skeleton), {"system.attributes.naturalAC": 3})
-    expect(rows(pages[1], message)).to_contain_text("Stale")
-    expect(pages[1].locator(".target .gambeson-outdated")).to_have_count(3)
-    table.daemon.start()
-    press(pages[0], "Resolve again")
-    for page in pages:
-        expect(rows(page, message)).to_contain_text("Apply 2 damage")
-        expect(page.locator(".gambeson-outdated")).to_have_count(0)
 
 
 def test_pausing_gives_the_card_back(table):
@@ -310,6 +295,11 @@ def test_a_dry_run_resolves_no_card(set_table):
     wait_for_health(table, skeleton, offset=-12)
     expect(rows(gm, message)).to_have_count(0)
     assert table.source(message)["flags"] == {}
+    player = table.join("player")
+    table.settle()
+    assert (
+        table.source(table.attack([skeleton], SLASH, author="player", roller=player))["flags"] == {}
+    )
 
 
 def test_a_vehicle_among_the_targets(table):
@@ -330,7 +320,7 @@ def test_manyshot_maneuvers_misfires_and_spells(table):
     gm = table.join_synced()
     arrows = rows(gm, table.attack([skeleton], SLASH, entry(None, damage(14, "piercing"))))
     expect(arrows).to_contain_text(["Apply 3 damage", "Apply 5 damage"])
-    type_into(gm.get_by_label("Defense"), "4")
+    type_into(opened(arrows.first).get_by_label("Defense"), "4")
     expect(arrows.locator(".gambeson-badge")).to_have_text(["Miss", "Miss"])
 
     cmd = table.flag(table.actor_of(skeleton))["card"]["maneuver"]
@@ -343,7 +333,7 @@ def test_manyshot_maneuvers_misfires_and_spells(table):
     expect(rows(gm, table.attack([skeleton], shot))).to_contain_text("Misfire")
 
     fireball = table.attack([skeleton], entry(None, damage(21, "fire")), item={"type": "spell"})
-    rows(gm, fireball).get_by_label("Half").click()
+    opened(rows(gm, fireball)).get_by_label("Half").click()
     apply(table, rows(gm, fireball), skeleton, 10)
 
 
@@ -391,13 +381,13 @@ def test_healing_and_odd_cards_stay_as_they_were(table):
 
 
 def test_only_cards_on_screen_are_resolved(table):
-    """In a long log only cards in view are resolved, the last Apply in sight and names as text."""
+    """Of old cards only those in view are resolved, the last Apply in sight and names as text."""
     skeleton = token_of(table, "skeleton")
     table.update(skeleton, {"name": "<b>Bones</b>"})
-    messages = [table.attack([skeleton], SLASH) for _ in range(100)]
+    messages = [table.attack([skeleton], SLASH, timestamp=0) for _ in range(100)]
     gm = table.join_synced()
     expect(rows(gm, messages[0])).to_contain_text("Apply 3 damage")
     expect(rows(gm, messages[-1]).locator("button")).to_have_count(0)
     gm.evaluate("ui.chat.scrollBottom()")
     expect(rows(gm, messages[-1])).to_contain_text(re.compile("<b>Bones</b>.*Apply 3 damage"))
-    expect(rows(gm, messages[-1]).locator("button")).to_be_in_viewport()
+    expect(rows(gm, messages[-1]).locator(".gambeson-primary")).to_be_in_viewport()

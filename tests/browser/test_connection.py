@@ -118,7 +118,7 @@ def test_another_protocol_version(table):
     gm = table.join(token="")
 
     def newer(route):
-        source = route.fetch().text().replace("PROTOCOL = 1;", "PROTOCOL = 2;")
+        source = route.fetch().text().replace("PROTOCOL = 2;", "PROTOCOL = 1;")
         route.fulfill(body=source, content_type="text/javascript")
 
     gm.route("**/bridge.js", newer)

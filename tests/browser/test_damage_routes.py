@@ -1,7 +1,5 @@
 """pf1's own buttons and a row's Apply lead to the same hit, which lands once."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -10,32 +8,27 @@ from tests.browser.combat import (
     apply,
     click_pf1,
     hit_points,
+    kill,
+    opened,
     rows,
     threat,
     token_of,
+    type_amount,
+    use_dialog,
     wait_for_health,
 )
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.standin.world import OWNER
-from tests.browser.table import notifications, press, wait_for_state
-from tests.support.actors import case
+from tests.browser.table import notifications, press
+from tests.support.actors import case, pf1
 
 HEAVY = entry(d20(15), damage(30, "slashing"))
-BOTH = pytest.mark.parametrize("is_down", [False, True], ids=["up", "down"])
 
 
-def kill(table, gm):
-    table.daemon.kill()
-    wait_for_state(gm, "Unreachable")
-
-
-@BOTH
-def test_a_plain_click_applies_the_variants_amount(table, is_down):
+def test_a_plain_click_applies_the_variants_amount(table):
     """Whole, half and critical, less 9 points of reduction, and never a second time."""
     whole, half, critical = tokens = [token_of(table, "skeleton") for _ in range(3)]
     gm = table.join_synced()
-    if is_down:
-        kill(table, gm)
     message = table.attack(tokens[:2], threat(d20(10)))
     click_pf1(gm, message, [whole])
     wait_for_health(table, whole, offset=-21)
@@ -45,49 +38,64 @@ def test_a_plain_click_applies_the_variants_amount(table, is_down):
     wait_for_health(table, critical, offset=-31)
     click_pf1(gm, message, [whole])
     expect(notifications(gm).last).to_contain_text("already applied")
-    if is_down:
-        table.daemon.start()
-        table.settle()
-    shown = ["Applied 21 ", re.compile("Halved by Gamemaster.*Applied 6 "), "Applied 31 "]
-    expect(rows(gm, message)).to_contain_text(shown)
+    found = rows(gm, message)
+    expect(found).to_contain_text(["Applied 21 ", "Applied 6 ", "Applied 31 "])
+    expect(found.locator(".gambeson-badge")).to_have_text(
+        ["Threat → Hit"] * 2 + ["Threat → Critical"]
+    )
+    expect(opened(found.nth(1))).to_contain_text("Halved by Gamemaster")
     expect(gm.get_by_role("button", name="Apply")).to_have_count(0)
     assert hit_points(table, whole) == {"offset": -21}
 
 
-@pytest.mark.parametrize(
-    ("is_down", "typed", "taken"), [(False, 7, 19), (False, 0, 26), (True, 5, 21)]
-)
-def test_the_dialog_includes_the_variants_reduction(table, is_down, typed, taken):
+@pytest.mark.parametrize(("typed", "taken"), [(7, 19), (0, 26)])
+def test_the_dialog_includes_the_variants_reduction(table, typed, taken):
     """Armor's 4 come off as well as what the dialog took off, and its DR 5 does not count twice."""
     skeleton = token_of(table, "skeleton")
     gm = table.join_synced()
-    if is_down:
-        kill(table, gm)
     message = table.attack([skeleton], HEAVY)
-    click_pf1(gm, message, [skeleton], modifiers=["Shift"])
-    gm.get_by_label("Reduction").fill(str(typed))
-    press(gm, "Deal")
+    use_dialog(gm, message, [skeleton], Reduction=typed)
     expect(rows(gm, message)).to_contain_text(f"Applied {taken} ")
     wait_for_health(table, skeleton, offset=-taken)
 
 
-def test_the_flag_knows_the_kind_of_damage(table):
-    """With the daemon down a row names, and pf1's button takes off, only what meets that hit."""
-    skeleton, wolf = token_of(table, "skeleton"), token_of(table, "werewolf")
-    table.update(table.actor_of(skeleton), {"system.traits.di": ["cold"]})
+def test_the_dialogs_boxes_and_its_announcement(table):
+    """Nonlethal and As Wounds count, and it tells of the targets that took damage."""
+    guards = [table.add_token(table.add_actor(pf1(natural=9))) for _ in range(3)]
     gm = table.join_synced()
-    kill(table, gm)
-    spell, silver = {"item": {"type": "spell"}}, {"action": {"normalMaterial": "mithral"}}
-    for token, kind, fields, words, taken in [
-        (skeleton, "fire", spell, "none", 20),
-        (skeleton, "cold", spell, "cold: immune", 0),
-        (skeleton, "bludgeoning", {"action": {"enhancementBonus": 1}}, "none", 20),
-        (wolf, "slashing", silver, r"[^,]*\(-4\)", 16),
-    ]:
-        message = table.attack([token], entry(None, damage(20, kind)), **fields)
-        expect(rows(gm, message)).to_contain_text(re.compile(f"reduction: {words}$"))
-        click_pf1(gm, message, [token])
-        expect(rows(gm, message)).to_contain_text(f"Applied {taken} ")
+    message = table.attack(guards, HEAVY)
+    use_dialog(gm, message, guards[:2], tick="Nonlethal")
+    expect(notifications(gm)).to_have_text(["Applied damage to 2 targets"])
+    wait_for_health(table, guards[1], nonlethal=21)
+
+    table.set_setting("pf1.woundsAndVigor", True)
+    table.settle()
+    use_dialog(gm, message, guards[2:], tick="As Wounds")
+    expect(rows(gm, message)).to_contain_text(
+        ["Applied 21 nonlethal"] * 2 + ["Applied 21 as wounds"]
+    )
+    attributes = table.source(table.actor_of(guards[2]))["system"]["attributes"]
+    assert (attributes["wounds"], attributes.get("vigor")) == ({"offset": -21}, None)
+
+
+@pytest.mark.parametrize("is_on_the_scene", [True, False])
+def test_with_nothing_selected(table, is_on_the_scene):
+    """The user's own character takes it once, by its token on the card's scene or by none."""
+    hero = table.add_actor(case("skeleton"), OWNER)
+    here = table.create("Scene", None, {})
+    elsewhere = table.add_token(hero, linked=True)
+    target = table.add_token(hero, here, linked=True) if is_on_the_scene else hero
+    table.join_synced()
+    player = table.join("player")
+    player.evaluate("uuid => void (game.user.character = standin.find(uuid))", hero)
+    message = table.attack([], HEAVY, speaker={"scene": here.removeprefix("Scene.")})
+    click_pf1(player, message, [])
+    expect(rows(player, message)).to_contain_text("Applied 21 ")
+    assert [record["target"] for record in table.flag(message, "rows").values()] == [target]
+    click_pf1(player, message, [elsewhere])
+    expect(notifications(player)).to_contain_text(["already applied"])
+    expect(rows(player, message)).to_have_count(1)
+    assert hit_points(table, elsewhere) == {"offset": -21}
 
 
 def test_what_the_last_release_stored(table):
@@ -103,7 +111,22 @@ def test_what_the_last_release_stored(table):
     kill(table, gm)
     table.update(table.actor_of(skeleton), {"flags.gambeson.derived.at_the_table": None})
     reduction = table.flag(table.actor_of(skeleton))["card"]["reduction"]
-    expect(rows(gm, message).last).to_contain_text(reduction)
+    gm.reload()
+    expect(opened(rows(gm, message).last)).to_contain_text(reduction)
+
+
+def test_a_save_that_the_last_release_overruled(table):
+    """Its unticked Half still stands against a save that was made."""
+    skeleton = token_of(table, "skeleton")
+    stored = {f"{skeleton.replace('.', '_')}_0": {"target": skeleton, "half": False}}
+    fireball = {
+        "action": {"save": {"description": "Reflex half"}},
+        "save": {"dc": 15, "type": "ref"},
+    }
+    burn = entry(None, damage(21, "fire"))
+    message = table.attack([skeleton], burn, burn, flags={"gambeson": {"rows": stored}}, **fireball)
+    table.update(message, {"flags.pf1.targetDefense": {f"{skeleton}.save.ref": 15}})
+    expect(rows(table.join_synced(), message)).to_contain_text(["Apply 21 ", "Apply 10 "])
 
 
 def test_with_no_gm_online(table):
@@ -115,6 +138,7 @@ def test_with_no_gm_online(table):
     player.wait_for_function("!game.users.activeGM")
     message = table.attack([skeleton], SLASH)
     click_pf1(player, message, [skeleton])
+    type_amount(player, 3)
     wait_for_health(table, skeleton, offset=-3)
     row = rows(table.join_synced(), message)
     expect(row).to_contain_text("Applied 3 damage")
@@ -134,6 +158,7 @@ def test_two_tabs_without_a_writer(table):
     message = table.attack([skeleton], HEAVY)
     table.update(table.actor_of(skeleton), {"system.attributes.hp.offset": -30})
     click_pf1(player, message, [skeleton])
+    type_amount(player, 21)
     wait_for_health(table, skeleton, offset=-51)
     press(second, "Undo")
     wait_for_health(table, skeleton, offset=-30)
@@ -167,4 +192,5 @@ def test_other_modules_have_their_say(table):
     gm.evaluate("standin.absorbs = 5")
     press(row, "Apply 21")
     expect(row).to_contain_text("Applied 16 damage")
+    expect(row).to_contain_text("5 of the 21 did not reach its hit points")
     assert hit_points(table, skeleton) == {"offset": -16}

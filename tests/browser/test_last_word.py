@@ -10,7 +10,9 @@ from tests.browser.combat import (
     SLASH,
     apply,
     ask,
+    click_pf1,
     hit_points,
+    opened,
     rows,
     threat,
     token_of,
@@ -19,11 +21,14 @@ from tests.browser.combat import (
 )
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.standin.world import OBSERVER, OWNER
-from tests.browser.table import hold_replies, notifications, press, release_replies
+from tests.browser.table import notifications, press
+from tests.support.actors import item, pf1
 
 BADGE = ".gambeson-badge"
+HEAVY = entry(d20(15), damage(30, "slashing"))
 FIREBALL = entry(None, damage(21, "fire"))
 SPELL = {"type": "spell"}
+REFLEX_HALF = {"save": {"description": "Reflex half"}}
 
 
 def test_the_gm_overrules_a_row(table):
@@ -32,7 +37,7 @@ def test_the_gm_overrules_a_row(table):
     gm, player = table.join_synced(), table.join("player")
     miss = entry(d20(3), damage(12, "slashing"))
     message = table.attack([skeleton], miss, action={"ability": {"critMult": 3}})
-    row = rows(gm, message)
+    row = opened(rows(gm, message))
     for verdict, shown in [
         ("hit", "Apply 3 "),
         ("miss", "Miss: the GM"),
@@ -42,10 +47,10 @@ def test_the_gm_overrules_a_row(table):
         expect(row).to_contain_text(shown)
     row.get_by_label("Ignore DR").click()
     expect(row).to_contain_text("Apply 36 ")
-    assert ask(player, "act", message, index=0, target=skeleton, adjust={"amount": 0}) is False
+    assert ask(player, "act", message, index=0, target=skeleton, adjust={"amount": 0}) == "changed"
     row.get_by_label("Amount").press_sequentially("17")
     row.get_by_role("button", name="Apply 36").click(delay=400)
-    expect(row).to_contain_text(re.compile("Critical hit.*made it 17.*Ignore DR.*Applied 17 "))
+    expect(row).to_contain_text(re.compile("Critical.*Applied 17 .*made it 17"))
     wait_for_health(table, skeleton, offset=-17)
 
 
@@ -64,7 +69,7 @@ def test_undo_gives_back_what_was_taken(set_table):
     expect(row).to_contain_text("Applied 13 damage (4 nonlethal)")
     assert hit_points(table, wizard) == {"temp": 0, "nonlethal": 40, "offset": -4}
     expect(rows(player, message)).to_contain_text("Applied")
-    expect(rows(player, message).locator("button")).to_have_count(0)
+    expect(rows(player, message).get_by_role("button", name="Undo")).to_have_count(0)
     table.update(actor, {"system.attributes.hp.offset": -11})
     press(row, "Undo")
     wait_for_health(table, wizard, temp=5, nonlethal=36, offset=-7)
@@ -80,34 +85,34 @@ def test_an_applied_row_keeps_its_working(table):
     found = rows(gm, message)
     gm.evaluate("standin.dice = [20]")
     press(found.first, "Roll critical defense")
-    type_into(gm.get_by_label("Defense"), "1")
+    type_into(opened(found.last).get_by_label("Defense"), "1")
     expect(found.last).to_contain_text("Defense 13")
-    rows(player, message).first.get_by_label("Half").click()
+    opened(rows(player, message).first).get_by_label("Half").click()
     apply(table, found.first, skeleton, 6)
     type_into(gm.get_by_label("Defense"), "4")
     expect(found.locator(BADGE)).to_have_text(["Hit", "Miss", "Miss"])
     table.create("ActiveEffect", table.actor_of(skeleton), {"statuses": ["helpless"]})
     gm.reload()
-    kept = r"Defense 13.*DR.*Rolled 20.*Defense \+1 · Halved by Player.*Applied 6 damage"
-    expect(found.first).to_contain_text(re.compile(kept))
+    kept = r"Applied 6 damage.*Defense 13.*DR.*Rolled 20.*Defense \+1 · Halved by Player"
+    expect(opened(found.first)).to_contain_text(re.compile(kept))
 
 
 def test_a_save_halves_and_one_button_applies_all(table):
-    """A save that reaches the DC ticks Half, and Apply all takes each row's own amount."""
+    """A save that reaches the DC ticks Saved, and Apply all takes each row's own amount."""
     saved, failed = token_of(table, "skeleton"), token_of(table, "skeleton")
     gm = table.join_synced()
-    message = table.attack([saved, failed], FIREBALL, item=SPELL)
+    message = table.attack([saved, failed], FIREBALL, item=SPELL, action=REFLEX_HALF)
     poisoned = table.attack([saved], SLASH)
     saves = {f"{saved}.save.ref": 15, f"{failed}.save.ref": 14}
     for each in (message, poisoned):
         table.update(
             each, {"system.save": {"dc": 15, "type": "ref"}, "flags.pf1.targetDefense": saves}
         )
-    expect(rows(gm, message).first.get_by_label("Half")).to_be_checked()
+    expect(opened(rows(gm, message).first).get_by_label("Saved")).to_be_checked()
     expect(rows(gm, message)).to_contain_text(["Apply 10 ", "Apply 21 "])
-    expect(rows(gm, poisoned).get_by_label("Half")).not_to_be_checked()
+    expect(rows(gm, poisoned)).to_contain_text("Apply 3 ")
     press(gm, "Apply all 2 hits")
-    expect(rows(gm, message)).to_contain_text(["Halved by the save", "Applied 21 "])
+    expect(rows(gm, message)).to_contain_text(["Reflex save made: half damage", "Applied 21 "])
     wait_for_health(table, saved, offset=-10)
     wait_for_health(table, failed, offset=-21)
 
@@ -121,15 +126,15 @@ def test_an_old_miss_stays_a_miss(table):
     gm = table.join_synced()
     gm.evaluate("document.querySelector('#chat').hidden = true")
     message = table.attack([skeleton], SLASH)
-    gm.wait_for_function("uuid => standin.find(uuid)?.flags.gambeson", arg=message)
+    gm.wait_for_function("uuid => standin.find(uuid)?.flags.gambeson.rows", arg=message)
     table.update(actor, {"flags.gambeson.overrides": {"modifiers": []}})
     gm.reload()
-    row = rows(gm, message)
+    row = opened(rows(gm, message))
     expect(row).to_contain_text(re.compile("Miss.*Defense 16.*has changed"))
     type_into(gm.get_by_label("Defense"), "1")
     expect(row).to_contain_text(re.compile("Miss.*Defense 17"))
     press(row, "Resolve again")
-    expect(row).to_contain_text(re.compile("Hit.*Defense 13.*Apply 3"))
+    expect(row).to_contain_text(re.compile("Hit.*Apply 3.*Defense 13"))
     expect(row).not_to_contain_text("has changed")
 
 
@@ -158,7 +163,7 @@ def test_a_double_click_presses_one_button(table):
     row.get_by_role("button", name="Apply 21").hover()
     gm.mouse.down(click_count=2)
     gm.mouse.up(click_count=2)
-    row.get_by_label("Half").click()
+    opened(row).get_by_label("Half").click()
     apply(table, row, skeleton, 6)
 
 
@@ -168,27 +173,13 @@ def test_a_typed_number_swallows_no_click(table):
     gm = table.join_synced()
     row = rows(gm, table.attack([skeleton], entry(d20(15), damage(30, "slashing"))))
     expect(row).to_contain_text("Apply 21")
-    gm.get_by_label("Defense").fill("2")
+    opened(row).get_by_label("Defense").fill("2")
     row.get_by_label("Half").click(delay=600)
-    expect(row).to_contain_text(re.compile("Defense 14.*Apply 6"))
+    expect(row).to_contain_text(re.compile("Apply 6.*Defense 14"))
     gm.get_by_label("Defense").fill("1")
     row.get_by_label("Amount").click(delay=600)
     expect(row).to_contain_text("Defense 13")
     expect(row.get_by_label("Amount")).to_be_focused()
-
-
-def test_a_failed_apply_never_lands_later(table):
-    """The answer of a daemon that hung is dropped, once the user has been told."""
-    skeleton = token_of(table, "skeleton", OWNER)
-    gm, player = table.join_synced(), table.join("player")
-    row = rows(player, table.attack([skeleton], entry(d20(15), damage(30, "slashing"))))
-    expect(row).to_contain_text("Apply 21")
-    hold_replies(gm)
-    press(row, "Apply 21")
-    expect(notifications(player)).to_contain_text(["No answer"])
-    release_replies(gm)
-    table.settle()
-    assert hit_points(table, skeleton) == {}
 
 
 def test_a_hit_that_does_nothing_says_why(table):
@@ -211,7 +202,7 @@ def test_an_obscured_roll_stays_obscured(table, level, is_shown):
     gm, player = table.join_synced(), table.join("player")
     message = table.attack([skeleton], entry(d20(13, 7), damage(12, "slashing")), attacker=attacker)
     apply(table, rows(player, message), skeleton, 3)
-    expect(rows(gm, message)).to_contain_text("13 + 7")
+    expect(opened(rows(gm, message))).to_contain_text("13 + 7")
     received = [packet for user, packet in table.server.relayed if user == "player"]
     assert ("13 + 7" in json.dumps([received, table.source(message)["flags"]])) is is_shown
 
@@ -226,3 +217,108 @@ def test_a_sneak_attack_by_itself_meets_what_is_left(table):
     sneak = entry(None, damage(12, "precision"))
     expect(rows(gm, table.attack([skeleton], sneak, attacker=other))).to_contain_text("Apply 3 ")
     expect(rows(gm, table.attack([skeleton], sneak, attacker=rogue))).to_contain_text("Apply 10 ")
+
+
+def test_a_sneak_attack_follows_its_hit(table):
+    """Its card changes when the hit's does, here from a threat to a critical of 7 + 7."""
+    skeleton = token_of(table, "skeleton")
+    rogue = table.actor_of(token_of(table, "monk"))
+    gm = table.join_synced()
+    stab = entry(d20(20), damage(3, "slashing"), critConfirm=d20(9), critDamage=[damage(4, "s")])
+    hit = rows(gm, table.attack([skeleton], stab, attacker=rogue))
+    sneak = rows(gm, table.attack([skeleton], entry(None, damage(12, "precision")), attacker=rogue))
+    expect(sneak).to_contain_text("Waits for its hit")
+    gm.evaluate("standin.dice = [1]")
+    press(hit, "Roll critical defense")
+    apply(table, sneak, skeleton, 3 + 4 + 12 - 9)
+
+
+def test_a_save_is_read_from_its_own_message(table):
+    """With its die, and even for a card without targets. One after Apply is pointed out."""
+    rogue = table.add_token(table.add_actor(pf1(item("feat", "Evasion"))))
+    gm = table.join_synced()
+    gm.evaluate("uuids => standin.select(uuids)", [rogue])
+    message = table.attack(
+        [], FIREBALL, item=SPELL, action=REFLEX_HALF, save={"dc": 25, "type": "ref"}
+    )
+    row = rows(gm, message)
+    apply(table, row, rogue, 21)
+    check = {
+        "type": "check",
+        "content": "Reflex",
+        "speaker": {"token": rogue.split(".")[-1]},
+        "system": {"reference": message, "subject": {"save": "ref"}},
+        "rolls": [d20(20, 2)],
+    }
+    table.post(check)
+    expect(row).to_contain_text("A save was rolled after this was applied")
+    press(row, "Undo")
+    expect(row.locator(BADGE)).to_have_text("Saved")
+    wait_for_health(table, rogue)
+
+
+def test_an_amount_is_not_called_halved(table):
+    """Half changes nothing once an Amount is typed, whichever comes first."""
+    skeleton = token_of(table, "skeleton")
+    gm = table.join_synced()
+    message = table.attack([skeleton], HEAVY)
+    row = opened(rows(gm, message))
+    type_into(row.get_by_label("Amount"), "17")
+    expect(row.get_by_label("Half")).to_be_disabled()
+    click_pf1(gm, message, [skeleton], ratio=0.5)
+    expect(row).to_contain_text(re.compile("Applied 17 .*in place of all that"))
+    expect(row).not_to_contain_text("Halved")
+
+
+def test_an_amount_just_before_apply_all(table):
+    """It is stored first, even on a row that had nothing to apply."""
+    skeleton = token_of(table, "skeleton")
+    gm = table.join_synced()
+    found = rows(gm, table.attack([skeleton], SLASH, entry(d20(15), damage(2, "slashing")), SLASH))
+    opened(found.nth(1)).get_by_label("Amount").press_sequentially("5")
+    press(gm, "Apply all 2 hits")
+    expect(found).to_contain_text(["Applied 3 ", "Applied 5 ", "Applied 3 "])
+    wait_for_health(table, skeleton, offset=-11)
+    expect(notifications(gm)).to_have_count(0)
+
+
+def test_amounts_that_are_odd(table):
+    """Each that is not valid gets its own reason and applies nothing. 0 closes the row."""
+    skeleton = token_of(table, "skeleton")
+    gm = table.join_synced()
+    row = opened(rows(gm, table.attack([skeleton], SLASH)))
+    for typed, reason in [
+        ("-5", "below 0"),
+        ("2.5", "not a whole number"),
+        ("100000", "not from 0"),
+    ]:
+        row.get_by_label("Amount").fill(typed)
+        press(row, "Apply 3")
+        expect(notifications(gm).last).to_contain_text(reason)
+        expect(row.get_by_role("alert").first).to_contain_text(reason)
+    row.get_by_label("Amount").fill("0")
+    press(row, "Apply 3")
+    expect(row).to_contain_text("Applied 0 damage")
+    expect(notifications(gm)).to_have_count(3)
+    assert hit_points(table, skeleton) == {}
+
+
+def test_a_token_that_got_rows_by_mistake(table):
+    """After Undo, Apply all passes it over, and it can be taken off and put back."""
+    meant, mistaken = token_of(table, "skeleton"), token_of(table, "werewolf")
+    gm = table.join_synced()
+    message = table.attack([meant], HEAVY, HEAVY)
+    found = rows(gm, message)
+    click_pf1(gm, message, [mistaken])
+    expect(found.nth(1)).to_contain_text("Applied 16 ")
+    press(opened(found.nth(1)), "Remove target")
+    expect(notifications(gm)).to_contain_text(["Undo that first"])
+    press(found.nth(1), "Undo")
+    press(gm, "Apply all 2 hits")
+    wait_for_health(table, meant, offset=-42)
+    press(found.nth(1), "Remove target")
+    expect(found).to_contain_text(["Applied 21 "] * 2)
+    expect(found).to_have_count(2)
+    wait_for_health(table, mistaken)
+    press(opened(found.first), "Add selected tokens")
+    expect(found).to_have_count(4)

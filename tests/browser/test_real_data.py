@@ -44,9 +44,9 @@ def play(table, name, target, source=None, attacker=None, **action):
         rolls |= {key: revived(rolls[key]) for key in ("attack", "critConfirm") if rolls.get(key)}
     for listed in system.get("targets", [])[:1]:
         message["content"] = message["content"].replace(listed, target)
-    system |= {"targets": [target], "actor": attacker or system["actor"]}
+    system |= {"targets": [target], "actor": attacker}
     live = {"item": source, "action": action if source else None}
-    return table.create("ChatMessage", None, message | live | {"_id": None, "author": "gm"})
+    return table.post(message | live | {"_id": None, "author": "gm"})
 
 
 def verdict(outcome):

@@ -1,8 +1,14 @@
 """What ammunition, a weapon's abilities, magic and an area make of an attack."""
 
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.combat import opened, rows
 from tests.browser.outcomes import taken
 from tests.browser.standin.cards import d20, damage, entry
+from tests.browser.table import hold_replies, release_replies
 from tests.support.actors import item, pf1, suit
+from tests.support.daemon import wait_for
 
 QUIVER = [
     item("loot", "Arrow"),
@@ -110,3 +116,45 @@ def test_an_area_against_a_swarm(table):
     for roll, fields, expected in cases:
         message = table.attack([swarm], entry(roll, damage(20, "fire")), **fields)
         assert taken(table, gm, message, swarm) == [expected], fields
+
+
+def test_bane_counts_by_the_targets_of_whoever_rolled(table):
+    """A +1 bane weapon is +3 against its foe, whatever the GM has targeted then or later."""
+    fey = token_of(table, dr={"value": [], "custom": "10/cold iron"})
+    gm, player = table.join_synced(), table.join("player")
+    sword = {"author": "player", "roller": player, "action": {"enhancementBonus": 1, "baneOf": fey}}
+    for aiming, expected in [(player, 12), (gm, 2)]:
+        for page in (gm, player):
+            page.evaluate(
+                "uuids => void (standin.targeted = uuids)", [fey] if page is aiming else []
+            )
+        message = table.attack([fey], entry(d20(15), damage(12, "slashing")), **sword)
+        assert taken(table, gm, message, fey) == [expected]
+
+
+@pytest.mark.parametrize("is_stale", [False, True])
+def test_a_hit_outlasts_its_attacker(table, is_stale):
+    """A Large, good attacker still passes 11 points of DR once it is deleted.
+
+    That holds too if the attacker's own numbers were out of date when it rolled.
+    """
+    target = token_of(table, natural=6, dr={"value": [], "custom": "5/good"})
+    base = table.add_actor(pf1(item("race", "Angel", creatureSubtypes=["good"])))
+    giant = table.add_token(base)
+    table.update(table.actor_of(giant), {"system.traits.size": "lg"})
+    gm = table.join_synced()
+    if is_stale:
+        hold_replies(gm)
+        table.update(table.actor_of(giant), {"system.attributes.naturalAC": 1})
+    message = table.attack(
+        [target], entry(d20(15), damage(40, "slashing")), attacker=table.actor_of(giant)
+    )
+    if is_stale:
+        release_replies(gm)
+    row = opened(rows(gm, message))
+    expect(row).to_contain_text("Apply 40 ")
+    wait_for(lambda: table.flag(message, "rows"))
+    table.delete(giant)
+    table.delete(base)
+    row.get_by_label("Half").click()
+    expect(row).to_contain_text("Apply 20 ")

@@ -1,22 +1,16 @@
 """The GM's word on an attack, and what the flag tells the module of a live actor."""
 
-import json
-import math
-from itertools import product
-
 import pytest
 
-from gambeson import Attack, Damage, derive, resolve_attack
-from gambeson.assessment import assess
-from gambeson.settings import Settings
-from gambeson.systems import parse_actor
-from tests.support.actors import CASES, case, pf1, suit
+from gambeson import derive
+from tests.support.actors import case, pf1, suit
 from tests.support.attacks import strike
+from tests.support.cards import assessed
 
 
-def at_the_table(actor, variant=None):
-    assessment = assess(parse_actor(json.dumps(actor).encode()), Settings(chosen=variant))
-    return assessment.for_the_table().at_the_table
+def at_the_table(actor):
+    assessment, settings = assessed(actor)
+    return assessment.for_the_table(settings).at_the_table
 
 
 def test_the_gms_verdict():
@@ -28,11 +22,11 @@ def test_the_gms_verdict():
 
 
 def test_ignoring_dr():
-    """The variant's reduction goes too. A weakness, resistance and hardness stay."""
+    """The variant's reduction goes too, as does a weakness that came from DR. The rest stays."""
     target = pf1(natural=4, dr="5/silver", eres="fire 2", hardness=1)
     assert strike(target, "10 slashing", "3 fire", ignores_dr=True).damage == 10
     silver = {"traits": "silver", "variant": "dodge-parry"}
-    assert strike(target, "10 slashing", ignores_dr=True, **silver).damage == 14
+    assert strike(target, "10 slashing", ignores_dr=True, **silver).damage == 9
 
 
 @pytest.mark.parametrize(
@@ -59,30 +53,3 @@ def test_unidentified_armor_keeps_its_secrets():
         [derived.card, derived.notes, [e for e in derived.breakdown if not e.gm_only]]
     )
     assert not any(x in open_to_all.lower() for x in ("adamantine", "fortif", "enhance", "bypass"))
-
-
-def looked_up(rows, kind, amount, facts):
-    met = [row for row in rows if row.type == kind and set(row.needs) <= facts]
-    return max([max(0, math.floor(amount * r.factor) - r.reduction) for r in met] or [amount])
-
-
-@pytest.mark.parametrize("variant", ["standard", "armor-as-dr", "dodge-parry"])
-def test_allowances_give_what_the_resolver_gives(variant):
-    """For every worked case, and weapons of each type, bonus, material and size."""
-    for path in sorted(set(CASES.glob("*.json")) - set(CASES.glob("ose-*"))):
-        actor = case(path.stem)
-        rows = at_the_table(actor, variant).allowances
-        for kind, plus, trait, size in product(
-            ("bludgeoning", "slashing", "fire"), (0, 1, 4), ("adamantine", "silver"), (4, 6)
-        ):
-            sizes = ("large", "huge")[: size - 4]
-            facts = {kind, trait, *sizes, *(f"+{n + 1}" for n in range(plus))}
-            left = looked_up(rows, "fire" if kind == "fire" else "physical", 60, facts)
-            attack = Attack(
-                damage=(Damage(60, (kind,)),),
-                enhancement=plus,
-                traits=(trait,),
-                size="huge" if sizes else None,
-            )
-            expected = resolve_attack(actor, attack, variant).damage
-            assert looked_up(rows, "all", left, facts) == expected, (path.stem, facts)

@@ -18,7 +18,9 @@ def test_defenses(row):
 
 
 @pytest.mark.parametrize(
-    "row", rows("attacks.jsonl") + rows("damage.jsonl"), ids=lambda r: f"{r['target']} {r['args']}"
+    "row",
+    rows("attacks.jsonl") + rows("damage.jsonl") + rows("energy-and-force.jsonl"),
+    ids=lambda r: f"{r['target']} {r['args']}",
 )
 def test_attacks(row, cli):
     """Every listed result is met, through the command."""

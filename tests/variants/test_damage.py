@@ -2,8 +2,8 @@
 
 import pytest
 
-from gambeson import Attack, ConfigError, derive, resolve_attack
-from tests.support.actors import CASES, case, item, levels, pf1, suit
+from gambeson import Attack, Config, ConfigError, OwnVariant, derive, resolve_attack
+from tests.support.actors import CASES, buff, case, item, levels, pf1, shield, suit
 from tests.support.attacks import parts, strike
 
 D20 = ["standard", "armor-as-dr", "dodge-parry", "components"]
@@ -104,7 +104,7 @@ def test_the_incorporeal():
     """Positive energy and an incorporeal attacker do all; a flaming sword half of each part."""
     ghost = case("ghost")
     assert strike(ghost, "9 positive").damage == strike(ghost, "9", attacker=ghost).damage == 9
-    assert strike(ghost, "9 negative", traits="spell").damage == 4
+    assert strike(ghost, "9 cold", traits="spell").damage == 4
     assert strike(ghost, "9 slashing", "5 fire", enhancement=1).damage == 6
     assert not strike(ghost, "9", roll=20, attacker=ghost).threat
 
@@ -143,14 +143,62 @@ def test_an_attacker_strikes_as_its_alignment():
     assert strike(archon, "20 slashing", attacker=archon).damage == 10
 
 
-def test_a_sneak_attack_rolled_by_itself():
-    """It is physical, and meets what the last hit left of DR and hardness; with no hit, all."""
-    target = pf1(dr="10/-", hardness=2)
-    assert strike(target, "15 precision").damage == 3
-    left = [strike(target, f"{amount} piercing").unused_reduction for amount in (4, 11, 20)]
-    assert left == [8, 1, 0]
-    assert [strike(target, "15 precision", unused_reduction=n).damage for n in left] == [7, 14, 15]
-    assert strike(target, "15 piercing", unused_reduction=0).damage == 3
+def test_precision_damage_alone_is_physical():
+    """It meets DR and hardness. With its hit, it is in `tests/bridge/test_sneak_attacks.py`."""
+    assert strike(pf1(dr="10/-", hardness=2), "15 precision").damage == 3
+
+
+@pytest.mark.parametrize("variant", D20)
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [
+        (pf1(), [0, 12]),
+        (creature("undead"), [12, 0]),
+        (pf1(item("feat", "Negative Energy Affinity (Ex)")), [12, 0]),
+        (creature("humanoid", "dhampir"), [12, 0]),
+        (creature("construct"), [0, 0]),
+    ],
+)
+def test_positive_and_negative_energy(variant, target, expected):
+    """The rest of a hit that carries one counts as usual."""
+    hits = [strike(target, "5 fire", f"12 {x}", variant=variant) for x in ("positive", "negative")]
+    assert [hit.damage - 5 for hit in hits] == expected
+    assert ["would heal" in str(hit.steps) for hit in hits] == [x == 12 for x in expected[::-1]]
+
+
+@pytest.mark.parametrize("variant", ["standard", "components"])
+@pytest.mark.parametrize(
+    ("gear", "kept"),
+    [
+        ([suit("Plate", 9), shield("Shield", 2)], 0),
+        ([suit("Plate", 9), buff("Mage Armor", "aac", 4, "base")], 4),
+        ([suit("Bracers of Armor +2", 2), buff("Mage Armor", "aac", 4, "base")], 4),
+        ([buff("Shield", "sac", 4, "base"), shield("Tower shield", 5)], 4),
+        ([suit("Ghost Touch Mail", 6, 1), shield("Ghost touch buckler", 1, 1)], 9),
+        ([suit("Ghost Touch Mail", 6, 1), buff("Magic Vestment", "aac", 3, "enh")], 9),
+        ([suit("Mail", 6), buff("Magic Vestment", "aac", 3, "enh")], 0),
+    ],
+)
+def test_an_incorporeal_touch(variant, gear, kept):
+    """It meets force and ghost touch, even outclassed or flat-footed. A ghost's ray does not."""
+    target = pf1(*gear, dex=14, natural=3)
+
+    def against(**facts):
+        return strike(target, touch=True, attacker=case("ghost"), variant=variant, **facts).against
+
+    assert [against(), against(flat_footed=True), against(traits="spell")] == [
+        12 + kept,
+        10 + kept,
+        12,
+    ]
+
+
+def test_an_incorporeal_touch_under_an_own_variant():
+    """Where half of mage armor has left AC, only the other half is met."""
+    own = OwnVariant(values={"ac": "base.ac - floor(armor / 2)"})
+    facts = {"variant": "half", "config": Config(variants={"half": own}), "touch": True}
+    wizard = pf1(buff("Mage Armor", "aac", 4, "base"), suit("Plate", 9))
+    assert strike(wizard, traits="incorporeal", **facts).against == 12
 
 
 def test_uncanny_dodge_is_mentioned():

@@ -4,19 +4,20 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from gambeson.model.attack import Attack, Check, Outcome
+from gambeson.model.attack import Attack, Attacker, Check, Outcome
 from gambeson.model.derived import Derived
 from gambeson.model.world import FoundryTotals, WorldSettings
-from gambeson.systems.pf1.card import CardFacts, Ruling, Seal
+from gambeson.systems.pf1.card import Button, CardFacts
 
-PROTOCOL = 1
+PROTOCOL = 2
 MESSAGE_LIMIT = 32 * 1024 * 1024
 ACTOR_LIMIT = 16 * 1024 * 1024
 BATCH_LIMIT = 100
 
 ErrorCode = Literal[
     "bad_token", "bad_version", "bad_message", "unknown_event", "not_writer", "dry_run",
-    "too_large", "bad_actor", "unsupported", "newer_format", "bad_config", "internal",
+    "too_large", "bad_actor", "unsupported", "newer_format", "bad_config", "unknown_actor",
+    "internal",
 ]  # fmt: skip
 
 
@@ -95,16 +96,24 @@ class DeriveReply(Message):
     results: list[DeriveResult]
 
 
+class Target(LiveActor):
+    actor: str = ""
+    """May be left out if the daemon has had this actor with the same `seen`. If it has not, or
+    has forgotten it, the error is `unknown_actor`."""
+
+
 class AttackRequest(Message):
     """Event `attack`: the attacks of one card on one target, as `card` or as `attacks`."""
 
     settings: WorldSettings = WorldSettings()
-    target: LiveActor
+    target: Target
     attacker: LiveActor | None = None
     card: CardFacts | None = None
     attacks: list[Attack] | None = Field(default=None, max_length=BATCH_LIMIT)
-    earlier: list[Seal] = Field(default=[], max_length=BATCH_LIMIT)
-    """What the same attacker's earlier rows on this target keep, the latest first."""
+    earlier: list[CardFacts] = Field(default=[], max_length=BATCH_LIMIT)
+    """The same attacker's cards on this target just before this one, in order. With `later`, they
+    tell which hit a sneak attack on a card of its own is part of."""
+    later: list[CardFacts] = Field(default=[], max_length=BATCH_LIMIT)
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -113,7 +122,20 @@ class AttackRequest(Message):
         return self
 
 
-RowVerdict = Literal["miss", "misfire", "threat", "hit", "critical", "immune", "harmless"]
+RowVerdict = Literal[
+    "miss", "misfire", "threat", "waiting", "hit", "critical", "immune", "harmless", "saved",
+    "heals",
+]  # fmt: skip
+
+
+class ButtonAmount(Message):
+    """What one of pf1's own buttons would apply, for a tab to use while the daemon is down."""
+
+    pressed: Button
+    half: bool
+    taken: int
+    nonlethal: int
+    critical_multiplier: int
 
 
 class CardRow(Message):
@@ -129,6 +151,15 @@ class CardRow(Message):
     """The part of `taken` that is."""
     critical_multiplier: int
     """0 unless it is a critical hit."""
+    overruled: RowVerdict | None = None
+    """The verdict that it had before one of pf1's buttons applied it as another."""
+    saved: bool | None = None
+    """Null unless the card has a save against its damage."""
+    warnings: list[str] = []
+    """What the user should look at before, or after, the row is applied."""
+    buttons: list[ButtonAmount] = []
+    is_sneak_attack: bool = False
+    """It is precision damage alone, so its amount follows the attacker's earlier cards."""
     is_outdated: bool = False
     """Resolved afresh, it would come out otherwise."""
     kept: str | None = None
@@ -136,11 +167,12 @@ class CardRow(Message):
 
 
 class AttackReply(Message):
-    outcomes: list[Outcome]
-    rulings: list[Ruling]
-    """One for each entry of a `card`."""
+    outcomes: list[Outcome] = []
+    """One for each of the `attacks`."""
     rows: list[CardRow | None] = []
-    """Likewise. `outcomes` are today's, and these are as rolled. Null if applied and not kept."""
+    """One for each entry of a `card`. Null if it is applied and not kept."""
+    attacker: Attacker | None = None
+    """For a card that came without one. To store, and to send back as the card's."""
 
 
 class RulesRequest(Message):

@@ -1,9 +1,6 @@
 """Answers the module's requests. Nothing here knows about sockets."""
 
-from collections import deque
 from contextlib import suppress
-from dataclasses import replace
-from functools import cache, partial
 
 import structlog
 
@@ -18,16 +15,16 @@ from gambeson.bridge.messages import (
     Hello,
     LiveActor,
     Problem,
+    Target,
 )
-from gambeson.bridge.rows import Referee
+from gambeson.bridge.recent import RecentActors
+from gambeson.bridge.referee import Referee
 from gambeson.errors import GambesonError, NewerFormatError, UnsupportedError
-from gambeson.model.creature import Creature
 from gambeson.model.world import WorldSettings
+from gambeson.rules.defenses import Defenses
 from gambeson.rules.resolver import resolve
 from gambeson.settings import Settings
 from gambeson.systems import parse_actor
-from gambeson.systems.pf1.card import read_card
-from gambeson.variants.standard import STANDARD_RULES
 from gambeson.wording import worded
 
 log = structlog.get_logger()
@@ -43,9 +40,15 @@ class RefusedError(Exception):
 
 
 def derive(
-    actor: LiveActor, world: WorldSettings, hello: Hello, settings: Settings, *, dry_run: bool
+    actor: LiveActor,
+    world: WorldSettings,
+    hello: Hello,
+    settings: Settings,
+    recent: RecentActors,
+    *,
+    dry_run: bool,
 ) -> tuple[DeriveResult, list[str]]:
-    """With what needs a look."""
+    """Returns the result, and a warning for each thing that the GM should check."""
     try:
         assessment = assess_live(actor, world, hello, settings)
         changes = flag.changes(assessment)
@@ -56,7 +59,8 @@ def derive(
     else:
         if changes:
             _log_changes(assessment, changes, hello.world, dry_run=dry_run)
-        derived = None if dry_run else assessment.for_the_table()
+        recent.remember(actor, world, settings, assessment.defenses)
+        derived = None if dry_run else assessment.for_the_table(settings)
         return DeriveResult(uuid=actor.uuid, derived=derived), assessment.warnings
     result = DeriveResult(uuid=actor.uuid, error=problem)
     if problem.code == "unsupported":
@@ -71,47 +75,41 @@ def _name_of(actor: LiveActor) -> str:
     return actor.uuid
 
 
-def attack(request: AttackRequest, hello: Hello, settings: Settings) -> AttackReply:
-    target = assess_live(request.target, request.settings, hello, settings)
-    defenses = target.defenses
-    attacker = None
-    if request.attacker:
-        attacker = _attacker(request.attacker, request.settings, hello, settings)
-    # A row and its outcome are mostly of the same attack.
-    resolved = cache(partial(resolve, defenses, attacker=attacker))
-    reply = AttackReply(outcomes=[], rulings=[])
-    attacks = list(request.attacks or [])
-    if card := request.card:
-        standard = STANDARD_RULES.defenses(target.creature, target.rules)
-        referee = Referee(defenses, standard, attacker, hello.token, resolved)
-        unused = referee.unused_reduction(request.earlier)
-        for entry, (read, ruling) in zip(card.entries, read_card(card), strict=True):
-            attacks.append(replace(read, unused_reduction=unused))
-            reply.rulings.append(ruling)
-            reply.rows.append(referee.row(attacks[-1], ruling, entry.choices))
-    reply.outcomes = [worded(resolved(each)) for each in attacks]
-    return reply
+def attack(
+    request: AttackRequest, hello: Hello, settings: Settings, recent: RecentActors
+) -> AttackReply:
+    defenses = _defenses_of(request.target, request.settings, hello, settings, recent)
+    attacker = _attacker(request, hello, settings)
+    if not (card := request.card):
+        creature = attacker.creature if attacker else None
+        outcomes = [worded(resolve(defenses, each, creature)) for each in request.attacks or ()]
+        return AttackReply(outcomes=outcomes)
+    found = attacker.as_attacker(settings) if attacker else None
+    referee = Referee(defenses, hello.token, card.attacker or found)
+    return AttackReply(rows=referee.rows(card, request.earlier, request.later), attacker=found)
 
 
-_last_attacker: deque[tuple[object, Creature | None]] = deque(maxlen=1)
+def _defenses_of(
+    target: Target, world: WorldSettings, hello: Hello, settings: Settings, recent: RecentActors
+) -> Defenses:
+    if target.actor:
+        defenses = assess_live(target, world, hello, settings).defenses
+        recent.remember(target, world, settings, defenses)
+        return defenses
+    if known := recent.recall(target, world, settings):
+        return known
+    raise RefusedError("unknown_actor", "send the target again with its `actor`")
 
 
-def _attacker(
-    actor: LiveActor, world: WorldSettings, hello: Hello, settings: Settings
-) -> Creature | None:
-    """A card makes a request for each of its targets, all with the same attacker."""
-    asked = (actor, world, hello, settings)
-    for earlier, creature in _last_attacker.copy():
-        if earlier == asked:
-            return creature
+def _attacker(request: AttackRequest, hello: Hello, settings: Settings) -> Assessment | None:
+    if not request.attacker or (request.card and request.card.attacker):
+        return None
     try:
-        creature = assess_live(*asked).creature
+        return assess_live(request.attacker, request.settings, hello, settings)
     except RefusedError as error:
         if error.problem.code != "unsupported":  # A trap attacks too, with no size or feats.
             raise
-        creature = None
-    _last_attacker.append((asked, creature))
-    return creature
+        return None
 
 
 def assess_live(

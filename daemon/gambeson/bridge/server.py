@@ -28,6 +28,7 @@ from gambeson.bridge.messages import (
     Role,
     RulesRequest,
 )
+from gambeson.bridge.recent import RecentActors
 from gambeson.bridge.requests import RefusedError
 from gambeson.bridge.transport import Transport
 from gambeson.files.workers import call_apart
@@ -57,6 +58,7 @@ class Bridge:
         # In order of arrival: the first of each world is its writer.
         self._clients: dict[str, Hello] = {}
         self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._recent: dict[str, RecentActors] = defaultdict(RecentActors)
         self._reporting = asyncio.Lock()
         self._refusals: dict[str, str] = {}
         self._has_failed = False
@@ -180,6 +182,7 @@ class Bridge:
             was_writer = self._writer(hello.world) == sid
             del self._clients[sid]
             self._turns.pop(sid, None)
+            self._recent.pop(sid, None)
             log.info("disconnected", world=hello.world)
             if was_writer:  # The next writer sends every actor again.
                 self._actor_concerns.pop(hello.world, None)
@@ -209,16 +212,16 @@ class Bridge:
     async def _answer(self, event: object, sid: str, data: Any) -> BaseModel:
         if not (hello := self._clients.get(sid)):
             raise RefusedError("not_writer", "the connection has closed")
-        settings, dry_run = self.settings, self._dry_run
+        settings, dry_run, recent = self.settings, self._dry_run, self._recent[sid]
         if event == "derive":
             if self._writer(hello.world) != sid:
                 raise RefusedError("not_writer", "another connection writes for this world")
-            return await self._derive(DeriveRequest.model_validate(data), hello)
+            return await self._derive(DeriveRequest.model_validate(data), hello, recent)
         if event == "attack":
             if dry_run:
                 raise RefusedError("dry_run", "attacks are not resolved in a dry run")
             attack = AttackRequest.model_validate(data)
-            return await asyncio.to_thread(requests.attack, attack, hello, settings)
+            return await asyncio.to_thread(requests.attack, attack, hello, settings, recent)
         if event == "rules":
             asked = RulesRequest.model_validate(data)
             return await asyncio.to_thread(rules.answer, asked, hello, settings, dry_run=dry_run)
@@ -227,13 +230,16 @@ class Bridge:
             return await call_apart(report.answer, sides, hello, settings)
         raise RefusedError("unknown_event", "the events are derive, attack, rules and report")
 
-    async def _derive(self, request: DeriveRequest, hello: Hello) -> DeriveReply:
+    async def _derive(
+        self, request: DeriveRequest, hello: Hello, recent: RecentActors
+    ) -> DeriveReply:
         concerns, reply = self._actor_concerns[hello.world], DeriveReply(results=[])
         derive = partial(
             requests.derive,
             world=request.settings,
             hello=hello,
             settings=self.settings,
+            recent=recent,
             dry_run=self._dry_run,
         )
         for actor in request.actors:  # One at a time, so that Ctrl-C waits for one at most.

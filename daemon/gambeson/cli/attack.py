@@ -17,13 +17,15 @@ from gambeson.encounter import Combatant, Weapon, best_attack, combatant
 from gambeson.errors import ConfigError
 from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.model.arms import Roll
-from gambeson.model.attack import SIZES, Attack, Damage, Outcome
+from gambeson.model.attack import SIZES, Attack, Damage, Outcome, SavingThrow
+from gambeson.model.save_text import effect_of_save, saves_named
 from gambeson.model.words import word
 from gambeson.odds.blow import Blow
 from gambeson.odds.dice import parse_roll, spread_of
 from gambeson.odds.harm import Harm, harm
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.resolver import resolve
+from gambeson.rules.saves import after_the_save
 from gambeson.settings import Settings
 from gambeson.vocabulary import damage_types, require_known
 from gambeson.wording import worded
@@ -79,7 +81,9 @@ def _lowest_threat(text: str) -> int:
 )
 @_number("--bab", -100, 1000, "The attacker's base attack bonus, for the critical DC.")
 @_number("--critical-feats", 0, 100, "How many the attacker has, for the critical DC.")
-@click.option("--half", is_flag=True, help="Half damage, as after a save.")
+@click.option("--half", is_flag=True, help="Half damage, before any reduction.")
+@click.option("--save", metavar="'Reflex half'", help="The save that the attack allows.")
+@click.option("--saved", is_flag=True, help="The target has made that save.")
 @click.option("--maneuver", is_flag=True, help="A combat maneuver.")
 @click.option("--touch", is_flag=True, help="A touch attack.")
 @click.option("--flat-footed", is_flag=True, help="The target is caught flat-footed.")
@@ -93,6 +97,8 @@ def attack(
     damage: tuple[str, ...],
     trait: tuple[str, ...],
     bab: int | None,
+    save: str | None,
+    saved: bool,
     actor: str | None,
     as_json: bool,
     **facts: Any,
@@ -100,6 +106,9 @@ def attack(
     """Resolve one attack, step by step."""
     if weapon_name and not attacker:
         raise click.UsageError("--with needs --attacker FILE")
+    if saved and not save:
+        raise click.UsageError("--saved needs --save, as in --save 'Reflex half'")
+    facts["save"] = _saving_throw(save, succeeded=saved) if save else None
     given = {key: value for key, value in facts.items() if value is not None and value is not False}
     traits = tuple(each for typed in trait for each in typed.split(",") if each.strip())
     typed = Blow(Attack(traits=traits, base_attack_bonus=bab, **given), tuple(map(_roll, damage)))
@@ -133,6 +142,16 @@ def _roll(text: str) -> Roll:
     if re.search("[0-9]", found[2]):
         raise ConfigError(f"--damage {text!r}: give each amount a --damage of its own")
     return Roll((), int(found[1]), damage_types(found[2]))
+
+
+def _saving_throw(text: str, *, succeeded: bool) -> SavingThrow:
+    saves = saves_named(text)
+    if len(saves) != 1 or not (effect := effect_of_save(text, saves[0])):
+        raise ConfigError(
+            f"--save {text!r}: give the save and what it does, as in 'Reflex half' or "
+            "'Will negates'"
+        )
+    return SavingThrow(saves[0], effect, succeeded)
 
 
 def _target(found: AssessedActor) -> _Target:
@@ -218,13 +237,15 @@ def _at_its_highest(blow: Blow) -> Attack:
 def _resolved(defenses: Defenses, blow: Blow) -> tuple[Outcome, Harm | None, Harm | None]:
     """With dice, also the range and the mean of a normal and of a critical hit."""
     outcome = worded(resolve(defenses, _at_its_highest(blow), blow.attacker))
-    if not outcome.hit or not any(roll.dice for roll in blow.damage):
+    attack, _ = after_the_save(_at_its_highest(blow), defenses.creature)
+    if not outcome.hit or not attack.damage or not any(roll.dice for roll in blow.damage):
         return outcome, None, None
     shared = worded(resolve(defenses, blow.attack, blow.attacker)).steps
     outcome.steps = [
         step if step in shared else f"At its highest: {step[0].lower()}{step[1:]}"
         for step in outcome.steps
     ]
+    blow = replace(blow, attack=replace(blow.attack, half=attack.half))
     return (
         outcome,
         harm(defenses, blow.normal),
@@ -238,7 +259,7 @@ def _fields(
     fields: dict[str, Any] = msgspec.to_builtins(outcome)
     if normal:  # No one amount is the answer.
         amounts = ("damage", "nonlethal", "critical_damage", "critical_nonlethal", "taken")
-        fields |= dict.fromkeys((*amounts, "taken_nonlethal", "unused_reduction"))
+        fields |= dict.fromkeys((*amounts, "taken_nonlethal", "fortified_damage"))
     for key, found in (("range", normal), ("critical_range", critical)):
         fields[key] = found and {"min": found.least, "max": found.most, "mean": found.mean}
     return fields | {"with": weapon and weapon.attack.item}
@@ -250,10 +271,14 @@ def _verdict(
     if not outcome.hit or not has_damage:
         return "A threat." if outcome.threat else "A hit." if outcome.hit else "A miss."
     usual = _amount(outcome.damage, outcome.nonlethal, normal, " damage")
-    if not outcome.threat:
-        return f"{usual}."
-    worse = _amount(outcome.critical_damage, outcome.critical_nonlethal, critical, "")
-    return f"{usual}, or {worse} if the critical stands."
+    others = []
+    if outcome.threat:
+        worse = _amount(outcome.critical_damage, outcome.critical_nonlethal, critical, "")
+        others.append(f"{worse} if the critical stands")
+    if outcome.fortified_damage is not None:
+        less = f"at most {outcome.fortified_damage}" if normal else outcome.fortified_damage
+        others.append(f"{less} if fortification negates the sneak attack")
+    return ", or ".join([usual, *others]) + "."
 
 
 def _amount(total: int | None, nonlethal: int | None, rolled: Harm | None, noun: str) -> str:

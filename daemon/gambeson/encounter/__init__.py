@@ -13,7 +13,7 @@ from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
 from gambeson.odds.blow import Blow
 from gambeson.odds.chances import chances
-from gambeson.odds.harm import NO_HARM, expected, harm, steps_for
+from gambeson.odds.harm import NO_HARM, expected, harm, negated_sneak_attack, steps_for
 from gambeson.rules.defenses import Defenses, Variant
 from gambeson.systems.budget import STEPS
 from gambeson.variants.standard import STANDARD_RULES
@@ -177,10 +177,14 @@ def _yield(weapon: Weapon, defenses: Defenses) -> Yield:
     blow = weapon.blow
     hit, critical = chances(defenses, blow, weapon.attack.bonuses or (0,), blow.attacker)
     harms = [
-        (harm(defenses, each.normal), harm(defenses, each.critical) if any(critical) else NO_HARM)
+        (
+            harm(defenses, each.normal),
+            harm(defenses, each.critical) if any(critical) else NO_HARM,
+            negated_sneak_attack(defenses, each),
+        )
         for each in (blow, *weapon.later)
     ]
-    damage = [expected(h, c, *pair) for h, c, pair in zip(hit, critical, cycle(harms))]
-    hurts_normally = any(normal.most for normal, _ in harms)
+    damage = [expected(h, c, *its) for h, c, its in zip(hit, critical, cycle(harms))]
+    hurts_normally = any(normal.most for normal, *_ in harms)
     is_bypassed = defenses.is_armor_bypassed(blow.normal.highest)
     return Yield(weapon.attack, hit[0], tuple(damage), is_bypassed, hurts_normally)

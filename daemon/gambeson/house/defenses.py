@@ -13,6 +13,7 @@ from gambeson.house.facts import FACTS
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
 from gambeson.model.derived import Entry, Figure, Line, Tally
+from gambeson.model.modifier import Modifier
 from gambeson.rules.defenses import (
     Against,
     AttackKind,
@@ -23,7 +24,9 @@ from gambeson.rules.defenses import (
     Variant,
 )
 from gambeson.rules.hit import Hit
+from gambeson.rules.protection import stopping_the_incorporeal
 
+_WORN = ("armor", "shield")
 ATTACK_LABELS = {
     "against": "Against attacks",
     "against_flat_footed": "Against attacks, flat-footed",
@@ -140,16 +143,27 @@ class OwnDefenses(Defenses):
 
     def lost_to_brilliant_energy(self) -> float:
         """The formulas tell, when they are given the creature without its armor and shield."""
-        if not (lost := self._base.lost_to_brilliant_energy()):
+        if not self._base.lost_to_brilliant_energy():
             return 0
+        return self.card().normal - self._against_when_wearing([], 0)
+
+    def kept_against_an_incorporeal_touch(self) -> float:
+        """The formulas tell, when they are given the creature with only that gear."""
+        if not (kept := self._base.kept_against_an_incorporeal_touch()):
+            return 0
+        gear = [x for each in _WORN for x in stopping_the_incorporeal(self.creature, each)]
+        return self._against_when_wearing(gear, kept) - self._against_when_wearing([], 0)
+
+    def _against_when_wearing(self, gear: list[Modifier], worth: float) -> float:
+        """Returns what a weapon rolls against, were this all of the creature's armor and shield."""
         creature = self.creature
-        bare = replace(
+        change = worth - self._base.lost_to_brilliant_energy()
+        dressed = replace(
             creature,
-            modifiers=[m for m in creature.modifiers if m.component not in ("armor", "shield")],
-            standard={**creature.standard, "ac": creature.standard["ac"].plus("Armor", -lost)},
+            modifiers=[x for x in creature.modifiers if x.component not in _WORN] + gear,
+            standard={**creature.standard, "ac": creature.standard["ac"].plus("Armor", change)},
         )
-        without = self.variant.work_out(self.variant, bare, self._options)
-        return self.card().normal - without.card().normal
+        return self.variant.work_out(self.variant, dressed, self._options).card().normal
 
     def bonus_of(self, attacker: Creature) -> float:
         own = self._value_of(attacker, "attack_bonus")
@@ -159,7 +173,8 @@ class OwnDefenses(Defenses):
         self, attack: Attack, attacker: Creature | None, roll: int
     ) -> CriticalDefense | None:
         check = self._base.critical_defense(attack, attacker, roll)
-        is_given = attack.base_attack_bonus is not None or attack.critical_feats is not None
+        given = (attack.base_attack_bonus, attack.critical_feats, attack.critical_dc_modifier)
+        is_given = any(each is not None for each in given)
         own = (
             self._value_of(attacker, "critical_dc_modifier") if attacker and not is_given else None
         )

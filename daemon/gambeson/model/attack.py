@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, get_args
 
 from gambeson.model import STRICT
+from gambeson.model.world import LARGEST
 
 Size = Literal[
     "fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal"
@@ -12,6 +13,8 @@ SIZES: tuple[Size, ...] = get_args(Size)
 
 Verdict = Literal["miss", "hit", "critical"]
 Check = Literal["defense", "confirmation", "fortification"]
+Save = Literal["fortitude", "reflex", "will"]
+SaveEffect = Literal["half", "negates"]
 
 
 def _within(low: int, high: int, default: int | None) -> Any:
@@ -27,6 +30,42 @@ class Damage:
     amount: int = _within(-1_000_000, 1_000_000, 0)
     types: tuple[str, ...] = ()
     """Rulebook words or pf1 ids. None means the weapon's untyped damage."""
+
+
+@dataclass(frozen=True, slots=True)
+class SavingThrow:
+    """The target's save against an attack's damage, such as Reflex half."""
+
+    __pydantic_config__: ClassVar = STRICT
+
+    type: Save
+    effect: SaveEffect
+    succeeded: bool
+
+
+@dataclass(frozen=True, slots=True)
+class CriticalDCModifier:
+    """What an attacker adds to the critical DC under one own variant."""
+
+    __pydantic_config__: ClassVar = STRICT
+
+    variant: str
+    value: float = field(metadata={"ge": -LARGEST, "le": LARGEST})
+
+
+@dataclass(frozen=True, slots=True)
+class Attacker:
+    """All that the rules ask of whoever attacks, so that a card can outlast its token."""
+
+    __pydantic_config__: ClassVar = STRICT
+
+    size: Size
+    base_attack_bonus: int = field(metadata={"ge": -LARGEST, "le": LARGEST})
+    critical_feats: int = field(metadata={"ge": 0, "le": LARGEST})
+    traits: list[str]
+    """What its attacks may count as: its subtypes, and `magic` or `epic` if it has that DR."""
+    critical_dc_modifiers: list[CriticalDCModifier]
+    """One for each own variant, since its formulas may give another than the book."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +94,8 @@ class Attack:
     """The attacker's, for the critical DC. It takes the place of an attacking actor's own."""
     critical_feats: int | None = _within(0, 100, None)
     """How many the attacker has; likewise."""
+    critical_dc_modifier: float | None = _within(-10_000, 10_000, None)
+    """It takes the place of what those two come to."""
     maneuver: bool = False
     touch: bool = False
     flat_footed: bool = False
@@ -67,8 +108,6 @@ class Attack:
     """As a smite does. The variant's own reduction is ignored too."""
     verdict: Verdict | None = None
     """The GM's word, whatever the dice say. `hit` is a normal hit."""
-    unused_reduction: int | None = _within(0, 1_000_000, None)
-    """For precision damage that was rolled by itself: that of the attacker's last hit."""
     confirmation_roll: int | None = _within(1, 20, None)
     """The natural die of the attacker's confirmation roll."""
     confirmation_bonus: int | None = _within(-10_000, 10_000, None)
@@ -76,6 +115,8 @@ class Attack:
     defense_roll: int | None = _within(1, 20, None)
     """The natural die of the target's critical defense check."""
     fortification_roll: int | None = _within(1, 100, None)
+    save: SavingThrow | None = None
+    """Unlike `half`, it lets Evasion count."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -104,15 +145,15 @@ class Outcome:
     critical_needs: int | None = None
     """The lowest natural die with which that roll succeeds. 21 if none does."""
     fortification: int = 0
-    """The percent chance to negate a critical that still stands."""
+    """The percent chance to negate a critical that still stands, and sneak attack."""
+    fortified_damage: int | None = None
+    """Of a normal hit without its sneak attack, if fortification may negate that."""
     pending: Check | None = None
-    """The roll that is still needed to tell whether this is a critical hit."""
+    """The roll that is still needed to tell what the target takes."""
     critical: bool = False
     """True once the critical stands."""
     taken: int | None
     """The damage to apply. None while a roll is pending."""
     taken_nonlethal: int = 0
     """The part of `taken` that is."""
-    unused_reduction: int = 0
-    """Reduction and hardness that the hit was too small to use up."""
     steps: list[str]

@@ -100,6 +100,8 @@ class Creature:
     critical_feats: list[str] = field(default_factory=list)
     traits: Mapping[CreatureTrait, str] = field(default_factory=dict)
     """Each with what gives it, such as an item's name or "Override"."""
+    heaviest_armor_for: Mapping[str, int] = field(default_factory=dict)
+    """The highest `armor_weight` at which a trait works, for those that have a limit."""
     vulnerabilities: Set[str] = frozenset()
     hardness: float = 0
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from gambeson.model.attack import Attacker
 from gambeson.model.world import FoundryTotals
 
 FORMAT = 1
@@ -94,29 +95,13 @@ class Figure:
 
 
 @dataclass(slots=True)
-class Allowance:
-    """What gets through of one type of damage: times `factor`, rounded down, less `reduction`.
-
-    Of the rows whose needs a hit meets, the one that lets most through counts.
-    """
-
-    type: str
-    """`physical`, an energy, or `all` for what comes off the sum. One with no row gets through."""
-    needs: list[str]
-    """Damage types or `untyped`, materials, alignments, `spell`, `+2` or more, `huge` or larger."""
-    factor: float
-    reduction: float
-    words: str
-
-
-@dataclass(slots=True)
 class AtTheTable:
     """What only the module needs."""
 
     figures: list[Figure]
     """For the sheet, the main one first."""
-    allowances: list[Allowance]
-    """For damage that lands while the daemon is down."""
+    attacker: Attacker
+    """To store with each attack card that this creature rolls."""
 
 
 @dataclass(slots=True)

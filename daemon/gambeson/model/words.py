@@ -11,7 +11,8 @@ Energy = Literal["acid", "cold", "electricity", "fire", "force", "negative", "po
 CreatureTrait = Literal[
     "aeon", "amorphous", "construct", "elemental", "incorporeal", "ooze", "ooze-like", "swarm",
     "undead", "cold", "fire", "chaotic", "evil", "good", "lawful", "immune-to-criticals",
-    "immune-to-precision", "immune-to-nonlethal", "uncanny-dodge",
+    "immune-to-precision", "immune-to-nonlethal", "uncanny-dodge", "evasion", "improved-evasion",
+    "negative-energy-affinity",
 ]  # fmt: skip
 """What a creature is, where that changes damage. Energies and alignments are its subtypes."""
 ENERGIES = frozenset[str](get_args(Energy))

@@ -47,6 +47,13 @@ class Blow:
         rolls = (*self.damage, *(roll for roll, kind in pairs if not kind.precision))
         return self._falls(rolls, critical=True)
 
+    @cached_property
+    def fortified(self) -> Falls | None:
+        """A normal hit whose sneak attack fortification has negated, if it has one."""
+        kinds = self._kinds(self.damage)
+        rolls = list(compress(self.damage, (not kind.precision for kind in kinds)))
+        return self._falls(rolls, critical=False) if len(rolls) < len(self.damage) else None
+
     def _kinds(self, rolls: Sequence[Roll]) -> list[Kind]:
         return kinds_of([Damage(0, roll.types) for roll in rolls], self.attack.traits)
 

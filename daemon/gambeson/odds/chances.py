@@ -37,7 +37,7 @@ def chances(
     if blow.attack.roll is None:
         return certain(len(bonuses))
     edge = edge_of(defenses, blow, threatening(defenses, blow), attacker)
-    against = resolver.aim(defenses, blow.attack).value
+    against = resolver.aim(defenses, blow.attack, attacker).value
     return counted(against, defenses.fortification, [(bonus, edge) for bonus in bonuses])
 
 

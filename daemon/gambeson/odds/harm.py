@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from gambeson.errors import ActorError
-from gambeson.odds.blow import Falls
+from gambeson.odds.blow import Blow, Falls
 from gambeson.odds.dice import Spread
 from gambeson.rules.damage import treat
 from gambeson.rules.defenses import Defenses
@@ -36,9 +36,17 @@ NO_HARM = Harm(0, 0, 0)
 _WHAT_IS_LEFT = Pool("", (Stream((0,), "", nonlethal=False, scalings=()),), reductions=())
 
 
-def expected(hit: float, critical: float, normal: Harm, worse: Harm) -> float:
-    """Of one attack, given its chances and what each sort of hit does."""
-    return (hit - critical) * normal.mean + critical * worse.mean
+def expected(hit: float, critical: float, normal: Harm, worse: Harm, negated: float) -> float:
+    """Of one attack, given its chances, what each sort of hit does and `negated_sneak_attack`."""
+    return (hit - critical) * normal.mean + critical * worse.mean - hit * negated
+
+
+def negated_sneak_attack(defenses: Defenses, blow: Blow) -> float:
+    """Returns how much of the mean hit is sneak attack that fortification negates."""
+    if not defenses.fortification or not blow.fortified:
+        return 0
+    added = harm(defenses, blow.normal).mean - harm(defenses, blow.fortified).mean
+    return added * defenses.fortification / 100
 
 
 def harm(defenses: Defenses, falls: Falls) -> Harm:

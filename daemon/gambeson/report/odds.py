@@ -13,7 +13,7 @@ from gambeson.model.creature import Creature
 from gambeson.model.words import Family
 from gambeson.odds.blow import Blow
 from gambeson.odds.chances import Chances, Edge, certain, counted, edge_of, threatening
-from gambeson.odds.harm import NO_HARM, Harm, expected, harm
+from gambeson.odds.harm import NO_HARM, Harm, expected, harm, negated_sneak_attack
 from gambeson.report.weapons import Weapon
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.resolver import aim
@@ -44,13 +44,13 @@ def odds(defenses: Defenses, weapon: Weapon, bonuses: range) -> Odds:
     blow = weapon.blow
     curve = _curve_of(defenses, blow, bonuses)
     worse = harm(defenses, blow.critical) if curve.has_criticals else NO_HARM
-    return _odds(curve, harm(defenses, blow.normal), worse)
+    return _odds(curve, harm(defenses, blow.normal), worse, negated_sneak_attack(defenses, blow))
 
 
 @lru_cache(maxsize=8192)
-def _odds(curve: _Curve, normal: Harm, worse: Harm) -> Odds:
+def _odds(curve: _Curve, normal: Harm, worse: Harm, negated: float) -> Odds:
     hit, critical = curve.chances
-    damage = [expected(h, c, normal, worse) for h, c in zip(hit, critical, strict=True)]
+    damage = [expected(h, c, normal, worse, negated) for h, c in zip(hit, critical, strict=True)]
     return Odds(hit, critical, damage, normal, worse)
 
 

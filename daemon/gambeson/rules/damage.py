@@ -15,8 +15,6 @@ class Taken(NamedTuple):
     total: int
     nonlethal: int
     """The part of `total` that is."""
-    unused: int
-    """Reduction and hardness that the hit was too small to use up."""
 
 
 def damage_taken(defenses: Defenses, hit: Hit) -> tuple[Taken, list[Step]]:
@@ -30,22 +28,21 @@ def damage_taken(defenses: Defenses, hit: Hit) -> tuple[Taken, list[Step]]:
 
 def treat(treatment: Treatment, amounts: Sequence[int], steps: list[Step] | None = None) -> Taken:
     """`steps` collects how it came about."""
-    lethal = nonlethal = unused = 0
+    lethal = nonlethal = 0
     for pool in treatment.pools:
         left = _pool(pool, amounts, steps)
         lethal, nonlethal = lethal + left.total - left.nonlethal, nonlethal + left.nonlethal
-        unused += left.unused if pool.is_physical else 0
 
     hardness = treatment.hardness
     if treatment.is_hardness_ignored and steps is not None:
         steps.append(Step(Stage.NOT_REDUCED, hardness, "hardness", reason="adamantine ignores it"))
     if not hardness or treatment.is_hardness_ignored:
-        return Taken(lethal + nonlethal, nonlethal, unused)
+        return Taken(lethal + nonlethal, nonlethal)
     left = _less(lethal, nonlethal, hardness)
     if steps is not None and lethal + nonlethal:
         terms = (Term("hardness", hardness),)
         steps.append(Step(Stage.HARDNESS, lethal + nonlethal, "in all", left.total, terms))
-    return left._replace(unused=left.unused + unused)
+    return left
 
 
 def _pool(pool: Pool, amounts: Sequence[int], steps: list[Step] | None) -> Taken:
@@ -58,7 +55,7 @@ def _pool(pool: Pool, amounts: Sequence[int], steps: list[Step] | None) -> Taken
             lethal += amount
     reduction = sum([term.amount for term in pool.reductions])
     if not lethal + nonlethal:  # A weakness adds nothing to a hit that does no harm.
-        return Taken(0, 0, max(0, math.ceil(reduction)))
+        return Taken(0, 0)
     left = _less(lethal, nonlethal, reduction)
     if steps is not None:
         if pool.reductions or not all(stream.scalings for stream in pool.streams):
@@ -68,7 +65,7 @@ def _pool(pool: Pool, amounts: Sequence[int], steps: list[Step] | None) -> Taken
             )
         steps += pool.bypassed
     if left.total < (least := min(pool.limits.minimum, lethal + nonlethal)):
-        left = _less(lethal, nonlethal, lethal + nonlethal - least)._replace(unused=left.unused)
+        left = _less(lethal, nonlethal, lethal + nonlethal - least)
         if steps is not None:
             steps.append(Step(Stage.MINIMUM, least))
     return _converted(pool, left, steps) if pool.limits.converts else left
@@ -96,5 +93,4 @@ def _less(lethal: int, nonlethal: int, reduction: float) -> Taken:
     """A reduction takes from the lethal damage first. A weakness adds to it, if there is any."""
     points = math.ceil(reduction)
     total = max(0, lethal + nonlethal - points)
-    unused = max(0, points - lethal - nonlethal)
-    return Taken(total, min(nonlethal, total) if lethal else total, unused)
+    return Taken(total, min(nonlethal, total) if lethal else total)

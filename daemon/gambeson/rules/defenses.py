@@ -150,6 +150,10 @@ class Defenses(ABC):
         """How much of what a weapon rolls against is armor and shield, which it passes through."""
         return 0
 
+    def kept_against_an_incorporeal_touch(self) -> float:
+        """How much force effects and ghost touch gear add to the number that it rolls against."""
+        return 0
+
     def bonus_of(self, attacker: Creature) -> float:
         """What the attacker adds to its roll on this variant's scale, beyond the attack's bonus."""
         return 0

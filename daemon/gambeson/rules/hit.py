@@ -1,7 +1,7 @@
 """What a hit strikes as, and the damage that it brings before the target has a say."""
 
 from collections.abc import Callable, Iterable, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -34,7 +34,8 @@ OF_A_WEAPON = frozenset({
 WITHOUT_A_TYPE = frozenset({
     "untyped", "precision", "sneak", "sneak attack", "nonlethal", "non lethal", "subdual",
 })  # fmt: skip
-_OF_AN_ATTACKER = frozenset({*AMORPHOUS, "incorporeal", "swarm"})
+_OF_AN_ATTACKER = frozenset({*AMORPHOUS, *ALIGNMENTS, "incorporeal", "swarm"})
+_FROM_ITS_DR = frozenset({"magic", "epic"})
 
 
 class Kind(NamedTuple):
@@ -83,6 +84,14 @@ def is_physical(types: Set[str]) -> bool:
     return not types.isdisjoint(PHYSICAL) or "physical" in types
 
 
+def is_precision(part: Damage) -> bool:
+    return "precision" in _words(part.types)
+
+
+def without_precision(attack: Attack) -> Attack:
+    return replace(attack, damage=tuple(part for part in attack.damage if not is_precision(part)))
+
+
 def attacker_size(attack: Attack, attacker: Creature | None) -> int:
     if attack.size:
         return SIZES.index(attack.size)
@@ -94,7 +103,7 @@ def attacker_size(attack: Attack, attacker: Creature | None) -> int:
 def hit_of(attack: Attack, attacker: Creature | None, *, critical: bool) -> Hit:
     rolled, normal = [*attack.damage], len(attack.damage)
     if critical and attack.critical_extra:
-        rolled += [part for part in attack.critical_extra if "precision" not in _words(part.types)]
+        rolled += [part for part in attack.critical_extra if not is_precision(part)]
     kinds = kinds_of(rolled, attack.traits)
     amounts = list(zip(kinds, (part.amount for part in rolled), strict=True))
     is_feeble = normal > 0 and sum(part.amount for part in rolled) < 1
@@ -109,7 +118,7 @@ def hit_of(attack: Attack, attacker: Creature | None, *, critical: bool) -> Hit:
         parts[kind] = parts.get(kind, 0) + amount * times
 
     typed = [_words(part.types) for part in rolled]
-    nature = _traits(attack, attacker).union(
+    nature = traits_of(attack, attacker).union(
         *(
             words if is_physical(kind.types) else words & OF_A_WEAPON
             for words, kind in zip(typed, kinds, strict=True)
@@ -178,12 +187,23 @@ def _words(typed: tuple[str, ...] | frozenset[str]) -> frozenset[str]:
     return frozenset(words | {COUNTS_AS[each] for each in words if each in COUNTS_AS})
 
 
-def _traits(attack: Attack, attacker: Creature | None) -> frozenset[str]:
+def traits_of(attack: Attack, attacker: Creature | None) -> frozenset[str]:
+    """Returns the attack's own traits, and those that its attacker passes on to it."""
     traits = _words(attack.traits)
     if not attacker or not (attacker.traits or attacker.other_dr):
         return traits
-    own = set(map(word, attacker.traits))
-    gained = own & (_OF_AN_ATTACKER if "spell" in traits else _OF_AN_ATTACKER | ALIGNMENTS)
-    if "natural" in traits:
-        gained |= {kind for kind in ("magic", "epic") for dr in attacker.other_dr if dr.names(kind)}
-    return traits | _words(frozenset(gained))
+    return traits | _words(passed_on(traits_of_attacker(attacker), attack.traits))
+
+
+def traits_of_attacker(attacker: Creature) -> frozenset[str]:
+    """Returns all that a creature may pass on to its attacks."""
+    by_dr = (kind for kind in _FROM_ITS_DR for dr in attacker.other_dr if dr.names(kind))
+    return _OF_AN_ATTACKER.intersection(map(word, attacker.traits)).union(by_dr)
+
+
+def passed_on(of_attacker: Iterable[str], of_attack: tuple[str, ...]) -> frozenset[str]:
+    """A spell gains no alignment, and only a natural weapon gains what its owner's DR names."""
+    gained, traits = frozenset(of_attacker), _words(of_attack)
+    if "spell" in traits:
+        gained -= ALIGNMENTS
+    return gained if "natural" in traits else gained - _FROM_ITS_DR

@@ -35,7 +35,9 @@ def protections(defenses: Defenses) -> list[Entry]:
     if hardness := creature.hardness:
         entries.append(Entry("own_hardness", "Hardness", hardness, [Line("Hardness", hardness)]))
     if traits := [each for each in sorted(creature.traits) if not each.startswith("immune")]:
-        names = ", ".join(each.replace("uncanny-", "uncanny ") for each in traits)
+        names = ", ".join(
+            each if each == "ooze-like" else each.replace("-", " ") for each in traits
+        )
         entries.append(
             Entry("own_traits", "Traits", names, note=". ".join(_effects(creature)) or None)
         )

@@ -16,6 +16,7 @@ NO_NONLETHAL = (*_LIFELESS, "immune-to-nonlethal")
 
 _OF_A_BODY = frozenset({*NO_CRITICALS, *NO_PRECISION, *NO_NONLETHAL})
 _NOT_A_WEAPON = frozenset({"spell", "area", "environmental"})
+_ENERGIES_OF_LIFE = frozenset({"positive", "negative"})
 _REACH_THE_INCORPOREAL = frozenset({"force", "positive"})
 
 
@@ -26,6 +27,8 @@ class Body(NamedTuple):
     size: int
     immunities: frozenset[str]
     vulnerabilities: frozenset[str]
+    healed_by: frozenset[str] = frozenset()
+    """Positive or negative energy. A construct has neither, and so has a creature outside d20."""
 
 
 PLAIN_BODY = Body(frozenset(), MEDIUM, frozenset(), frozenset())
@@ -40,7 +43,15 @@ def body_of(creature: Creature) -> Body:
         # Immunity to an energy is the variant's to judge.
         frozenset(creature.immunities) - ENERGIES,
         frozenset(creature.vulnerabilities),
+        _healing_energy(creature),
     )
+
+
+def _healing_energy(creature: Creature) -> frozenset[str]:
+    if creature.family != "d20" or "construct" in creature.traits:
+        return frozenset()
+    is_as_undead = "undead" in creature.traits or "negative-energy-affinity" in creature.traits
+    return frozenset({"negative" if is_as_undead else "positive"})
 
 
 class Scaling(NamedTuple):
@@ -58,6 +69,10 @@ def protecting_trait(target: Body, among: tuple[str, ...], hit: Sort) -> str | N
 
 
 def scalings(target: Body, types: frozenset[str], hit: Sort) -> Iterator[Scaling]:
+    if types and types <= target.healed_by:
+        yield Scaling(Stage.HEALING, 0)
+    if types and types <= _ENERGIES_OF_LIFE and "construct" in target.traits:
+        yield Scaling(Stage.IMMUNITY, 0, "construct")
     if "incorporeal" in target.traits:
         yield from _against_the_incorporeal(types, hit)
     if "brilliant energy" in hit.nature and not target.traits.isdisjoint(_LIFELESS):

@@ -56,7 +56,27 @@ class Protection(Struct):
 
 def protection(creature: Creature, component: str) -> Protection:
     """`component` is `armor` or `shield`."""
+    return _protection(creature.modifiers_to(component), component)
+
+
+def stopping_the_incorporeal(creature: Creature, component: str) -> list[Modifier]:
+    """Returns the modifiers of force effects and ghost touch gear, with any vestment on that."""
     modifiers = creature.modifiers_to(component)
+    gear = {x.gear for x in modifiers if x.gear and (x.gear.force or x.gear.ghost_touch)}
+    is_worn = any(each.worn for each in gear)
+    loose = _sort_out(modifiers)[1] if is_worn else []
+    return [each for each in modifiers if each.gear in gear or each in loose]
+
+
+def armor_against_the_incorporeal(creature: Creature) -> float:
+    """Returns the armor and shield bonuses that an incorporeal touch cannot pass through."""
+    return sum(
+        _protection(stopping_the_incorporeal(creature, component), component).tally.value
+        for component in ("armor", "shield")
+    )
+
+
+def _protection(modifiers: list[Modifier], component: str) -> Protection:
     if not modifiers:
         return Protection()
     pieces, loose, others = _sort_out(modifiers)

@@ -8,8 +8,9 @@ from gambeson.model.creature import Creature
 from gambeson.model.words import word
 from gambeson.rules.damage import Taken, damage_taken
 from gambeson.rules.defenses import Against, AttackKind, CriticalDefense, Defenses
-from gambeson.rules.hit import Hit, hit_of
+from gambeson.rules.hit import Hit, hit_of, is_precision, traits_of, without_precision
 from gambeson.rules.nature import NO_CRITICALS, protecting_trait
+from gambeson.rules.saves import after_the_save
 from gambeson.rules.steps import Stage, Step, Term
 
 
@@ -20,10 +21,12 @@ class Resolution:
     steps: list[Step]
     critical_steps: list[Step] = field(default_factory=list)
     """The damage of a critical hit that stands, or still may."""
+    fortified_steps: list[Step] = field(default_factory=list)
+    """The damage that is left once fortification has negated a sneak attack."""
 
 
 def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None) -> Resolution:
-    against = aim(defenses, attack)
+    against = aim(defenses, attack, attacker)
     roll = _attack_roll(defenses, attack, attacker, against)
     outcome = Outcome(
         variant=defenses.variant.name,
@@ -38,27 +41,29 @@ def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None
     if attack.flat_footed and "uncanny-dodge" in defenses.creature.traits:
         resolution.steps.append(Step(Stage.UNCANNY_DODGE))
     if outcome.hit:
-        taken, steps = damage_taken(defenses, hit_of(attack, attacker, critical=False))
-        outcome.damage, outcome.nonlethal = taken.total, taken.nonlethal
-        _settle(outcome, taken)
+        attack, steps = after_the_save(attack, defenses.creature)
         resolution.steps += steps
-        if attack.verdict == "critical":
-            outcome.threat = True
-            hit = hit_of(attack, attacker, critical=True)
-            _critical_damage(resolution, defenses, hit, stands=True)
-        elif not attack.verdict and threatens(attack, defenses.creature, attack.roll):
-            _resolve_threat(resolution, defenses, attack, attacker)
+        _resolve_hit(resolution, defenses, attack, attacker)
     return resolution
 
 
-def aim(defenses: Defenses, attack: Attack) -> Against:
+def aim(defenses: Defenses, attack: Attack, attacker: Creature | None = None) -> Against:
     """The number that the attack has to reach."""
     kind: AttackKind = "maneuver" if attack.maneuver else "touch" if attack.touch else "weapon"
     label, number = defenses.against(kind, flat_footed=attack.flat_footed)
     is_brilliant = kind == "weapon" and "brilliant energy" in map(word, attack.traits)
     if is_brilliant and (lost := defenses.lost_to_brilliant_energy()):
         label, number = f"{label} without armor and shield", number - lost
+    is_ghostly = kind == "touch" and _is_incorporeal_touch(attack, attacker)
+    if is_ghostly and (kept := defenses.kept_against_an_incorporeal_touch()):
+        label, number = f"{label} with force and ghost touch", number + kept
     return Against(label, number + attack.defense_modifier)
+
+
+def _is_incorporeal_touch(attack: Attack, attacker: Creature | None) -> bool:
+    """A ghost's ray is an ordinary touch attack, which passes through mage armor."""
+    traits = traits_of(attack, attacker)
+    return "incorporeal" in traits and "spell" not in traits
 
 
 def is_hit(roll: int, bonus: float, against: float) -> bool:
@@ -99,23 +104,83 @@ def _attack_roll(
     return Step(stage, attack.roll, *against, (Term("bonus", bonus),), hits)
 
 
-def _resolve_threat(
+def _resolve_hit(
     resolution: Resolution, defenses: Defenses, attack: Attack, attacker: Creature | None
 ) -> None:
     outcome = resolution.outcome
+    normal, steps = damage_taken(defenses, hit_of(attack, attacker, critical=False))
+    outcome.damage, outcome.nonlethal = normal
+    _settle(outcome, normal)
+    resolution.steps += steps
+    if attack.verdict == "critical":
+        outcome.threat = True
+        _critical_damage(resolution, defenses, hit_of(attack, attacker, critical=True), stands=True)
+        return
+
+    critical = _threat(resolution, defenses, attack, attacker)
+    stands = _check_threat(resolution, defenses, attack, attacker) if critical else False
+    if outcome.threat:
+        outcome.fortification = defenses.fortification
+    if defenses.fortification:
+        stands = _meet_fortification(resolution, defenses, attack, attacker, stands=stands)
+    if critical:
+        _critical_damage(resolution, defenses, critical, stands=stands)
+
+
+def _threat(
+    resolution: Resolution, defenses: Defenses, attack: Attack, attacker: Creature | None
+) -> Hit | None:
+    """Returns the critical hit that the attack threatens, if the target can suffer one."""
+    if attack.verdict or not threatens(attack, defenses.creature, attack.roll):
+        return None
     hit = hit_of(attack, attacker, critical=True)
     if trait := spared_criticals(defenses, hit):
         resolution.steps.append(Step(Stage.NO_THREAT, reason=trait))
-        return
-    outcome.threat = True
-    outcome.fortification = defenses.fortification
+        return None
+    resolution.outcome.threat = True
+    return hit
+
+
+def _check_threat(
+    resolution: Resolution, defenses: Defenses, attack: Attack, attacker: Creature | None
+) -> bool | None:
+    """Returns whether the critical stands, or None until the die is known."""
     if defense := defenses.critical_defense(attack, attacker, attack.roll or 0):
-        stands = _defend(resolution, defense, attack.defense_roll)
-    else:
-        stands = _confirm(resolution, attack)
-    if stands is not False and outcome.fortification:
-        stands = _fortify(resolution, attack.fortification_roll, is_next=bool(stands))
-    _critical_damage(resolution, defenses, hit, stands=stands)
+        return _defend(resolution, defense, attack.defense_roll)
+    return _confirm(resolution, attack)
+
+
+def _meet_fortification(
+    resolution: Resolution,
+    defenses: Defenses,
+    attack: Attack,
+    attacker: Creature | None,
+    *,
+    stands: bool | None,
+) -> bool | None:
+    """One roll negates both a critical and sneak attack. Returns whether a critical is left."""
+    outcome, fortified = resolution.outcome, None
+    if any(map(is_precision, attack.damage)):
+        plain = hit_of(without_precision(attack), attacker, critical=False)
+        fortified, steps = damage_taken(defenses, plain)
+        if fortified.total == outcome.damage:  # The sneak attack adds nothing to be negated.
+            fortified = None
+    at_stake = ["a critical"] if stands is not False else []
+    at_stake += ["sneak attack"] if fortified else []
+    if not at_stake:
+        return stands
+
+    outcome.fortification = defenses.fortification
+    roll = attack.fortification_roll if stands is not None else None
+    gets_through = _fortify(resolution, roll, " and ".join(at_stake))
+    if fortified:
+        outcome.fortified_damage = fortified.total
+        if gets_through is None:
+            _settle(outcome, None)
+        elif not gets_through:
+            _settle(outcome, fortified)
+            resolution.fortified_steps = steps
+    return stands if stands is False else gets_through
 
 
 def _critical_damage(
@@ -131,7 +196,7 @@ def _critical_damage(
 
 
 def _settle(outcome: Outcome, taken: Taken | None) -> None:
-    outcome.taken, outcome.taken_nonlethal, outcome.unused_reduction = taken or (None, 0, 0)
+    outcome.taken, outcome.taken_nonlethal = taken or (None, 0)
 
 
 def _confirm(resolution: Resolution, attack: Attack) -> bool | None:
@@ -163,12 +228,12 @@ def _defend(resolution: Resolution, defense: CriticalDefense, roll: int | None) 
     return roll < needs
 
 
-def _fortify(resolution: Resolution, roll: int | None, *, is_next: bool) -> bool | None:
+def _fortify(resolution: Resolution, roll: int | None, at_stake: str) -> bool | None:
     outcome = resolution.outcome
     chance = outcome.fortification
-    if roll is None or not is_next:
+    if roll is None:
         outcome.pending = outcome.pending or "fortification"
-        resolution.steps.append(Step(Stage.FORTIFICATION, result=chance))
+        resolution.steps.append(Step(Stage.FORTIFICATION, source=at_stake, result=chance))
         return None
     stands = roll > chance
     resolution.steps.append(Step(Stage.FORTIFICATION_ROLL, roll, result=chance, passed=stands))

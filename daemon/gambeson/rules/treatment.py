@@ -24,7 +24,6 @@ class Pool(NamedTuple):
     streams: tuple[Stream, ...]
     reductions: tuple[Term, ...]
     bypassed: tuple[Step, ...] = ()
-    is_physical: bool = False
     limits: Limits = NO_LIMITS
     ignores_nonlethal: bool = False
 
@@ -38,8 +37,7 @@ class Treatment(NamedTuple):
 def treatments(defenses: Defenses, hit: Hit) -> tuple[Treatment, ...]:
     """One for each way to count damage of several types. The hit gets the best of them."""
     choices, useless = sorting(defenses.body, hit.sort)
-    # What the last hit left unused includes hardness.
-    hardness = 0 if _follows_a_hit(hit) else defenses.creature.hardness
+    hardness = defenses.creature.hardness
     is_ignored = 0 < hardness < _ADAMANTINE_CUTS_BELOW and "adamantine" in hit.nature
     found = []
     for groups in choices:
@@ -56,7 +54,7 @@ def _pool(defenses: Defenses, hit: Hit, group: Group, useless: frozenset[str]) -
             defenses.body, nature.NO_NONLETHAL, hit.sort
         )
         terms, bypassed = _physical_reduction(defenses, hit, useless)
-        return Pool(name, streams, terms, bypassed, True, limits, bool(is_spared))
+        return Pool(name, streams, terms, bypassed, limits, bool(is_spared))
     resisted = min((defenses.resistance(kind, hit) for kind in energy), default=0)
     if resisted == math.inf:
         streams = tuple(x._replace(scalings=deciding((*x.scalings, IMMUNE))) for x in streams)
@@ -66,21 +64,13 @@ def _pool(defenses: Defenses, hit: Hit, group: Group, useless: frozenset[str]) -
 def _physical_reduction(
     defenses: Defenses, hit: Hit, useless: frozenset[str]
 ) -> tuple[tuple[Term, ...], tuple[Step, ...]]:
-    if _follows_a_hit(hit) and not hit.attack.ignores_dr:
-        unused = hit.attack.unused_reduction
-        return (Term("reduction that the last hit left", unused),) if unused else (), ()
     if useless:
         hit = replace(hit, properties=hit.properties - useless)
     tally = defenses.physical_reduction(hit)
     if hit.attack.ignores_dr:
-        weaknesses = Tally([line for line in tally.lines if line.value < 0])
+        # A weakness is a converted DR, and goes with it.
         reductions = Tally([line for line in tally.lines if line.value > 0], tally.ignored)
-        tally = weaknesses + reductions.lost("the attack ignores it")
+        tally = reductions.lost("the attack ignores it")
     terms = [Term(line.label, line.value) for line in tally.lines]
     steps = [Step(Stage.NOT_REDUCED, x.value, x.label, reason=x.reason) for x in tally.ignored]
     return tuple(terms), tuple(steps)
-
-
-def _follows_a_hit(hit: Hit) -> bool:
-    """A sneak attack that was rolled by itself belongs to the attacker's last hit."""
-    return hit.attack.unused_reduction is not None and all(kind.precision for kind in hit.parts)

@@ -332,6 +332,8 @@ def _flat_critical_defense(creature: Creature, dr: Tally, burdens: Tally, genera
 
 
 def _attackers_modifier(attack: Attack, attacker: Creature | None) -> float:
+    if attack.critical_dc_modifier is not None:
+        return attack.critical_dc_modifier
     bonus, feats = (attacker.base_attack_bonus, attacker.critical_feats) if attacker else (0, [])
     return _modifier_for(
         bonus if attack.base_attack_bonus is None else attack.base_attack_bonus,

@@ -11,7 +11,7 @@ from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Policy, Stack
 from gambeson.rules.defenses import BASE, Against, Defenses, Variant
-from gambeson.rules.protection import not_below_zero
+from gambeson.rules.protection import not_below_zero, stopping_the_incorporeal
 
 _LABELS = {
     "dex": "Dex",
@@ -90,6 +90,10 @@ class Components(Defenses):
 
     def lost_to_brilliant_energy(self) -> float:
         return self._totals["armor"] + self._totals["shield"]
+
+    def kept_against_an_incorporeal_touch(self) -> float:
+        worn = (stopping_the_incorporeal(self.creature, each) for each in ("armor", "shield"))
+        return sum(max(0, Stack(_POLICY, each).total) for each in worn)
 
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
         label = "flat-footed " * flat_footed + "touch " * touch + "AC"

@@ -3,6 +3,7 @@
 from gambeson.model.creature import Creature
 from gambeson.model.stacking import STANDARD, Stack
 from gambeson.rules.defenses import Against, Defenses, Variant
+from gambeson.rules.protection import armor_against_the_incorporeal
 
 LABELS = {
     "ac": "AC",
@@ -25,6 +26,9 @@ class Standard(Defenses):
             if self.creature.family == "d20"
             else 0
         )
+
+    def kept_against_an_incorporeal_touch(self) -> float:
+        return armor_against_the_incorporeal(self.creature)
 
     def bonus_of(self, attacker: Creature) -> float:
         is_old_school = attacker.family == self.creature.family == "descending-AC"

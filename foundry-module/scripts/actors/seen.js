@@ -17,7 +17,7 @@ export function noteEdit({ id }) {
 }
 
 /**
- * For a request whose answer is not stored, and so needs no digest.
+ * For a request whose answer is not stored, and so needs no digest of its own.
  * @param {Actor} actor
  * @returns {LiveActor}
  */

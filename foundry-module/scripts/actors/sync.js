@@ -208,10 +208,12 @@ class Sync extends EventTarget {
  */
 async function write(writes) {
   const [first] = writes;
+  // A sheet that is drawn again loses what is being typed into it, and the strip redraws itself.
+  const options = { [ID]: true, render: false };
   // A token gets the whole result. A mere difference would mix with its base's next one.
   const written = first.actor.isToken
-    ? first.actor.update(first.update, { [ID]: true, diff: false })
-    : Actor.updateDocuments(writes.map(({ actor, update }) => ({ _id: actor.id, ...update })), { [ID]: true });
+    ? first.actor.update(first.update, { ...options, diff: false })
+    : Actor.updateDocuments(writes.map(({ actor, update }) => ({ _id: actor.id, ...update })), options);
   for (const { actor, wanted } of writes) arriving.set(actor, wanted);
   redraw();
   try {

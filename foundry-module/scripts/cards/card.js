@@ -1,15 +1,13 @@
 // Puts the variant on a pf1 attack card: the targets' numbers, and a row per attack and target.
 
 import { derivedOf, isStale } from "../actors/derived.js";
-import { button, element, localize, notify } from "../common/dom.js";
+import { button, element, localize, notify, OnPage } from "../common/dom.js";
 import { tokenAt } from "../common/world.js";
-import { bridge } from "../connection/bridge.js";
-import { relay } from "../connection/relay.js";
-import { readCard } from "./attacks.js";
-import { aimControls, ask, clickEnded } from "./controls.js";
-import { landingOf, owns, selectedTokens, targetsOf, WHOLE_CARD } from "./records.js";
-import { resolve } from "./resolution.js";
+import { adjust, applyAll, rowsToApplyAll } from "./actions.js";
+import { answers } from "./answers.js";
+import { followInput, named, restoreFocus } from "./focus.js";
 import { drawRow } from "./row.js";
+import { followsSelection, selectedFor, shownTargets, WHOLE_CARD } from "./targets.js";
 
 /** @type {Record<string, Exclude<keyof Card, "reduction">>} */
 const TARGET_NUMBERS = {
@@ -20,105 +18,24 @@ const TARGET_NUMBERS = {
   ".cmd .flatFooted": "maneuver_flat_footed",
 };
 
-/** How long a card waits for its rows before it shows what the flags say. */
-const GRACE_MS = 300;
-const AFTER_EDIT_MS = 100;
-
-/** @type {Set<string>} ids of the actors whose cards are about to be refreshed */
-const edited = new Set();
 /** @type {WeakMap<Element, AttackCard>} */
 const cards = new WeakMap();
-/** @type {WeakMap<ChatMessage, Row[] | null>} so that the rows do not flash at each render */
-let lastRows = new WeakMap();
-/** @type {WeakMap<ChatMessage, Promise<unknown>>} */
-let requests = new WeakMap();
-/** @type {Set<string>} */
-const warned = new Set();
-
-// A log holds hundreds of old cards. Only those on screen are worth drawing and a request.
-const onScreen = new IntersectionObserver((sightings) => {
-  for (const { isIntersecting, target } of sightings) {
-    if (!isIntersecting) continue;
-    onScreen.unobserve(target);
-    cards.get(target)?.resolve();
-  }
-});
-
-/**
- * A card gets its verdicts when it is rolled, whether or not anyone looks at it.
- * @param {ChatMessage} message
- */
-export async function resolveNewCard(message) {
-  if (!bridge.isWriter) return;
-  // A card that cannot be read is reported where it is drawn.
-  const answer = resolve({ messageId: message.id, targets: message.system.targets ?? [] }, game.user).catch(() => null);
-  requests.set(message, answer);
-  const rows = await answer;
-  if (!rows?.length) return;
-  lastRows.set(message, rows);
-  for (const card of cardsInLog()) if (card.message === message) card.draw();
-}
-
-/**
- * @param {ChatMessage} message
- * @param {HTMLElement} html
- */
-export function renderCard(message, html) {
-  // The hook may fire twice for one render.
-  if (!message.isContentVisible || cards.has(html.querySelector(".chat-card") ?? html)) return;
-  try {
-    const read = readCard(message);
-    if (!read) return;
-    const card = new AttackCard(message, html, read);
-    cards.set(card.root, card);
-    if (lastRows.get(message)) card.draw();
-    onScreen.observe(card.root);
-  } catch (error) {
-    const warning = `Gambeson | Left an attack card as it was: ${/** @type {Error} */ (error).message}`;
-    if (!warned.has(warning)) console.warn(warning);
-    warned.add(warning);
-  }
-}
+const roots = new OnPage();
 
 /** @param {Element} part of a card, even one that has since been drawn again */
 export function cardOf(part) {
   return cards.get(part.closest(".gambeson-card") ?? part);
 }
 
-/** @param {(card: AttackCard) => boolean} [isAffected] */
-export function refreshCards(isAffected = () => true) {
-  for (const card of cardsInLog()) if (isAffected(card)) onScreen.observe(card.root);
+/** Those in every chat log, whichever window it is in. */
+export function cardsInLogs() {
+  return roots.connected().flatMap((root) => cards.get(root) ?? []);
 }
 
-/**
- * After a moment, so that an edit's new result comes first and the two need one refresh.
- * @param {Actor} actor whose tokens have its id, and change with it
- */
-export function refreshCardsAimedAt({ id }) {
-  if (edited.has(id)) return;
-  edited.add(id);
-  setTimeout(() => {
-    edited.delete(id);
-    refreshCards((card) => card.targets.some((target) => tokenAt(target)?.actor?.id === id));
-  }, AFTER_EDIT_MS);
-}
-
-function cardsInLog() {
-  return [...document.querySelectorAll(".gambeson-card")].flatMap((root) => cards.get(root) ?? []);
-}
-
-/** Shows what the flags say, until a writer answers again. */
-export function resetCards() {
-  lastRows = new WeakMap();
-  requests = new WeakMap();
-  refreshCards();
-}
-
-class AttackCard {
-  #read;
+/** One drawing of a message. A popped-out log has a second one. */
+export class AttackCard {
   /** @type {Map<CardEntry, Element>} each entry's table, which its rows follow */
   #tables = new Map();
-  #latestRequest = 0;
 
   /**
    * Finds all that it needs before changing anything.
@@ -128,98 +45,81 @@ class AttackCard {
    */
   constructor(message, html, read) {
     this.message = message;
-    this.#read = read;
     this.root = find(html, ".chat-card");
     for (const entry of read.entries) {
       this.#tables.set(entry, find(this.root, `.chat-attack[data-index="${entry.index}"] > table`));
     }
     if (!Array.isArray(message.system.targets ?? [])) throw new Error("its targets are not a list");
     this.root.classList.add("gambeson-card");
-  }
-
-  /** A card that was aimed stays so, even once its targets are gone. */
-  get followsSelection() {
-    return !this.message.system.targets?.length;
-  }
-
-  get targets() {
-    return [...new Set([...targetsOf(this.message), ...this.followsSelection ? this.#selected : []])];
-  }
-
-  get #isRolled() {
-    return this.#read.entries.some((entry) => entry.facts.attack);
-  }
-
-  /** Whoever attacks usually still has the attacker selected. */
-  get #selected() {
-    return selectedTokens()
-      .filter((token) => token.actor && !(this.#isRolled && token.id === this.message.speaker.token))
-      .map((token) => token.uuid);
-  }
-
-  async resolve() {
-    const request = ++this.#latestRequest;
-    // With a hung daemon the answer is a timeout, and what the flags say should not wait for that.
-    const grace = setTimeout(() => this.root.isConnected && !lastRows.get(this.message) && this.draw(), GRACE_MS);
-    // A run of changes, as from Apply all, needs only the last answer.
-    await requests.get(this.message);
-    if (request !== this.#latestRequest || !this.root.isConnected) return;
-    const answer = relay.ask("resolve", { messageId: this.message.id, targets: this.targets });
-    requests.set(this.message, answer);
-    const rows = await answer;
-    clearTimeout(grace);
-    await clickEnded();
-    if (request !== this.#latestRequest) return;
-    lastRows.set(this.message, rows);
-    this.draw();
+    cards.set(this.root, this);
+    roots.add(this.root);
+    followInput(this.root);
   }
 
   draw() {
-    const message = this.message;
-    const resolved = lastRows.get(message) ?? [];
-    const targets = this.targets.filter((target) => owns(game.user, target));
-    const wasAtBottom = ui.chat?.isAtBottom;
-    for (const old of this.root.querySelectorAll(".gambeson-rows")) old.remove();
-    for (const block of this.root.querySelectorAll(".attack-targets .target")) showNumbers(block);
-    for (const [entry, table] of this.#tables) {
-      const rows = targets.map((target) => {
-        const row = resolved.find((one) => one.target === target && one.index === entry.index);
-        return drawRow({ message, index: entry.index, target }, row, this.#read, entry.facts);
-      });
+    const { message, root } = this;
+    const targets = shownTargets(message);
+    const wasAtBottom = root.isConnected && ui.chat?.isAtBottom;
+    for (const old of root.querySelectorAll(".gambeson-rows")) old.remove();
+    for (const block of root.querySelectorAll(".attack-targets .target")) showNumbers(block);
+    for (const [{ facts, index }, table] of this.#tables) {
+      const rows = targets.map((target) =>
+        drawRow({ message, index, target }, Boolean(facts.damage?.length), () =>
+          this.#addButton({ message, index, target }),
+        ),
+      );
       if (rows.some(Boolean)) table.after(element("div", "gambeson gambeson-rows", ...rows));
     }
-    const open = resolved.filter((row) => targets.includes(row.target) && !landingOf({ ...row, message }));
-    const tools = this.#tools(open);
+    const tools = this.#tools(targets);
     if (tools.some(Boolean)) {
-      [...this.#tables.values()].at(-1)?.parentElement?.after(element("div", "gambeson gambeson-rows gambeson-footer", ...tools));
+      [...this.#tables.values()]
+        .at(-1)
+        ?.parentElement?.after(element("div", "gambeson gambeson-rows gambeson-footer", ...tools));
     }
+    // Foundry puts a card that it has drawn again into the log only after this.
+    if (root.isConnected) restoreFocus(root);
+    else setTimeout(restoreFocus, 0, root);
     // The rows arrive after Foundry has scrolled to the card, and would push Apply out of sight.
     if (wasAtBottom) ui.chat?.scrollBottom();
   }
 
   /**
    * What concerns the whole card.
-   * @param {Row[]} open the rows not yet applied
+   * @param {string[]} targets
    */
-  #tools(open) {
-    const message = this.message;
-    if (!lastRows.get(message)) return [];
-    const aimed = game.user.isGM && this.#isRolled ? [...new Set(open.map((row) => row.target))] : [];
-    const hits = open.filter((row) => row.taken);
-    const applyAll = async () => {
-      for (const row of hits) if (!(await ask({ ...row, message }, { apply: row.taken }))) return;
-    };
-    const addSelected = async () => {
-      const added = this.#selected.filter((target) => !this.targets.includes(target));
-      if (!added.length) notify("info", localize("Row.NoneSelected"));
-      for (const target of added) await ask({ message, index: WHOLE_CARD, target }, { adjust: {} });
-    };
+  #tools(targets) {
+    const { message } = this;
+    if (!answers.has(message)) return [];
+    const whole = { message, index: WHOLE_CARD, target: "" };
+    const count = rowsToApplyAll(message).length;
     return [
-      ...aimed.map((target) => aimControls({ message, index: open.find((row) => row.target === target)?.index ?? 0, target })),
-      this.followsSelection && !this.targets.length && element("p", "gambeson-quiet", localize("Row.Select")),
-      hits.length > 1 && button(localize("Row.ApplyAll", { count: hits.length }), applyAll, "gambeson-primary"),
-      game.user.isGM && !this.followsSelection && button(localize("Row.AddTarget"), addSelected),
+      !targets.length &&
+        followsSelection(message) &&
+        element("p", "gambeson-quiet", localize("Row.Select")),
+      !targets.length && this.#addButton(whole),
+      count > 1 &&
+        named(
+          whole,
+          "all",
+          button(localize("Row.ApplyAll", { count }), () => applyAll(message), "gambeson-primary"),
+        ),
     ];
+  }
+
+  /** @param {Place} place where it is shown */
+  #addButton(place) {
+    const { message } = this;
+    const addSelected = async () => {
+      const added = selectedFor(message);
+      if (!added.length) notify("info", localize("Row.NoneSelected"));
+      for (const target of added)
+        await adjust({ message, index: WHOLE_CARD, target }, { is_removed: null });
+    };
+    return (
+      game.user.isGM &&
+      !followsSelection(message) &&
+      named(place, "add", button(localize("Row.AddTarget"), addSelected))
+    );
   }
 }
 
@@ -229,7 +129,8 @@ function showNumbers(block) {
   const derived = actor?.testUserPermission(game.user, "OBSERVER") && derivedOf(actor);
   if (!actor || !derived) {
     // The result was removed after this card was drawn.
-    for (const value of block.querySelectorAll(".gambeson-number")) value.classList.add("gambeson-outdated");
+    for (const value of block.querySelectorAll(".gambeson-number"))
+      value.classList.add("gambeson-outdated");
     return;
   }
   const stale = isStale(actor);
@@ -251,5 +152,5 @@ function showNumbers(block) {
 function find(parent, selector) {
   const found = parent.querySelector(selector);
   if (!found) throw new Error(`it has no ${selector.replace(/\[.*\]/, "")}`);
-  return found;
+  return /** @type {HTMLElement} */ (found);
 }

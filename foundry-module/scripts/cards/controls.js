@@ -1,100 +1,171 @@
-// The fields and buttons of a card. Every change draws the card again, which they must outlast.
+// The fields behind a row, with which the GM overrules it.
 
-import { element, localize, notify } from "../common/dom.js";
-import { tokenAt } from "../common/world.js";
-import { relay } from "../connection/relay.js";
-import { choicesOf, WHOLE_CARD } from "./records.js";
-
-/** The name of the field that has the focus. */
-let focused = "";
-/** @type {Map<string, string>} what is typed and not yet stored, by field */
-const drafts = new Map();
-/** @type {Promise<unknown>} */
-let release = Promise.resolve();
-
-addEventListener("pointerdown", () => {
-  focused = "";
-  release = new Promise((done) => {
-    for (const type of ["pointerup", "pointercancel", "blur"]) addEventListener(type, done, { once: true });
-  });
-}, true);
-addEventListener("focusin", ({ target }) => {
-  focused = /** @type {HTMLInputElement} */ (target).name;
-});
-// The second click of a double click would press the button that has replaced the first.
-addEventListener("click", (event) => {
-  if (event.detail > 1 && /** @type {Element} */ (event.target).closest(".gambeson-rows button")) event.stopPropagation();
-}, true);
-
-/** A click is lost if its button is replaced between press and release. */
-export function clickEnded() {
-  return release;
-}
+import { button, element, localize } from "../common/dom.js";
+import { adjust, applyTyped } from "./actions.js";
+import { drafts, readNumber } from "./drafts.js";
+import { clickEnded, named } from "./focus.js";
+import { choicesOf } from "./records.js";
+import { hasAttackRoll, nameOf, WHOLE_CARD } from "./targets.js";
 
 /**
- * @param {Place} place
- * @param {RowAction} action
+ * @param {Place} place an open row
+ * @param {Row} row
+ * @param {boolean} hasDamage
  */
-export async function ask({ index, message, target }, action) {
-  const isDone = await relay.ask("act", { ...action, id: foundry.utils.randomID(), messageId: message.id, index, target });
-  if (!isDone) notify("warn", localize(isDone === false ? "Row.Changed" : "NoReply"));
-  return isDone;
-}
-
-/**
- * Cover and surprise, for all the attacks on one target.
- * @param {Place} place its first open row
- */
-export function aimControls(place) {
-  const { defense_modifier, flat_footed } = choicesOf(place);
+export function overrulings(place, row, hasDamage) {
+  const { isGM } = game.user;
+  const choices = choicesOf(place);
+  const isHarmful = hasDamage && !["miss", "misfire"].includes(row.verdict);
+  if (row.isFromEarlier) {
+    return [
+      element("p", "gambeson-quiet", localize("Row.FromEarlier")),
+      isHarmful && element("div", "gambeson-adjustments", typeButton(place, "type")),
+    ];
+  }
+  // An Amount leaves the ticks nothing to change.
+  const isTyped = choices.amount != null && !row.pending;
   const whole = { ...place, index: WHOLE_CARD };
-  const modifier = numberField(whole, "defense_modifier", { min: "-99", max: "99", value: String(defense_modifier ?? 0), title: localize("Row.ModifierHint") });
-  return element("div", "gambeson-adjustments", element("strong", {}, tokenAt(place.target)?.name), modifier, tick(whole, "flat_footed", flat_footed));
+  const again = () =>
+    named(
+      place,
+      "again",
+      button(localize("Row.ResolveAgain"), () => adjust(place, { kept: null })),
+    );
+  return [
+    element(
+      "div",
+      "gambeson-adjustments",
+      isGM && verdictField(place, choices.verdict),
+      isHarmful && row.saved != null && tick(place, place, "saved", row.saved, isTyped),
+      isHarmful && tick(place, place, "half", choices.half, isTyped),
+      isHarmful && isGM && tick(place, place, "ignores_dr", choices.ignores_dr, isTyped),
+      isHarmful &&
+        isGM &&
+        !row.pending &&
+        row.verdict !== "waiting" &&
+        numberField(place, place, "amount", {
+          placeholder: String(row.taken),
+          value: String(choices.amount ?? ""),
+        }),
+    ),
+    isGM &&
+      hasAttackRoll(place.message) &&
+      element(
+        "div",
+        "gambeson-adjustments",
+        element("small", {}, localize("Row.WholeCard")),
+        numberField(place, whole, "defense_modifier", {
+          value: String(choices.defense_modifier ?? ""),
+          placeholder: "0",
+          title: localize("Row.ModifierHint"),
+        }),
+        tick(place, whole, "flat_footed", choices.flat_footed),
+      ),
+    isGM &&
+      row.is_outdated &&
+      element("div", "gambeson-heading", element("small", {}, localize("Row.Outdated")), again()),
+  ];
 }
 
 /**
  * @param {Place} place
- * @param {"flat_footed" | "half" | "ignores_dr"} key
- * @param {boolean | undefined} isTicked
+ * @param {string} name
  */
-export function tick(place, key, isTicked) {
-  const box = element("input", { type: "checkbox", checked: Boolean(isTicked) });
-  box.addEventListener("change", () => ask(place, { adjust: { [key]: box.checked } }));
+export function typeButton(place, name) {
+  return named(
+    place,
+    name,
+    button(localize("Row.TypeAmount"), () => applyTyped(place)),
+  );
+}
+
+/** @param {Place} place */
+export function removeButton(place) {
+  const remove = () => adjust({ ...place, index: WHOLE_CARD }, { is_removed: true });
+  return Object.assign(named(place, "remove", button(localize("Row.Remove"), remove)), {
+    title: localize("Row.RemoveHint", { name: nameOf(place.target) }),
+  });
+}
+
+/**
+ * @param {Place} row where it is shown
+ * @param {Place} place where it is stored
+ * @param {"flat_footed" | "half" | "ignores_dr" | "saved"} key
+ * @param {boolean | null | undefined} isTicked
+ * @param {boolean} [disabled]
+ */
+function tick(row, place, key, isTicked, disabled = false) {
+  const box = named(
+    row,
+    key,
+    element("input", { type: "checkbox", checked: Boolean(isTicked), disabled }),
+  );
+  // Only Saved has something to overrule by being off.
+  box.addEventListener("change", () =>
+    adjust(place, { [key]: box.checked || (key === "saved" ? false : null) }),
+  );
   return element("label", {}, box, localize(`Row.${key}`));
 }
 
 /**
- * @param {Place} place
- * @param {"amount" | "defense_modifier"} key
+ * @param {Place} row where it is shown
+ * @param {Place} place where it is stored
+ * @param {NumberKey} key
  * @param {Partial<HTMLInputElement>} properties
  */
-export function numberField(place, key, properties) {
+function numberField(row, place, key, properties) {
   const name = [place.message.id, place.target, place.index, key].join();
-  const field = element("input", { ...properties, name, type: "number" });
-  field.value = drafts.get(name) ?? field.value;
-  const commit = async () => {
-    await release;
-    if (!drafts.has(name) || !field.reportValidity()) return;
-    drafts.delete(name);
-    ask(place, { adjust: { [key]: field.value ? Number(field.value) : null } });
+  const field = named(
+    row,
+    key,
+    element("input", { ...properties, type: "text", autocomplete: "off" }),
+  );
+  field.value = drafts.get(name)?.text ?? field.value;
+  const problem = element("small", { className: "gambeson-problem", role: "alert" });
+  const check = () => {
+    problem.textContent = readNumber(key, field.value).problem ?? "";
+    field.ariaInvalid = String(Boolean(problem.textContent));
   };
-  field.addEventListener("input", () => drafts.set(name, field.value));
-  // A field that was drawn anew with its draft has no change to report.
-  for (const type of ["change", "blur"]) field.addEventListener(type, commit);
+  const commit = async () => {
+    await clickEnded();
+    // A field that is being drawn anew loses the focus too, in the middle of a number.
+    if (!field.isConnected || !drafts.has(name)) return;
+    check();
+    if (problem.textContent) return;
+    drafts.delete(name);
+    adjust(place, { [key]: readNumber(key, field.value).value });
+  };
+  field.addEventListener("input", () => {
+    drafts.set(name, { place, key, text: field.value });
+    if (problem.textContent) check();
+  });
+  field.addEventListener("blur", commit);
   field.addEventListener("keydown", (event) => event.key === "Enter" && commit());
-  requestAnimationFrame(() => focused === name && field.focus({ preventScroll: true }));
-  return element("label", {}, localize(`Row.${key}`), field);
+  check();
+  const both = new DocumentFragment();
+  both.append(element("label", {}, localize(`Row.${key}`), field), problem);
+  return both;
 }
 
 /**
  * @param {Place} place
  * @param {Choices["verdict"]} verdict
  */
-export function verdictField(place, verdict) {
-  const options = ["", "miss", "hit", "critical"].map((value) => (
-    element("option", { value, selected: value === verdict }, localize(`Row.Force.${value || "dice"}`))
-  ));
-  const select = element("select", { ariaLabel: localize("Row.Force.Label") }, ...options);
-  select.addEventListener("change", () => ask(place, { adjust: { verdict: /** @type {Choices["verdict"]} */ (select.value || null) } }));
+function verdictField(place, verdict) {
+  const options = ["", "miss", "hit", "critical"].map((value) =>
+    element(
+      "option",
+      { value, selected: value === verdict },
+      localize(`Row.Force.${value || "dice"}`),
+    ),
+  );
+  const select = named(
+    place,
+    "verdict",
+    element("select", { ariaLabel: localize("Row.Force.Label") }, ...options),
+  );
+  select.addEventListener("change", () =>
+    adjust(place, { verdict: /** @type {Choices["verdict"]} */ (select.value || null) }),
+  );
   return select;
 }

@@ -4,11 +4,19 @@
 // goes on only if that is the first that Foundry's server took. If a tab dies in between, damage is
 // missed once rather than taken twice.
 
-import { tokenAt } from "../common/world.js";
 import { landingOf, landingsOf, shelfOf } from "./records.js";
+import { ALREADY_REDUCED } from "./suite.js";
+import { actorOfTarget } from "./targets.js";
 
 /** Under `system.attributes`. Nonlethal damage is the one that counts up. */
-const POOLS = [["hp", "nonlethal"], ["hp", "value"], ["hp", "temp"], ["vigor", "value"], ["vigor", "temp"], ["wounds", "value"]];
+const POOLS = [
+  ["hp", "nonlethal"],
+  ["hp", "value"],
+  ["hp", "temp"],
+  ["vigor", "value"],
+  ["vigor", "temp"],
+  ["wounds", "value"],
+];
 
 /**
  * @param {Place} place
@@ -17,7 +25,8 @@ const POOLS = [["hp", "nonlethal"], ["hp", "value"], ["hp", "temp"], ["vigor", "
  */
 export async function land(place, landing, critMult) {
   const id = foundry.utils.randomID();
-  const note = (/** @type {Partial<Landing> | null} */ change) => shelfOf(place).store({ landings: { [id]: change } });
+  const note = (/** @type {Partial<Landing> | null} */ change) =>
+    shelfOf(place).store({ landings: { [id]: change } });
   await note(landing);
   const first = landingOf(place);
   if (first?.id !== id) {
@@ -26,10 +35,20 @@ export async function land(place, landing, critMult) {
   }
   const before = health(place);
   const nonlethal = landing.nonlethal ?? 0;
+  const asWounds = Boolean(landing.choices.as_wounds);
   let isRefused = true;
   try {
-    isRefused = !(await hurt(place, landing.amount - nonlethal, { asNonlethal: false, critMult }))
-      || !(await hurt(place, nonlethal, { asNonlethal: true, critMult: nonlethal === landing.amount ? critMult : 0 }));
+    isRefused =
+      !(await hurt(place, landing.amount - nonlethal, {
+        asNonlethal: false,
+        asWounds,
+        critMult,
+      })) ||
+      !(await hurt(place, nonlethal, {
+        asNonlethal: true,
+        asWounds,
+        critMult: nonlethal === landing.amount ? critMult : 0,
+      }));
   } finally {
     // Temporary hit points, overflow and other modules all have a say, so only the actor knows what it took.
     const taken = health(place).map((now, pool) => before[pool] - now);
@@ -53,13 +72,20 @@ export async function takeBack(place, landingId, request) {
   const [first, itsRequest] = Object.entries(undone ?? {})[0] ?? [];
   if (first !== attempt) return itsRequest === request;
 
-  const actor = /** @type {Actor} */ (tokenAt(place.target)?.actor);
+  const actor = /** @type {Actor} */ (actorOfTarget(place.target));
   const now = health(place);
   // What has healed since is not given twice.
   const restored = POOLS.flatMap(([group, key], pool) => {
     const value = now[pool] + taken[pool];
     const most = key === "value" ? actor.system.attributes[group]?.max : Infinity;
-    return taken[pool] ? [[`system.attributes.${group}.${key}`, key === "nonlethal" ? Math.max(0, value) : Math.min(value, most)]] : [];
+    return taken[pool]
+      ? [
+          [
+            `system.attributes.${group}.${key}`,
+            key === "nonlethal" ? Math.max(0, value) : Math.min(value, most),
+          ],
+        ]
+      : [];
   });
   try {
     await actor.update(Object.fromEntries(restored));
@@ -76,13 +102,28 @@ export async function takeBack(place, landingId, request) {
  * @param {Stored} options
  */
 async function hurt({ index, message, target }, amount, options) {
-  const context = { message, item: message.itemSource, action: message.actionSource, attackIndex: index, reference: message.uuid };
+  const context = {
+    message,
+    item: message.itemSource,
+    action: message.actionSource,
+    attackIndex: index,
+    reference: message.uuid,
+  };
   // Some modules take DR off again unless they see a reduction.
-  return !amount || tokenAt(target)?.actor?.applyDamage(amount + 1, { ...context, ...options, reduction: 1, isCritical: options.critMult > 0 });
+  return (
+    !amount ||
+    actorOfTarget(target)?.applyDamage(amount + 1, {
+      ...context,
+      ...ALREADY_REDUCED,
+      ...options,
+      reduction: 1,
+      isCritical: options.critMult > 0,
+    })
+  );
 }
 
 /** @param {Place} place */
 function health({ target }) {
-  const attributes = tokenAt(target)?.actor?.system.attributes;
+  const attributes = actorOfTarget(target)?.system.attributes;
   return POOLS.map(([group, key]) => Number(attributes?.[group]?.[key]) || 0);
 }

@@ -1,12 +1,26 @@
 // What is stored of a card's rows. Players can read it, so it holds only what was set, rolled and
 // applied at the table. A row's verdict and working are in `kept`, which only the daemon can open.
 
-import { ID, tokenAt } from "../common/world.js";
+import { ID } from "../common/world.js";
+import { saveRollOf } from "./saves.js";
+import { actorOfTarget, WHOLE_CARD } from "./targets.js";
 
-/** In place of an entry's index, for what holds for every attack on one target. */
-export const WHOLE_CARD = -1;
-/** In place of the user who halved a row. */
+/** In place of the user who halved a row, as the last release stored a save that was made. */
 export const SAVE = "save";
+
+/** @type {Promise<unknown>} */
+let lastWrite = Promise.resolve();
+
+/**
+ * Writes run one after another, so that the second of two clicks sees what the first did. None waits for the daemon.
+ * @template Result
+ * @param {() => Promise<Result>} write
+ */
+export function inTurn(write) {
+  const done = lastWrite.then(write);
+  lastWrite = done.catch(() => {});
+  return done;
+}
 
 /**
  * Foundry would expand the dots of a UUID into nested objects.
@@ -22,13 +36,19 @@ export function rowKey({ index, target }) {
  */
 function shelves({ index, message, target }) {
   const key = rowKey({ index, target });
-  return [{ holder: message, key }, { holder: tokenAt(target)?.actor, key: `${message.id}_${key}` }]
-    .map((shelf) => ({
-      /** @type {RowRecord} */
-      record: shelf.holder?.flags[ID]?.rows?.[shelf.key] ?? {},
-      /** @param {Stored} change */
-      store: async (change) => shelf.holder?.update({ flags: { [ID]: { rows: { [shelf.key]: { ...change, target } } } } }),
-    }));
+  return [
+    { holder: message, key, options: {} },
+    { holder: actorOfTarget(target), key: `${message.id}_${key}`, options: { render: false } },
+  ].map((shelf) => ({
+    /** @type {RowRecord} */
+    record: shelf.holder?.flags[ID]?.rows?.[shelf.key] ?? {},
+    /** @param {Stored} change */
+    store: async (change) =>
+      shelf.holder?.update(
+        { flags: { [ID]: { rows: { [shelf.key]: { ...change, target } } } } },
+        shelf.options,
+      ),
+  }));
 }
 
 /**
@@ -44,7 +64,7 @@ export function shelfOf(place) {
  * @returns {RowRecord}
  */
 export function recordOf(place) {
-  return shelves(place)[0].record;
+  return place.message.flags[ID]?.rows?.[rowKey(place)] ?? {};
 }
 
 /**
@@ -52,9 +72,19 @@ export function recordOf(place) {
  * @param {Place} place
  */
 export function landingsOf(place) {
-  return shelves(place).flatMap(({ record, store }) => Object.entries(record.landings ?? {}).flatMap(([id, landing]) => (
-    landing ? [{ ...landing, id, amend: (/** @type {Stored | null} */ change) => store({ landings: { [id]: change } }) }] : []
-  )));
+  return shelves(place).flatMap(({ record, store }) =>
+    Object.entries(record.landings ?? {}).flatMap(([id, landing]) =>
+      landing
+        ? [
+            {
+              ...landing,
+              id,
+              amend: (/** @type {Stored | null} */ change) => store({ landings: { [id]: change } }),
+            },
+          ]
+        : [],
+    ),
+  );
 }
 
 /**
@@ -64,7 +94,8 @@ export function landingsOf(place) {
  */
 export function landingOf(place) {
   const record = recordOf(place);
-  if (record.applied != null) return { amount: record.applied, nonlethal: record.nonlethal, choices: record };
+  if (record.applied != null)
+    return { amount: record.applied, nonlethal: record.nonlethal, choices: record };
   return landingsOf(place).find((landing) => !landing.undone);
 }
 
@@ -75,39 +106,15 @@ export function landingOf(place) {
  */
 export function choicesOf(place) {
   const landing = landingOf(place);
-  if (landing) return { ...landing.choices, is_applied: true };
-  const chosen = { ...hasSaved(place) && { half: true, half_by: SAVE }, ...recordOf(place), ...recordOf({ ...place, index: WHOLE_CARD }) };
-  return { ...chosen, landings: undefined };
-}
-
-/**
- * A save on a card with an attack roll is against poison or the like, and halves nothing.
- * @param {Place} place
- */
-function hasSaved({ message, target }) {
-  const { dc, type } = message.system.save ?? {};
-  const rolled = target.split(".").reduce((group, key) => group?.[key], message.flags.pf1?.targetDefense)?.save?.[type];
-  return rolled != null && rolled >= dc && !message.systemRolls?.attacks?.some((entry) => entry.attack);
-}
-
-/**
- * The card's own targets, and those that it was used on since, as far as they still exist.
- * @param {ChatMessage} message
- * @returns {string[]}
- */
-export function targetsOf(message) {
-  const used = Object.values(message.flags[ID]?.rows ?? {}).map((record) => record?.target);
-  return [...new Set([...message.system.targets ?? [], ...used])].filter((uuid) => tokenAt(uuid)?.actor);
-}
-
-export function selectedTokens() {
-  return (canvas.tokens?.controlled ?? []).map((token) => token.document);
-}
-
-/**
- * @param {User} user
- * @param {string} target
- */
-export function owns(user, target) {
-  return Boolean(tokenAt(target)?.actor?.testUserPermission(user, "OWNER"));
+  if (landing) return { ...landing.choices, is_applied: true, later_save_roll: saveRollOf(place) };
+  const own = recordOf(place);
+  // In the last release, unticking Half was how a GM overruled a save.
+  const saved = own.saved ?? (own.half === false ? false : null);
+  return {
+    ...own,
+    ...recordOf({ ...place, index: WHOLE_CARD }),
+    saved,
+    save_roll: saveRollOf(place),
+    landings: undefined,
+  };
 }

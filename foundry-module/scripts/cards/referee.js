@@ -1,89 +1,138 @@
 // Acts on a card's rows, in the tab that the relay picks, for whichever user asks.
 
-import { ID, tokenAt } from "../common/world.js";
+import { ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
-import { lastKnown } from "./allowances.js";
-import { readCard } from "./attacks.js";
 import { land, takeBack } from "./health.js";
-import { choicesOf, landingOf, landingsOf, owns, shelfOf, WHOLE_CARD } from "./records.js";
-import { readableMessage, resolveTargets } from "./resolution.js";
+import { choicesOf, inTurn, landingOf, landingsOf, shelfOf } from "./records.js";
+import { basisOf } from "./requests.js";
+import { readableMessage, resolveTarget } from "./resolution.js";
+import { owns, removedFrom, WHOLE_CARD } from "./targets.js";
 
 const DICE = { defense: "1d20", confirmation: "1d20", fortification: "1d100" };
+/** An owner may say as much as pf1's own half button lets them. All else is the GM's call. */
+const FOR_AN_OWNER = ["half", "saved"];
 
-/** @type {Promise<unknown>} */
-let lastWrite = Promise.resolve();
-
-/**
- * Writes run one after another, so that the second of two clicks sees what the first did. None waits for the daemon.
- * @param {() => Promise<boolean>} write
- */
-function inTurn(write) {
-  const done = lastWrite.then(write);
-  lastWrite = done.catch(() => false);
-  return done;
-}
-
-/**
- * False if the row is no longer as the user saw it, and null if the daemon was needed and did not answer.
- * @type {Service<"act">}
- */
-export async function act({ adjust, apply, id, index, messageId, press, roll, target, undo }, user) {
+/** @type {Service<"act">} */
+export async function act(request, user) {
+  const { adjust, id, index, messageId, target, typed, undo } = request;
   const message = readableMessage(messageId, user);
-  const actor = tokenAt(target)?.actor;
-  if (!message || !actor || !owns(user, target) || game.settings.get(ID, "paused")) return false;
+  if (!message || !owns(user, target)) return "changed";
+  if (game.settings.get(ID, "paused") || bridge.role?.dry_run) return "idle";
   const place = { message, index, target };
-  if (bridge.role?.dry_run) return Boolean(press && await actor.applyDamage(press.amount, { asNonlethal: press.isNonlethal }));
   if (adjust) return inTurn(() => choose(place, adjust, user));
-  if (undo) return user.isGM && inTurn(() => takeBack(place, undo, id));
-
-  await lastWrite;
-  const { dialog, half, pressed } = press?.choices ?? {};
-  const extra = { dialog, pressed, ...(half || dialog != null) && { half, half_by: user.id } };
-  const row = (await resolveTargets(message, [target], (at) => (at === index ? extra : {}))).find((one) => one.index === index);
-  return inTurn(async () => {
-    if (landingOf(place)) return landingsOf(place).some((landing) => landing.request === id);
-    if (row && !row.isCurrent()) return false;
-    const choices = { ...choicesOf(place), ...extra, kept: row?.kept ?? null };
-    if (row && roll) return roll === row.pending && rollCheck(place, roll);
-    const damage = row ?? (press && lastKnownDamage(place, choices, press));
-    if (!damage || !(press || (apply && apply === damage.taken))) return false;
-    return land(place, { request: id, amount: damage.taken, nonlethal: damage.nonlethal, choices }, damage.critical_multiplier);
-  }).then((isDone) => isDone || (row || landingOf(place) ? false : null));
+  if (undo)
+    return user.isGM && (await inTurn(() => takeBack(place, undo, id))) ? "done" : "changed";
+  if (typed)
+    return inTurn(() => apply(place, id, typed, { ...pressedBy(request, user), is_typed: true }));
+  const outcome = await actOnRow(place, request, user);
+  // Another click, such as that on a sneak attack's hit, may have landed while the daemon worked.
+  return outcome === "changed" ? actOnRow(place, request, user) : outcome;
 }
 
 /**
- * Owners may halve, as pf1's own buttons let them. All else is the GM's call.
+ * Rolls for a row or applies it, by what the daemon says now, or else by what the user was shown.
  * @param {Place} place
- * @param {Choices} adjust
+ * @param {Services["act"]["request"]} request
  * @param {User} user
+ * @returns {Promise<ActOutcome>}
+ */
+async function actOnRow(place, request, user) {
+  const { apply: expected, id, press, roll, shown } = request;
+  const pressed = pressedBy(request, user);
+  await inTurn(async () => {});
+  const answer = await resolveTarget(place.message, place.target, (index) =>
+    index === place.index ? pressed : {},
+  );
+  const row = answer?.rows.find(({ index }) => index === place.index);
+  return inTurn(async () => {
+    if (landingOf(place)) return outcomeOfRepeating(place, id);
+    if (!press && removedFrom(place.message).includes(place.target)) return "changed";
+    if (!row) {
+      if (!shown || shown.basis !== basisOf(place, shown.is_sneak_attack)) return "unresolved";
+      const choices = shown.isAsOnTheRow ? { as_wounds: press?.as_wounds } : pressed;
+      return apply(place, id, shown, { ...choices, kept: shown.kept });
+    }
+    if (!row.isCurrent()) return "changed";
+    if (roll) return roll === row.pending ? rollCheck(place, roll) : "changed";
+    if (!press && (row.pending || expected !== row.taken)) return "changed";
+    return apply(place, id, row, { ...pressed, kept: row.kept });
+  });
+}
+
+/**
+ * What one of pf1's buttons chooses. Its full button leaves the row's Half as it is.
+ * @param {RowAction} action
+ * @param {User} user
+ * @returns {RowRecord}
+ */
+function pressedBy({ press }, user) {
+  if (!press) return {};
+  const { as_nonlethal, as_wounds, dialog, half, pressed } = press;
+  return {
+    as_nonlethal,
+    as_wounds,
+    dialog,
+    pressed,
+    ...((half || dialog != null) && { half, half_by: user.id }),
+  };
+}
+
+/**
+ * @param {Place} place
+ * @param {string} request
+ * @param {Amount} amount
+ * @param {RowRecord} extra
+ * @returns {Promise<ActOutcome>}
+ */
+async function apply(place, request, { critical_multiplier, nonlethal, taken }, extra) {
+  if (landingOf(place)) return outcomeOfRepeating(place, request);
+  if (removedFrom(place.message).includes(place.target))
+    await shelfOf({ ...place, index: WHOLE_CARD }).store({ is_removed: null });
+  const choices = { ...choicesOf(place), kept: null, ...extra };
+  if (
+    await land(
+      place,
+      { request, amount: taken, due: taken, nonlethal, choices },
+      critical_multiplier,
+    )
+  )
+    return "done";
+  return landingOf(place) ? "applied" : "refused";
+}
+
+/**
+ * With the daemon down, each of a GM's tabs hears the same request.
+ * @param {Place} place a row that is applied
+ * @param {string} request
+ * @returns {ActOutcome}
+ */
+function outcomeOfRepeating(place, request) {
+  return landingsOf(place).some((landing) => landing.request === request) ? "done" : "applied";
+}
+
+/**
+ * @param {Place} place
+ * @param {RowRecord} adjust
+ * @param {User} user
+ * @returns {Promise<ActOutcome>}
  */
 async function choose(place, adjust, user) {
-  const isAllowed = user.isGM || Object.keys(adjust).join() === "half";
-  if (!isAllowed || (place.index !== WHOLE_CARD && landingOf(place))) return false;
-  await shelfOf(place).store({ ...adjust, ..."half" in adjust && { half_by: user.id } });
-  return true;
+  const keys = Object.keys(adjust);
+  if (!user.isGM && !(keys.length === 1 && FOR_AN_OWNER.includes(keys[0]))) return "changed";
+  if (place.index !== WHOLE_CARD && landingOf(place)) return "applied";
+  const indices = [...(place.message.systemRolls?.attacks ?? []).keys()];
+  if (adjust.is_removed && indices.some((index) => landingOf({ ...place, index })))
+    return "undoFirst";
+  await shelfOf(place).store({ ...adjust, ...("half" in adjust && { half_by: user.id }) });
+  return "done";
 }
 
 /**
  * @param {Place} place
  * @param {Check} check
+ * @returns {Promise<ActOutcome>}
  */
 async function rollCheck(place, check) {
   const { total } = await new Roll(DICE[check]).evaluate({ allowInteractive: false });
-  return Boolean(await shelfOf(place).store({ [`${check}_roll`]: total }));
-}
-
-/**
- * What one of pf1's buttons applies when the daemon does not say.
- * @param {Place} place
- * @param {Choices} choices
- * @param {Press} press
- */
-function lastKnownDamage(place, choices, { amount, isNonlethal }) {
-  const read = /** @type {ReadCard} */ (readCard(place.message));
-  const known = lastKnown(place, read, choices).amount;
-  // The dialog has taken off the DR that the flag counts too, and the flag does not tell the two apart.
-  const taken = choices.dialog == null ? choices.amount ?? known : Math.min(known, amount);
-  const multiplier = choices.pressed === "critical" ? read.facts.action?.multiplier ?? 2 : 0;
-  return { taken, nonlethal: isNonlethal ? taken : 0, critical_multiplier: multiplier };
+  return (await shelfOf(place).store({ [`${check}_roll`]: total })) ? "done" : "changed";
 }

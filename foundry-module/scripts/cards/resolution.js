@@ -1,108 +1,164 @@
 // Asks the daemon what a card comes to, in the writer's tab. Each user hears only of the targets that they own.
 
-import { liveActor, pf1Setting, worldSettings } from "../actors/seen.js";
-import { same } from "../common/plain.js";
-import { actorAt, ID, tokenAt } from "../common/world.js";
+import { liveActor, pf1Setting, seen, worldSettings } from "../actors/seen.js";
+import { actorAt, baseUuid, CREATURE_TYPES, ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
-import { readCard } from "./attacks.js";
-import { choicesOf, landingOf, owns, recordOf, rowKey, targetsOf } from "./records.js";
+import { relay } from "../connection/relay.js";
+import { cardIfReadable } from "./attacks.js";
+import { inTurn, landingOf, recordOf, rowKey } from "./records.js";
+import { basisOf, cardFor, neighboursOf } from "./requests.js";
+import { actorOfTarget, owns, targetsOf } from "./targets.js";
 
 /** Well within the relay's patience, so that nothing lands after its asker was told that it failed. */
 const PATIENCE_MS = 8000;
-const EARLIER_ROWS = 20;
-const NOT_FOR_THE_DAEMON = ["target", "half_by", "applied", "nonlethal"];
+
+/** While a request is overdue, no other is made to wait for the daemon too. */
+let isHung = false;
 
 /** @type {Service<"resolve">} */
 export async function resolve({ messageId, targets }, user) {
   const message = readableMessage(messageId, user);
   if (!message || !bridge.isWriter || bridge.role?.dry_run) return null;
   const attacker = actorAt(message.system.actor ?? "");
-  const isObscured = !user.isGM && pf1Setting("obscureInlineRolls") && !attacker?.testUserPermission(user, "OBSERVER");
-  const rows = await resolveTargets(message, targets.filter((target) => owns(user, target)));
-  await keep(message, rows.filter((row) => row.isCurrent()));
-  return rows.map(({ discreet_steps, steps, ...row }) => ({ ...row, kept: null, steps: isObscured ? discreet_steps : steps }));
+  const isObscured =
+    !user.isGM &&
+    pf1Setting("obscureInlineRolls") &&
+    !attacker?.testUserPermission(user, "OBSERVER");
+  const followsASecret =
+    !user.isGM && neighboursOf(message).earlier.some(({ id }) => !readableMessage(id, user));
+  const answers = await Promise.all(
+    targets.filter((target) => owns(user, target)).map((target) => resolveTarget(message, target)),
+  );
+  const rows = answers.flatMap((answer) => answer?.rows ?? []);
+  // The rows are shown meanwhile, because storing them takes a trip to the server.
+  inTurn(() => keep(message, rows, answers.find((answer) => answer?.attacker)?.attacker)).catch(
+    (error) => {
+      if (game.messages.get(messageId)) console.error("Gambeson |", error);
+    },
+  );
+  return rows.map(({ discreet_steps, isCurrent: _, steps, ...row }) => ({
+    ...row,
+    steps: isObscured || (followsASecret && row.is_sneak_attack) ? discreet_steps : steps,
+  }));
 }
 
 /**
  * One write for the whole card, because each has every client draw it again.
  * @param {ChatMessage} message
- * @param {Row[]} rows
+ * @param {ResolvedRow[]} rows
+ * @param {Attacker | null} [attacker] for a card that was rolled without one
  */
-async function keep(message, rows) {
+async function keep(message, rows, attacker) {
   // A token that is merely selected leaves no trace on the card.
   const targets = targetsOf(message);
+  const isNew = (/** @type {Row} */ row) =>
+    row.kept !== recordOf({ ...row, message }).kept && !landingOf({ ...row, message });
   const fresh = rows
-    .filter((row) => targets.includes(row.target) && row.kept !== recordOf({ ...row, message }).kept && !landingOf({ ...row, message }))
+    .filter((row) => targets.includes(row.target) && isNew(row) && row.isCurrent())
     .map((row) => [rowKey(row), { kept: row.kept, target: row.target }]);
-  if (fresh.length) await message.update({ flags: { [ID]: { rows: Object.fromEntries(fresh) } } });
+  const change = {
+    ...(fresh.length && { rows: Object.fromEntries(fresh) }),
+    ...(attacker && !message.flags[ID]?.attacker && { attacker }),
+  };
+  if (Object.keys(change).length) await message.update({ flags: { [ID]: change } }, { [ID]: true });
 }
 
 /**
  * @param {ChatMessage} message
- * @param {string[]} targets
+ * @param {string} target
  * @param {(index: number) => Choices} [extra] what is chosen for this request alone
+ * @returns {Promise<{rows: ResolvedRow[], attacker?: Attacker | null} | null>} null if the daemon does not say
  */
-export async function resolveTargets(message, targets, extra = () => ({})) {
-  const read = targets.length && readCard(message);
-  if (!read) return [];
-  const source = actorAt(message.system.actor ?? "");
-  // Traps, haunts and vehicles attack too, but have no size or feats that the daemon could read.
-  const attacker = source && ["character", "npc"].includes(source.type) ? liveActor(source) : null;
-  if (attacker && bridge.sizeProblem(attacker)) return [];
-  return (await Promise.all(targets.map((target) => resolveTarget({ message, read, attacker, extra }, target)))).flat();
+export async function resolveTarget(message, target, extra) {
+  const actor = actorOfTarget(target);
+  const [read, card] = [cardIfReadable(message), cardFor(message, target, extra)];
+  if (!actor || !read || !card || !bridge.isWriter) return null;
+  const { earlier, later } = neighboursOf(message, target);
+  const cardsOf = (/** @type {ChatMessage[]} */ messages) =>
+    messages.flatMap((other) => cardFor(other, target) ?? []);
+  const request = {
+    settings: worldSettings(),
+    attacker: card.attacker ? null : attackerOf(message),
+    card,
+    earlier: cardsOf(earlier),
+    later: cardsOf(later),
+  };
+  const asked = read.entries.map(({ index }) => {
+    const place = { message, index, target };
+    const basis = basisOf(place);
+    return {
+      place,
+      basis,
+      withEarlier: earlier.length ? basisOf(place, true) : basis,
+      kept: recordOf(place).kept,
+    };
+  });
+
+  const reply = await askAbout(actor, request);
+  if (!reply || "error" in reply) {
+    if (reply && !["dry_run", "offline", "unsupported"].includes(reply.error.code)) {
+      console.warn(`Gambeson | Cannot resolve an attack on ${actor.name}: ${reply.error.message}`);
+    }
+    return null;
+  }
+  const rows = asked.flatMap(({ kept, place, ...bases }, at) => {
+    const row = reply.rows?.[at];
+    if (!row) return [];
+    const basis = row.is_sneak_attack ? bases.withEarlier : bases.basis;
+    const isCurrent = () =>
+      basis === basisOf(place, row.is_sneak_attack) &&
+      [kept ?? null, row.kept].includes(recordOf(place).kept ?? null);
+    return [{ ...row, index: place.index, target, basis, isCurrent }];
+  });
+  return { rows, attacker: reply.attacker };
 }
 
 /**
- * @param {{message: ChatMessage, read: ReadCard, attacker: LiveActor | null, extra: (index: number) => Choices}} card
- * @param {string} target
- * @returns {Promise<(CardRow & Row & {isCurrent(): boolean})[]>} none if the daemon cannot resolve attacks on this target
+ * The daemon remembers the actors that it had last, so the target is sent whole only if it asks.
+ * @param {Actor} actor
+ * @param {Omit<AttackRequest, "target">} request
  */
-async function resolveTarget({ attacker, extra, message, read }, target) {
-  const actor = tokenAt(target)?.actor;
-  if (!actor) return [];
-  const defender = liveActor(actor);
-  if (bridge.sizeProblem(defender)) return [];
+async function askAbout(actor, request) {
+  if (request.attacker && bridge.sizeProblem(request.attacker)) return null;
+  const known = { uuid: actor.uuid, seen: seen(actor) };
+  const reply = await ask({ ...request, target: known });
+  if (!reply || !("error" in reply) || reply.error.code !== "unknown_actor") return reply;
+  const target = { ...liveActor(actor), seen: seen(actor) };
+  return bridge.sizeProblem(target) ? null : ask({ ...request, target });
+}
 
-  const chosen = (/** @type {number} */ index) => choices({ ...choicesOf({ message, index, target }), ...extra(index) });
-  const entries = read.entries.map(({ facts, index }) => ({ ...facts, choices: chosen(index) }));
-  const request = { settings: worldSettings(), target: defender, attacker, card: { ...read.facts, entries }, earlier: earlierRows(message, target) };
+/**
+ * Every tab is told when the daemon stops answering, and again when it has caught up.
+ * @param {AttackRequest} request
+ */
+async function ask(request) {
+  if (isHung) return null;
+  const answered = bridge.request("attack", request);
   /** @type {Promise<null>} */
   const timeout = new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS, null));
-  const reply = await Promise.race([bridge.request("attack", request), timeout]);
-  if (reply && "outcomes" in reply) {
-    return read.entries.flatMap(({ index }, at) => {
-      const row = reply.rows?.[at];
-      const isCurrent = () => [entries[at].choices.kept, row?.kept].some((kept) => same(chosen(index), choices({ ...entries[at].choices, kept })));
-      return row ? [{ ...row, index, target, isCurrent }] : [];
-    });
+  const reply = await Promise.race([answered, timeout]);
+  if (!reply && !isHung) {
+    setHung(true);
+    answered.then(() => setHung(false));
   }
-  if (reply && !["dry_run", "offline", "unsupported"].includes(reply.error.code)) {
-    console.warn(`Gambeson | Cannot resolve an attack on ${actor.name}: ${reply.error.message}`);
-  }
-  return [];
+  return reply;
+}
+
+/** @param {boolean} value */
+function setHung(value) {
+  isHung = value;
+  relay.announce();
 }
 
 /**
- * A sneak attack that is rolled by itself meets only the reduction that the last hit left.
+ * For a card that does not hold its attacker's facts. Once the token is deleted, its base actor
+ * stands in, as it does for pf1's own item.
  * @param {ChatMessage} message
- * @param {string} target
  */
-function earlierRows(message, target) {
-  const log = game.messages.contents;
-  return log.slice(0, log.indexOf(message))
-    .filter((earlier) => message.system.actor && earlier.system?.actor === message.system.actor)
-    .slice(-EARLIER_ROWS)
-    .flatMap((earlier) => (earlier.systemRolls?.attacks ?? []).flatMap((_, index) => choicesOf({ message: earlier, index, target }).kept ?? []))
-    .slice(-EARLIER_ROWS)
-    .reverse();
-}
-
-/**
- * @param {RowRecord} record
- * @returns {Choices}
- */
-function choices(record) {
-  return Object.fromEntries(Object.entries(record).filter(([key, value]) => !NOT_FOR_THE_DAEMON.includes(key) && value != null));
+function attackerOf({ system: { actor: uuid } }) {
+  const actor = uuid ? (actorAt(uuid) ?? actorAt(baseUuid(uuid))) : null;
+  // Traps, haunts and vehicles attack too, but have no size or feats that the daemon could read.
+  return actor && CREATURE_TYPES.includes(actor.type) ? liveActor(actor) : null;
 }
 
 /**
@@ -113,6 +169,7 @@ function choices(record) {
 export function readableMessage(id, user) {
   const message = game.messages.get(id);
   if (!message) return null;
-  const isTold = !message.whisper.length || message.whisper.includes(user.id) || message.author === user;
+  const isTold =
+    !message.whisper.length || message.whisper.includes(user.id) || message.author === user;
   return user.isGM || (isTold && !message.blind) ? message : null;
 }

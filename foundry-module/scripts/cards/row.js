@@ -1,96 +1,258 @@
-// One attack on one target, as a card shows it to the target's owner.
+// One attack on one target, as one line: the target, the verdict, the amount and the next step.
+// The working and the overrulings are behind the target's name.
 
 import { derivedOf, isStale } from "../actors/derived.js";
 import { button, element, list, localize } from "../common/dom.js";
-import { tokenAt } from "../common/world.js";
-import { lastKnown } from "./allowances.js";
-import { ask, numberField, tick, verdictField } from "./controls.js";
-import { choicesOf, landingOf, SAVE } from "./records.js";
+import { ID } from "../common/world.js";
+import { lastKnownDefenses } from "../windows/amount.js";
+import { applyRow, ask, isReadyToApply } from "./actions.js";
+import { answers } from "./answers.js";
+import { overrulings, removeButton, typeButton } from "./controls.js";
+import { named } from "./focus.js";
+import { choicesOf, landingOf, rowKey, SAVE } from "./records.js";
+import { notCounted } from "./suite.js";
+import { actorOfTarget, nameOf } from "./targets.js";
+
+/** @type {Set<string>} the rows whose details this user has opened */
+const expanded = new Set();
 
 /**
+ * Whether a row still needs the user: to roll, to apply, or to heed a warning.
  * @param {Place} place
- * @param {Row | undefined} row none without an answer from the daemon
- * @param {ReadCard} read
- * @param {EntryFacts} entry
  */
-export function drawRow(place, row, read, entry) {
-  const actor = /** @type {Actor} */ (tokenAt(place.target)?.actor);
-  const landing = landingOf(place);
-  const choices = choicesOf(place);
-  const hasDamage = Boolean(entry.damage?.length);
-  const frame = (/** @type {HTMLElement | false | undefined} */ badge, /** @type {(HTMLElement | false | null | undefined)[]} */ ...body) => (
-    element("div", "gambeson-row", element("div", "gambeson-heading", element("strong", {}, tokenAt(place.target)?.name), badge), ...body)
-  );
-  const badge = row && element("span", `gambeson-badge gambeson-${row.verdict}`, localize(`Row.Verdict.${row.verdict}`));
-  const steps = row && list("gambeson-steps", row.steps);
-  if (landing) return frame(badge, steps, adjustmentsMade(choices), applied(place, landing));
-  if (row) return frame(badge, steps, ...controls(place, row, choices, hasDamage));
-  if (!derivedOf(actor) || !hasDamage) return null;
-  return frame(
-    isStale(actor) && element("span", "gambeson-badge gambeson-warning", localize("Stale")),
-    element("p", "gambeson-quiet", localize("Row.LastKnown", { reduction: lastKnown(place, read, choices).words || localize("None") })),
+export function isOpen(place) {
+  const row = answers.rowAt(place);
+  if (!row) return false;
+  return (
+    Boolean(row.warnings?.length) ||
+    isReadyToApply(place, row) ||
+    (Boolean(row.pending) && !landingOf(place))
   );
 }
 
 /**
  * @param {Place} place
- * @param {Row} row
- * @param {RowRecord} choices
  * @param {boolean} hasDamage
+ * @param {() => HTMLElement | false} cardTool for the end of the details
+ * @returns {HTMLElement | null} null if there is nothing to say
  */
-function controls(place, { is_outdated, nonlethal, pending, taken, verdict }, choices, hasDamage) {
-  const { isGM } = game.user;
-  const isHarmful = hasDamage && !["miss", "misfire"].includes(verdict);
-  const amount = isGM && isHarmful && !pending
-    && numberField(place, "amount", { min: "0", max: "99999", placeholder: String(taken), value: String(choices.amount ?? "") });
-  // A number that was typed a moment ago is what the GM means, though the button does not say so yet.
-  const apply = () => ask(place, { apply: Number((amount && amount.querySelector("input")?.value) || taken) });
-  const again = () => button(localize("Row.ResolveAgain"), () => ask(place, { adjust: { kept: null } }));
-  return [
+export function drawRow(place, hasDamage, cardTool) {
+  const actor = /** @type {Actor} */ (actorOfTarget(place.target));
+  const [row, landing] = [answers.rowAt(place), landingOf(place)];
+  if (!row && !landing && !(derivedOf(actor) && hasDamage)) return null;
+  const needsUser = isOpen(place);
+  const isDone = !needsUser && Boolean(row || landing);
+  const uncounted = needsUser && hasDamage && !landing ? notCounted(actor) : [];
+  const lostElsewhere = landing?.taken && landing.due != null ? landing.due - landing.amount : 0;
+  const warnings = [
+    ...(row?.warnings ?? []),
+    ...(uncounted.length ? [localize("Row.NotCounted", { names: uncounted.join(", ") })] : []),
+    ...(lostElsewhere > 0
+      ? [localize("Row.TakenElsewhere", { amount: lostElsewhere, due: landing?.due })]
+      : []),
+  ];
+  const node = element(
+    "div",
+    `gambeson-row${isDone ? " gambeson-done" : ""}${needsUser ? " gambeson-open" : ""}`,
+  );
+  const details = () => {
+    const tools = element(
+      "div",
+      "gambeson-adjustments gambeson-card-tools",
+      game.user.isGM && removeButton(place),
+      cardTool(),
+    );
+    return element("div", "gambeson-details", ...detailsOf(place, row, landing, hasDamage), tools);
+  };
+  node.append(
     element(
       "div",
-      "gambeson-adjustments",
-      isGM && verdictField(place, choices.verdict),
-      isHarmful && tick(place, "half", choices.half),
-      isHarmful && isGM && tick(place, "ignores_dr", choices.ignores_dr),
-      amount,
+      "gambeson-summary",
+      toggle(place, node, details),
+      ...badges(place, row, landing),
+      ...nextStep(place, row, landing, hasDamage),
     ),
-    isGM && is_outdated && element("div", "gambeson-heading", element("small", {}, localize("Row.Outdated")), again()),
-    pending && button(localize(`Row.Roll.${pending}`), () => ask(place, { roll: pending }), "gambeson-primary"),
-    taken > 0 && button(localize("Row.Apply", { damage: inWords(taken, nonlethal) }), apply, "gambeson-primary"),
+  );
+  if (warnings.length) node.append(list("gambeson-warnings", warnings));
+  if (expanded.has(keyOf(place))) node.append(details());
+  return node;
+}
+
+/** @param {Place} place */
+function keyOf(place) {
+  return `${place.message.id} ${rowKey(place)}`;
+}
+
+/**
+ * @param {Place} place
+ * @param {HTMLElement} row
+ * @param {() => HTMLElement} details
+ */
+function toggle(place, row, details) {
+  const [key, name] = [keyOf(place), nameOf(place.target)];
+  const node = element(
+    "button",
+    {
+      type: "button",
+      className: "gambeson-target",
+      title: localize("Row.Details", { name }),
+      ariaExpanded: String(expanded.has(key)),
+    },
+    name,
+  );
+  node.addEventListener("click", () => {
+    const opens = node.ariaExpanded !== "true";
+    expanded[opens ? "add" : "delete"](key);
+    node.ariaExpanded = String(opens);
+    if (opens) row.append(details());
+    else row.querySelector(".gambeson-details")?.remove();
+  });
+  return named(place, "details", node);
+}
+
+/**
+ * @param {Place} place
+ * @param {Row | undefined} row
+ * @param {Landing | undefined} landing
+ */
+function badges(place, row, landing) {
+  const badge = (/** @type {string} */ tone, /** @type {string} */ text) =>
+    element("span", `gambeson-badge gambeson-${tone}`, text);
+  if (landing?.choices.is_typed) return [badge("typed", localize("Row.Typed"))];
+  if (!row)
+    return landing
+      ? []
+      : [
+          badge(
+            "warning",
+            localize(
+              isStale(/** @type {Actor} */ (actorOfTarget(place.target)))
+                ? "Stale"
+                : "Row.Unresolved",
+            ),
+          ),
+        ];
+  const [was, is] = [row.overruled ?? row.verdict, row.verdict].map((verdict) =>
+    localize(`Row.Verdict.${verdict}`),
+  );
+  const isFlagged = game.user.isGM && row.is_outdated && !row.isFromEarlier && !landing;
+  return [
+    isFlagged &&
+      element("span", { className: "gambeson-flag", title: localize("Row.Outdated") }, "!"),
+    badge(row.verdict, was === is ? is : localize("Row.Overruled", { was, is })),
   ];
 }
 
-/** @param {RowRecord} choices */
-function adjustmentsMade({ defense_modifier: modifier, flat_footed, half, half_by, ignores_dr }) {
-  const name = half_by === SAVE ? localize("Row.Save") : game.users.get(half_by ?? "")?.name;
-  const made = [
-    modifier && localize("Row.Modified", { modifier: modifier > 0 ? `+${modifier}` : modifier }),
-    flat_footed && localize("Row.flat_footed"),
-    ignores_dr && localize("Row.ignores_dr"),
-    half && localize(name ? "Row.HalvedBy" : "Row.half", { name }),
-  ].filter(Boolean);
-  return made.length > 0 && element("p", "gambeson-quiet", made.join(" · "));
+/**
+ * @param {Place} place
+ * @param {Row | undefined} row
+ * @param {(Landing & {id?: string}) | undefined} landing
+ * @param {boolean} hasDamage
+ */
+function nextStep(place, row, landing, hasDamage) {
+  if (landing) {
+    const { amount, choices, id, nonlethal } = landing;
+    const applied = element(
+      "span",
+      "gambeson-applied",
+      unseen(`${localize("Row.Applied")} `),
+      ...inWords(amount, nonlethal, choices.as_wounds),
+    );
+    return [
+      applied,
+      game.user.isGM &&
+        Boolean(id) &&
+        named(
+          place,
+          "undo",
+          button(localize("Row.Undo"), () => ask(place, { undo: id })),
+        ),
+    ];
+  }
+  if (!row || (row.isFromEarlier && (row.pending || row.verdict === "waiting"))) {
+    return hasDamage && !game.settings.get(ID, "paused") ? [typeButton(place, "next")] : [];
+  }
+  const { pending } = row;
+  if (pending) {
+    const roll = button(
+      localize(`Row.ShortRoll.${pending}`),
+      () => ask(place, { roll: pending }),
+      "gambeson-primary",
+    );
+    roll.title = roll.ariaLabel = localize(`Row.Roll.${pending}`);
+    return [named(place, "next", roll)];
+  }
+  if (!isReadyToApply(place, row)) return [];
+  const label = element(
+    "span",
+    {},
+    `${localize("Row.Apply")} `,
+    ...inWords(row.taken, row.nonlethal),
+  );
+  return [
+    named(
+      place,
+      "next",
+      button(label, () => applyRow(place, row), "gambeson-primary"),
+    ),
+  ];
 }
 
 /**
- * @param {Place} place
- * @param {Landing & {id?: string}} landing
+ * Words for screen readers alone, since a row needs its room for the target's name.
+ * @param {string} text
  */
-function applied(place, { amount, id, nonlethal }) {
-  return element(
-    "div",
-    "gambeson-heading gambeson-applied",
-    element("strong", {}, localize("Row.Applied", { damage: inWords(amount, nonlethal) })),
-    game.user.isGM && Boolean(id) && button(localize("Row.Undo"), () => ask(place, { undo: id })),
-  );
+function unseen(text) {
+  return element("span", "gambeson-unseen", text);
 }
 
 /**
  * @param {number} amount
- * @param {Landing["nonlethal"]} nonlethal
+ * @param {number | null | undefined} nonlethal
+ * @param {boolean | null} [asWounds]
  */
-function inWords(amount, nonlethal) {
-  if (nonlethal && nonlethal < amount) return localize("Row.Mixed", { amount, nonlethal });
-  return localize(nonlethal ? "Row.Nonlethal" : "Row.Damage", { amount });
+function inWords(amount, nonlethal, asWounds) {
+  const lead = `${amount} `;
+  if (asWounds) return [lead + localize("Row.Wounds")];
+  if (nonlethal && nonlethal >= amount) return [lead + localize("Row.Nonlethal")];
+  return [
+    lead,
+    unseen(localize("Row.Damage")),
+    nonlethal ? ` ${localize("Row.PartNonlethal", { nonlethal })}` : "",
+  ];
+}
+
+/**
+ * @param {Place} place
+ * @param {Row | undefined} row
+ * @param {Landing | undefined} landing
+ * @param {boolean} hasDamage
+ */
+function detailsOf(place, row, landing, hasDamage) {
+  if (landing?.choices.is_typed) return [element("p", "gambeson-quiet", localize("Row.TypedHint"))];
+  const steps = row && list("gambeson-steps", row.steps);
+  if (landing) return [steps, adjustmentsMade(choicesOf(place))];
+  if (row) return [steps, ...overrulings(place, row, hasDamage)];
+  return [lastKnownDefenses(/** @type {Actor} */ (actorOfTarget(place.target)))];
+}
+
+/** @param {RowRecord} choices of an applied row */
+function adjustmentsMade({
+  amount,
+  defense_modifier: modifier,
+  dialog,
+  flat_footed,
+  half,
+  half_by,
+  ignores_dr,
+}) {
+  const name = half_by === SAVE ? localize("Row.Save") : game.users.get(half_by ?? "")?.name;
+  const isWorkedOut = amount == null || dialog != null;
+  const made = [
+    modifier && localize("Row.Modified", { modifier: modifier > 0 ? `+${modifier}` : modifier }),
+    flat_footed && localize("Row.flat_footed"),
+    isWorkedOut && ignores_dr && localize("Row.ignores_dr"),
+    isWorkedOut && half && localize(name ? "Row.HalvedBy" : "Row.half", { name }),
+  ].filter(Boolean);
+  return made.length > 0 && element("p", "gambeson-quiet", made.join(" · "));
 }

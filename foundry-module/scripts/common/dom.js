@@ -23,7 +23,8 @@ export function element(tag, properties = {}, ...children) {
 }
 
 /**
- * A button that is disabled while its action runs, and never submits the sheet around it.
+ * A button that ignores clicks while its action runs, and never submits the sheet around it. It is
+ * not disabled meanwhile, because that would cost it the focus.
  * @param {Node | string} label
  * @param {() => unknown} action
  * @param {string} [className]
@@ -31,11 +32,12 @@ export function element(tag, properties = {}, ...children) {
 export function button(label, action, className = "") {
   const node = element("button", { type: "button", className }, label);
   node.addEventListener("click", async () => {
-    node.disabled = true;
+    if (node.ariaDisabled) return;
+    node.ariaDisabled = "true";
     try {
       await action();
     } finally {
-      node.disabled = false;
+      node.ariaDisabled = null;
     }
   });
   return node;
@@ -49,8 +51,28 @@ export function list(className, texts) {
   return element("ul", className, ...texts.map((text) => element("li", {}, text)));
 }
 
+/** Elements of ours, found without a search of the page, since a popped-out window is another document. */
+export class OnPage {
+  /** @type {Set<WeakRef<HTMLElement>>} */
+  #references = new Set();
+
+  /** @param {HTMLElement} node */
+  add(node) {
+    this.#references.add(new WeakRef(node));
+  }
+
+  connected() {
+    return [...this.#references].flatMap((reference) => {
+      const node = reference.deref();
+      if (!node) this.#references.delete(reference);
+      return node?.isConnected ? [node] : [];
+    });
+  }
+}
+
 /** @type {WeakMap<Element, () => HTMLElement>} */
 const drawers = new WeakMap();
+const liveNodes = new OnPage();
 
 /**
  * An element that `redraw` keeps up to date, with no need to render its sheet or window again.
@@ -58,13 +80,13 @@ const drawers = new WeakMap();
  */
 export function live(draw) {
   const node = draw();
-  node.classList.add("gambeson-live");
   drawers.set(node, draw);
+  liveNodes.add(node);
   return node;
 }
 
 export function redraw() {
-  for (const old of document.querySelectorAll(".gambeson-live")) {
+  for (const old of liveNodes.connected()) {
     const draw = drawers.get(old);
     const fresh = draw && live(draw);
     // Left alone if equal, so that no click or focus is lost.
@@ -76,9 +98,10 @@ export function redraw() {
  * Foundry draws a notification as HTML, so its text is escaped first.
  * @param {"info" | "warn"} level
  * @param {string} text
+ * @param {{permanent?: boolean}} [options]
  */
-export function notify(level, text) {
-  ui.notifications[level](element("p", {}, localize("Notification", { text })).innerHTML);
+export function notify(level, text, options) {
+  ui.notifications[level](element("p", {}, localize("Notification", { text })).innerHTML, options);
 }
 
 /**

@@ -1,6 +1,8 @@
 // Finding actors. An unlinked token's actor shares its base's id, so everything goes by UUID.
 
 export const ID = "gambeson";
+/** pf1's types of actor that have defenses. */
+export const CREATURE_TYPES = ["character", "npc"];
 
 /**
  * The UUIDs of the actors of unlinked tokens on every scene, without building those actors.

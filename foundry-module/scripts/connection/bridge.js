@@ -3,7 +3,7 @@
 import { localize, notify } from "../common/dom.js";
 import { ID } from "../common/world.js";
 
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 const REPLY_TIMEOUT_MS = 60_000;
 const REFUSED_RETRY_MS = 5000;
 

@@ -15,6 +15,8 @@ function serves() {
 class Relay extends EventTarget {
   /** @type {Partial<{[Name in keyof Services]: Service<Name>}>} */
   #services = {};
+  /** Only the active GM's tabs hear this from the daemon, so the others ask them. */
+  isDryRun = false;
   /** @type {Map<string, (answer: any) => void>} */
   #waiting = new Map();
 
@@ -22,6 +24,9 @@ class Relay extends EventTarget {
   listen(services) {
     this.#services = services;
     game.socket.on(CHANNEL, (packet, senderId) => this.#receive(packet, game.users.get(senderId)));
+    const askAboutDryRun = async () => (this.isDryRun = Boolean(await this.ask("isDryRun", {})));
+    this.addEventListener("change", askAboutDryRun);
+    askAboutDryRun();
   }
 
   announce() {

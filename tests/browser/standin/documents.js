@@ -32,7 +32,7 @@ export function mirror(snapshots) {
     const kind = uuid.split(".").at(-2);
     const parent = kind === "Token" ? find(uuid.split(".", 2).join(".")) : null;
     if (!snapshot) byUuid.delete(uuid);
-    else byUuid.set(uuid, (byUuid.get(uuid) ?? new CLASSES[kind](uuid, parent)).take(snapshot));
+    else byUuid.set(uuid, (byUuid.get(uuid) ?? new (kind === "Actor" ? classOf(snapshot) : CLASSES[kind])(uuid, parent)).take(snapshot));
   }
 }
 
@@ -53,7 +53,8 @@ class Document {
 
   take({ source, prepared = {} }) {
     const { flags = {}, name, system = {}, type } = source;
-    return Object.assign(this, { flags, name, source, type, system: overlay(system, prepared) });
+    const isActive = type === "buff" ? Boolean(system.active) : system.equipped !== false;
+    return Object.assign(this, { flags, isActive, name, source, type, system: overlay(system, prepared) });
   }
 
   children(kind) {
@@ -99,7 +100,7 @@ export class ActorDocument extends Document {
   }
 
   update(changes, options = {}) {
-    return super.update(...storeHealth(this, changes, options));
+    return super.update(storeHealth(changes), options);
   }
 
   applyDamage(value, options) {
@@ -107,12 +108,19 @@ export class ActorDocument extends Document {
   }
 }
 
+/** As in pf1, each type of actor has a class of its own, which inherits `applyDamage`. */
+export const documentClasses = Object.fromEntries(["character", "npc"].map((type) => [type, class extends ActorDocument {}]));
+
+function classOf(snapshot) {
+  return documentClasses[snapshot?.source.type] ?? ActorDocument;
+}
+
 class Token extends Document {
   #synthetic;
 
   take({ source, synthetic }) {
     const uuid = `${this.uuid}.Actor.${source.actorId}`;
-    if (this.#synthetic?.uuid !== uuid) this.#synthetic = new ActorDocument(uuid, this);
+    if (this.#synthetic?.uuid !== uuid) this.#synthetic = new (classOf(synthetic))(uuid, this);
     this.#synthetic = synthetic && this.#synthetic.take(synthetic);
     return Object.assign(super.take({ source }), { actorId: source.actorId, actorLink: source.actorLink });
   }
@@ -140,17 +148,32 @@ class Scene extends Document {
   tokens = documentsOf("Token", this);
 }
 
-class Message extends Document {
+export class Message extends Document {
   take({ source }) {
-    const { action, author, blind = false, content, item, speaker = {}, whisper = [] } = source;
+    const { author, blind = false, content, rolls = [], speaker = {}, timestamp, whisper = [] } = source;
     return Object.assign(super.take({ source }), {
-      blind, content, speaker, whisper,
+      blind, content, rolls, speaker, timestamp, whisper,
       author: game.users.get(author),
       isContentVisible: !whisper.length || whisper.includes(game.user.id) || (author === game.user.id && !blind),
       systemRolls: source.system?.rolls,
-      itemSource: item,
-      actionSource: action && { ...action, addonMaterial: new Set(action.addonMaterial) },
     });
+  }
+
+  /** The live item, which goes with its owner. */
+  get itemSource() {
+    return this.system.actor && !find(this.system.actor) ? undefined : this.source.item;
+  }
+
+  /** As with the module Roll Bonuses, bane counts by the targets of whichever user reads it. */
+  get actionSource() {
+    const { action } = this.source;
+    if (!action || this.itemSource === undefined) return undefined;
+    const bane = standin.targeted.includes(action.baneOf) && { enhancementBonus: action.enhancementBonus + 2 };
+    return { ...action, ...bane, addonMaterial: new Set(action.addonMaterial) };
+  }
+
+  updateSource({ flags }) {
+    this.take({ source: { ...this.source, flags: overlay(this.source.flags, JSON.parse(JSON.stringify(flags))) } });
   }
 }
 

@@ -1,10 +1,12 @@
 // A stand-in for Foundry's page: the API of types/foundry.d.ts and no more. It loads the real module.
 
-import { ActorDocument, collection, documentsOf, find, mirror } from "./documents.js";
-import { ApplicationV2, chat, DialogV2, notifications, renderMessage, renderSheet, renderSheetsOf } from "./interface.js";
+import { onButton } from "./damage.js";
+import { ActorDocument, collection, documentClasses, documentsOf, find, Message, mirror } from "./documents.js";
+import { ApplicationV2, chat, DialogV2, notifications, popOutLog, renderLog, renderMessage, renderSheet, renderSheetsOf } from "./interface.js";
+import { installSuite } from "./suite.js";
 
 const MODULE = "/modules/gambeson";
-const PF1_SETTINGS = { coinWeight: 50, migrating: false, obscureInlineRolls: false, units: "imperial", useFractionalBaseBonuses: false, weightUnits: "default" };
+const PF1_SETTINGS = { coinWeight: 50, migrating: false, obscureInlineRolls: false, units: "imperial", useFractionalBaseBonuses: false, weightUnits: "default", woundsAndVigor: false };
 
 const fetchJson = async (path) => (await fetch(`${MODULE}/${path}`)).json();
 const manifest = await fetchJson("module.json");
@@ -29,8 +31,18 @@ globalThis.standin = {
   gate: null,
   held: 0,
   menus: new Map(),
+  modules: new Map(),
+  /** The tokens that this user has targeted. */
+  targeted: [],
   find,
+  popOutLog,
   renderSheet,
+  /** Posts a message from this tab, which alone hears of it beforehand. */
+  post(source) {
+    const message = new Message("ChatMessage.unsaved", null).take({ source });
+    Hooks.callAll("preCreateChatMessage", message, source, {}, game.user.id);
+    return standin.request("create", "ChatMessage", null, message.source);
+  },
   request(operation, ...args) {
     const ticket = replies.size;
     socket.send(JSON.stringify({ ticket, operation, arguments: args }));
@@ -93,8 +105,9 @@ const settings = {
 Object.assign(globalThis, {
   Actor: ActorDocument,
   canvas: { tokens: { controlled: [] } },
+  CONFIG: { Actor: { documentClasses } },
   foundry: { applications: { api: { ApplicationV2, DialogV2 } }, utils: { randomID: () => Math.random().toString(36).slice(2) } },
-  pf1: { migrations: { isMigrating: false }, registry: { materials: new Map([["mithral", { treatedAs: "alchemicalSilver" }]]) } },
+  pf1: { migrations: { isMigrating: false }, registry: { materials: new Map([["mithral", { treatedAs: "alchemicalSilver" }]]) }, utils: { chat: { onButton } } },
   ui: { chat, notifications },
   Hooks: {
     on: (hook, listener) => hooks.set(hook, [...hooks.get(hook) ?? [], listener]),
@@ -120,6 +133,7 @@ async function start(world) {
     actors: documentsOf("Actor"),
     items: documentsOf("Item"),
     messages: documentsOf("ChatMessage"),
+    modules: standin.modules,
     scenes: documentsOf("Scene"),
     user: users.find((user) => user.isSelf),
     users: {
@@ -148,7 +162,8 @@ async function start(world) {
   await import(`${MODULE}/${manifest.esmodules[0]}`);
   Hooks.callAll("init");
   mirror(world.snapshots);
-  game.messages.contents.forEach(renderMessage);
+  if (world.hasSuite) installSuite(ActorDocument);
+  renderLog(document.querySelector("#chat"));
   Hooks.callAll("ready");
   standin.module = { ...await import(`${MODULE}/scripts/connection/bridge.js`), ...await import(`${MODULE}/scripts/actors/sync.js`) };
 }
@@ -159,7 +174,7 @@ function applyChange({ changes, hook, options, snapshots, userId: author, uuid }
   mirror(snapshots);
   const document = find(uuid) ?? before;
   Hooks.callAll(hook, document, ...(hook.startsWith("update") ? [changes] : []), options, author);
-  renderSheetsOf(Object.keys(snapshots));
+  if (options.render !== false) renderSheetsOf(Object.keys(snapshots));
   if (document.documentName === "ChatMessage") renderMessage(document);
 }
 

@@ -77,7 +77,7 @@ export function renderSheet(uuid) {
   const tabs = isOse || actor.type === "vehicle" ? plain : pf1Tabs(actor.system);
   const sheet = parse(`<form class="sheet ${game.system.id}" data-uuid="${uuid}"><h1></h1>${tabs}</form>`);
   sheet.firstChild.textContent = actor.name;
-  place(sheet, "#windows");
+  place(sheet, document.querySelector("#windows"));
   // These sheets are of the older kind, whose hooks get jQuery.
   Hooks.callAll(isOse ? "renderOseActorSheet" : "renderActorSheetPF", { actor }, { 0: sheet, length: 1 }, {});
 }
@@ -88,7 +88,31 @@ export function renderSheetsOf(uuids) {
   }
 }
 
+/** The sidebar's log, and one for each window that it is popped out into. */
+const logs = [];
+
+export function renderLog(section) {
+  const log = section.querySelector(".chat-log");
+  logs.push(log);
+  for (const message of game.messages.contents) renderInto(log, message);
+  Hooks.callAll("renderChatLog", {}, section);
+}
+
+export function popOutLog() {
+  const { body, head } = open().document;
+  head.append(...[...document.styleSheets].map(({ href }) => parse(`<link rel="stylesheet" href="${href}">`)));
+  body.append(parse('<section id="chat"><ol class="chat-log"></ol></section>'));
+  renderLog(body.firstElementChild);
+}
+
 export function renderMessage(message) {
+  for (const log of logs) {
+    if (find(message.uuid)) renderInto(log, message);
+    else log.querySelector(`[data-uuid="${message.uuid}"]`)?.remove();
+  }
+}
+
+function renderInto(log, message) {
   const html = parse(`<li class="message" data-uuid="${message.uuid}">${message.isContentVisible ? message.content : "???"}</li>`);
   // The hook may fire twice for one render, and before pf1 hides what a player must not see.
   Hooks.callAll("renderChatMessagePF", message, html);
@@ -96,11 +120,14 @@ export function renderMessage(message) {
   for (const secret of html.querySelectorAll("[data-gm-sensitive-uuid]")) {
     if (!find(secret.dataset.gmSensitiveUuid)?.actor?.testUserPermission(game.user, "OBSERVER")) secret.remove();
   }
-  place(html, "#chat");
+  for (const button of html.querySelectorAll('[data-action="applyDamage"]')) {
+    button.addEventListener("click", (event) => pf1.utils.chat.onButton(message, event));
+  }
+  place(html, log);
 }
 
 function place(node, container) {
-  const old = document.querySelector(`${container} > [data-uuid="${node.dataset.uuid}"]`);
+  const old = container.querySelector(`:scope > [data-uuid="${node.dataset.uuid}"]`);
   if (old) old.replaceWith(node);
-  else document.querySelector(container).append(node);
+  else container.append(node);
 }

@@ -82,6 +82,7 @@ class Server:
             "system": self.world.system,
             "version": self.world.version,
             "users": [{**one, "active": one["id"] in self._tabs.values()} for one in USERS],
+            "hasSuite": self.world.has_suite,
             "settings": self.world.settings,
             "snapshots": {uuid: self.world.snapshot(uuid) for uuid in self.world.documents},
         }

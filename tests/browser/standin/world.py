@@ -88,6 +88,8 @@ class World:
         self.locked: set[str] = set()
         """Documents whose updates the server refuses."""
         self.passes_options = True
+        self.has_suite = False
+        """Whether the tabs that join have the stand-in for Nevela's Automation Suite."""
         self._ids = (f"{number:016d}" for number in itertools.count(1))
 
     def source(self, uuid: str) -> Data:

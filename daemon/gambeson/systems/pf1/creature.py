@@ -3,6 +3,7 @@
 from gambeson.model.creature import Creature
 from gambeson.systems.pf1 import recognition
 from gambeson.systems.pf1.conditions import DENIED, HELPLESS
+from gambeson.systems.pf1.evasion import heaviest_armor_for_evasion
 from gambeson.systems.pf1.modifiers import read_modifiers
 from gambeson.systems.pf1.reductions import Listed
 from gambeson.systems.pf1.sheet import Sheet
@@ -54,6 +55,7 @@ def creature_of(sheet: Sheet) -> Creature:
         hides_fortification=recognition.is_unidentified(actor, fortification),
         critical_feats=recognition.critical_feats(actor),
         traits=traits,
+        heaviest_armor_for=heaviest_armor_for_evasion(actor, traits),
         vulnerabilities=read_vulnerabilities(listed.names("vulnerability"), traits),
         hardness=listed.hardness,
         overrides=given,

@@ -12,6 +12,7 @@ from gambeson.systems.pf1.actor import Actor
 from gambeson.systems.pf1.items import NO_ARMOR, Item
 from gambeson.systems.pf1.shapes import FeatData, PhysicalData, listed
 from gambeson.systems.pf1.tables import ARMOR_TYPES
+from gambeson.systems.pf1.traits import plain_name
 
 _MAGE_ARMOR = "IlO0CNpAIKZtNYu8"
 _IMPROVED_CRITICAL = "TbOPtIL8Fv8obXtP"
@@ -25,6 +26,7 @@ _FORCE = re.compile(r"mage armou?r|bracers? of armou?r|instant armou?r|\bforce\b
 GHOST_TOUCH = re.compile(r"ghost[- ]?touch")
 _ADAMANTINE = re.compile(r"\badamant(ine|ium)\b")
 _GRADES = {"light": 25, "moderate": 50, "medium": 50, "heavy": 75, "25": 25, "50": 50, "75": 75}
+_OF_A_MONSTER = 50
 _GRADE = "|".join(_GRADES)
 # In "Fortification Heavy Shield" the grade word belongs to the shield.
 _GRADE_AFTER = re.compile(rf"fortification\W+({_GRADE})(?![ -]?[a-z0-9])")
@@ -38,7 +40,7 @@ def gear_of(actor: Actor, item: Item, shield_penalty_change: float) -> Gear:
     name, data, overrides = item.true_name.lower(), item.data, item.overrides
     gear = Gear(
         item.name,
-        force=bool(_FORCE.search(name)) or item.stored.compendium_id == _MAGE_ARMOR,
+        force=_is_force(item),
         ghost_touch=bool(GHOST_TOUCH.search(name)),
         adamantine=bool(_ADAMANTINE.search(name)),
     )
@@ -63,6 +65,13 @@ def gear_of(actor: Actor, item: Item, shield_penalty_change: float) -> Gear:
         if overrides.material:
             gear.adamantine = word(overrides.material) == "adamantine"
     return gear
+
+
+def _is_force(item: Item) -> bool:
+    """A buff called Shield is the spell, and a piece of equipment of that name is not."""
+    if item.stored.type == "buff" and plain_name(item) in ("shield", "shield spell"):
+        return True
+    return bool(_FORCE.search(item.true_name.lower())) or item.stored.compendium_id == _MAGE_ARMOR
 
 
 def _is_proficient(actor: Actor, item: Item, data: PhysicalData) -> bool:
@@ -101,7 +110,9 @@ def fortification(actor: Actor, warnings: list[str], gm_notes: list[str]) -> Tal
     for item in actor.named("fortification"):
         name = item.true_name.lower()
         found = _GRADE_AFTER.search(name) or _GRADE_BEFORE.search(name)
-        percents[item] = _GRADES[found[1]] if found else None
+        is_a_monsters_own = item.stored.type == "feat" and plain_name(item) == "fortification"
+        ungraded = _OF_A_MONSTER if is_a_monsters_own else None
+        percents[item] = _GRADES[found[1]] if found else ungraded
     for item in actor.overridden:
         if item.overrides and item.overrides.fortification is not None:
             percents[item] = item.overrides.fortification

@@ -59,6 +59,8 @@ class CardAction(_Facts):
     materials: list[CardMaterial] = []
     alignments: dict[str, bool | None] = {}
     """Null defers to the item."""
+    save_description: str = ""
+    """Such as "Reflex half"."""
 
 
 def enhancement(action: CardAction, ammunition: CardItem | None) -> int:

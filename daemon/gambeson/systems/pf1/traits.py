@@ -6,6 +6,7 @@ from typing import get_args
 
 from gambeson.model.words import ENERGIES, PHYSICAL, CreatureTrait, word
 from gambeson.systems.pf1.actor import Actor, once
+from gambeson.systems.pf1.items import Item
 from gambeson.systems.pf1.shapes import RaceData, listed
 from gambeson.systems.pf1.tables import SIZE_INDEX
 
@@ -16,6 +17,7 @@ _CREATURE_TYPES = frozenset({
     "monstrous humanoid", "ooze", "outsider", "plant", "undead", "vermin",
 })  # fmt: skip
 _BY_WORD: dict[str, CreatureTrait] = {word(each): each for each in get_args(CreatureTrait)}
+_BY_WORD["dhampir"] = "negative-energy-affinity"
 _BODIES = (
     "aeon", "amorphous", "construct", "elemental", "incorporeal", "ooze", "ooze like", "swarm",
     "undead",
@@ -36,10 +38,17 @@ _BY_FEATURE: dict[str, CreatureTrait] = {
     "precision damage": "immune-to-precision",
     "uncanny dodge": "uncanny-dodge",
     "improved uncanny dodge": "uncanny-dodge",
+    **{each: _BY_WORD[each] for each in ("evasion", "improved evasion")},
+    "negative energy affinity": "negative-energy-affinity",
+}
+_BY_OTHER_ITEM: dict[str, CreatureTrait] = {
+    "ring of evasion": "evasion",
+    "evasion": "evasion",
+    "improved evasion": "improved-evasion",
 }
 _FEATURE_WORDS = (
     "traits", "amorphous", "incorporeal", "ooze", "swarm", "critical hits", "precision", "uncanny",
-    "immun",
+    "immun", "evasion", "affinity",
 )  # fmt: skip
 _BETWEEN_TYPES = re.compile(r"[(),]")
 _AROUND_FEATURE = re.compile(r"^special quality:|\([^()]*\)")
@@ -65,7 +74,7 @@ def read_traits(actor: Actor, immune_to: Set[str]) -> Traits:
     for name in sorted(immune_to & _BY_IMMUNITY.keys()):
         traits.setdefault(_BY_IMMUNITY[name], "Immunities")
     for item in actor.named(*_FEATURE_WORDS):
-        if item.stored.type == "feat" and (trait := _of_feature(item.true_name)):
+        if trait := trait_of_item(item):
             traits.setdefault(trait, item.name)
     if _SWARM_NAME.search(actor.document.title.strip()):
         traits.setdefault("swarm", "Name")
@@ -121,8 +130,15 @@ def _types_and_subtypes(actor: Actor) -> dict[str, str]:
     }
 
 
-def _of_feature(name: str) -> CreatureTrait | None:
-    plain = word(_AROUND_FEATURE.sub("", name.lower()))
+def plain_name(item: Item) -> str:
+    """Returns an item's name without what stat blocks put around it, such as "(Ex)"."""
+    return word(_AROUND_FEATURE.sub("", item.true_name.lower()))
+
+
+def trait_of_item(item: Item) -> CreatureTrait | None:
+    plain = plain_name(item)
+    if item.stored.type != "feat":
+        return _BY_OTHER_ITEM.get(plain)
     if immunity := _IMMUNITY_FEATURE.fullmatch(plain):
         trait = _BY_IMMUNITY.get(word(immunity[1]))
         return trait if trait and trait.startswith("immune") else None
