@@ -195,6 +195,8 @@ interface CardRow {
   buttons?: Array<ButtonAmount>;
   /** It is precision damage alone, so its amount follows the attacker's earlier cards. */
   is_sneak_attack?: boolean;
+  /** A later card's sneak attack is part of it, so `buttons` hold only until that is applied. */
+  has_sneak_attack?: boolean;
   /** Resolved afresh, it would come out otherwise. */
   is_outdated?: boolean;
   /** To store, and to send back among the entry's choices. */
@@ -233,6 +235,8 @@ interface Choices {
   /** From an earlier reply for this row. */
   kept?: string | null;
   is_applied?: boolean;
+  /** This attack was applied to another of the card's targets. */
+  is_spent?: boolean;
 }
 
 interface ConfirmationRoll {

@@ -42,6 +42,8 @@ interface RowRecord extends Choices {
   half_by?: string;
   /** The GM has taken this target off the card. */
   is_removed?: boolean | null;
+  /** The id of a landing whose warning the GM has dismissed. */
+  stands?: string;
   /** The user typed the amount that was applied. */
   is_typed?: boolean;
   /** Under Wounds and Vigor, it skips vigor. */
@@ -91,7 +93,7 @@ type NumberKey = "amount" | "defense_modifier";
 type Amount = Pick<CardRow, "taken" | "nonlethal" | "critical_multiplier">;
 
 /** An amount that the daemon once gave to the tab that asks. */
-type ShownAmount = Amount & Pick<Row, "basis" | "is_sneak_attack" | "kept"> & { isAsOnTheRow: boolean };
+type ShownAmount = Amount & Pick<Row, "basis" | "has_sneak_attack" | "is_sneak_attack" | "kept"> & { isAsOnTheRow: boolean };
 
 /** A click on one of pf1's own damage buttons. */
 type Press = Pick<RowRecord, "pressed" | "half" | "dialog" | "as_nonlethal" | "as_wounds">;

@@ -95,6 +95,22 @@ def test_a_save_after_apply():
     assert (row.taken, "rolled after this was applied" in row.warnings[0]) == (25, True)
 
 
+def test_an_amount_on_a_nonlethal_hit():
+    """It is nonlethal even if armor had stopped all of the roll."""
+    log = Log(pf1(natural=9))
+    for rolled in ("7 bludgeoning", "17 bludgeoning"):
+        row = log.choose(log.post(swing(rolled), nonlethal=True), amount=5)
+        assert (row.taken, row.nonlethal) == (5, 5)
+
+
+def test_a_button_skips_fortification():
+    """The row says so, and shows no die that nobody rolled."""
+    log = Log(pf1(item("feat", "Fortification")))
+    row = log.apply(log.post(swing("5 piercing", "12 precision")), pressed="hit")
+    assert (row.taken, row.steps[2:]) == (17, ["17 piercing"])
+    assert row.steps[1].endswith("with no fortification roll")
+
+
 def test_energy_that_would_heal():
     """The row says so, and an Amount still has the last word."""
     log = Log(case("skeleton"))
@@ -187,7 +203,7 @@ def test_the_attackers_part_of_the_critical_dc():
 
 def test_the_seals_of_the_last_release():
     """They keep their verdicts and amounts, though the skeleton has since lost its defenses."""
-    stored = json.loads((CASES.parent / "released" / "card.json").read_bytes())
+    stored = json.loads((CASES.parent / "released-1ed0955" / "card.json").read_bytes())
     log = Log(pf1(), secret="released")
     rows = log.rows(log.post(*stored["entries"]))
     assert [row.taken for row in rows] == [21, 6, 21, 0]

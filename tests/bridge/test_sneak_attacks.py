@@ -72,7 +72,7 @@ def test_it_misses_with_its_hit():
     log.choose(hit, verdict=None)
     log.apply(sneak)
     log.choose(hit, verdict="miss")
-    assert "undo and apply again" in log.row(sneak).warnings[0]
+    assert "once the GM undoes this" in log.row(sneak).warnings[0]
 
 
 def test_an_applied_one_keeps_its_hit():
@@ -83,6 +83,29 @@ def test_an_applied_one_keeps_its_hit():
     log.choose(hits, verdict="hit")
     assert [row.taken for row in log.rows(hits)] == [0, 0]
     assert log.row(log.post(SNEAK)).taken == 13
+
+
+def test_it_keeps_its_amount_when_its_hit_is_deleted():
+    """It goes neither to an older card nor back to meeting all of the DR."""
+    log = Log(TOUGH)
+    log.post(swing("1 piercing"))
+    hit, sneak = log.post(swing("12 piercing")), log.post(SNEAK)
+    log.cards.remove(hit)
+    assert (log.row(sneak).taken, log.row(sneak).is_outdated) == (15, True)
+
+
+def test_it_passes_over_an_attack_that_went_to_another_target():
+    """As when a full attack is split between two enemies."""
+    log = Log(TOUGH)
+    log.post(swing("4 piercing", choices={"is_spent": True}), swing("12 piercing"))
+    assert log.row(log.post(SNEAK)).taken == 15
+
+
+def test_a_threat_whose_amount_was_typed():
+    """It counts as a hit, since nobody will roll for it any more."""
+    log = Log(TOUGH)
+    log.post(threat("4 piercing", extra="4 piercing", choices={"is_applied": True}))
+    assert log.row(log.post(SNEAK)).taken == 9
 
 
 def test_a_target_that_its_hit_has_dropped():

@@ -83,6 +83,7 @@ def test_any_other_card_asks(table):
     message = table.attack([skeleton], SLASH, SLASH)
     found, window = rows(gm, message), gm.locator(".window")
     expect(found).to_contain_text(["Not resolved"] * 2)
+    expect(gm.locator(".gambeson-count")).to_have_text("2 open")
     click_pf1(gm, message, [skeleton])
     known = "Rolled: 12 slashing.*DR 4/armor.*DR 5/bludgeoning.*Immune to: cold.*undead"
     expect(window).to_contain_text(re.compile(known))
@@ -147,3 +148,51 @@ def test_a_daemon_that_hangs(table):
     for page in (gm, player):
         expect(rows(page, message)).to_contain_text("Apply 3 ")
     assert hit_points(table, skeleton) == {"offset": -3}
+
+
+def test_a_hit_that_would_have_to_make_up_for_its_sneak_attack(table):
+    """Its critical button was worked out before that landed, so it asks."""
+    skeleton, rogue = token_of(table, "skeleton"), table.add_actor(case("monk"))
+    gm = table.join_synced()
+    hit = table.attack([skeleton], threat(d20(10)), attacker=rogue)
+    sneak = table.attack([skeleton], entry(None, damage(10, "precision")), attacker=rogue)
+    expect(rows(gm, sneak)).to_contain_text("Waits for its hit")
+    table.settle()
+    kill(table, gm)
+    click_pf1(gm, sneak, [skeleton])
+    wait_for_health(table, skeleton, offset=-10)
+    click_pf1(gm, hit, [skeleton], kind="critical")
+    type_amount(gm, 31)
+    expect(rows(gm, hit)).to_contain_text("TypedApplied 31 ")
+
+
+def test_a_save_after_a_typed_amount(table):
+    """It is pointed out, though nobody can tell what it would have changed."""
+    skeleton = token_of(table, "skeleton")
+    gm = table.join_synced()
+    kill(table, gm)
+    message = table.attack(
+        [skeleton], entry(None, damage(21, "fire")), save={"dc": 15, "type": "ref"}
+    )
+    press(rows(gm, message), "Type amount")
+    type_amount(gm, 21)
+    wait_for_health(table, skeleton, offset=-21)
+    table.update(message, {"flags.pf1.targetDefense": {f"{skeleton}.save.ref": 15}})
+    expect(rows(gm, message)).to_contain_text("A save was rolled after this amount was typed")
+
+
+def test_a_gm_who_leaves_without_answering(table):
+    """The player's row does not wait for that answer."""
+    skeleton = token_of(table, "skeleton", OWNER)
+    gm, player = table.join_synced(), table.join("player")
+    message = table.attack([skeleton], SLASH)
+    expect(rows(player, message)).to_contain_text("Apply 3 ")
+    hold_replies(gm)
+    table.update(message, {"flags.another-module.note": 1})
+    gm.wait_for_function("standin.held > 1")
+    gm.close()
+    player.wait_for_function("!game.users.activeGM")
+    press(rows(player, message), "Apply 3")
+    wait_for_health(table, skeleton, offset=-3)
+    # Half as long as the relay would wait for a GM who is still there.
+    expect(rows(player, message)).to_contain_text("Applied 3 ", timeout=15_000)

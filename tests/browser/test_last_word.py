@@ -110,6 +110,7 @@ def test_a_save_halves_and_one_button_applies_all(table):
         )
     expect(opened(rows(gm, message).first).get_by_label("Saved")).to_be_checked()
     expect(rows(gm, message)).to_contain_text(["Apply 10 ", "Apply 21 "])
+    expect(rows(gm, message).locator(BADGE)).to_have_text(["Saved", "Failed"])
     expect(rows(gm, poisoned)).to_contain_text("Apply 3 ")
     press(gm, "Apply all 2 hits")
     expect(rows(gm, message)).to_contain_text(["Reflex save made: half damage", "Applied 21 "])
@@ -242,6 +243,7 @@ def test_a_save_is_read_from_its_own_message(table):
         [], FIREBALL, item=SPELL, action=REFLEX_HALF, save={"dc": 25, "type": "ref"}
     )
     row = rows(gm, message)
+    expect(row.locator(BADGE)).to_have_text("No save yet")
     apply(table, row, rogue, 21)
     check = {
         "type": "check",
@@ -252,6 +254,10 @@ def test_a_save_is_read_from_its_own_message(table):
     }
     table.post(check)
     expect(row).to_contain_text("A save was rolled after this was applied")
+    expect(gm.locator(".gambeson-count")).to_have_text("1 open")
+    press(row, "Let it stand")
+    expect(gm.locator(".gambeson-count")).to_be_hidden()
+    expect(row).not_to_contain_text("A save was rolled")
     press(row, "Undo")
     expect(row.locator(BADGE)).to_have_text("Saved")
     wait_for_health(table, rogue)
@@ -322,3 +328,15 @@ def test_a_token_that_got_rows_by_mistake(table):
     wait_for_health(table, mistaken)
     press(opened(found.first), "Add selected tokens")
     expect(found).to_have_count(4)
+
+
+def test_a_full_attack_that_is_split(table):
+    """An attack that went to one target is no longer open for the other, nor in Apply all."""
+    first, second = token_of(table, "skeleton"), token_of(table, "skeleton")
+    gm = table.join_synced()
+    found = rows(gm, table.attack([first, second], SLASH, HEAVY))
+    apply(table, found.nth(0), first, 3)
+    expect(gm.get_by_role("button", name="Apply all 2 hits")).to_be_visible()
+    apply(table, found.nth(3), second, 21)
+    expect(gm.locator(".gambeson-done")).to_have_count(4)
+    expect(gm.locator(".gambeson-count")).to_be_hidden()

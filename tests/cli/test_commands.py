@@ -234,7 +234,7 @@ def test_attack_explains_each_step(cli):
         (["--threat", "21"], "--threat"),
         (["--trait", "adamantin"], "did you mean adamantine?"),
         (["--roll", "21"], "--roll"),
-        (["--attacker", CASES], "holds 32 actors"),
+        (["--attacker", CASES], "holds 33 actors"),
     ],
 )
 def test_attack_refuses_what_it_cannot_read(cli, args, message):

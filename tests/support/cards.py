@@ -1,6 +1,7 @@
 """One attacker's cards on one target, ruled on in process as the module would have it done."""
 
 import json
+from itertools import count
 
 from gambeson.assessment import assess
 from gambeson.bridge.referee import Referee
@@ -36,11 +37,11 @@ def unrolled(*damage):
 class Log:
     def __init__(self, target, variant=None, config=None, secret="token"):
         self.target, self.variant, self.config, self.secret = target, variant, config, secret
-        self.cards = []
+        self.cards, self.ids = [], count()
 
     def post(self, *entries, **facts):
         entries = [{"choices": {}} | json.loads(json.dumps(each)) for each in entries]
-        self.cards.append({"id": str(len(self.cards)), "entries": entries, **facts})
+        self.cards.append({"id": str(next(self.ids)), "entries": entries, **facts})
         self.rows(self.cards[-1])
         return self.cards[-1]
 

@@ -22,6 +22,8 @@ class Kept(BaseModel):
     """Before the GM's Amount or pf1's dialog has its say."""
     beyond_standard: int = 0
     """How much more the rules take off than pf1's dialog, if that was used."""
+    is_nonlethal: bool = False
+    """All of its roll is, so an Amount is too, even where nothing of the roll got through."""
     part_of: str | None = None
     """For a sneak attack on a card of its own, the name of its hit."""
     state_of_hit: str | None = None
@@ -41,6 +43,10 @@ class Kept(BaseModel):
     @property
     def was_halved(self) -> bool:
         return bool(self.chosen[CHOSEN.index("half")])
+
+    @property
+    def card_of_its_hit(self) -> str | None:
+        return self.part_of.rpartition(".")[0] if self.part_of else None
 
     @property
     def gist(self) -> tuple[object, ...]:

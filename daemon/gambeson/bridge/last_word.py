@@ -31,11 +31,13 @@ def final_row(kept: Kept, choices: Choices, target: Creature) -> CardRow:
         taken, step = choices.amount, f"The GM made it {choices.amount}, in place of all that"
     else:
         return row
-    if choices.as_nonlethal is None:
-        nonlethal = taken if 0 < row.taken == row.nonlethal else row.nonlethal
+    is_nonlethal = choices.as_nonlethal
+    if is_nonlethal is None and (kept.is_nonlethal or 0 < row.taken == row.nonlethal):
+        is_nonlethal = True
+    if is_nonlethal is None:
+        nonlethal = row.nonlethal
     else:
-        can_take_it = target.traits.keys().isdisjoint(NO_NONLETHAL)
-        nonlethal = taken if choices.as_nonlethal and can_take_it else 0
+        nonlethal = taken if is_nonlethal and target.traits.keys().isdisjoint(NO_NONLETHAL) else 0
     return _with_amount(row, taken, nonlethal, step)
 
 

@@ -160,6 +160,8 @@ class CardRow(Message):
     buttons: list[ButtonAmount] = []
     is_sneak_attack: bool = False
     """It is precision damage alone, so its amount follows the attacker's earlier cards."""
+    has_sneak_attack: bool = False
+    """A later card's sneak attack is part of it, so `buttons` hold only until that is applied."""
     is_outdated: bool = False
     """Resolved afresh, it would come out otherwise."""
     kept: str | None = None

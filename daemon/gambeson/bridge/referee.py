@@ -5,20 +5,19 @@ from collections.abc import Sequence
 from gambeson.bridge.kept import Kept, opened
 from gambeson.bridge.last_word import as_the_dialog_sees_it, final_row
 from gambeson.bridge.messages import ButtonAmount, CardRow
-from gambeson.bridge.rulings import RuledHit, Rulings, chosen_for
+from gambeson.bridge.rulings import SKIPPED_FORTIFICATION, RuledHit, Rulings, chosen_for
 from gambeson.bridge.sneak_attacks import is_sneak_attack, partners
 from gambeson.model.attack import Attacker
 from gambeson.rules.defenses import Defenses
 from gambeson.systems.pf1.card import Button, CardFacts
 from gambeson.systems.pf1.card_entry import CardEntry, read_card
 
-_FAILING_FORTIFICATION = 100
 _UNCLEAR_SAVE = (
     "The save was made, but the action does not say that it halves or negates. If it changes the "
     "damage, tick Half or type an Amount."
 )
-_LATE_SAVE = "A save was rolled after this was applied. To count it, undo and apply again."
-_CHANGED_HIT = "Its hit has changed since this was applied. To follow that, undo and apply again."
+_LATE_SAVE = "A save was rolled after this was applied. It counts once the GM undoes this."
+_CHANGED_HIT = "Its hit has changed since this was applied. It follows once the GM undoes this."
 
 
 class Referee:
@@ -27,6 +26,7 @@ class Referee:
     def __init__(self, defenses: Defenses, secret: str, attacker: Attacker | None = None) -> None:
         self._target = defenses.creature
         self._secret = secret
+        self._card_ids: set[str] = set()
         self._rulings = Rulings(defenses, attacker)
 
     def rows(
@@ -35,8 +35,17 @@ class Referee:
         """Returns None for an applied row whose working is lost, as today's would mislead."""
         entries = read_card(card)
         cards = [*map(read_card, earlier), entries, *map(read_card, later)]
+        self._card_ids = {each.id for each in (*earlier, card, *later)}
+        cards = [[each for each in some if not self._has_lost_its_hit(each)] for some in cards]
         partner_of = partners(cards, lambda each: self._standing(each).hits, self._former_hit)
         return [self._row(entry, partner_of.get(entry.name)) for entry in entries]
+
+    def _has_lost_its_hit(self, entry: CardEntry) -> bool:
+        """A sneak attack keeps its amount when its hit's card is deleted."""
+        stored = self._stored(entry) if is_sneak_attack(entry) else None
+        if not stored or not stored.part_of:
+            return False
+        return stored.is_settled and stored.card_of_its_hit not in self._card_ids
 
     def _row(self, entry: CardEntry, partner: CardEntry | None) -> CardRow | None:
         stored, choices = self._stored(entry), entry.choices
@@ -57,6 +66,7 @@ class Referee:
                 "is_outdated": self._is_outdated(entry, hit) if stored else False,
                 "warnings": [_UNCLEAR_SAVE] if is_unclear else [],
                 "is_sneak_attack": is_sneak_attack(entry),
+                "has_sneak_attack": partner is not None,
                 "buttons": self._buttons(entry, kept, row, hit, partner),
             }
         )
@@ -86,8 +96,7 @@ class Referee:
             holds = (
                 (stored.chosen, bool(stored.row.saved)) == (chosen_for(entry), bool(entry.saved))
                 and entry.choices.as_nonlethal is None
-                and stored.part_of == (hit.entry.name if hit else None)
-                and stored.state_of_hit == (hit.kept.state if hit else None)
+                and (_follows(stored, hit) or self._has_lost_its_hit(entry))
             )
         if not holds:
             return self._rulings.of(entry, hit, stored.to_hit)
@@ -98,8 +107,10 @@ class Referee:
     ) -> Kept:
         """Returns the row as one of pf1's buttons applies it, and as its sneak attack leaves it."""
         choices = entry.choices
-        if choices.pressed and not _agrees(kept, choices.pressed):
-            kept = self._overruled(entry, kept, hit, choices.pressed)
+        # A row whose amount was typed has hit, whatever its dice still had to say.
+        pressed = choices.pressed or ("hit" if choices.is_applied and not kept.is_settled else None)
+        if pressed and not _agrees(kept, pressed):
+            kept = self._overruled(entry, kept, hit, pressed)
         if choices.is_applied:
             return kept
         update: dict[str, object] = {"makes_up": self._to_make_up(entry, kept, sneak_attack)}
@@ -115,16 +126,10 @@ class Referee:
         was, applied_as = before.row, "a critical hit" if pressed == "critical" else "a normal hit"
         unrolled = f", with no {was.pending} roll" if was.pending else ""
         trace = f"pf1's button applied it as {applied_as}{unrolled}"
-
-        def working(steps: list[str]) -> list[str]:
-            """The first step would credit the GM's word, and the next a die that nobody rolled."""
-            rolled = entry.choices.fortification_roll
-            return [x for x in steps[1:] if rolled or not x.startswith("Fortification")]
-
         return kept.with_row(
-            steps=[was.steps[0], trace, *working(kept.row.steps)],
-            discreet_steps=[trace, *working(kept.row.discreet_steps)],
-            overruled=was.verdict,
+            steps=[was.steps[0], trace, *kept.row.steps[1:]],
+            discreet_steps=[trace, *kept.row.discreet_steps[1:]],
+            overruled=None if was.verdict == "waiting" else was.verdict,
         )
 
     def _to_make_up(
@@ -208,11 +213,17 @@ class Referee:
         return due < kept.row.taken
 
 
+def _follows(kept: Kept, hit: RuledHit | None) -> bool:
+    """Whether it was worked out for this hit as it is now, or likewise for none."""
+    now = (hit.entry.name, hit.kept.state) if hit else (None, None)
+    return (kept.part_of, kept.state_of_hit) == now
+
+
 def _agrees(kept: Kept, pressed: Button) -> bool:
     return kept.is_settled and bool(kept.row.critical_multiplier) == (pressed == "critical")
 
 
 def _forced(entry: CardEntry, verdict: Button) -> CardEntry:
     """Returns the entry with that verdict, and waiting for no die."""
-    roll = entry.choices.fortification_roll or _FAILING_FORTIFICATION
+    roll = entry.choices.fortification_roll or SKIPPED_FORTIFICATION
     return entry.choosing(verdict=verdict, fortification_roll=roll)

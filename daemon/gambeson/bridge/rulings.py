@@ -7,11 +7,14 @@ from gambeson.bridge.kept import CHOSEN, Kept
 from gambeson.bridge.messages import CardRow, RowVerdict
 from gambeson.model.attack import Attack, Attacker, Outcome, Verdict
 from gambeson.rules.defenses import Defenses
-from gambeson.rules.hit import passed_on
+from gambeson.rules.hit import kinds_of, passed_on
 from gambeson.rules.resolver import Resolution, aim, resolve
-from gambeson.rules.steps import Stage
+from gambeson.rules.steps import Stage, Step
 from gambeson.systems.pf1.card_entry import CardEntry
 from gambeson.wording import worded
+
+SKIPPED_FORTIFICATION = 101
+"""In place of the die, where one of pf1's buttons applies a hit without it. It always fails."""
 
 _SHOW_THE_ATTACKER = {
     Stage.ATTACK_ROLL, Stage.NATURAL_ROLL, Stage.CONFIRMATION, Stage.CONFIRMATION_ROLL,
@@ -48,7 +51,9 @@ class Rulings:
         if shift := round(to_hit[attack.flat_footed] - today[attack.flat_footed]):
             attack = replace(attack, defense_modifier=attack.defense_modifier + shift)
         row = _row(resolve(self.defenses, attack), entry)
-        return Kept(to_hit=to_hit, chosen=chosen_for(entry), row=row)
+        return Kept(
+            to_hit=to_hit, chosen=chosen_for(entry), row=row, is_nonlethal=_is_nonlethal(attack)
+        )
 
     def _of_sneak_attack(self, entry: CardEntry, hit: RuledHit) -> Kept:
         """It deals what one card with both would, less what the hit's own row deals."""
@@ -72,6 +77,7 @@ class Rulings:
             to_hit=[],
             chosen=chosen_for(entry),
             row=row,
+            is_nonlethal=hit.kept.is_nonlethal,
             part_of=hit.entry.name,
             state_of_hit=hit.kept.state,
         )
@@ -84,7 +90,7 @@ class Rulings:
             return row
         dealt = (alone.taken or 0) + hit.kept.makes_up[0]
         nonlethal = row.nonlethal - alone.taken_nonlethal - hit.kept.makes_up[1]
-        row.steps.append(f"Together {row.taken}, of which the hit's own row has {dealt}")
+        row.steps.append(f"Together {row.taken}, less {dealt} for the hit itself")
         row.taken = max(0, row.taken - dealt)
         row.nonlethal = min(max(0, nonlethal), row.taken)
         row.verdict = "hit" if row.taken else _why_harmless(both, among_others=True)
@@ -133,6 +139,10 @@ def chosen_for(entry: CardEntry) -> list[int | str | None]:
     return [getattr(entry.attack, name) for name in CHOSEN]
 
 
+def _is_nonlethal(attack: Attack) -> bool:
+    return all(kind.nonlethal for kind in kinds_of(attack.damage, attack.traits))
+
+
 def _without_waiting(outcome: Outcome) -> tuple[int, int]:
     """Returns the damage and its nonlethal part, as if a roll that is pending changed nothing."""
     if outcome.taken is None:
@@ -141,6 +151,7 @@ def _without_waiting(outcome: Outcome) -> tuple[int, int]:
 
 
 def _row(resolution: Resolution, entry: CardEntry) -> CardRow:
+    resolution.steps = [step for step in resolution.steps if not _is_skipped_roll(step)]
     outcome = worded(resolution)
     secret = [step.stage in _SHOW_THE_ATTACKER for step in resolution.steps]
     discreet = [text for text, hide in zip(outcome.steps, secret, strict=False) if not hide]
@@ -154,6 +165,10 @@ def _row(resolution: Resolution, entry: CardEntry) -> CardRow:
         critical_multiplier=entry.multiplier if outcome.critical else 0,
         saved=entry.saved,
     )
+
+
+def _is_skipped_roll(step: Step) -> bool:
+    return step.stage is Stage.FORTIFICATION_ROLL and step.amount == SKIPPED_FORTIFICATION
 
 
 def _verdict(resolution: Resolution, entry: CardEntry) -> RowVerdict:

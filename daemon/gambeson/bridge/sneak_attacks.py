@@ -58,6 +58,8 @@ def _pairs(
 
 
 def _can_carry_one(entry: CardEntry) -> bool:
-    """Manyshot deals precision damage once, so its second arrow cannot."""
+    """Manyshot deals precision damage once, so its second arrow cannot. Nor can another's hit."""
     damage = entry.attack.damage
-    return bool(damage) and not entry.first_arrow and not any(map(is_precision, damage))
+    if entry.first_arrow or entry.choices.is_spent:
+        return False
+    return bool(damage) and not any(map(is_precision, damage))

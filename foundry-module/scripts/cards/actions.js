@@ -6,10 +6,11 @@ import { AmountWindow } from "../windows/amount.js";
 import { answers } from "./answers.js";
 import { cardIfReadable } from "./attacks.js";
 import { takeDrafts } from "./drafts.js";
-import { landingOf, landingsOf, recordOf } from "./records.js";
+import { isSpentElsewhere, landingOf, landingsOf } from "./records.js";
+import { isReadyToApply } from "./status.js";
 import { nameOf, shownTargets } from "./targets.js";
 
-/** @type {WeakMap<ChatMessage, Promise<unknown>>} this user's adjustments, until their rows have come */
+/** @type {WeakMap<ChatMessage, Promise<unknown>>} adjustments whose rows have not come yet */
 const adjusting = new WeakMap();
 
 /**
@@ -76,16 +77,6 @@ async function finishAdjusting(message) {
 }
 
 /**
- * Whether Apply is a row's next step. An Amount of 0 closes a hit with no damage.
- * @param {Place} place
- * @param {Row} row
- */
-export function isReadyToApply(place, { pending, taken, verdict }) {
-  const hits = !pending && !["miss", "misfire", "waiting"].includes(verdict);
-  return hits && !landingOf(place) && (taken > 0 || recordOf(place).amount === 0);
-}
-
-/**
  * @param {Place} place
  * @param {Row} shown
  */
@@ -109,7 +100,8 @@ export async function applyAll(message) {
 
 /**
  * The open hits, without those that need the user's eye: one with a warning, one that was undone,
- * and all on a target that the card was not aimed at, once a hit on it was undone.
+ * one that went to another target, and all on a target that the card was not aimed at, once a hit
+ * on it was undone.
  * @param {ChatMessage} message
  */
 export function rowsToApplyAll(message) {
@@ -124,9 +116,8 @@ export function rowsToApplyAll(message) {
     targets.flatMap((target) => {
       const place = { message, index, target };
       const row = answers.rowAt(place);
-      return row && isReadyToApply(place, row) && !row.warnings?.length && !wasUndone(place)
-        ? [{ place, row }]
-        : [];
+      const needsAnEye = row?.warnings?.length || wasUndone(place) || isSpentElsewhere(place);
+      return row && isReadyToApply(place, row) && !needsAnEye ? [{ place, row }] : [];
     }),
   );
 }
@@ -192,11 +183,20 @@ async function typeAmount(place, press, isNonlethal) {
  * @returns {ShownAmount}
  */
 function shownAmount(row, { critical_multiplier, nonlethal, taken }) {
-  const { basis, is_sneak_attack, kept } = row;
+  const { basis, has_sneak_attack, is_sneak_attack, kept } = row;
   const isAsOnTheRow =
     !row.pending &&
     row.verdict !== "waiting" &&
     taken === row.taken &&
     critical_multiplier === row.critical_multiplier;
-  return { basis, critical_multiplier, is_sneak_attack, isAsOnTheRow, kept, nonlethal, taken };
+  return {
+    basis,
+    critical_multiplier,
+    has_sneak_attack,
+    is_sneak_attack,
+    isAsOnTheRow,
+    kept,
+    nonlethal,
+    taken,
+  };
 }

@@ -76,9 +76,7 @@ export class AttackCard {
         .at(-1)
         ?.parentElement?.after(element("div", "gambeson gambeson-rows gambeson-footer", ...tools));
     }
-    // Foundry puts a card that it has drawn again into the log only after this.
-    if (root.isConnected) restoreFocus(root);
-    else setTimeout(restoreFocus, 0, root);
+    restoreFocus();
     // The rows arrive after Foundry has scrolled to the card, and would push Apply out of sight.
     if (wasAtBottom) ui.chat?.scrollBottom();
   }

@@ -36,7 +36,7 @@ export function overrulings(place, row, hasDamage) {
       "div",
       "gambeson-adjustments",
       isGM && verdictField(place, choices.verdict),
-      isHarmful && row.saved != null && tick(place, place, "saved", row.saved, isTyped),
+      isHarmful && isGM && row.saved != null && tick(place, place, "saved", row.saved, isTyped),
       isHarmful && tick(place, place, "half", choices.half, isTyped),
       isHarmful && isGM && tick(place, place, "ignores_dr", choices.ignores_dr, isTyped),
       isHarmful &&
@@ -126,10 +126,10 @@ function numberField(row, place, key, properties) {
     problem.textContent = readNumber(key, field.value).problem ?? "";
     field.ariaInvalid = String(Boolean(problem.textContent));
   };
-  const commit = async () => {
+  const commit = async (/** @type {boolean} */ isEntered) => {
     await clickEnded();
     // A field that is being drawn anew loses the focus too, in the middle of a number.
-    if (!field.isConnected || !drafts.has(name)) return;
+    if (!(isEntered || field.isConnected) || !drafts.has(name)) return;
     check();
     if (problem.textContent) return;
     drafts.delete(name);
@@ -139,8 +139,8 @@ function numberField(row, place, key, properties) {
     drafts.set(name, { place, key, text: field.value });
     if (problem.textContent) check();
   });
-  field.addEventListener("blur", commit);
-  field.addEventListener("keydown", (event) => event.key === "Enter" && commit());
+  field.addEventListener("blur", () => commit(false));
+  field.addEventListener("keydown", (event) => event.key === "Enter" && commit(true));
   check();
   const both = new DocumentFragment();
   both.append(element("label", {}, localize(`Row.${key}`), field), problem);

@@ -1,10 +1,10 @@
-// The count of rows that are still open, at the head of each chat log. A click leads to them in turn.
+// The count of open rows at the head of each chat log. A click leads to them in turn.
 
 import { element, localize, OnPage } from "../common/dom.js";
 import { answers } from "./answers.js";
 import { cardsInLogs } from "./card.js";
 import { recentCards } from "./log.js";
-import { isOpen } from "./row.js";
+import { isOpen } from "./status.js";
 import { owns, targetsOf } from "./targets.js";
 
 /** Apply all changes a card once for each hit, and one count will do for them all. */

@@ -17,9 +17,9 @@ export function readNumber(key, typed) {
   const text = typed.trim().replace("−", "-");
   if (!text) return { value: null };
   const [value, { max, min }] = [Number(text), RANGES[key]];
-  if (/^[+-]?\d+$/.test(text) && value >= min && value <= max) return { value };
-  const cause =
-    key === "amount" && value < 0 ? "Negative" : Number.isInteger(value) ? "Range" : "Fraction";
+  const isWhole = /^[+-]?\d+$/.test(text);
+  if (isWhole && value >= min && value <= max) return { value };
+  const cause = key === "amount" && value < 0 ? "Negative" : isWhole ? "Range" : "Fraction";
   return { value: null, problem: localize(`Row.Problem.${cause}`, { text, min, max }) };
 }
 

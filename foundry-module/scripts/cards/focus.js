@@ -4,6 +4,8 @@
 let focused = null;
 /** @type {Promise<unknown>} */
 let release = Promise.resolve();
+/** Foundry puts a message that it has drawn again into the log only after our rows are in it. */
+const replacements = new MutationObserver(restoreFocus);
 
 /**
  * The listeners are on the card, because a popped-out chat log is another document.
@@ -28,6 +30,7 @@ export function followInput(card) {
     focused = control.dataset.control
       ? { control, log: card.closest(".message")?.parentElement }
       : null;
+    if (focused?.log) replacements.observe(focused.log, { childList: true });
   });
   card.addEventListener("focusout", ({ target }) =>
     setTimeout(() => {
@@ -75,27 +78,21 @@ export function named({ index, message, target }, name, control) {
 /**
  * Gives the focus to the successor of the control that had it, or else to another of its row. Never
  * to Undo, which a second press of Enter would then set off.
- * @param {HTMLElement} card
  */
-export function restoreFocus(card) {
-  const { activeElement, body } = card.ownerDocument;
-  if (
-    !focused ||
-    focused.control.isConnected ||
-    !focused.log?.contains(card) ||
-    activeElement !== body
-  )
-    return;
+export function restoreFocus() {
+  if (!focused?.log || focused.control.isConnected) return;
+  const { activeElement, body } = focused.log.ownerDocument;
+  if (activeElement !== body) return;
   const { control, row = "" } = focused.control.dataset;
-  const controls = [
-    .../** @type {NodeListOf<HTMLElement>} */ (card.querySelectorAll("[data-control]")),
+  const ofCard = [
+    .../** @type {NodeListOf<HTMLElement>} */ (
+      focused.log.querySelectorAll(`[data-row^="${row.split(" ")[0]} "]`)
+    ),
   ];
-  const ofRow = controls.filter((one) => one.dataset.row === row);
-  const ofCard = controls.filter((one) => one.dataset.row?.split(" ")[0] === row.split(" ")[0]);
-  const successor =
-    [control, "next", "details"].flatMap((name) =>
-      ofRow.filter((one) => one.dataset.control === name),
-    )[0] ?? ofCard[0];
+  const ofRow = ofCard.filter((one) => one.dataset.row === row);
+  const [successor = ofCard[0]] = [control, "next", "details"].flatMap((name) =>
+    ofRow.filter((one) => one.dataset.control === name),
+  );
   const { selectionEnd, selectionStart } = /** @type {HTMLInputElement} */ (focused.control);
   successor?.focus({ preventScroll: true });
   if (selectionStart != null && successor?.dataset.control === control) {

@@ -26,6 +26,8 @@ let recent = [];
 const edited = new Set();
 /** @type {WeakMap<Document, IntersectionObserver>} an observer sees only its own window */
 const observers = new WeakMap();
+/** @type {WeakMap<ChatMessage, AttackCard>} Foundry may not have put it into the log yet */
+const latest = new WeakMap();
 /** @type {Set<string>} */
 const warned = new Set();
 
@@ -49,6 +51,7 @@ export function renderCard(message, html) {
     const read = readCard(message);
     if (!read) return;
     const card = new AttackCard(message, html, read);
+    latest.set(message, card);
     if (answers.has(message)) card.draw();
     // Only once it is in a log can it be told which window it is in.
     if (!upToDate.has(message)) setTimeout(refreshOnSight, 0, card);
@@ -180,5 +183,6 @@ function refresh(message) {
 
 /** @param {ChatMessage} message */
 function draw(message) {
-  for (const card of cardsInLogs()) if (card.message === message) card.draw();
+  const inLogs = cardsInLogs().filter((card) => card.message === message);
+  for (const card of new Set([...inLogs, latest.get(message)])) card?.draw();
 }

@@ -3,7 +3,7 @@
 
 import { ID } from "../common/world.js";
 import { saveRollOf } from "./saves.js";
-import { actorOfTarget, WHOLE_CARD } from "./targets.js";
+import { actorOfTarget, targetsOf, WHOLE_CARD } from "./targets.js";
 
 /** In place of the user who halved a row, as the last release stored a save that was made. */
 export const SAVE = "save";
@@ -12,7 +12,8 @@ export const SAVE = "save";
 let lastWrite = Promise.resolve();
 
 /**
- * Writes run one after another, so that the second of two clicks sees what the first did. None waits for the daemon.
+ * Writes run one after another, so that the second of two clicks sees what the first did. None
+ * waits for the daemon.
  * @template Result
  * @param {() => Promise<Result>} write
  */
@@ -31,7 +32,8 @@ export function rowKey({ index, target }) {
 }
 
 /**
- * Where a row may be stored. With no GM online a player cannot write to the message, but can to their actor.
+ * Where a row may be stored. With no GM online a player cannot write to the message, but can to
+ * their actor.
  * @param {Place} place
  */
 function shelves({ index, message, target }) {
@@ -100,6 +102,18 @@ export function landingOf(place) {
 }
 
 /**
+ * Whether an attack roll was applied to another of the card's targets and not to this one, as when
+ * a full attack is split between two enemies.
+ * @param {Place} place
+ */
+export function isSpentElsewhere(place) {
+  const { index, message } = place;
+  if (!message.systemRolls?.attacks?.[index]?.attack || message.system.template || landingOf(place))
+    return false;
+  return targetsOf(message).some((target) => landingOf({ index, message, target }));
+}
+
+/**
  * What was set and rolled for a row. An applied row keeps what it had.
  * @param {Place} place
  * @returns {RowRecord}
@@ -115,6 +129,7 @@ export function choicesOf(place) {
     ...recordOf({ ...place, index: WHOLE_CARD }),
     saved,
     save_roll: saveRollOf(place),
+    is_spent: isSpentElsewhere(place) || undefined,
     landings: undefined,
   };
 }

@@ -4,13 +4,11 @@ import { ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { land, takeBack } from "./health.js";
 import { choicesOf, inTurn, landingOf, landingsOf, shelfOf } from "./records.js";
-import { basisOf } from "./requests.js";
+import { basisOf, neighboursOf } from "./requests.js";
 import { readableMessage, resolveTarget } from "./resolution.js";
 import { owns, removedFrom, WHOLE_CARD } from "./targets.js";
 
 const DICE = { defense: "1d20", confirmation: "1d20", fortification: "1d100" };
-/** An owner may say as much as pf1's own half button lets them. All else is the GM's call. */
-const FOR_AN_OWNER = ["half", "saved"];
 
 /** @type {Service<"act">} */
 export async function act(request, user) {
@@ -48,7 +46,7 @@ async function actOnRow(place, request, user) {
     if (landingOf(place)) return outcomeOfRepeating(place, id);
     if (!press && removedFrom(place.message).includes(place.target)) return "changed";
     if (!row) {
-      if (!shown || shown.basis !== basisOf(place, shown.is_sneak_attack)) return "unresolved";
+      if (!shown || !stillHolds(place, shown)) return "unresolved";
       const choices = shown.isAsOnTheRow ? { as_wounds: press?.as_wounds } : pressed;
       return apply(place, id, shown, { ...choices, kept: shown.kept });
     }
@@ -57,6 +55,21 @@ async function actOnRow(place, request, user) {
     if (!press && (row.pending || expected !== row.taken)) return "changed";
     return apply(place, id, row, { ...pressed, kept: row.kept });
   });
+}
+
+/**
+ * Whether an amount that the daemon once gave is still the right one. A hit that is applied
+ * otherwise than its row says has to make up for a sneak attack that has landed meanwhile.
+ * @param {Place} place
+ * @param {ShownAmount} shown
+ */
+function stillHolds(place, { basis, has_sneak_attack, is_sneak_attack, isAsOnTheRow }) {
+  const { message, target } = place;
+  const hasLanded = (/** @type {ChatMessage} */ later) =>
+    landingOf({ message: later, index: 0, target });
+  const mustMakeUp =
+    has_sneak_attack && !isAsOnTheRow && neighboursOf(message, target).later.some(hasLanded);
+  return !mustMakeUp && basis === basisOf(place, is_sneak_attack);
 }
 
 /**
@@ -117,9 +130,9 @@ function outcomeOfRepeating(place, request) {
  * @returns {Promise<ActOutcome>}
  */
 async function choose(place, adjust, user) {
-  const keys = Object.keys(adjust);
-  if (!user.isGM && !(keys.length === 1 && FOR_AN_OWNER.includes(keys[0]))) return "changed";
-  if (place.index !== WHOLE_CARD && landingOf(place)) return "applied";
+  // Owners may halve, as pf1's own buttons let them. All else is the GM's call.
+  if (!user.isGM && Object.keys(adjust).join() !== "half") return "changed";
+  if (place.index !== WHOLE_CARD && landingOf(place) && !adjust.stands) return "applied";
   const indices = [...(place.message.systemRolls?.attacks ?? []).keys()];
   if (adjust.is_removed && indices.some((index) => landingOf({ ...place, index })))
     return "undoFirst";

@@ -14,6 +14,7 @@ const NOT_FOR_THE_DAEMON = [
   "is_removed",
   "is_typed",
   "as_wounds",
+  "stands",
 ];
 const NO_PART_OF_AN_AMOUNT = ["kept", "is_applied", "later_save_roll"];
 
@@ -85,6 +86,8 @@ export function basisOf({ index, message, target }, isSneakAttack) {
   const settled = (/** @type {Place} */ place) =>
     Object.entries(forTheDaemon(choicesOf(place)))
       .filter(([key]) => !NO_PART_OF_AN_AMOUNT.includes(key))
+      // Where an attack went matters only to a sneak attack that may be part of it.
+      .filter(([key]) => key !== "is_spent" || place.message !== message)
       .sort();
   return digest(JSON.stringify(places.map(settled)));
 }

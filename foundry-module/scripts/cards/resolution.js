@@ -1,4 +1,5 @@
-// Asks the daemon what a card comes to, in the writer's tab. Each user hears only of the targets that they own.
+// Asks the daemon what a card comes to, in the writer's tab. Each user hears only of the targets
+// that they own.
 
 import { liveActor, pf1Setting, seen, worldSettings } from "../actors/seen.js";
 import { actorAt, baseUuid, CREATURE_TYPES, ID } from "../common/world.js";
@@ -67,7 +68,8 @@ async function keep(message, rows, attacker) {
  * @param {ChatMessage} message
  * @param {string} target
  * @param {(index: number) => Choices} [extra] what is chosen for this request alone
- * @returns {Promise<{rows: ResolvedRow[], attacker?: Attacker | null} | null>} null if the daemon does not say
+ * @returns {Promise<{rows: ResolvedRow[], attacker?: Attacker | null} | null>}
+ * null if the daemon does not say
  */
 export async function resolveTarget(message, target, extra) {
   const actor = actorOfTarget(target);

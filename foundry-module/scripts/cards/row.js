@@ -3,32 +3,18 @@
 
 import { derivedOf, isStale } from "../actors/derived.js";
 import { button, element, list, localize } from "../common/dom.js";
-import { ID } from "../common/world.js";
 import { lastKnownDefenses } from "../windows/amount.js";
-import { applyRow, ask, isReadyToApply } from "./actions.js";
+import { adjust, applyRow, ask } from "./actions.js";
 import { answers } from "./answers.js";
 import { overrulings, removeButton, typeButton } from "./controls.js";
 import { named } from "./focus.js";
 import { choicesOf, landingOf, rowKey, SAVE } from "./records.js";
+import { isOpen, isReadyToApply, needsTyping, warningsOf } from "./status.js";
 import { notCounted } from "./suite.js";
-import { actorOfTarget, nameOf } from "./targets.js";
+import { actorOfTarget, hasAttackRoll, nameOf } from "./targets.js";
 
 /** @type {Set<string>} the rows whose details this user has opened */
 const expanded = new Set();
-
-/**
- * Whether a row still needs the user: to roll, to apply, or to heed a warning.
- * @param {Place} place
- */
-export function isOpen(place) {
-  const row = answers.rowAt(place);
-  if (!row) return false;
-  return (
-    Boolean(row.warnings?.length) ||
-    isReadyToApply(place, row) ||
-    (Boolean(row.pending) && !landingOf(place))
-  );
-}
 
 /**
  * @param {Place} place
@@ -42,10 +28,10 @@ export function drawRow(place, hasDamage, cardTool) {
   if (!row && !landing && !(derivedOf(actor) && hasDamage)) return null;
   const needsUser = isOpen(place);
   const isDone = !needsUser && Boolean(row || landing);
-  const uncounted = needsUser && hasDamage && !landing ? notCounted(actor) : [];
+  const uncounted = needsUser && row && hasDamage && !landing ? notCounted(actor) : [];
   const lostElsewhere = landing?.taken && landing.due != null ? landing.due - landing.amount : 0;
   const warnings = [
-    ...(row?.warnings ?? []),
+    ...warningsOf(place),
     ...(uncounted.length ? [localize("Row.NotCounted", { names: uncounted.join(", ") })] : []),
     ...(lostElsewhere > 0
       ? [localize("Row.TakenElsewhere", { amount: lostElsewhere, due: landing?.due })]
@@ -70,10 +56,14 @@ export function drawRow(place, hasDamage, cardTool) {
       "gambeson-summary",
       toggle(place, node, details),
       ...badges(place, row, landing),
-      ...nextStep(place, row, landing, hasDamage),
+      ...nextStep(place, row, landing),
     ),
   );
   if (warnings.length) node.append(list("gambeson-warnings", warnings));
+  if (needsUser && landing && game.user.isGM) {
+    const letStand = button(localize("Row.LetStand"), () => adjust(place, { stands: landing.id }));
+    node.querySelector(".gambeson-warnings li")?.append(" ", named(place, "stand", letStand));
+  }
   if (expanded.has(keyOf(place))) node.append(details());
   return node;
 }
@@ -119,37 +109,46 @@ function badges(place, row, landing) {
   const badge = (/** @type {string} */ tone, /** @type {string} */ text) =>
     element("span", `gambeson-badge gambeson-${tone}`, text);
   if (landing?.choices.is_typed) return [badge("typed", localize("Row.Typed"))];
-  if (!row)
-    return landing
-      ? []
-      : [
-          badge(
-            "warning",
-            localize(
-              isStale(/** @type {Actor} */ (actorOfTarget(place.target)))
-                ? "Stale"
-                : "Row.Unresolved",
-            ),
-          ),
-        ];
+  if (!row) {
+    const actor = /** @type {Actor} */ (actorOfTarget(place.target));
+    return landing ? [] : [badge("warning", localize(isStale(actor) ? "Stale" : "Row.Unresolved"))];
+  }
+  if (row.verdict === "hit" && row.saved != null && !hasAttackRoll(place.message)) {
+    const { save_roll, saved } = choicesOf(place);
+    const state = row.saved ? "Made" : save_roll || saved === false ? "Failed" : "NotRolled";
+    return [
+      flag(row, landing),
+      badge(state === "NotRolled" ? "threat" : "hit", localize(`Row.SaveState.${state}`)),
+    ];
+  }
   const [was, is] = [row.overruled ?? row.verdict, row.verdict].map((verdict) =>
     localize(`Row.Verdict.${verdict}`),
   );
-  const isFlagged = game.user.isGM && row.is_outdated && !row.isFromEarlier && !landing;
   return [
-    isFlagged &&
-      element("span", { className: "gambeson-flag", title: localize("Row.Outdated") }, "!"),
+    flag(row, landing),
     badge(row.verdict, was === is ? is : localize("Row.Overruled", { was, is })),
   ];
+}
+
+/**
+ * Tells the GM that the row would come out otherwise if it were resolved again.
+ * @param {Row} row
+ * @param {Landing | undefined} landing
+ */
+function flag({ is_outdated, isFromEarlier }, landing) {
+  const isFlagged = game.user.isGM && is_outdated && !isFromEarlier && !landing;
+  return (
+    isFlagged &&
+    element("span", { className: "gambeson-flag", title: localize("Row.Outdated") }, "!")
+  );
 }
 
 /**
  * @param {Place} place
  * @param {Row | undefined} row
  * @param {(Landing & {id?: string}) | undefined} landing
- * @param {boolean} hasDamage
  */
-function nextStep(place, row, landing, hasDamage) {
+function nextStep(place, row, landing) {
   if (landing) {
     const { amount, choices, id, nonlethal } = landing;
     const applied = element(
@@ -170,7 +169,7 @@ function nextStep(place, row, landing, hasDamage) {
     ];
   }
   if (!row || (row.isFromEarlier && (row.pending || row.verdict === "waiting"))) {
-    return hasDamage && !game.settings.get(ID, "paused") ? [typeButton(place, "next")] : [];
+    return needsTyping(place) ? [typeButton(place, "next")] : [];
   }
   const { pending } = row;
   if (pending) {

@@ -57,7 +57,8 @@ export function shownTargets(message) {
 }
 
 /**
- * The selected tokens that have no rows yet. Whoever attacks usually still has the attacker selected.
+ * The selected tokens that have no rows yet. Whoever attacks usually still has the attacker
+ * selected.
  * @param {ChatMessage} message
  */
 export function selectedFor(message) {

@@ -17,7 +17,7 @@ class Relay extends EventTarget {
   #services = {};
   /** Only the active GM's tabs hear this from the daemon, so the others ask them. */
   isDryRun = false;
-  /** @type {Map<string, (answer: any) => void>} */
+  /** @type {Map<string, {gm: string, answer: (answer: any) => void}>} */
   #waiting = new Map();
 
   /** @param {{[Name in keyof Services]: Service<Name>}} services what this tab does while it serves */
@@ -27,6 +27,10 @@ class Relay extends EventTarget {
     const askAboutDryRun = async () => (this.isDryRun = Boolean(await this.ask("isDryRun", {})));
     this.addEventListener("change", askAboutDryRun);
     askAboutDryRun();
+    // A GM who has left will never answer, and a card would wait out the timeout.
+    Hooks.on("userConnected", (user, isConnected) => {
+      for (const { answer, gm } of this.#waiting.values()) if (!isConnected && gm === user.id) answer(null);
+    });
   }
 
   announce() {
@@ -45,7 +49,7 @@ class Relay extends EventTarget {
     if (!gm || serves()) return this.#serve(service, request, game.user);
     const id = foundry.utils.randomID();
     const answer = await new Promise((resolve) => {
-      this.#waiting.set(id, resolve);
+      this.#waiting.set(id, { gm: gm.id, answer: resolve });
       setTimeout(resolve, TIMEOUT_MS, null);
       game.socket.emit(CHANNEL, { id, service, request }, { recipients: [gm.id] });
     });
@@ -63,7 +67,7 @@ class Relay extends EventTarget {
       game.socket.emit(CHANNEL, reply, { recipients: [sender.id] });
     } else if (!service && sender?.isGM) {
       if (announce) this.dispatchEvent(new Event("change"));
-      else this.#waiting.get(id)?.(answer);
+      else this.#waiting.get(id)?.answer(answer);
     }
   }
 

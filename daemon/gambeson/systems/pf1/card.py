@@ -80,6 +80,8 @@ class Choices(_Facts):
     kept: Seal | None = None
     """From an earlier reply for this row."""
     is_applied: bool = False
+    is_spent: bool = False
+    """This attack was applied to another of the card's targets."""
 
 
 class EntryFacts(_Facts):
