@@ -113,7 +113,7 @@ function badges(place, row, landing) {
     const actor = /** @type {Actor} */ (actorOfTarget(place.target));
     return landing ? [] : [badge("warning", localize(isStale(actor) ? "Stale" : "Row.Unresolved"))];
   }
-  if (row.verdict === "hit" && row.saved != null && !hasAttackRoll(place.message)) {
+  if (!landing && row.verdict === "hit" && row.saved != null && !hasAttackRoll(place.message)) {
     const { save_roll, saved } = choicesOf(place);
     const state = row.saved ? "Made" : save_roll || saved === false ? "Failed" : "NotRolled";
     return [
