@@ -7,7 +7,7 @@ const foundry = Object.fromEntries(
 const inBrowser = ["foundry-module/**", "tests/browser/**", "daemon/**"];
 
 export default [
-  { ignores: [".venv/", "dist/"] },
+  { ignores: [".venv/", ".wine/", "dist/"] },
   js.configs.recommended,
   {
     rules: {

@@ -5,6 +5,23 @@ interface AbilityTotals {
   mod?: number | null;
 }
 
+interface AgreementReply {
+  /** While there are any, nothing should be written. */
+  differences?: Array<RuleDifference>;
+  /** For the world to store. Null leaves what it has. */
+  to_remember?: string | null;
+}
+
+/** Event `agreement`: whether this daemon's rules are those that the world remembers. */
+interface AgreementRequest {
+  /** The last `to_remember` that the world was given, by any daemon. */
+  remembered?: string;
+  /** For a world that remembers nothing yet, the variant that its characters show. */
+  variant_on_sheets?: string | null;
+  /** A GM has changed or chosen this daemon's rules, so they take the place of the world's. */
+  prevails?: boolean;
+}
+
 /** What only the module needs. */
 interface AtTheTable {
   /** For the sheet, the main one first. */
@@ -473,6 +490,12 @@ interface Role {
   config_problem?: string | null;
 }
 
+interface RuleDifference {
+  rule: string;
+  world: string;
+  here: string;
+}
+
 interface RulesReply {
   /** The world's `variant`, `scope` and sections of options, as config.toml would give them. */
   rules?: Record<string, unknown>;
@@ -491,6 +514,8 @@ interface RulesRequest {
   /** Any part of the reply's `rules`. */
   choice?: Record<string, unknown>;
   save?: boolean;
+  /** In place of a `choice`, the rules that the world remembers. */
+  adopt?: AgreementRequest | null;
   settings?: WorldSettings;
   actor?: LiveActor | null;
 }

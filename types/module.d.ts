@@ -4,6 +4,7 @@
 type Failure = Problem | { code: "offline"; message: string };
 
 interface Exchanges {
+  agreement: { request: AgreementRequest; reply: AgreementReply };
   derive: { request: DeriveRequest; reply: DeriveReply };
   attack: { request: AttackRequest; reply: AttackReply };
   rules: { request: RulesRequest; reply: RulesReply };
@@ -119,8 +120,8 @@ interface Services {
   resolve: { request: { messageId: string; targets: string[] }; answer: Row[] | null };
   act: { request: RowAction & { id: string; messageId: string; index: number; target: string }; answer: ActOutcome | null };
   rules: {
-    request: Pick<RulesRequest, "choice" | "save">;
-    answer: (RulesReply & { changes: string[] }) | { error: Failure } | null;
+    request: Pick<RulesRequest, "choice" | "save"> & { keep?: "world" | "daemon" };
+    answer: (RulesReply & { changes: string[]; differences?: RuleDifference[] }) | { error: Failure } | null;
   };
   report: { request: { sceneId?: string }; answer: ReportReply | { error: Failure } | null };
   isDryRun: { request: {}; answer: boolean };

@@ -122,6 +122,8 @@ class Settings:
     """From `--system`: for actors whose game system cannot be told."""
     chosen_by: str = "--variant"
     layers: Layers = field(default_factory=Layers)
+    is_source_named: bool = False
+    """The config file was given with `--config`, and not found by its place."""
 
     @cached_property
     def variants(self) -> Mapping[str, Variant]:
@@ -141,9 +143,20 @@ class Settings:
         )
 
     def rules_for(self, world: str | None) -> Rules:
+        worlds, name = self.config.worlds, self.section_of(world) if world else None
+        return worlds[name] if name else self.config
+
+    def section_of(self, world: str) -> str | None:
+        """Returns the name under `worlds` that has this world's rules.
+
+        Case does not matter, but `my-world` and `my_world` are two worlds. Only the rules that
+        variables alone give a world go by the variable's spelling.
+        """
         worlds = self.config.worlds
-        alike = (worlds[name] for name in worlds if world and world_key(name) == world_key(world))
-        return worlds.get(world or "") or next(alike, self.config)
+        alike = [name for name in worlds if name.lower() == world.lower()]
+        if world_key(world) in map(world_key, self.layers.variables.get("worlds", ())):
+            alike += [name for name in worlds if name == world_key(world).upper()]
+        return world if world in worlds else next(iter(alike), None)
 
     def require_known_variants(self) -> None:
         config = self.config

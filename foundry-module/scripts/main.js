@@ -14,10 +14,11 @@ import { actorOf, ID, tokenActorUuids } from "./common/world.js";
 import { bridge } from "./connection/bridge.js";
 import { keepOffer } from "./connection/offer.js";
 import { relay } from "./connection/relay.js";
+import { turn } from "./connection/turn.js";
 import { ControlWindow } from "./windows/control.js";
 import { askWhenUnpaired } from "./windows/pairing.js";
 import { renderPanel } from "./windows/panel.js";
-import { report, rules, RulesWindow } from "./windows/rules.js";
+import { askWhenRulesDiffer, report, rules, RulesWindow } from "./windows/rules.js";
 
 const NEWEST_TESTED_PF1 = 11;
 
@@ -35,8 +36,11 @@ Hooks.once("init", () => {
   });
   game.settings.register(ID, "variants", { scope: "world", config: false, type: Array, default: [], onChange: redraw });
   game.settings.register(ID, "overrides", { scope: "world", config: false, type: Object, default: {} });
+  game.settings.register(ID, "rules", { scope: "world", config: false, type: String, default: "", onChange: () => bridge.compareRules(false) });
+  game.settings.register(ID, "turn", { scope: "world", config: false, type: String, default: "", onChange: () => turn.review() });
+  game.settings.register(ID, "browser", { scope: "client", config: false, type: String, default: "" });
   game.settings.register(ID, "toldOfPf1", { scope: "client", config: false, type: Number, default: NEWEST_TESTED_PF1 });
-  game.settings.registerMenu(ID, "rules", {
+  game.settings.registerMenu(ID, "rulesWindow", {
     ...named("Rules"), label: "GAMBESON.Control.Label", icon: "fa-solid fa-book", type: RulesWindow, restricted: true,
   });
   game.settings.registerMenu(ID, "control", {
@@ -58,6 +62,7 @@ Hooks.on("pf1ApplyDamageTargetOptions", noteDialog);
 Hooks.once("ready", () => {
   followEdits();
   askWhenUnpaired();
+  askWhenRulesDiffer();
   followConnection();
   if (game.system.id !== "pf1") return;
   warnOfUntestedPf1();
@@ -111,14 +116,22 @@ function followEdits() {
 }
 
 function followConnection() {
-  let wasWriter = false;
+  const news = () => JSON.stringify([bridge.isWriter, bridge.differences, bridge.role?.config_problem ?? null]);
+  let announced = news();
   bridge.addEventListener("change", () => {
     keepOffer();
     sync.refresh();
     redraw();
-    if (bridge.isWriter !== wasWriter) relay.announce();
-    wasWriter = bridge.isWriter;
+    if (news() === announced) return turn.review();
+    announced = news();
+    relay.announce();
   });
+  turn.listen(() => bridge.mayWrite && !bridge.role?.dry_run);
+  turn.addEventListener("change", () => {
+    bridge.followTurn();
+    log.refreshAllCards();
+  });
+  relay.addEventListener("change", () => turn.review());
   bridge.addEventListener("refresh", (event) => sync.refresh(/** @type {CustomEvent} */ (event).detail));
   sync.addEventListener("change", redraw);
   relay.addEventListener("change", log.refreshAllCards);
@@ -135,6 +148,7 @@ function followConnection() {
   });
   Hooks.on("userConnected", (user) => {
     bridge.review();
+    turn.review();
     if (user.isGM) log.refreshAllCards();
   });
   bridge.review();

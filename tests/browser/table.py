@@ -61,14 +61,24 @@ class Table:
             context.close()
         self.server.stop()
 
-    def join(self, user: str = "gm", site: str = "http://127.0.0.1", **settings: str) -> Page:
-        """Opens a tab. A user's tabs share one browser, and a GM's browser is paired."""
+    def join(
+        self,
+        user: str = "gm",
+        site: str = "http://127.0.0.1",
+        daemon: Daemon | None = None,
+        **settings: str,
+    ) -> Page:
+        """Opens a tab. A user's tabs share one browser, and a GM's browser is paired.
+
+        With a `daemon` of its own, the tab is on another computer.
+        """
         origin = f"{site}:{self.server.port}"
-        if user not in self._browsers:
-            token = self.daemon.token if user.startswith("gm") else ""
-            settings = {"token": token, "address": f"ws://127.0.0.1:{self.daemon.port}", **settings}
-            self._browsers[user] = self._open_browser(origin, settings)
-        page = self._browsers[user].new_page()
+        computer, daemon = f"{user} {daemon.port}" if daemon else user, daemon or self.daemon
+        if computer not in self._browsers:
+            token = daemon.token if user.startswith("gm") else ""
+            settings = {"token": token, "address": f"ws://127.0.0.1:{daemon.port}", **settings}
+            self._browsers[computer] = self._open_browser(origin, settings)
+        page = self._browsers[computer].new_page()
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         page.on("console", self._note)
         page.goto(f"{origin}/game.html?user={user}")

@@ -62,14 +62,14 @@ def test_a_missing_token_or_a_bad_address(table):
 
 
 def test_pairing_in_one_paste(table):
-    """The one field has the focus, each paste gets its answer, and the window then closes."""
+    """The one field has the focus, each paste replaces the last, and the window then closes."""
     table.add_actor(case("knight"))
     gm, player = table.join(token=""), table.join("player")
     window = gm.locator(".window")
     expect(window.locator("input")).to_be_focused()
     gm.keyboard.insert_text("not-the-token")
     expect(window.get_by_role("status")).to_contain_text("That is not the token")
-    window.locator("input").fill(f" {table.daemon.token} ")
+    gm.keyboard.insert_text(f" {table.daemon.token} ")
     expect(window.get_by_role("status")).to_contain_text("Paired")
     expect(window).to_have_count(0)
     table.settle()

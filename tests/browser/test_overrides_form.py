@@ -3,6 +3,7 @@
 import dataclasses
 from typing import get_args
 
+import pytest
 from playwright.sync_api import expect
 from pydantic import TypeAdapter
 
@@ -198,3 +199,47 @@ def test_the_builder_takes_a_variants_options(table):
     gm.get_by_label("Other DR").select_option(label="Half")
     entered = {"off_guard_penalty": 2, "same_type_stacks": False, "other_dr": "half"}
     assert gm.evaluate("standin.field.read()") == entered
+
+
+def modifiers(*entries):
+    return {"gambeson": {"overrides": {"modifiers": list(entries)}}}
+
+
+@pytest.mark.parametrize(
+    ("theirs", "expected"),
+    [
+        ({"label": "Ward", "value": 3}, {"label": "Ward", "value": 2}),
+        ({"label": "Shield of Faith", "value": 1}, {"label": "Shield of Faith", "value": 2}),
+    ],
+)
+def test_two_gms_edit_one_modifier(table, theirs, expected):
+    """It stays one, with the value of whoever saves last."""
+    knight = table.add_actor(case("knight"), flags=modifiers({"label": "Ward", "value": 1}))
+    form = open_overrides(table.join_synced(), knight)
+    table.update(knight, {"flags": modifiers(theirs)})
+    form.get_by_label("Value").fill("2")
+    save(table, form)
+    assert table.flag(knight, "overrides") == {"modifiers": [expected | {"component": "general"}]}
+
+
+def test_a_token_follows_its_bases_modifiers_again(table):
+    """Once its own is removed, and on request after it was told to go without the base's."""
+    base = table.add_actor(case("knight"))
+    token = table.actor_of(table.add_token(base))
+    table.update(token, {"flags": modifiers({"label": "Own", "value": 1})})
+    table.update(base, {"flags": modifiers({"label": "Base", "value": 2})})
+    form = open_overrides(table.join_synced(), token)
+
+    def labels():
+        return [each["label"] for each in table.flag(token, "overrides")["modifiers"]]
+
+    for expected in (["Base"], []):
+        press(form, "Remove")
+        save(table, form)
+        assert labels() == expected
+    press(form, "Follow the base actor")
+    expect(form.get_by_label("Name")).to_have_value("Base")
+    fortify(form, 0, "25")
+    save(table, form)
+    table.update(base, {"flags": modifiers({"label": "Newer", "value": 2})})
+    assert labels() == ["Newer"]

@@ -106,3 +106,38 @@ def test_a_variant_that_has_gone_from_the_config(set_table):
     expect(open_window(gm, knight, "Rules")).to_contain_text("line 1")
     table.settle()
     assert table.flag(knight)["variant"] == "half-armor"
+
+
+def test_an_open_window_reverts_nothing(set_table):
+    """An edit made meanwhile stays, and a slow click on Save right after typing counts."""
+    table = set_table(config="# Mine\n")
+    knight = table.add_actor(case("knight"))
+    form = open_rules(table.join_synced(), knight)
+    form.get_by_label("Minimum damage").fill("2")
+    edited = 'scope = "pcs"\narmor_as_dr.level_bonus = false\n'
+    table.configure(f'variant = "components"\n{edited}', knight, "components")
+    form.get_by_label("Ignored per plus").fill("10")
+    form.get_by_role("button", name="Save").click(delay=1000)
+    expect(form).to_have_count(0)
+    [section] = tomllib.loads(table.daemon.config.read_text(encoding="utf-8"))["worlds"].values()
+    assert section == {"armor_as_dr": {"minimum_damage": 2, "ignored_per_plus": 10}}
+
+
+def test_an_error_goes_with_its_cause(set_table):
+    """From the window and from the strip, and it is told only once."""
+    table = set_table(config='variant = "components"')
+    knight = table.add_actor(case("knight"))
+    gm = table.join_synced()
+    table.daemon.config.write_text('variant = "compnents"', encoding="utf-8")
+    expect(open_panel(gm, knight)).to_contain_text("Config mistake")
+    window = open_window(gm, knight, "Rules")
+    expect(window).to_contain_text("line 1")
+    table.configure(HALF_ARMOR, knight, "half-armor")
+    expect(open_panel(gm, knight)).to_contain_text("Connected")
+    expect(notifications(gm)).to_have_count(1)
+
+    window.get_by_label("Variant").select_option(label="Armor as DR")
+    window.get_by_label("Minimum damage").fill("-1")
+    expect(window.get_by_role("status")).to_contain_text("minimum_damage")
+    window.get_by_label("Minimum damage").fill("1")
+    expect(window.get_by_role("status")).to_contain_text("What would change")

@@ -7,7 +7,7 @@ import pytest
 
 from gambeson import ConfigError
 from gambeson.config import load_settings
-from gambeson.config.editing import draft, overruled, saved_rules
+from gambeson.config.editing import as_saved, overruled, saved_rules
 from tests.support.actors import CASES, ROOT
 
 
@@ -50,6 +50,10 @@ def test_edit(cli, tmp_path):
     made = next(cli.home.rglob("config.toml")).read_text()
     assert made.startswith((ROOT / "config.toml").read_text())
     assert made.count("# seen") == 2
+
+
+def draft(settings, world, family, chosen):
+    return as_saved(settings).choosing(world, family, chosen)
 
 
 CHOICE = {
@@ -138,3 +142,15 @@ def test_what_overrules_the_file(tmp_path, monkeypatch):
         "GAMBESON_WORLDS__W__ARMOR_AS_DR__CRITICALS sets criticals",
         "--scope sets scope",
     ]
+
+
+def test_worlds_whose_ids_are_alike(tmp_path, monkeypatch):
+    """A hyphen and an underscore make two worlds, in reading and in saving. Case does not."""
+    (path := tmp_path / "config.toml").write_text("[worlds.My-World]\nvariant = 'components'\n")
+    assert load_settings(path).rules_for("my_world").variant == "armor-as-dr"
+    draft(load_settings(path), "my_world", "d20", {"variant": "standard"}).save()
+    draft(load_settings(path), "my-world", "d20", {"scope": "pcs"}).save()
+    assert tomllib.loads(path.read_text())["worlds"] == {
+        "My-World": {"variant": "components", "scope": "pcs"},
+        "my_world": {"variant": "standard"},
+    }

@@ -183,15 +183,29 @@ async def test_what_needs_a_look_goes_once_it_is_mended(night, tmp_path):
 
 
 @needs_a_terminal
-def test_a_config_is_followed_out_of_the_download(night, cli, tmp_path):
-    """The window asks for that move, and says nothing more once it is made."""
+def test_a_config_is_moved_out_of_the_download(night, cli, tmp_path):
+    """At the start, and the window says so. The daemon then follows the file in its new place."""
     (tmp_path / "Start Gambeson.cmd").touch()
     (tmp_path / "config.toml").write_text('variant = "dodge-parry"')
     window = night.in_a_window()
+    shown = window.shows("Nothing needs a look")
+    assert "pf1: Dodge and Parry; ose: Ascending AC" in shown
+    assert "Your config is now" in shown
+    assert not (tmp_path / "config.toml").exists()
+    next(cli.home.rglob("token")).with_name("config.toml").write_text('variant = "standard"')
+    window.shows("pf1: Standard")
+
+
+def test_a_config_is_followed_out_of_the_download(night, cli, tmp_path):
+    """For one that is made there later, the window asks for the move until it is made."""
+    (tmp_path / "Start Gambeson.cmd").touch()
+    window = night.in_a_window()
+    window.shows("Nothing needs a look")
+    (tmp_path / "config.toml").write_text('variant = "dodge-parry"')
     assert "pf1: Dodge and Parry; ose: Ascending AC" in window.shows("will not have your config")
     moved = next(cli.home.rglob("token")).with_name("config.toml")
     (tmp_path / "config.toml").rename(moved)
-    assert str(moved) in window.shows("Nothing needs a look")
+    window.shows(str(moved))
     moved.write_text('variant = "standard"')
     window.shows("pf1: Standard")
 

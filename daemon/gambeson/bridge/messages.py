@@ -4,6 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from gambeson.config.text import SIZE_LIMIT
 from gambeson.model.attack import Attack, Attacker, Check, Outcome
 from gambeson.model.derived import Derived
 from gambeson.model.world import FoundryTotals, WorldSettings
@@ -177,12 +178,38 @@ class AttackReply(Message):
     """For a card that came without one. To store, and to send back as the card's."""
 
 
+class AgreementRequest(Message):
+    """Event `agreement`: whether this daemon's rules are those that the world remembers."""
+
+    remembered: str = Field(default="", max_length=2 * SIZE_LIMIT)
+    """The last `to_remember` that the world was given, by any daemon."""
+    variant_on_sheets: str | None = Field(default=None, max_length=200)
+    """For a world that remembers nothing yet, the variant that its characters show."""
+    prevails: bool = False
+    """A GM has changed or chosen this daemon's rules, so they take the place of the world's."""
+
+
+class RuleDifference(Message):
+    rule: str
+    world: str
+    here: str
+
+
+class AgreementReply(Message):
+    differences: list[RuleDifference] = []
+    """While there are any, nothing should be written."""
+    to_remember: str | None = None
+    """For the world to store. Null leaves what it has."""
+
+
 class RulesRequest(Message):
     """Event `rules`. With an `actor`, it asks only what the choice would change for that one."""
 
     choice: dict[str, Any] = {}
     """Any part of the reply's `rules`."""
     save: bool = False
+    adopt: AgreementRequest | None = None
+    """In place of a `choice`, the rules that the world remembers."""
     settings: WorldSettings = WorldSettings()
     actor: LiveActor | None = None
 

@@ -1,14 +1,21 @@
 """Answers the Rules window: what a world may choose, what a choice would change, and saving it."""
 
+import threading
+from dataclasses import replace
 from typing import Any
 
 import structlog
 from pydantic import TypeAdapter
 
+from gambeson.bridge.agreement import remembered_in
 from gambeson.bridge.messages import Hello, RulesReply, RulesRequest, VariantHelp
 from gambeson.bridge.requests import RefusedError, assess_live
 from gambeson.config import editing
-from gambeson.errors import GambesonError
+from gambeson.config.adopting import adoption
+from gambeson.config.moving import move_out_of_the_download
+from gambeson.config.remembered import SCOPES, differences, rules_to_remember
+from gambeson.config.text import is_in_the_download
+from gambeson.errors import ConfigError, GambesonError
 from gambeson.model.derived import Figure
 from gambeson.model.words import Family
 from gambeson.settings import Settings
@@ -16,7 +23,8 @@ from gambeson.systems import SYSTEMS
 
 log = structlog.get_logger()
 
-_SCOPES = {"all": "Everyone", "pcs": "Player characters only"}
+# Two worlds that save at once would each write a file without the other's choice.
+_editing = threading.Lock()
 
 
 def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: bool) -> RulesReply:
@@ -25,9 +33,12 @@ def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: 
     if request.save and dry_run:
         raise RefusedError("dry_run", "nothing is saved in a dry run")
     try:
-        draft = editing.draft(settings, hello.world, system.family, request.choice)
-        if request.save:
-            draft.save()
+        with _editing:
+            if request.save:
+                settings = _out_of_the_download(settings)
+            draft = _draft(request, hello, settings, system.family)
+            if request.save:
+                draft.save()
     except GambesonError as error:
         raise RefusedError("bad_config", str(error)) from None
     if request.save:
@@ -42,6 +53,31 @@ def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: 
     return _offer(hello.world, draft.settings, system.family)
 
 
+def _draft(
+    request: RulesRequest, hello: Hello, settings: Settings, family: Family
+) -> editing.Draft:
+    if not request.adopt:
+        return editing.as_saved(settings).choosing(hello.world, family, request.choice)
+    if not (remembered := remembered_in(request.adopt)):
+        raise ConfigError("the world's rules come from a newer Gambeson; update this one")
+    draft = adoption(settings, hello.world, family, remembered)
+    ours = rules_to_remember(draft.settings, hello.world, family, hello.token)
+    if any(differences(remembered, ours, draft.settings, family)):
+        causes = editing.overruled(draft.settings, hello.world, family)
+        raise ConfigError("; ".join(causes) or "this computer cannot take all of the world's rules")
+    return draft
+
+
+def _out_of_the_download(settings: Settings) -> Settings:
+    """A file that was named with --config stays where it is, since that name leads to it."""
+    source = settings.source
+    if not source or settings.is_source_named or not is_in_the_download(source):
+        return settings
+    if said := move_out_of_the_download(source):
+        log.info(said)
+    return replace(settings, source=None)
+
+
 def log_overruled(hello: Hello, settings: Settings) -> None:
     """Only for a world that has made a choice of its own."""
     system = SYSTEMS.get(hello.system)
@@ -53,7 +89,7 @@ def log_overruled(hello: Hello, settings: Settings) -> None:
 def _offer(world: str, settings: Settings, family: Family) -> RulesReply:
     variants = [each for each in settings.variants.values() if each.fits(family)]
     form = {
-        "scope": _choice("Applies to", _SCOPES, "Whoever is left out stays on the standard rules."),
+        "scope": _choice("Applies to", SCOPES, "Whoever is left out stays on the standard rules."),
         "variant": _choice("Variant", {each.name: each.title for each in variants}, ""),
     }
     return RulesReply(

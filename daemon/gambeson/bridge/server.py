@@ -14,9 +14,10 @@ from pydantic import BaseModel, ValidationError
 from socketio.exceptions import ConnectionRefusedError as SocketRefusedError
 
 from gambeson import __version__
-from gambeson.bridge import offer, report, requests, rules
+from gambeson.bridge import agreement, offer, report, requests, rules
 from gambeson.bridge.messages import (
     PROTOCOL,
+    AgreementRequest,
     AttackRequest,
     DeriveReply,
     DeriveRequest,
@@ -62,6 +63,7 @@ class Bridge:
         self._reporting = asyncio.Lock()
         self._refusals: dict[str, str] = {}
         self._has_failed = False
+        self._with_other_rules: set[str] = set()
         self._actor_concerns: dict[str, dict[str, list[str]]] = defaultdict(dict)
         self._wanted: dict[str, set[str]] = defaultdict(set)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -80,6 +82,11 @@ class Bridge:
     def concerns(self) -> Iterator[str]:
         if self._config_problem:
             yield f"The last good settings still apply: {self._config_problem}"
+        for world in sorted(self._with_other_rules):
+            yield (
+                f"{world} is played by other rules than this computer has, so nothing is written "
+                "to it. Choose between them in Foundry's Rules window."
+            )
         if self._has_failed:
             yield "A request failed by a fault in Gambeson. Please report it, with the log."
         for reason in self._refusals.values():
@@ -90,8 +97,9 @@ class Bridge:
     def configure(self, settings: Settings) -> None:
         """Tells each client of a new offer, and has every world derived again."""
         old, self.settings = self.settings, settings
+        had_problem, self._config_problem = self._config_problem, None
         for sid, hello in self._clients.items():
-            if offer.variants(hello, settings) != offer.variants(hello, old):
+            if had_problem or offer.variants(hello, settings) != offer.variants(hello, old):
                 self._tell_role(sid)
         for world in {hello.world for hello in self._clients.values()}:
             self._send(self._writer(world), "refresh", Refresh())
@@ -186,6 +194,7 @@ class Bridge:
             log.info("disconnected", world=hello.world)
             if was_writer:  # The next writer sends every actor again.
                 self._actor_concerns.pop(hello.world, None)
+                self._with_other_rules.discard(hello.world)
                 if successor := self._writer(hello.world):
                     self._tell_role(successor)
 
@@ -222,13 +231,26 @@ class Bridge:
                 raise RefusedError("dry_run", "attacks are not resolved in a dry run")
             attack = AttackRequest.model_validate(data)
             return await asyncio.to_thread(requests.attack, attack, hello, settings, recent)
+        if event == "agreement":
+            return await self._agreement(AgreementRequest.model_validate(data), hello)
         if event == "rules":
             asked = RulesRequest.model_validate(data)
             return await asyncio.to_thread(rules.answer, asked, hello, settings, dry_run=dry_run)
         if event == "report":
             sides = ReportRequest.model_validate(data)
             return await call_apart(report.answer, sides, hello, settings)
-        raise RefusedError("unknown_event", "the events are derive, attack, rules and report")
+        raise RefusedError(
+            "unknown_event", "the events are agreement, derive, attack, rules and report"
+        )
+
+    async def _agreement(self, request: AgreementRequest, hello: Hello) -> BaseModel:
+        reply = await asyncio.to_thread(agreement.answer, request, hello, self.settings)
+        if not reply.differences:
+            self._with_other_rules.discard(hello.world)
+        elif hello.world not in self._with_other_rules:
+            self._with_other_rules.add(hello.world)
+            log.warning("the world has other rules; choose in its Rules window", world=hello.world)
+        return reply
 
     async def _derive(
         self, request: DeriveRequest, hello: Hello, recent: RecentActors

@@ -13,6 +13,7 @@ from gambeson.cli.terminal import say, styled, tell
 from gambeson.config import file_in_use, load_settings
 from gambeson.config.editing import commented_config, new_file
 from gambeson.config.layers import origin
+from gambeson.config.moving import move_out_of_the_download
 from gambeson.files.saving import save_own
 from gambeson.settings import Settings
 from gambeson.text import printable
@@ -65,6 +66,14 @@ def edit(named_earlier: Path | None, config: Path | None) -> None:
     click.edit(filename=str(path))
     load_settings(path)
     tell("The file has no mistakes. A running Gambeson picks up your edits by itself.")
+
+
+@config.command(hidden=True)
+@click.argument("download", type=options.FOLDER)
+def keep(download: Path) -> None:
+    """The launcher runs this on an update, for the download that it had installed before."""
+    if said := move_out_of_the_download(download / "config.toml"):
+        tell(said)
 
 
 def _table(settings: Settings, world: str | None) -> Iterator[str]:

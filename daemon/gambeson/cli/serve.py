@@ -14,6 +14,8 @@ from gambeson.bridge.listening import address
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
 from gambeson.config import candidates
+from gambeson.config.moving import move_out_of_the_download
+from gambeson.errors import GambesonError
 from gambeson.logs import configure_logging, outlive_output
 from gambeson.model.words import SystemName
 from gambeson.service import Service
@@ -29,6 +31,8 @@ class Serving:
     reload: Callable[[], Settings]
     config: Path | None
     dry_run: bool
+    moved: str | None
+    """What was done with a config that lay in the download."""
 
     def service(self) -> Service:
         return Service(self.settings, self.reload, candidates(self.config), dry_run=self.dry_run)
@@ -48,8 +52,16 @@ class Serving:
             styled(f"Gambeson is listening on {address(config)}. Ctrl-C stops it.", bold=True),
             f"  Rules:  {settings.chosen or variants}",
             printable(f"  Config: {settings.source or 'none, so the defaults apply'}"),
+            *([printable(f"  {self.moved}")] if self.moved else []),
             *["  Dry run: nothing will be written."] * self.dry_run,
         ]
+
+
+def _moved_out_of_the_download(source: Path) -> str | None:
+    try:
+        return move_out_of_the_download(source)
+    except GambesonError:  # It serves where it is, and the window of `start` asks to move it.
+        return None
 
 
 def serving_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -92,7 +104,11 @@ def serving_options(command: Callable[..., None]) -> Callable[..., None]:
             loaded = options.settings_from(config, variant, scope, system)
             return replace(loaded, config=replace(loaded.config, **given))
 
-        command(serving=Serving(load(), load, config, dry_run), **rest)
+        settings, moved = load(), None
+        if settings.source and not config and not dry_run:
+            moved = _moved_out_of_the_download(settings.source)
+        serving = Serving(load() if moved else settings, load, config, dry_run, moved)
+        command(serving=serving, **rest)
 
     return with_serving
 

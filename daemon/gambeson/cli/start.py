@@ -39,7 +39,7 @@ def start(serving: Serving, data_path: Path | None) -> None:
     with log.open("w", encoding="utf-8", errors="replace") as stream:
         configure_logging(config.log_format, stream)
         service = serving.service()
-        window = Window(service.status, module, log, dry_run=serving.dry_run)
+        window = Window(service.status, module, log, serving.moved, dry_run=serving.dry_run)
         event_loop.run(service.run(window.run))
     tell("Gambeson has stopped.")
 

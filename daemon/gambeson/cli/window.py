@@ -40,11 +40,18 @@ class Window:
     """Only ever on a terminal, because it may hold the token."""
 
     def __init__(
-        self, status: Callable[[], Status], module: Module, log: Path, *, dry_run: bool
+        self,
+        status: Callable[[], Status],
+        module: Module,
+        log: Path,
+        moved: str | None,
+        *,
+        dry_run: bool,
     ) -> None:
         self._status = status
         self._module = module
         self._log = log
+        self._moved = moved
         self._dry_run = dry_run
         self._had_paired = False
         self._times_asked = 0
@@ -87,6 +94,9 @@ class Window:
         yield from _section("Watching", [str(folder) for folder in settings.config.watch])
         yield from _section("Module", [self._module.state])
         yield from _section("Config", [str(settings.source.absolute())] if settings.source else [])
+        yield from _section(
+            "", textwrap.wrap(self._moved or "", width() - 10, break_long_words=False)
+        )
         yield from _section("Log", [str(self._log)])
         yield ""
         if settings.source and is_in_the_download(settings.source):

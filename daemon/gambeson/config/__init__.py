@@ -16,11 +16,11 @@ def load_settings(explicit: Path | None = None, given: Table | None = None) -> S
     source = file_in_use(explicit)
     layers = Layers(read(source)[1] if source else "", _variables(), given or {})
     if not (layers.variables or layers.given or parsed(layers.text, source)):
-        return Settings(source=source, layers=layers)
+        return Settings(source=source, layers=layers, is_source_named=bool(explicit))
     # Late: pydantic doubles the time of a run that has nothing to validate.
     from gambeson.config.layers import combined
 
-    return Settings(combined(layers, source), source, layers=layers)
+    return Settings(combined(layers, source), source, layers=layers, is_source_named=bool(explicit))
 
 
 def _variables() -> Table:

@@ -1,11 +1,11 @@
-"""Changes one world's rules in config.toml, and nothing else in it."""
+"""Changes one world's rules and own variants in config.toml, and nothing else in it."""
 
 import tomllib
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable, MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -19,17 +19,32 @@ from gambeson.files.saving import save_as_read, save_own
 from gambeson.files.writing import ChangedMeanwhileError
 from gambeson.installation import bundled
 from gambeson.model.words import Family
-from gambeson.settings import Layers, Settings, Table, world_key
+from gambeson.settings import Layers, Settings, Table
 
 
 @dataclass(frozen=True)
 class Draft:
-    """The config as it would be with one world's rules changed."""
+    """The config as it would be with some changes."""
 
     settings: Settings
     """With the command line and the variables over it, as always."""
     as_read: bytes | None
     """None if there is no file yet."""
+
+    def choosing(self, world: str, family: Family, chosen: Table) -> Self:
+        """`chosen` is shaped as `saved_rules`, or as a part of it. Only differences are written."""
+        changes = _differences(chosen, saved_rules(self.settings, world, family))
+        _require_valid(changes, self.settings, family)
+        # A section that names the variant for ose would otherwise win.
+        if "variant" in changes and family != "d20":
+            changes["ose_variant"] = changes.pop("variant")
+        name = _file_alone(self.settings).section_of(world) or world
+        return self.changed({"worlds": {name: changes}}) if changes else self
+
+    def changed(self, changes: Table, without_variants: Sequence[str] = ()) -> Self:
+        settings = self.settings
+        text = _with_changes(settings.layers.text, changes, without_variants)
+        return replace(self, settings=_from_text(settings, text, settings.source or new_file()))
 
     def save(self) -> None:
         path, text = self.settings.source or new_file(), self.settings.layers.text
@@ -54,13 +69,16 @@ def commented_config() -> str:
 
 def saved_rules(settings: Settings, world: str, family: Family) -> Table:
     """What the file alone gives a world: its `variant`, its `scope` and each section of options."""
-    config = combined(Layers(settings.layers.text), settings.source)
-    rules = Settings(config).rules_for(world)
+    rules = _file_alone(settings).rules_for(world)
     sections = {
         each.section for each in settings.variants.values() if each.options and each.fits(family)
     }
     options = {section: asdict(getattr(rules, section)) for section in sorted(sections)}
     return {"variant": rules.variant_for(family), "scope": rules.scope, **options}
+
+
+def _file_alone(settings: Settings) -> Settings:
+    return Settings(combined(Layers(settings.layers.text), settings.source))
 
 
 def overruled(settings: Settings, world: str, family: Family) -> list[str]:
@@ -79,18 +97,12 @@ def overruled(settings: Settings, world: str, family: Family) -> list[str]:
     ]
 
 
-def draft(settings: Settings, world: str, family: Family, chosen: Table) -> Draft:
-    """`chosen` is shaped as `saved_rules`, or as a part of it. Only differences are written."""
-    source = settings.source
-    as_read, text = read(source) if source else (None, commented_config())
-    source = source or new_file()
-    settings = _from_text(settings, text, source)  # The file may have been edited since.
-    changes = _differences(chosen, saved_rules(settings, world, family))
-    _require_valid(changes, settings, family)
-    # A section that names the variant for ose would otherwise win.
-    if "variant" in changes and family != "d20":
-        changes["ose_variant"] = changes.pop("variant")
-    return Draft(_from_text(settings, _with_changes(text, world, changes), source), as_read)
+def as_saved(settings: Settings) -> Draft:
+    """Returns the config as it is now. It may have been edited, or made, since it was read."""
+    source = settings.source or new_file()
+    is_there = settings.source or source.exists()
+    as_read, text = read(source) if is_there else (None, commented_config())
+    return Draft(_from_text(settings, text, source), as_read)
 
 
 def _from_text(settings: Settings, text: str, source: Path) -> Settings:
@@ -119,21 +131,20 @@ def _require_valid(changes: Table, settings: Settings, family: Family) -> None:
     validated(normalised({key: value for key, value in changes.items() if key != "variant"}))
 
 
-def _with_changes(text: str, world: str, changes: Table) -> str:
-    if not changes:
-        return text
+def _with_changes(text: str, changes: Table, without_variants: Sequence[str]) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
     before = normalised(tomllib.loads(text))
-    name = next(
-        (each for each in before.get("worlds", ()) if world_key(each) == world_key(world)), world
-    )
-    name = world if world in before.get("worlds", ()) else name
-    wanted = over(before, normalised({"worlds": {name: changes}}))
+    for name in without_variants:
+        del before["variants"][name]
+    wanted = over(before, normalised(changes))
     # Among dotted keys, a new [section] would take in the keys that follow it.
     for new_table in (dict, _inline_table):
         with suppress(TOMLKitError, ValueError):
             document = tomlkit.parse(text.replace(newline, "\n"))
-            _put(document, {"worlds": {name: changes}}, new_table)
+            for name in without_variants:
+                variants: Any = document[_as_typed("variants", document)]
+                del variants[name]
+            _put(document, changes, new_table)
             edited = tomlkit.dumps(document).replace("\n", newline)
             if normalised(tomllib.loads(edited)) == wanted:
                 return edited
@@ -143,18 +154,26 @@ def _with_changes(text: str, world: str, changes: Table) -> str:
 
 
 def _put(
-    table: MutableMapping[str, Any], changes: Table, new_table: Callable[[Table], Any]
+    table: MutableMapping[str, Any],
+    changes: Table,
+    new_table: Callable[[Table], Any],
+    *,
+    are_names: bool = False,
 ) -> None:
-    """Under the keys as they are spelt in the file."""
+    """Settings go under their keys as the file spells them. Names of worlds are spelt one way."""
     for key, value in changes.items():
-        alike = (typed for typed in table if key_of(typed) == key_of(key))
-        typed = key if key in table else next(alike, key)
+        typed = key if are_names else _as_typed(key, table)
         if not isinstance(value, dict):
             table[typed] = value
         elif typed in table:
-            _put(table[typed], value, new_table)
+            _put(table[typed], value, new_table, are_names=key in ("worlds", "variants"))
         else:
             table[typed] = new_table(value)
+
+
+def _as_typed(key: str, table: MutableMapping[str, Any]) -> str:
+    alike = (typed for typed in table if key_of(typed) == key_of(key))
+    return key if key in table else next(alike, key)
 
 
 def _inline_table(values: Table) -> Any:

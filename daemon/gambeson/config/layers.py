@@ -80,7 +80,7 @@ def _worlds(saved: Table, variables: Table, given: Table, variants: Mapping[str,
     sections = saved.get("worlds", {})
     own = {world_key(name): table for name, table in variables.get("worlds", {}).items()}
     worlds = {}
-    for name in [*sections, *own.keys() - map(world_key, sections)]:
+    for name in [*sections, *map(str.upper, own.keys() - map(world_key, sections))]:
         rules = over(_only_rules(saved), for_one_system(sections.get(name, {})))
         rules = over(
             over(rules, _only_rules(variables)), for_one_system(own.get(world_key(name), {}))

@@ -40,9 +40,11 @@ def _is_the_users(path: Path) -> bool:
     """A launcher starts beside the commented example, which must not hide the user's own."""
     if not path.is_file():
         return False
-    return not is_in_the_download(path) or any(
-        value != {} for value in parsed(read(path)[1], path).values()
-    )
+    return not is_in_the_download(path) or sets_anything(path)
+
+
+def sets_anything(path: Path) -> bool:
+    return any(value != {} for value in parsed(read(path)[1], path).values())
 
 
 def read(source: Path) -> tuple[bytes, str]:

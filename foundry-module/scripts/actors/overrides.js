@@ -1,6 +1,6 @@
 // Storing `flags.gambeson.overrides`. An unlinked token keeps only what differs from its base actor.
 
-import { replacing, same } from "../common/plain.js";
+import { asList, replacing, same } from "../common/plain.js";
 import { ID } from "../common/world.js";
 
 /** @param {FoundryDocument | null | undefined} document */
@@ -11,10 +11,11 @@ export function overridesOf(document) {
 /**
  * @param {Actor | Item} subject
  * @param {Stored} wanted empty for none
+ * @param {Stored} [inherited] a token's base actor's, in the same form as `wanted`
  */
-export async function storeOverrides(subject, wanted) {
+export async function storeOverrides(subject, wanted, inherited) {
   const token = /** @type {Actor | null} */ (subject.documentName === "Actor" ? subject : subject.parent)?.token;
-  if (token && subject.documentName === "Actor") return storeOnToken(token, wanted);
+  if (token && subject.documentName === "Actor") return storeOnToken(token, wanted, inherited ?? overridesOf(token.baseActor) ?? {});
   const [stored, overrides] = [overridesOf(subject), same(wanted, {}) ? null : wanted];
   if (same(stored, overrides)) return;
   await subject.update({ flags: { [ID]: { overrides: replacing(stored, overrides) } } });
@@ -27,10 +28,12 @@ export async function storeOverrides(subject, wanted) {
  * Keys are taken out of the delta, because a null there would hide the base's value for good.
  * @param {TokenDocument} token
  * @param {Stored} wanted
+ * @param {Stored} base
  */
-async function storeOnToken({ baseActor, delta }, wanted) {
-  const base = overridesOf(baseActor) ?? {};
-  const emptied = Object.keys(base).filter((key) => Array.isArray(base[key])).map((key) => [key, []]);
+async function storeOnToken({ delta }, wanted, base) {
+  // An empty list hides the base's. Removing the token's own entries does not ask for that.
+  const hidesTheBase = (/** @type {string} */ key) => !asList(overridesOf(delta)?.[key]).length;
+  const emptied = Object.keys(base).filter((key) => Array.isArray(base[key]) && hidesTheBase(key)).map((key) => [key, []]);
   const own = Object.entries({ ...Object.fromEntries(emptied), ...wanted }).filter(([key, value]) => !same(value, base[key]));
   if (overridesOf(delta) !== undefined) await delta.unsetFlag(ID, "overrides");
   if (own.length) await delta.update({ flags: { [ID]: { overrides: Object.fromEntries(own) } } });

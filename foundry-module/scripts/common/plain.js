@@ -43,6 +43,19 @@ export function replacing(stored, wanted) {
 }
 
 /**
+ * The fields of `edited`, at any depth, that are not as in `original`.
+ * @param {Stored} original
+ * @param {Stored} edited
+ * @returns {Stored}
+ */
+export function changedFields(original, edited) {
+  const changes = Object.entries(edited).map(([key, value]) => (
+    [key, isRecord(value) && isRecord(original[key]) ? changedFields(original[key], value) : value]
+  ));
+  return Object.fromEntries(changes.filter(([key, value]) => !same(value, original[key]) && !same(value, {})));
+}
+
+/**
  * Joins two people's edits of one record. Lists get both sides' changes; elsewhere `mine` wins where it changed.
  * @param {Stored} original
  * @param {Stored} mine
@@ -52,12 +65,40 @@ export function merged(original, mine, theirs) {
   const result = { ...theirs };
   for (const key of Object.keys({ ...original, ...mine }).filter((one) => !same(original[one], mine[one]))) {
     const [before, own, other] = [original, mine, theirs].map((side) => asList(side[key]));
-    const both = [...without(own, without(before, other)), ...without(without(other, before), own)];
+    const both = mergedList(before, own, other);
     if (both.length) result[key] = both;
     else if (key in mine && !Array.isArray(mine[key])) result[key] = mine[key];
     else delete result[key];
   }
   return result;
+}
+
+/**
+ * An entry that both have edited stays one entry, or its two values would be added up.
+ * @param {unknown[]} before
+ * @param {unknown[]} own
+ * @param {unknown[]} other
+ */
+function mergedList(before, own, other) {
+  let [kept, added] = [without(own, without(before, other)), without(without(other, before), own)];
+  for (const entry of without(before, [...own, ...other]).filter(isRecord)) {
+    const [mine, theirs] = [own, other].map((side) => editOf(entry, before, side));
+    if (!mine || !theirs) continue;
+    kept = kept.map((one) => (one === mine ? merged(entry, mine, theirs) : one));
+    added = added.filter((one) => one !== theirs);
+  }
+  return [...kept, ...added];
+}
+
+/**
+ * What an entry has become: the new one with its label, or else the new one in its place.
+ * @param {Stored} entry
+ * @param {unknown[]} before
+ * @param {unknown[]} after
+ */
+function editOf(entry, before, after) {
+  const fresh = without(after, before).filter(isRecord);
+  return fresh.find(({ label }) => label === entry.label) ?? fresh.find((one) => after.indexOf(one) === before.indexOf(entry));
 }
 
 /** @type {(list: unknown[], unwanted: unknown[]) => unknown[]} */

@@ -1,7 +1,10 @@
 // The connection to the daemon. Only the active GM's tabs have one.
 
 import { localize, notify } from "../common/dom.js";
+import { same } from "../common/plain.js";
 import { ID } from "../common/world.js";
+import { remember, rememberedRules } from "./remembered.js";
+import { turn } from "./turn.js";
 
 const PROTOCOL = 2;
 const REPLY_TIMEOUT_MS = 60_000;
@@ -13,6 +16,14 @@ class Bridge extends EventTarget {
   state = "Connecting";
   /** @type {Role | null} */
   role = null;
+  /** @type {RuleDifference[]} between the world's rules and the daemon's */
+  differences = [];
+  /** @type {Role | null} the daemon's last word, which counts once the rules have been compared */
+  #offered = null;
+  /** @type {string | null} the daemon's rules, if the world is to remember them */
+  #toRemember = null;
+  #comparisons = 0;
+  #prevails = false;
   /** @type {Socket | null} */
   #socket = null;
   /** @type {Set<string>} the troubles that the GM has been told of since the last connection */
@@ -20,12 +31,17 @@ class Bridge extends EventTarget {
 
   /** Whether this tab is the one that writes to the world. */
   get isWriter() {
-    return Boolean(this.role?.writer);
+    return this.mayWrite && (turn.isMine || Boolean(this.role?.dry_run));
+  }
+
+  /** Whether it would be, but for another computer of the same user. */
+  get mayWrite() {
+    return Boolean(this.role?.writer && (this.role.dry_run || !this.differences.length));
   }
 
   /** False if this tab knows that nobody writes results. Another user's connection cannot be seen from here. */
   get mayBeSynced() {
-    return ["Connected", "OtherTab", "OtherGM", "OtherGMUnpaired"].includes(this.state) && Boolean(game.users.activeGM);
+    return ["Connected", "OtherTab", "OtherComputer", "OtherGM", "OtherGMUnpaired"].includes(this.state) && Boolean(game.users.activeGM);
   }
 
   /** Connects or disconnects, as who is online and the settings now require. */
@@ -38,6 +54,28 @@ class Bridge extends EventTarget {
     } else if (!this.#socket) {
       this.#open();
     }
+  }
+
+  /**
+   * Has the daemon compare its rules with those that the world remembers.
+   * @param {boolean} prevails whether a GM has changed or chosen the daemon's, which then count
+   */
+  async compareRules(prevails) {
+    const [role, comparison] = [this.#offered, ++this.#comparisons];
+    if (!role) return;
+    this.#prevails ||= prevails;
+    const reply = await this.request("agreement", { ...rememberedRules(), prevails: this.#prevails });
+    if (comparison !== this.#comparisons || role !== this.#offered) return;
+    this.#prevails = false;
+    if ("error" in reply) return void setTimeout(() => this.compareRules(prevails), REFUSED_RETRY_MS);
+    const isNews = !same(this.differences, reply.differences ?? []);
+    [this.differences, this.#toRemember] = [reply.differences ?? [], reply.to_remember ?? null];
+    this.#enterRole(role, isNews);
+  }
+
+  /** For when this user's computers have settled whose turn it is. */
+  followTurn() {
+    if (this.role) this.#enterRole(this.role, false);
   }
 
   /** Starts afresh, after the address or the token has changed. */
@@ -77,7 +115,7 @@ class Bridge extends EventTarget {
 
   /** The state in words, with what to do about it. */
   describe(state = this.state) {
-    const values = { address: game.settings.get(ID, "address"), gm: game.users.activeGM?.name };
+    const values = { address: game.settings.get(ID, "address"), gm: game.users.activeGM?.name, problem: this.role?.config_problem };
     return localize(`State.${state}.Hint`, values);
   }
 
@@ -98,10 +136,14 @@ class Bridge extends EventTarget {
     };
     socket.on("role", (/** @type {Role} */ role) => {
       this.#told.clear();
-      if (role.config_problem) notify("warn", localize("Rules.Problem", { problem: role.config_problem }));
-      this.#enter(stateFor(role), role);
+      const { config_problem: problem } = role;
+      if (problem && problem !== this.#offered?.config_problem) notify("warn", localize("Rules.Problem", { problem }));
+      this.#offered = role;
+      this.compareRules(this.isWriter);
     });
     socket.on("refresh", (/** @type {Refresh} */ { uuids }) => {
+      // Every actor is asked for when the config has been edited.
+      if (!uuids) this.compareRules(this.isWriter);
       this.dispatchEvent(new CustomEvent("refresh", { detail: uuids }));
     });
     socket.on("connect_error", (/** @type {{data?: Problem}} */ { data }) => {
@@ -110,6 +152,7 @@ class Bridge extends EventTarget {
       retry();
     });
     socket.on("disconnect", () => {
+      this.#offered = null;
       this.#enter("Connecting");
       retry();
     });
@@ -121,15 +164,26 @@ class Bridge extends EventTarget {
 
   #close() {
     this.#socket?.off().disconnect();
-    this.#socket = null;
+    this.#socket = this.#offered = null;
+  }
+
+  /**
+   * @param {Role} role
+   * @param {boolean} isNews whether to tell of a change even if the state is the same
+   */
+  #enterRole(role, isNews) {
+    this.#enter(stateFor(role, this.differences.length > 0), role, isNews);
+    if (this.isWriter && !role.dry_run && this.#toRemember) remember(this.#toRemember);
   }
 
   /**
    * @param {string} state
    * @param {Role | null} [role]
+   * @param {boolean} [isNews]
    */
-  #enter(state, role = null) {
-    if (state === this.state && role === this.role) return;
+  #enter(state, role = null, isNews = false) {
+    if (state === this.state && role === this.role && !isNews) return;
+    if (!role) [this.differences, this.#prevails] = [[], false];
     this.state = state;
     this.role = role;
     this.dispatchEvent(new Event("change"));
@@ -170,10 +224,16 @@ function hello() {
   };
 }
 
-/** @param {Role} role */
-function stateFor(role) {
+/**
+ * @param {Role} role
+ * @param {boolean} hasOtherRules
+ */
+function stateFor(role, hasOtherRules) {
   if (role.dry_run) return "DryRun";
-  return role.writer ? "Connected" : "OtherTab";
+  if (turn.isElsewhere && role.writer) return "OtherComputer";
+  if (hasOtherRules) return "OtherRules";
+  if (!role.writer) return "OtherTab";
+  return turn.isMine ? "Connected" : "Connecting";
 }
 
 /**

@@ -2,16 +2,21 @@
 
 import { ID } from "../common/world.js";
 import { bridge } from "./bridge.js";
+import { turn } from "./turn.js";
 
 const CHANNEL = `module.${ID}`;
 const TIMEOUT_MS = 30_000;
 
-/** The writer does. With the daemon down any tab of the active GM does, and with no GM each user's own. */
+/**
+ * The writer does. With the daemon down any tab of the active GM does, unless that user has a
+ * writer on another computer. With no GM, each user's own tab does.
+ */
 function serves() {
-  return bridge.role ? bridge.isWriter : (game.users.activeGM?.isSelf ?? true);
+  if (turn.isElsewhere) return false;
+  return bridge.role ? bridge.role.writer : (game.users.activeGM?.isSelf ?? true);
 }
 
-/** Emits `change` on every client when a tab becomes the writer or stops being it. */
+/** Emits `change` on every client when a tab becomes the writer, stops being it, or hears news of the rules. */
 class Relay extends EventTarget {
   /** @type {Partial<{[Name in keyof Services]: Service<Name>}>} */
   #services = {};

@@ -7,11 +7,13 @@ import { actorAt, ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { relay } from "../connection/relay.js";
 import { PairingWindow, UNPAIRED } from "./pairing.js";
+import { RulesWindow } from "./rules.js";
 
 const HEALTHY = ["Connected", "OtherTab"];
-const IDLE = ["Connecting", "DryRun", "Migrating", "OtherGM", "Paused"];
+const IDLE = ["Connecting", "DryRun", "Migrating", "OtherComputer", "OtherGM", "Paused"];
 
 function state() {
+  if (HEALTHY.includes(bridge.state) && bridge.role?.config_problem) return "ConfigMistake";
   return HEALTHY.includes(bridge.state) && sync.isMigrating ? "Migrating" : bridge.state;
 }
 
@@ -38,6 +40,7 @@ function diagnosis() {
     element("p", {}, sync.isBusy ? localize("Syncing") : bridge.describe(state())),
     list("gambeson-warnings", failures),
     UNPAIRED.includes(state()) && button(localize("Pairing.Open"), () => PairingWindow.open()),
+    state() === "OtherRules" && button(localize("Rules.Choose"), () => RulesWindow.open()),
     state() === "Paused"
       ? button(localize("Control.Resume"), () => game.settings.set(ID, "paused", false))
       : button(localize("Control.Resync"), resync),

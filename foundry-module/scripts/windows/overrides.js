@@ -1,7 +1,7 @@
 // The form for `flags.gambeson.overrides`, on an actor and on its items.
 
 import { overridesOf, storeOverrides } from "../actors/overrides.js";
-import { element, live, localize, notify, PlainWindow } from "../common/dom.js";
+import { button, element, live, localize, notify, PlainWindow } from "../common/dom.js";
 import { merged } from "../common/plain.js";
 import { offered } from "../connection/offer.js";
 import { remarks } from "./breakdown.js";
@@ -38,6 +38,7 @@ export class OverridesForm extends PlainWindow {
       "gambeson gambeson-overrides",
       picker,
       this.#actor.isToken && element("small", {}, localize("Overrides.Token")),
+      overridesOf(this.#actor.token?.delta) && button(localize("Overrides.FollowBase"), () => this.#followBase()),
       page,
       live(() => remarks(this.#actor)),
       element("button", { type: "submit", className: "gambeson-primary" }, localize("Overrides.Save")),
@@ -60,10 +61,22 @@ export class OverridesForm extends PlainWindow {
     return form;
   }
 
+  #inherited() {
+    const base = this.#actor.token?.baseActor;
+    return base && editorFor(base).opened;
+  }
+
+  async #followBase() {
+    const inherited = this.#inherited() ?? {};
+    await storeOverrides(this.#actor, inherited, inherited);
+    this.#editors.delete(this.#actor);
+    await this.render();
+  }
+
   async #save() {
     for (const [subject, { opened, read }] of this.#editors) {
       try {
-        await storeOverrides(subject, merged(opened, read(), editorFor(subject).opened));
+        await storeOverrides(subject, merged(opened, read(), editorFor(subject).opened), this.#inherited());
         this.#editors.delete(subject);
       } catch {
         const isGone = subject !== this.#actor && !this.#actor.items.get(subject.id);

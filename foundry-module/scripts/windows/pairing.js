@@ -17,6 +17,10 @@ export class PairingWindow extends PlainWindow {
   async _renderHTML() {
     // A password field would have the browser offer the token in place of Foundry's own password.
     const field = element("input", { type: "text", autocomplete: "off", spellcheck: false });
+    // A token is pasted whole, so a second paste takes the place of the first.
+    field.addEventListener("beforeinput", ({ data }) => {
+      if ((data?.length ?? 0) > 1) field.value = "";
+    });
     field.addEventListener("input", () => game.settings.set(ID, "token", field.value));
     requestAnimationFrame(() => field.focus());
     bridge.addEventListener("change", this.#closeOnceConnected);

@@ -2,9 +2,13 @@
 
 import { liveActor, worldSettings } from "../actors/seen.js";
 import { button, element, list, localize, notify, PlainWindow } from "../common/dom.js";
+import { changedFields } from "../common/plain.js";
 import { bridge } from "../connection/bridge.js";
+import { rememberedRules } from "../connection/remembered.js";
 import { relay } from "../connection/relay.js";
 import { fieldFor } from "./form.js";
+
+const TYPING_MS = 150;
 
 const characters = () => game.actors.contents.filter((actor) => actor.type === "character");
 
@@ -12,27 +16,53 @@ const characters = () => game.actors.contents.filter((actor) => actor.type === "
  * In the writer's tab, for any GM.
  * @type {Service<"rules">}
  */
-export async function rules({ choice, save }, user) {
+export async function rules({ choice, keep, save }, user) {
   if (!user.isGM) return null;
+  if (keep && bridge.differences.length) return settle(keep);
+  if (bridge.differences.length && !bridge.role?.dry_run)
+    return { differences: bridge.differences, changes: [] };
   const reply = await bridge.request("rules", { choice, save });
   if ("error" in reply || !choice || save) return { ...reply, changes: [] };
-  const changes = await Promise.all(characters().map(async (actor) => {
-    const live = liveActor(actor);
-    const error = bridge.sizeProblem(live);
-    const one = error ? { error } : await bridge.request("rules", { choice, settings: worldSettings(), actor: live });
-    const change = "error" in one ? one.error.message : one.change;
-    return change ? [`${actor.name}: ${change}`] : [];
-  }));
+  const changes = await Promise.all(
+    characters().map(async (actor) => {
+      const live = liveActor(actor);
+      const error = bridge.sizeProblem(live);
+      const one = error
+        ? { error }
+        : await bridge.request("rules", { choice, settings: worldSettings(), actor: live });
+      const change = "error" in one ? one.error.message : one.change;
+      return change ? [`${actor.name}: ${change}`] : [];
+    }),
+  );
   return { ...reply, changes: changes.flat() };
 }
 
 /**
- * Likewise. Tokens that are alike are sent once.
+ * Ends a difference between the world's rules and the daemon's.
+ * @param {"world" | "daemon"} keep whose rules count from now on
+ * @returns {Promise<Services["rules"]["answer"]>}
+ */
+async function settle(keep) {
+  if (keep === "world")
+    return {
+      ...(await bridge.request("rules", { adopt: rememberedRules(), save: true })),
+      changes: [],
+    };
+  await bridge.compareRules(true);
+  return { changes: [] };
+}
+
+/**
+ * In the writer's tab too. Tokens that are alike are sent once.
  * @type {Service<"report">}
  */
 export async function report({ sceneId = "" }, user) {
   if (!user.isGM) return null;
-  const onScene = game.scenes.get(sceneId)?.tokens.contents.flatMap(({ actor }) => (actor && actor.type !== "character" ? [liveActor(actor)] : []));
+  const onScene = game.scenes
+    .get(sceneId)
+    ?.tokens.contents.flatMap(({ actor }) =>
+      actor && actor.type !== "character" ? [liveActor(actor)] : [],
+    );
   const opponents = [...new Map(onScene?.map((live) => [live.actor, live])).values()];
   const request = { settings: worldSettings(), party: characters().map(liveActor), opponents };
   const error = bridge.sizeProblem({ uuid: sceneId, actor: JSON.stringify(request) });
@@ -41,7 +71,8 @@ export async function report({ sceneId = "" }, user) {
 
 async function downloadReport() {
   const answer = await relay.ask("report", { sceneId: canvas.scene?.id });
-  if (!answer || "error" in answer) return notify("warn", answer?.error.message ?? localize("NoReply"));
+  if (!answer || "error" in answer)
+    return notify("warn", answer?.error.message ?? localize("NoReply"));
   const href = URL.createObjectURL(new Blob([answer.page], { type: "text/html" }));
   element("a", { href, download: "encounter.html" }).click();
 }
@@ -51,41 +82,137 @@ async function ask(request) {
   return (await relay.ask("rules", request)) ?? { error: { message: localize("NoReply") } };
 }
 
+/** Once for each difference, so that a GM who closes the window is left in peace. */
+export function askWhenRulesDiffer() {
+  let hasAsked = false;
+  bridge.addEventListener("change", () => {
+    const differ = bridge.state === "OtherRules" && Boolean(bridge.role?.writer);
+    if (differ && !hasAsked) RulesWindow.open();
+    hasAsked = differ;
+  });
+}
+
 export class RulesWindow extends PlainWindow {
   static DEFAULT_OPTIONS = { window: { title: "GAMBESON.Rules.Name" }, position: { width: 560 } };
 
+  /** @type {() => unknown} what to do when the daemon, its config or the rules have changed */
+  #update = () => {};
+  #followNews = () => this.#update();
+
   async _renderHTML() {
+    relay.addEventListener("change", this.#followNews);
+    this.#update = () => this.render();
     const offer = await ask({});
     if ("error" in offer) return element("p", "gambeson", offer.error.message);
-    const { form: schema = {}, overruled = [], rules: saved = {}, sections = {}, variants = {} } = offer;
-    const main = fieldFor(schema, saved);
-    const options = new Map(Object.keys(sections).map((key) => [key, fieldFor(sections[key], saved[key])]));
-    const [page, preview] = [element("div"), element("div", { className: "gambeson-preview", role: "status" })];
-    const save = element("button", { type: "submit", className: "gambeson-primary" }, localize("Overrides.Save"));
-    const encounter = button(localize("Rules.Encounter"), downloadReport);
-    const form = element("form", "gambeson gambeson-overrides", list("gambeson-warnings", overruled), main.node, page, preview, save, encounter);
+    return offer.differences ? this.#choiceBetween(offer.differences) : this.#form(offer);
+  }
 
-    let latest = 0;
+  _onClose() {
+    relay.removeEventListener("change", this.#followNews);
+    super._onClose();
+  }
+
+  /** @param {RuleDifference[]} differences */
+  #choiceBetween(differences) {
+    const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ texts) =>
+      element("tr", {}, ...texts.map((text) => element(tag, {}, text)));
+    const problem = element("p", { className: "gambeson-problem", role: "alert" });
+    const choose = async (/** @type {"world" | "daemon"} */ keep) => {
+      const answer = await ask({ keep });
+      if ("error" in answer) return void (problem.textContent = answer.error.message);
+      notify("info", localize(`Rules.Kept.${keep}`));
+      await this.close();
+    };
+    return element(
+      "div",
+      "gambeson gambeson-control",
+      element("p", {}, localize("Rules.Differ")),
+      element(
+        "table",
+        "gambeson-differences",
+        row("th", [
+          "",
+          localize("Rules.InTheWorld"),
+          localize("Rules.Here", { gm: game.users.activeGM?.name }),
+        ]),
+        ...differences.map(({ here, rule, world }) => row("td", [rule, world, here])),
+      ),
+      element(
+        "div",
+        "gambeson-heading",
+        button(localize("Rules.Keep.world"), () => choose("world"), "gambeson-primary"),
+        button(localize("Rules.Keep.daemon"), () => choose("daemon")),
+      ),
+      problem,
+    );
+  }
+
+  /** @param {RulesReply} offer */
+  #form({ form: schema = {}, overruled = [], rules: saved = {}, sections = {}, variants = {} }) {
+    const main = fieldFor(schema, saved);
+    const options = new Map(
+      Object.keys(sections).map((key) => [key, fieldFor(sections[key], saved[key])]),
+    );
+    const [page, preview] = [
+      element("div"),
+      element("div", { className: "gambeson-preview", role: "status" }),
+    ];
+    const save = element(
+      "button",
+      { type: "submit", className: "gambeson-primary" },
+      localize("Overrides.Save"),
+    );
+    const encounter = button(localize("Rules.Encounter"), downloadReport);
+    // The preview comes last. Above Save, it would move that button away in the middle of a click.
+    const form = element(
+      "form",
+      "gambeson gambeson-overrides",
+      list("gambeson-warnings", overruled),
+      main.node,
+      page,
+      save,
+      encounter,
+      preview,
+    );
+
+    // Only what this user has changed is sent, so that what others have changed meanwhile stays.
     const choice = () => {
       const key = variants[main.read().variant].section ?? "";
-      return { ...main.read(), ...(key && { [key]: options.get(key)?.read() }) };
+      return changedFields(saved, {
+        ...main.read(),
+        ...(key && { [key]: options.get(key)?.read() }),
+      });
     };
     const showOptions = () => {
       const { help, section } = variants[main.read().variant];
-      page.replaceChildren(element("p", "gambeson-quiet", help), options.get(section ?? "")?.node ?? "");
+      page.replaceChildren(
+        element("p", "gambeson-quiet", help),
+        options.get(section ?? "")?.node ?? "",
+      );
     };
+    let latest = 0;
+    const showPreview = async () => {
+      const request = ++latest;
+      await new Promise((done) => setTimeout(done, TYPING_MS));
+      const answer = request === latest && (await ask({ choice: choice() }));
+      if (!answer || request !== latest) return;
+      if ("error" in answer)
+        return preview.replaceChildren(element("p", "gambeson-problem", answer.error.message));
+      if (answer.differences) return void this.render();
+      const { changes } = answer;
+      preview.replaceChildren(
+        element("strong", {}, localize(changes.length ? "Rules.Changes" : "Rules.NoChange")),
+        list("", changes),
+      );
+    };
+    this.#update = () => preview.hasChildNodes() && showPreview();
     main.node.addEventListener("change", showOptions);
-    form.addEventListener("change", async () => {
-      const turn = ++latest;
-      const answer = await ask({ choice: choice() });
-      if (turn !== latest) return;
-      const lines = "error" in answer ? [answer.error.message] : answer.changes;
-      preview.replaceChildren(element("strong", {}, localize(lines.length ? "Rules.Changes" : "Rules.NoChange")), list("", lines));
-    });
+    form.addEventListener("input", showPreview);
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
       const answer = await ask({ choice: choice(), save: true });
       if ("error" in answer) return notify("warn", answer.error.message);
+      if (answer.differences) return void this.render();
       notify("info", localize("Rules.Saved"));
       await this.close();
     });

@@ -148,7 +148,7 @@ async function start(world) {
     settings,
     socket: {
       emit: (channel, packet, options = {}) => manifest.socket && standin.request("relay", channel, packet, options),
-      on: (channel, listener) => channels.set(channel, listener),
+      on: (channel, listener) => channels.set(channel, [...channels.get(channel) ?? [], listener]),
     },
   };
   if (world.system === "pf1") {
@@ -182,7 +182,7 @@ function receive(message) {
   if (message.world) return start(message.world);
   if (message.snapshots) return applyChange(message);
   // Not returned: the listener may wait for a later message.
-  if (message.channel) return void channels.get(message.channel)?.(message.packet, message.userId);
+  if (message.channel) return void channels.get(message.channel)?.forEach((listener) => listener(message.packet, message.userId));
   if (message.presence) {
     return Hooks.callAll("userConnected", Object.assign(game.users.get(message.presence), { active: message.connected }), message.connected);
   }

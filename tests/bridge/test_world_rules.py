@@ -1,0 +1,159 @@
+"""A world's rules: remembering them, adopting them, and saving them where they last."""
+
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from gambeson.bridge import agreement, rules
+from gambeson.bridge.messages import AgreementRequest, Hello, RulesRequest
+from gambeson.bridge.requests import RefusedError
+from gambeson.config import load_settings, user_folder
+from gambeson.config.moving import move_out_of_the_download
+from tests.support.daemon import environment
+
+OWN = '[variants.grim]\ntitle = "Grim"\n[variants.grim.values]\ndr = "{}"\nac = "base.ac - dr"\n'
+GRIM = '[worlds.w]\nvariant = "grim"\nscope = "pcs"\narmor_as_dr.level_bonus = false\n'
+
+
+class Computer:
+    def __init__(self, folder, text, world="w"):
+        folder.mkdir(exist_ok=True)
+        self.path = folder / "config.toml"
+        self.path.write_text(text, encoding="utf-8")
+        self.hello = Hello(
+            token=folder.name, protocol=2, world=world, system="pf1", system_version=""
+        )
+
+    def compare(self, remembered="", settings=None, **more):
+        request = AgreementRequest(remembered=remembered, **more)
+        return agreement.answer(request, self.hello, settings or load_settings(self.path))
+
+    def save(self, settings=None, **request):
+        asked = RulesRequest(save=True, **request)
+        rules.answer(asked, self.hello, settings or load_settings(self.path), dry_run=False)
+
+
+@pytest.fixture
+def remembered(tmp_path):
+    return Computer(tmp_path / "first", GRIM + OWN.format("armor / 2")).compare().to_remember
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty config folder of the user's."""
+    for name, value in environment(tmp_path / "home").items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    assert user_folder().is_relative_to(tmp_path)
+    return user_folder()
+
+
+def test_each_difference_is_named(tmp_path, remembered):
+    """Nothing is to be stored until a GM lets this computer's rules prevail."""
+    second = Computer(tmp_path / "second", 'dodge_parry.other_dr = "half"')
+    reply = second.compare(remembered)
+    assert [(each.rule, each.world, each.here) for each in reply.differences] == [
+        ("Variant", "Grim", "Armor as DR"),
+        ("Applies to", "Player characters only", "Everyone"),
+        ("Armor as DR: level bonus", "No", "Yes"),
+        ("Dodge and Parry: other dr", "Full", "Half"),
+        ("Own variant Grim", "Defined", "Missing"),
+    ]
+    assert reply.to_remember is None
+    assert '"other_dr":"half"' in second.compare(remembered, prevails=True).to_remember
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        '# Mine\nvariant = "components"\ndodge_parry.other_dr = "half"\n'
+        '[worlds.x]\nscope = "pcs"\n',
+        '[worlds.w]\nvariant = "grim"\n' + OWN.format("1"),
+        '[worlds.x]\nvariant = "mine"\n' + OWN.format("1").replace("grim", "mine"),
+    ],
+)
+def test_adopting(tmp_path, remembered, text):
+    """The world's rules then hold, other worlds keep theirs, and no formula is lost."""
+    second = Computer(tmp_path / "second", text)
+    before = load_settings(second.path)
+    second.save(adopt=AgreementRequest(remembered=remembered))
+    after = load_settings(second.path)
+    assert second.compare(remembered).model_dump() == {"differences": [], "to_remember": None}
+    assert after.config.variants["grim"].values == {"dr": "armor / 2", "ac": "base.ac - dr"}
+    for key in ("variant", "scope", "dodge_parry", "armor_as_dr"):
+        assert getattr(after.rules_for("x"), key) == getattr(before.rules_for("x"), key)
+    kept = [each.values for each in after.config.variants.values()]
+    assert all(each.values in kept for each in before.config.variants.values())
+
+
+def test_what_cannot_be_adopted(tmp_path, remembered):
+    """A namesake in use, an option on the command line, or a newer format. Nothing is saved."""
+    text = 'variant = "grim"\n' + OWN.format("1")
+    second, adopt = Computer(tmp_path / "second", text), AgreementRequest(remembered=remembered)
+    with pytest.raises(RefusedError, match="another variant called grim"):
+        second.save(adopt=adopt)
+    assert second.path.read_text(encoding="utf-8") == text
+    second.path.write_text("")
+    with pytest.raises(RefusedError, match="--variant sets variant"):
+        second.save(replace(load_settings(second.path), chosen="standard"), adopt=adopt)
+    newer = remembered.replace('"format":1', '"format":2')
+    assert second.compare(newer).differences
+    with pytest.raises(RefusedError, match="newer Gambeson"):
+        second.save(adopt=AgreementRequest(remembered=newer))
+    assert second.path.read_text() == ""
+
+
+def test_the_variant_on_the_sheets(tmp_path):
+    """It is all that is compared in a world that remembers nothing yet."""
+    computer = Computer(tmp_path / "only", 'variant = "components"\nscope = "pcs"')
+    assert computer.compare(variant_on_sheets="components").to_remember
+    assert (
+        computer.compare(variant_on_sheets="dodge-parry").differences[0].world == "Dodge and Parry"
+    )
+
+
+def test_worlds_that_save_at_once(home):
+    """No choice is lost, even while the file is still being made."""
+    settings = replace(load_settings(), source=None)
+
+    def save(number):
+        hello = Hello(token="", protocol=2, world=f"w{number}", system="pf1", system_version="")
+        request = RulesRequest(choice={"scope": "pcs"}, save=True)
+        rules.answer(request, hello, settings, dry_run=False)
+
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(save, range(24)))
+    assert len(tomllib.loads((home / "config.toml").read_text(encoding="utf-8"))["worlds"]) == 24
+
+
+def test_a_choice_is_saved_outside_the_download(tmp_path, home, monkeypatch):
+    """With all that was saved there. Paths lead where they did, and no file is lost."""
+    download = Computer(tmp_path / "download", '# Ours\nwatch = ["exports"]\nscope = "pcs"\n')
+    download.path.with_name("Start Gambeson.cmd").touch()
+    home.mkdir(parents=True)
+    (home / "config.toml").write_text("port = 1")
+    monkeypatch.chdir(download.path.parent)
+    download.save(load_settings(), choice={"variant": "components"})
+
+    monkeypatch.chdir(tmp_path)
+    settings = load_settings()
+    assert (settings.rules_for("w").variant, settings.config.scope) == ("components", "pcs")
+    assert settings.config.watch == (tmp_path / "download" / "exports",)
+    assert settings.layers.text.startswith("# Ours")
+    assert (home / "config-earlier-1.toml").read_text() == "port = 1"
+    assert [each.name for each in download.path.parent.glob("*.toml")] == ["config-moved-1.toml"]
+
+
+def test_what_is_not_moved(tmp_path, home):
+    """A config outside a download, one that was named, and the example while it sets nothing."""
+    computer = Computer(tmp_path / "folder", 'scope = "pcs"')
+    assert move_out_of_the_download(computer.path) is None
+    computer.path.with_name("Start Gambeson.cmd").touch()
+    computer.save(choice={"variant": "standard"})
+    assert "standard" in computer.path.read_text()
+    computer.path.write_text("# scope = 'pcs'\n[pf1]\n")
+    assert move_out_of_the_download(computer.path) is None
+    assert not home.exists()
