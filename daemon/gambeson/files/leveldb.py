@@ -1,20 +1,23 @@
 """A LevelDB pack or world collection. Opening one rewrites it, so only a copy is ever opened."""
 
+import ctypes
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Raw
-from rocksdict import AccessType, Options, Rdict
 
 from gambeson.decoding import Shape, decode
 from gambeson.errors import ActorError
 from gambeson.files.discovery import is_leveldb_part
 from gambeson.files.leveldb_logs import check_logs, damaged
 from gambeson.files.scratch import scratch_folder
+
+if TYPE_CHECKING:
+    from rocksdict import Rdict
 
 _NOT_AN_ACTOR = b"{}"
 _ATTEMPTS = 5
@@ -27,6 +30,10 @@ class _Parent(Shape):
 
 def read_leveldb(path: Path) -> Iterator[bytes | ActorError]:
     """Each top-level document. Actors come with their items and effects inline."""
+    try:
+        from rocksdict import AccessType, Options, Rdict
+    except ImportError as error:
+        raise ActorError(f"LevelDB packs cannot be read, because {_cause_of(error)}") from None
     with scratch_folder() as folder:
         _copy(path, Path(folder))
         check_logs(Path(folder), is_tidied=not (path / "LOCK").exists())
@@ -41,6 +48,20 @@ def read_leveldb(path: Path) -> Iterator[bytes | ActorError]:
             if database is not None:
                 with suppress(Exception):  # Closing flushes, which a read-only one refuses.
                     database.close()
+
+
+def _cause_of(error: ImportError) -> str:
+    """Says why rocksdict cannot be imported. Windows does not name the DLL that it misses."""
+    if isinstance(error, ModuleNotFoundError):
+        return "the package rocksdict is not installed; it may not exist for this computer"
+    if "DLL load failed" in str(error):
+        try:
+            ctypes.CDLL("msvcp140.dll")
+        except OSError:
+            return (
+                "Windows lacks MSVCP140.dll; install Microsoft's Visual C++ Redistributable (x64)"
+            )
+    return f"the package rocksdict does not load ({error})"
 
 
 def _copy(source: Path, target: Path) -> None:
@@ -63,7 +84,7 @@ def _parts(folder: Path) -> dict[str, int]:
     return {each.name: each.stat().st_size for each in parts if is_leveldb_part(each.name)}
 
 
-def _documents(database: Rdict) -> Iterator[bytes | ActorError]:
+def _documents(database: "Rdict") -> Iterator[bytes | ActorError]:
     for key, value in _records(database):
         collection, _, document_id = key.decode()[1:].partition("!")
         if collection == "actors":
@@ -75,7 +96,7 @@ def _documents(database: Rdict) -> Iterator[bytes | ActorError]:
             yield _NOT_AN_ACTOR
 
 
-def _records(database: Rdict) -> Iterator[tuple[bytes, bytes]]:
+def _records(database: "Rdict") -> Iterator[tuple[bytes, bytes]]:
     cursor = database.iter()
     try:
         cursor.seek(b"!")
@@ -92,7 +113,9 @@ def _records(database: Rdict) -> Iterator[tuple[bytes, bytes]]:
         del cursor  # It holds the files open, and Windows could not delete them.
 
 
-def _assembled(database: Rdict, collection: str, path: str, record: bytes) -> Raw | dict[str, Any]:
+def _assembled(
+    database: "Rdict", collection: str, path: str, record: bytes
+) -> Raw | dict[str, Any]:
     """A parent's record holds ids in place of its children."""
     parent = decode(record, _Parent)
     if not parent.items and not parent.effects:

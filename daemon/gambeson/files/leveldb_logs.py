@@ -11,9 +11,12 @@ from io import BytesIO
 from itertools import accumulate
 from pathlib import Path
 
-import google_crc32c
-
 from gambeson.errors import ActorError
+
+try:
+    from google_crc32c import extend as _extend_crc
+except ImportError:  # It has no wheel for musl or macOS 11.
+    from gambeson.files.crc32c import extend as _extend_crc
 
 _BLOCK = 32768
 _HEADER = struct.Struct("<IHB")  # Checksum, length, type.
@@ -70,7 +73,7 @@ def _pieces(path: Path) -> Iterator[tuple[int, bytes]]:
         room = _BLOCK - at % _BLOCK - _HEADER.size - length
         is_possible = _FULL <= kind <= _LAST and room >= 0
         summed = data[start - 1 : end]  # The type counts too.
-        if is_possible and end <= len(data) and _masked(google_crc32c.value(summed)) == checksum:
+        if is_possible and end <= len(data) and _masked(_extend_crc(0, summed)) == checksum:
             yield kind, data[start:end]
             at = end + room if room < _HEADER.size else end
         # If fewer bytes fit the checksum, the piece is whole and its length is wrong.
@@ -82,7 +85,7 @@ def _pieces(path: Path) -> Iterator[tuple[int, bytes]]:
 
 def _running_sums(data: bytes) -> Iterator[int]:
     each_byte = (data[n : n + 1] for n in range(len(data)))
-    return map(_masked, accumulate(each_byte, google_crc32c.extend, initial=0))
+    return map(_masked, accumulate(each_byte, _extend_crc, initial=0))
 
 
 def _masked(crc: int) -> int:
