@@ -35,8 +35,6 @@ interface Attack {
   base_attack_bonus?: number | null;
   /** How many the attacker has; likewise. */
   critical_feats?: number | null;
-  /** It takes the place of what those two come to. */
-  critical_dc_modifier?: number | null;
   maneuver?: boolean;
   touch?: boolean;
   /** The target is caught flat-footed. */
@@ -58,6 +56,8 @@ interface Attack {
   fortification_roll?: number | null;
   /** Unlike `half`, it lets Evasion count. */
   save?: SavingThrow | null;
+  /** It takes the place of what `base_attack_bonus` and `critical_feats` come to. */
+  critical_dc_modifier?: number | null;
 }
 
 interface AttackReply {

@@ -34,7 +34,7 @@ _HOMES = (
     "variants.armor_as_dr", "variants.components", "variants.dodge_parry", "house.definition",
 )  # fmt: skip
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "ActorError",

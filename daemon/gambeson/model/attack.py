@@ -94,8 +94,6 @@ class Attack:
     """The attacker's, for the critical DC. It takes the place of an attacking actor's own."""
     critical_feats: int | None = _within(0, 100, None)
     """How many the attacker has; likewise."""
-    critical_dc_modifier: float | None = _within(-10_000, 10_000, None)
-    """It takes the place of what those two come to."""
     maneuver: bool = False
     touch: bool = False
     flat_footed: bool = False
@@ -117,6 +115,8 @@ class Attack:
     fortification_roll: int | None = _within(1, 100, None)
     save: SavingThrow | None = None
     """Unlike `half`, it lets Evasion count."""
+    critical_dc_modifier: float | None = _within(-10_000, 10_000, None)
+    """It takes the place of what `base_attack_bonus` and `critical_feats` come to."""
 
 
 @dataclass(slots=True, kw_only=True)
