@@ -30,9 +30,14 @@ rem The tools get bare file names, because not all of them take every letter in 
 pushd "%PRIVATE%\arriving"
 if errorlevel 1 goto failed
 
+rem Behind some virus scanners curl cannot check revocation. The checksum vouches for the download.
+"%TOOLS%\curl.exe" --fail --location --ssl-no-revoke --progress-bar --output python.tar.gz "%URL%"
+set "CURL_CODE=%errorlevel%"
 set "ADVICE=Python could not be downloaded. Check your internet connection and start again, or install Python 3.13 from python.org."
-"%TOOLS%\curl.exe" --fail --location --progress-bar --output python.tar.gz "%URL%"
-if errorlevel 1 goto failed
+if "%CURL_CODE%"=="23" set "ADVICE=Python could not be saved. Check that the disk has 300 MB free, and start again."
+if "%CURL_CODE%"=="60" set "ADVICE=The download site's certificate was not accepted. Check this computer's date, or install Python 3.13 from python.org."
+if not exist "%TOOLS%\curl.exe" set "ADVICE=This Windows has no curl to download with. Install Python 3.13 from python.org, and start again."
+if not "%CURL_CODE%"=="0" goto failed
 set "ADVICE=Python arrived damaged. Start again, or install Python 3.13 from python.org."
 "%TOOLS%\certutil.exe" -hashfile python.tar.gz SHA256 >sum.txt
 "%TOOLS%\find.exe" "%SUM%" sum.txt >nul
@@ -45,7 +50,7 @@ move python ..\python >nul
 popd
 rmdir /s /q "%PRIVATE%\arriving"
 
-set "ADVICE=The Python that was downloaded does not run here. Install Python 3.13 from python.org, and start again."
+set "ADVICE=The Python that was downloaded does not run here. Smart App Control or a virus scanner may block it. Install Python 3.13 from python.org, and start again."
 set PYTHON="%PRIVATE%\python\python.exe"
 call :try_python
 if %errorlevel%==0 goto launch

@@ -33,9 +33,19 @@ get_python() {
     fail "Python could not be saved. Check that the disk has 300 MB free, and start again."
   if command -v curl >/dev/null; then
     curl --fail --location --progress-bar --output "$archive" "$url"
-  else
+    result="curl $?"
+  elif command -v wget >/dev/null; then
     wget --no-verbose --output-document="$archive" "$url"
-  fi || fail "Python could not be downloaded. Check your internet connection and start again, or $instead."
+    result="wget $?"
+  else
+    fail "This computer has neither curl nor wget to download with. Please $instead."
+  fi
+  case "$result" in
+    *" 0") ;;
+    "curl 23" | "wget 3") fail "Python could not be saved. Check that the disk has 300 MB free, and start again." ;;
+    "curl 60" | "wget 5") fail "The download site's certificate was not accepted. Check this computer's date, or $instead." ;;
+    *) fail "Python could not be downloaded. Check your internet connection and start again, or $instead." ;;
+  esac
   { sha256sum "$archive" || shasum -a 256 "$archive"; } 2>/dev/null | grep -q "$sum" ||
     fail "Python arrived damaged. Start again, or $instead."
   { tar -xzf "$archive" -C "$arriving" && rm -rf "$private/python" && mv "$arriving/python" "$private"; } ||

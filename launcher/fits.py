@@ -2,7 +2,12 @@
 
 import sys
 import sysconfig
+from importlib import import_module
 from importlib.util import find_spec
+
+# A damaged or home-built Python may lack these. The launcher needs them, so let the import fail.
+for part in ("sqlite3", "ssl", "venv"):
+    import_module(part)
 
 fits = (
     (3, 11) <= sys.version_info[:2] <= (3, 14)

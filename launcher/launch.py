@@ -4,7 +4,7 @@ The arguments are that folder, then `start`'s options or another command. Nothin
 library is there to import.
 """
 
-import hashlib
+import errno
 import json
 import os
 import re
@@ -14,6 +14,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -21,41 +22,74 @@ from typing import NamedTuple
 
 DOWNLOAD = Path(__file__).resolve().parents[1]
 _ABOUT_GAMBESON = ("-h", "--help", "--version")
-_OFFLINE = re.compile("connection|proxy|ssl|timed out|no matching distribution", re.IGNORECASE)
+_TRIAL = ("-m", "gambeson", "start", "--help")
+_INVENTORY = "inventory.json"
+_MEGABYTE = 2**20
+
+# Gambeson runs without these packages. Each stands beside what its absence costs.
+_OPTIONAL = {
+    "google-crc32c": "LevelDB packs are read more slowly",
+    "rocksdict": "LevelDB packs cannot be read. Playing in Foundry does not need them",
+}
+_NO_WHEEL = re.compile(r"No matching distribution found for ([\w.-]+)")
+_DISK_FULL = "The disk is full. Free 300 MB, and start again."
+# The first pattern that a failed step printed names the cause. Windows words its errors in the
+# user's language, so they are known by their numbers.
+_CAUSES = {
+    r"Errno 28\]|WinError 112\]|No space left|Disk quota exceeded": _DISK_FULL,
+    r"WinError (225|1260|4551)\]|Application Control policy": (
+        "Windows blocked a program, through Smart App Control, a virus scanner or a policy. "
+        "Install Python 3.13 from python.org, and see docs/windows.md."
+    ),
+    r"CERTIFICATE_VERIFY_FAILED": (
+        "The download site's certificate was not accepted. Check this computer's date, and "
+        "whether a virus scanner or a proxy inspects secure connections."
+    ),
+    # Hatchling is fetched first and fits every computer, so only a lost connection hides it.
+    r"connection broken by|(Timeout|Protocol|Proxy|Connection\w*)Error|HTTP error \d"
+    r"|incomplete-download|No matching distribution found for hatchling": (
+        "Check your internet connection, and start again."
+    ),
+    r"Errno (13|30)\]|WinError (5|32)\]": (
+        "The system refused access to a file. Check that no virus scanner holds it, "
+        "and start again."
+    ),
+    r"Long Path support|WinError 206\]": (
+        "A file's path is too long for Windows. Enable Win32 long paths, and start again."
+    ),
+    r"Forced include not found|Readme file does not exist|Errno 2\].*pyproject\.toml": (
+        "A file of Gambeson's is missing. Unpack the download afresh."
+    ),
+}
 
 
 class LaunchError(Exception):
     """The message says what to do."""
 
 
-class Edition(NamedTuple):
-    version: list[int]
-    edited: float
-    """When its newest file was. This orders the downloads of one version."""
-    digest: str
+class NoWheelError(LaunchError):
+    """A package is not published in a form that this computer can use without compiling."""
 
-    def is_newer_than(self, other: "Edition") -> bool:
-        return self.digest != other.digest and self[:2] >= other[:2]
+    def __init__(self, package: str) -> None:
+        super().__init__(f"There is no ready-made {package} for this computer and its Python.")
+        self.package = package
 
 
 class Installation(NamedTuple):
-    python: Path
-    edition: Edition
+    folder: Path
+    version: list[int]
     made_with: str
 
 
-def downloaded() -> Edition:
-    files = [DOWNLOAD / "pyproject.toml"]
-    for top in ("daemon", "foundry-module"):
-        for folder, inner, names in os.walk(DOWNLOAD / top):
-            inner[:] = sorted(set(inner) - {"__pycache__"})
-            files += [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
+def downloaded_version() -> list[int]:
     manifest = json.loads((DOWNLOAD / "foundry-module" / "module.json").read_bytes())
-    return Edition(
-        version=[int(number) for number in re.findall(r"\d+", manifest["version"])],
-        edited=max(file.stat().st_mtime for file in files),
-        digest=hashlib.sha256(b"\0".join(map(Path.read_bytes, files))).hexdigest(),
-    )
+    return [int(number) for number in manifest["version"].split(".")]
+
+
+def requirements() -> dict[str, str]:
+    """Returns each requirement of the download, under its package's name."""
+    project = tomllib.loads((DOWNLOAD / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return {re.split(r"[^\w.-]", line)[0]: line for line in project["dependencies"]}
 
 
 def this_python() -> str:
@@ -67,60 +101,166 @@ def python_in(folder: Path) -> Path:
 
 
 def installed(private: Path) -> Installation | None:
-    with suppress(OSError, ValueError):
-        name, edition, made_with = json.loads((private / "installed.json").read_bytes())
-        if (python := python_in(private / name)).exists():
-            return Installation(python, Edition(*edition), made_with)
+    """Returns what the record says, even if the files are gone, since its version still counts."""
+    with suppress(OSError, ValueError, TypeError):
+        name, (version, *_), made_with = json.loads((private / "installed.json").read_bytes())
+        return Installation(private / name, [int(number) for number in version], made_with)
     return None
 
 
-def install(private: Path, edition: Edition) -> Installation:
-    """Beside the old installation, which stays in use until the new one is known to run."""
-    folder = Path(tempfile.mkdtemp(prefix="env-", dir=private))
-    python, log = python_in(folder), private / "install.log"
-    pip = ("pip", "install", "--only-binary=:all:", "--no-cache-dir", "--no-input", "--retries=2")
-    steps = (
-        (sys.executable, "-I", "-m", "venv", str(folder)),
-        (str(python), "-I", "-m", *pip, str(DOWNLOAD)),
-        (str(python), "-I", "-m", "gambeson", "start", "--help"),
+def record(installation: Installation) -> None:
+    """Saves the size of every file, and then makes this installation the one in use."""
+    folder = installation.folder
+    sizes = {
+        str(path.relative_to(folder)): path.lstat().st_size
+        for path in folder.rglob("*")
+        if "__pycache__" not in path.parts and not path.is_dir()
+    }
+    (folder / _INVENTORY).write_text(json.dumps(sizes), encoding="ascii")
+    # The launcher of 0.2.0 needs a file time and a digest after the version. If it could not
+    # read the record, it would install its own code over ours.
+    entry = [folder.name, [installation.version, 0, ""], installation.made_with]
+    draft = folder / "installed.json"
+    draft.write_text(json.dumps(entry), encoding="ascii")
+    draft.replace(folder.parent / draft.name)
+
+
+def succeeds(folder: Path, *arguments: str) -> bool:
+    with suppress(OSError):
+        command = [str(python_in(folder)), "-I", *arguments]
+        return subprocess.run(command, input=b"", capture_output=True).returncode == 0
+    return False
+
+
+def starts(folder: Path) -> bool:
+    """Imports all that `start` needs, which is too slow to do before every run."""
+    return succeeds(folder, *_TRIAL)
+
+
+def looks_whole(folder: Path) -> bool:
+    """Notices a Python that is gone, and files that a cleaner or a virus scanner took."""
+    with suppress(OSError, ValueError):
+        sizes = json.loads((folder / _INVENTORY).read_bytes())
+        has_files = all(os.lstat(f"{folder}/{name}").st_size == n for name, n in sizes.items())
+        return has_files and succeeds(folder, "-S", "-c", "pass")
+    return False
+
+
+def diagnose(output: str, folder: Path) -> LaunchError:
+    """Returns the cause of a failed step, from what the step printed."""
+    # Pip's notices, and its warnings while it has tries left, are not why it failed.
+    output = re.sub(r"(?m)^.*(\[notice\]|Retry\(total=[1-9]).*$", "", output).strip()
+    if shutil.disk_usage(folder).free < _MEGABYTE:  # The log then has no room to say so.
+        return LaunchError(_DISK_FULL)
+    for pattern, cause in _CAUSES.items():
+        if re.search(pattern, output):
+            return LaunchError(cause)
+    if missing := _NO_WHEEL.search(output):
+        return NoWheelError(missing[1])
+    last_line = output.splitlines()[-1].strip() if output else "no message"
+    return LaunchError(f"The installation ended with: {last_line}")
+
+
+def run_step(log: Path, python: Path, *arguments: str) -> None:
+    start = log.stat().st_size
+    with log.open("ab") as output:
+        try:
+            command = [str(python), "-I", *arguments]
+            code = subprocess.call(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+        except OSError as error:
+            code = 1
+            output.write(f"{error}\n".encode(errors="replace"))
+    if code:
+        raise diagnose(log.read_bytes()[start:].decode(errors="replace"), log.parent)
+
+
+def fill(folder: Path, log: Path) -> None:
+    """Makes an environment with Gambeson, leaving out optional packages that have no wheel."""
+    python, wanted = python_in(folder), requirements()
+    pip = (
+        "-m",
+        "pip",
+        "install",
+        "--only-binary=:all:",
+        "--no-cache-dir",
+        "--no-input",
+        "--retries=2",
     )
-    with log.open("wb") as output:
-        has_failed = any(
-            subprocess.call(step, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
-            for step in steps
-        )
-    if has_failed:
+    log.write_bytes(b"")
+    run_step(log, Path(sys.executable), "-m", "venv", str(folder))
+    run_step(log, python, *pip, "--no-deps", str(DOWNLOAD))
+    while True:
+        try:
+            run_step(log, python, *pip, *wanted.values())
+            break
+        except NoWheelError as error:
+            if error.package not in _OPTIONAL.keys() & wanted.keys():
+                raise
+            del wanted[error.package]
+            cost = _OPTIONAL[error.package]
+            tell(f"There is no ready-made {error.package} for this computer, so {cost}.")
+    run_step(log, python, *_TRIAL)
+
+
+def install(private: Path, version: list[int]) -> Path:
+    """Installs beside the old environment, which stays in use until the new one has run."""
+    folder, log = Path(tempfile.mkdtemp(prefix="env-", dir=private)), private / "install.log"
+    try:
+        fill(folder, log)
+        record(Installation(folder, version, this_python()))
+    except (LaunchError, OSError) as error:
+        cause = diagnose(str(error), private) if isinstance(error, OSError) else error
         shutil.rmtree(folder, ignore_errors=True)
-        is_offline = _OFFLINE.search(log.read_text(errors="replace"))
-        check = "your internet connection" if is_offline else "that the disk has 300 MB free"
-        raise LaunchError(f"Check {check}, and start again. The details are in {log}")
-    record = folder / "installed.json"
-    record.write_text(json.dumps([folder.name, edition, this_python()]), encoding="ascii")
-    record.replace(private / record.name)
+        raise LaunchError(f"{cause}\nThe details are in {log}") from None
     for old in set(private.glob("env-*")) - {folder}:
         shutil.rmtree(old, ignore_errors=True)
-    return Installation(python, edition, this_python())
+    return folder
 
 
-def up_to_date(private: Path, *, is_alone: bool) -> Installation:
-    current, edition = installed(private), downloaded()
+def up_to_date(private: Path, *, is_alone: bool, has_crashed: bool = False) -> Path:
+    """Returns the environment to run, after installing, updating or repairing it."""
+    current, version = installed(private), downloaded_version()
     if current is None:
         if not is_alone:
             raise LaunchError("It is being installed in another window. Wait for that one.")
         tell("Installing Gambeson. This happens once, and takes a minute or two.")
-        return install(private, edition)
-    if not edition.is_newer_than(current.edition) and current.made_with == this_python():
-        return current
+        return install(private, version)
+    if version < current.version:
+        return keep_newer(current, is_whole=not has_crashed and looks_whole(current.folder))
+    if version > current.version or current.made_with != this_python():
+        task, doing = "update", "Updating"
+    elif has_crashed or not looks_whole(current.folder):
+        task, doing = "repair", "Repairing"
+    else:
+        return current.folder
     if not is_alone:
-        tell("To update Gambeson, close its other window and start again.")
-        return current
-    tell("Updating Gambeson. This takes a minute or two.")
+        advice = f"To {task} Gambeson, close its other window and start again."
+        return fall_back(current, advice)
+    tell(f"{doing} Gambeson. This takes a minute or two.")
     try:
-        return install(private, edition)
+        return install(private, version)
     except LaunchError as error:
-        tell(f"The update failed. {error}")
+        folder = fall_back(current, f"The {task} failed. {error}")
         wait("Press Enter to go on with the Gambeson that you have.")
-        return current
+        return folder
+
+
+def keep_newer(current: Installation, *, is_whole: bool) -> Path:
+    """An older download never replaces an installation, not even a damaged one."""
+    number = ".".join(map(str, current.version))
+    if is_whole:
+        tell(f"This download is older than Gambeson {number}, which is installed and runs instead.")
+        return current.folder
+    advice = f"Gambeson needs a repair. Start it from a download of {number} or later."
+    return fall_back(current, advice)
+
+
+def fall_back(current: Installation, problem: str) -> Path:
+    """Tells of the problem, which ends the launch unless the installation still starts."""
+    if not starts(current.folder):
+        raise LaunchError(problem)
+    tell(problem)
+    return current.folder
 
 
 @contextmanager
@@ -133,16 +273,25 @@ def claim(private: Path) -> Iterator[bool]:
         yield lock.in_transaction
 
 
+def run_gambeson(folder: Path, arguments: list[str]) -> int:
+    with subprocess.Popen([python_in(folder), "-I", "-m", "gambeson", *arguments]) as gambeson:
+        signal.signal(signal.SIGINT, lambda *_: None)  # It hears Ctrl-C itself.
+        signal.signal(signal.SIGTERM, lambda *_: gambeson.terminate())
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    return gambeson.returncode
+
+
 def run(private: Path, arguments: list[str]) -> int:
     private.mkdir(parents=True, exist_ok=True)
     with claim(private) as is_alone:
-        python = up_to_date(private, is_alone=is_alone).python
-        with subprocess.Popen([python, "-I", "-m", "gambeson", *arguments]) as gambeson:
-            signal.signal(signal.SIGINT, lambda *_: None)  # It hears Ctrl-C itself.
-            signal.signal(signal.SIGTERM, lambda *_: gambeson.terminate())
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        return gambeson.returncode
+        folder = up_to_date(private, is_alone=is_alone)
+        code = run_gambeson(folder, arguments)
+        # Damage that leaves a file's size alone shows only as a traceback, which exits with 1.
+        if code == 1 and arguments[0] in ("start", "serve") and not starts(folder):
+            folder = up_to_date(private, is_alone=is_alone, has_crashed=True)
+            code = run_gambeson(folder, arguments)
+        return code
 
 
 def tell(text: str) -> None:
@@ -162,7 +311,9 @@ def main() -> int:
         code = run(Path(private), arguments)
     except (LaunchError, OSError, ValueError, sqlite3.Error) as error:
         tell(f"\nGambeson could not start.\n{error}")
-        if not isinstance(error, LaunchError):
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            tell(_DISK_FULL)
+        elif not isinstance(error, LaunchError):
             tell(f"Unpack the download afresh. If that does not help, delete {private}")
         code = 2
     if code and arguments[0] == "start":  # A double-click's window closes when we end.

@@ -9,6 +9,7 @@ static const struct option OPTIONS[] = {
     {"fail", no_argument, NULL, 'f'},
     {"location", no_argument, NULL, 'L'},
     {"output", required_argument, NULL, 'o'},
+    {"ssl-no-revoke", no_argument, NULL, 'R'},
     /* These change what is shown and how long curl persists, and have no effect here. */
     {"silent", no_argument, NULL, 's'},
     {"show-error", no_argument, NULL, 'S'},
@@ -31,6 +32,7 @@ int main(int count, char **words) {
         if (option == '?') return CURLE_FAILED_INIT;
         if (option == 'f') curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
         if (option == 'L') curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
+        if (option == 'R') curl_easy_setopt(curl, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_NO_REVOKE);
         if (option == 'o') output = optarg;
     }
     if (!output || optind != count - 1) {

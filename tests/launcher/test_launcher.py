@@ -6,12 +6,13 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
+from gambeson import __version__
 from tests.support.actors import ROOT
 from tests.support.daemon import free_port, wait_for
 from tests.support.download import OTHERS, WINDOWS, PythonServer, unpack, without_python
@@ -120,6 +121,9 @@ def test_from_the_first_night_to_an_update(computer, server):
 
     newer = unpack(computer.home / "newer")
     (newer / "foundry-module" / "scripts" / "main.js").write_bytes(b"// newer")
+    for name in ("foundry-module/module.json", "daemon/gambeson/__init__.py"):
+        numbered = (newer / name).read_bytes().replace(f'"{__version__}"'.encode(), b'"99.0.0"')
+        (newer / name).write_bytes(numbered)
     second = computer.launch(download=newer)
     second.fails_with("Gambeson is already running")
     assert "To update Gambeson, close its other window" in second.text
@@ -170,6 +174,26 @@ def test_a_python_that_does_not_arrive_whole(computer, server, fault, advice):
     assert [path for path in computer.home.rglob("python") if path.is_dir()] == []
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows' launcher does not take curl from the PATH")
+@pytest.mark.parametrize(("code", "advice"), [(23, "could not be saved"), (60, "certificate")])
+def test_a_download_that_fails_for_another_cause_than_the_connection(computer, code, advice):
+    """The exit code of curl tells them apart."""
+    without_python(computer.home)
+    curl = computer.home / "bin" / "curl"
+    curl.write_text(f"#!/bin/sh\nexit {code}\n")
+    curl.chmod(0o755)
+    computer.launch().fails_with(advice)
+
+
+def test_a_python_that_may_not_run(computer, tmp_path):
+    """On Windows the likely cause is Smart App Control."""
+    with closing(PythonServer(tmp_path / "site")) as server:
+        (tmp_path / "empty").mkdir()
+        server.offer_windows_python(tmp_path / "empty")
+        server.name_in(computer.download)
+        computer.launch().fails_with("Smart App Control" if os.name == "nt" else "does not run")
+
+
 def test_a_launcher_without_its_download(computer):
     """Explorer runs it so from inside a ZIP file."""
     shutil.rmtree(computer.download / "launcher")
@@ -195,3 +219,9 @@ def test_the_windows_launcher_is_plain():
     """cmd.exe misreads bare line feeds, and letters beyond ASCII."""
     text = (ROOT / WINDOWS).read_bytes()
     assert (text.isascii(), text.count(b"\n")) == (True, text.count(b"\r\n"))
+
+
+def test_the_windows_launcher_needs_no_revocation_check():
+    """Behind some virus scanners curl cannot make one. The checksum vouches for the download."""
+    [download] = re.findall(r"curl\.exe.*%URL%", (ROOT / WINDOWS).read_text())
+    assert "--ssl-no-revoke" in download
