@@ -21,6 +21,10 @@ class InTheWayError(ActorError):
     """Writing there would destroy something that is not ours."""
 
 
+class VariantError(ActorError):
+    """A formula of an own variant has no value for this actor."""
+
+
 class UnsupportedError(GambesonError):
     """The document is sound, but is not an actor that has defenses under our rules."""
 

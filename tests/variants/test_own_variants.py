@@ -29,6 +29,7 @@ from tests.support.actors import (
     suit,
 )
 from tests.support.attacks import strike
+from tests.support.own import own
 
 GUARD = pf1(
     levels(4, "med"),
@@ -42,13 +43,6 @@ GUARD = pf1(
     buff("Rage", "ac", -2),
     kind="character", str=14, dex=20, wis=7, natural=3, size="lg", armorProf=["lgt", "hvy", "shl"],
 )  # fmt: skip
-
-
-def own(extends="standard", attack=None, **values):
-    return Config(
-        variant="own",
-        variants={"own": OwnVariant(extends, values=values, attack=OwnAttack(**attack or {}))},
-    )
 
 
 @pytest.mark.parametrize(
@@ -175,6 +169,19 @@ def test_a_division_by_zero_fails_the_actor():
         ('values.armor = "1"', "already use this name"),
         ('values."a.b" = "1"', "choose another name"),
         ('extends = "armor-as-dr"\nvalues.dr_bypass = "1"', "not as a number"),
+        ('values.x = "10 <= level <= 15"', "type 10 <= level && level <= 15"),
+        ('values.x = "max(1, str == dex == 2 ? 1 : 0)"', "type str == dex && dex == 2"),
+        ('attack.reduction = "1 < (bab) != 5"', "type 1 < (bab) && (bab) != 5"),
+        ("values.tuch = 1", "values.tuch: did you mean touch?"),
+        ("values.touch_ac = 1", "did you mean touch?"),
+        ("values.FlatFoot = 1", "did you mean flat_footed?"),
+        ("values.cdm = 1", "did you mean cmd?"),
+        ('extends = "armor-as-dr"\nvalues.defence = 1', "did you mean defense?"),
+        ('extends = "armor-as-dr"\nvalues.armor_dr = 1', "did you mean dr_armor?"),
+        ('extends = "armor-as-dr"\nvalues.DRBypass = 1', "not as a number"),
+        ("values.ac = 1\nvalues.AC = 2", "values.AC: ac is the same value"),
+        ("values.soak = 1\nvalues.Soak = 2", "soak is the same value"),
+        ('values.AC = "ac + 1"', "or write base.ac"),
         ('values.x = "2d6"', "the formula cannot be used"),
         ('values.x = "level % 2"', "the formula cannot be used"),
         ('values.x = "2 ** 9"', "the formula cannot be used"),

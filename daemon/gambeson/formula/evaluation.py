@@ -16,15 +16,20 @@ RESULT_LIMIT = 1_000_000
 
 def value_of(tree: syntax.Node, lookup: Lookup) -> float:
     """`lookup` gives the value of a name."""
+    return tidy(bounded(_MEANINGS[type(tree)], tree, lookup))
+
+
+def bounded(meaning: Callable[[Any, Lookup], Any], tree: syntax.Node, lookup: Lookup) -> Any:
+    """Returns what `meaning` makes of the tree, or says why that is no usable number."""
     try:
-        result = _MEANINGS[type(tree)](tree, lookup)
+        result = meaning(tree, lookup)
     except ZeroDivisionError:
         raise FormulaError("it divides by zero") from None
     except (ArithmeticError, ValueError):
         raise FormulaError("its result is not a usable number") from None
     if not abs(result) <= RESULT_LIMIT:
         raise FormulaError(f"its result is beyond {RESULT_LIMIT:,}")
-    return tidy(result)
+    return result
 
 
 # Each gives a float, as an integer could grow without bound. They go to the table themselves,

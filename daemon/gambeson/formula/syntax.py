@@ -1,8 +1,9 @@
 """A formula's syntax tree. It is plain data, which needs no parser to be read or pickled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Node(Struct, frozen=True):
@@ -82,6 +83,12 @@ def names(tree: Node) -> list[str]:
     """Each name once, in reading order, even in a branch that would not be taken."""
     used = [node for level in levels(tree) for node in level if isinstance(node, Name)]
     return list(dict.fromkeys(node.name for node in sorted(used, key=lambda node: node.start)))
+
+
+def renamed(tree: Node, new_names: Mapping[str, str]) -> Node:
+    if isinstance(tree, Name):
+        return replace(tree, name=new_names[tree.name])
+    return replace(tree, operands=tuple(renamed(each, new_names) for each in tree.operands))
 
 
 def terms(tree: Node, formula: str) -> list[Term]:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
+from decimal import Decimal
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 
 from gambeson.errors import FormulaError, SettingError
-from gambeson.formula import names, terms, value_of
+from gambeson.formula import names, terms
+from gambeson.formula.exact import exact_value
 from gambeson.formula.strict import FUNCTIONS, parse_strictly
-from gambeson.formula.syntax import Term
+from gambeson.formula.syntax import Term, renamed
 from gambeson.house.defenses import Recipe
 from gambeson.house.definition import Formula, OwnVariant
 from gambeson.house.facts import FACTS
+from gambeson.house.keys import matching, nearly_matching, plain
 from gambeson.model.words import Family, slug
 from gambeson.rules.defenses import Variant
 
@@ -70,24 +73,28 @@ def _variant(name: str, own: OwnVariant, base: Variant, path: tuple[str, ...]) -
         e.key: e for e in blank.entries if isinstance(blank.values.get(e.key), int | float)
     }
     taken = {*blank.values, *(entry.key for entry in blank.entries)} - inherited.keys()
-    known = {*FACTS[family], *(f"base.{key}" for key in inherited), *inherited.keys() - own.values}
+    typed_as = _keys(own.values, inherited, taken, (*path, "values"))
+    known = {*FACTS[family], *(f"base.{key}" for key in inherited), *inherited.keys() - typed_as}
 
     values = {}
-    for key, formula in own.values.items():
-        if key not in inherited:
-            _require_free(key, taken, (*path, "values", key))
-        values[key] = _terms(formula, known, own.values, (*path, "values", key))
+    for key, typed in typed_as.items():
+        values[key] = _terms(own.values[typed], known, typed_as, (*path, "values", typed))
         known.add(key)
     attack = {
         key: _terms(formula, known, (), (*path, "attack", key))
         for key, formula in asdict(own.attack).items()
         if formula is not None
     }
-    for key in own.labels.keys() - values.keys():
-        advice = _advice(key, values, "it is not among this variant's values")
-        raise SettingError((*path, "labels", key), advice)
+    in_attacks = {name for each in attack.values() for term in each for name in names(term.node)}
+    for key in values:
+        if key not in inherited and key not in in_attacks:
+            _refuse_slip(key, [x for x in inherited if x not in values], (*path, "values", key))
     labels = {key: inherited[key].label if key in inherited else _label(key) for key in values}
-    labels |= {key: label[:80] for key, label in own.labels.items()}
+    for typed, label in own.labels.items():
+        if not (labelled := matching(typed, values)):
+            advice = _advice(typed, values, "it is not among this variant's values")
+            raise SettingError((*path, "labels", typed), advice)
+        labels[labelled] = label[:80]
     first = next(iter(inherited))
     columns = dict(base.columns) or {first: inherited[first].label}
     new_last = sorted(values, key=lambda key: key not in inherited)
@@ -105,12 +112,38 @@ def _variant(name: str, own: OwnVariant, base: Variant, path: tuple[str, ...]) -
 
 def _family(own: OwnVariant, base: Variant) -> Family:
     """A lower AC is better in one family and worse in the other, so no formula serves both."""
-    text = str([own.values, own.attack])
-    return base.families[-1 if re.search(r"\baac\b", text) else 0]
+    words = re.findall(r"\w+", str([own.values, own.attack]))
+    return base.families[-1 if "aac" in map(plain, words) else 0]
+
+
+def _keys(
+    typed_keys: Collection[str],
+    inherited: Collection[str],
+    taken: Collection[str],
+    path: tuple[str, ...],
+) -> dict[str, str]:
+    """Returns each value's key with the way it was typed. An inherited key keeps its spelling."""
+    typed_as: dict[str, str] = {}
+    for typed in typed_keys:
+        if twin := matching(typed, typed_as.values()):
+            raise SettingError((*path, typed), f"{twin} is the same value; remove or rename one")
+        if not (key := matching(typed, inherited)):
+            _require_free(typed, taken, (*path, typed))
+        typed_as[key or typed] = typed
+    return typed_as
+
+
+def _refuse_slip(key: str, kept: Collection[str], path: tuple[str, ...]) -> None:
+    """A misspelt key would add a value, and attacks would go on meeting the inherited one."""
+    if meant := nearly_matching(key, kept):
+        raise SettingError(
+            path,
+            f"did you mean {meant}? Type that to replace it, or a name less like it to add one",
+        )
 
 
 def _require_free(key: str, taken: Collection[str], path: tuple[str, ...]) -> None:
-    if key in taken:
+    if matching(key, taken):
         raise SettingError(path, "the extended variant has this, but not as a number to replace")
     if key in FACTS["d20"] or key in (*FUNCTIONS, "base", "bonus", "variant"):
         raise SettingError(
@@ -125,24 +158,32 @@ def _require_free(key: str, taken: Collection[str], path: tuple[str, ...]) -> No
 def _terms(
     formula: Formula, known: Collection[str], own_keys: Collection[str], path: tuple[str, ...]
 ) -> list[Term]:
-    text = formula if isinstance(formula, str) else f"{formula:f}"
+    text = formula if isinstance(formula, str) else f"{Decimal(repr(float(formula))):f}"
     try:
         tree = parse_strictly(text)
         if not names(tree):
-            value_of(tree, lambda _: 0)
+            exact_value(tree, lambda _: 0)
     except FormulaError as error:
         raise SettingError(path, f"the formula cannot be used, because {error}") from None
-    for name in (each for each in names(tree) if each not in known):
-        if name in own_keys:
-            inherited = f", or write base.{name} for the inherited one" * (f"base.{name}" in known)
-            raise SettingError(
-                path, f"{name} is not worked out yet; define it further up{inherited}"
-            )
-        if name in FACTS["d20"]:
-            raise SettingError(path, f"{name} is for d20 systems, and this variant is not")
-        advice = _advice(name, known, "the manual's page on house rules lists the names")
-        raise SettingError(path, f"unknown name {name[:60]}; {advice}")
-    return terms(tree, text)
+    meant = {name: _meant(name, known, own_keys, path) for name in names(tree)}
+    return terms(renamed(tree, meant), text)
+
+
+def _meant(
+    name: str, known: Collection[str], own_keys: Collection[str], path: tuple[str, ...]
+) -> str:
+    """Returns the fact of exactly this name, or the value whose key matches it."""
+    if name in known:
+        return name
+    if key := matching(name, (each for each in known if each not in FACTS["d20"])):
+        return key
+    if key := matching(name, own_keys):
+        inherited = f", or write base.{key} for the inherited one" if f"base.{key}" in known else ""
+        raise SettingError(path, f"{name} is not worked out yet; define it further up{inherited}")
+    if name in FACTS["d20"]:
+        raise SettingError(path, f"{name} is for d20 systems, and this variant is not")
+    advice = _advice(name, known, "the manual's page on house rules lists the names")
+    raise SettingError(path, f"unknown name {name[:60]}; {advice}")
 
 
 def _advice(typed: str, known: Collection[str], otherwise: str) -> str:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from gambeson.errors import ActorError, FormulaError
-from gambeson.formula import value_of
+from gambeson.errors import FormulaError, VariantError
+from gambeson.formula.exact import Exact, exact, exact_value
 from gambeson.formula.syntax import Name, Number, Term
+from gambeson.house.extra_modifiers import with_extra_modifiers
 from gambeson.house.facts import FACTS
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
-from gambeson.model.derived import Entry, Figure, Line, Tally
+from gambeson.model.derived import Entry, Figure, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.rules.defenses import (
     Against,
@@ -25,6 +26,7 @@ from gambeson.rules.defenses import (
 )
 from gambeson.rules.hit import Hit
 from gambeson.rules.protection import stopping_the_incorporeal
+from gambeson.variants.standard import STANDARD_RULES
 
 _WORN = ("armor", "shield")
 ATTACK_LABELS = {
@@ -58,7 +60,11 @@ class Recipe:
         return hash(self._text)
 
     def __call__(self, variant: Variant, creature: Creature, options: Any) -> "OwnDefenses":
-        return OwnDefenses(variant, self, self.base.work_out(self.base, creature, options), options)
+        # Every other variant counts the extra modifiers by itself.
+        is_on_the_sheet = self.base.name == STANDARD_RULES.name
+        counted = with_extra_modifiers(creature) if is_on_the_sheet else creature
+        base = self.base.work_out(self.base, counted, options)
+        return OwnDefenses(variant, self, creature, base, options)
 
 
 class _Scope:
@@ -72,20 +78,28 @@ class _Scope:
 
     def entry(self, key: str, label: str, terms: list[Term]) -> Entry:
         try:
-            return sum(map(self._term, terms), Tally()).rounded_down().entry(key, label)
+            return self._sum(terms).entry(key, label)
         except FormulaError as error:
-            raise ActorError(
+            raise VariantError(
                 f"{key} of the variant {self._variant.name} cannot be worked out, because {error}"
             ) from None
 
-    def _term(self, term: Term) -> Tally:
-        if isinstance(term.node, Name):
-            tally = self._tally(term.node.name)
-            return Tally(
-                [replace(x, value=x.value * term.sign) for x in tally.lines], tally.ignored
-            )
-        value = term.sign * value_of(term.node, lambda name: self._tally(name).value)
-        return Tally().plus("Base" if isinstance(term.node, Number) else term.text, value)
+    def _sum(self, terms: list[Term]) -> Tally:
+        """Adds the terms exactly, and rounds only their sum down."""
+        tally = Tally()
+        total: Exact = 0
+        for term in terms:
+            if isinstance(term.node, Name):
+                named = self._tally(term.node.name)
+                total += term.sign * exact(named.value)
+                lines = [replace(each, value=each.value * term.sign) for each in named.lines]
+                tally += Tally(lines, named.ignored)
+            else:
+                total += term.sign * exact_value(term.node, lambda name: self._tally(name).value)
+                # A line has six decimals. Each makes up the total so far, so that they add up.
+                label = "Base" if isinstance(term.node, Number) else term.text
+                tally = tally.plus(label, tidy(tidy(float(total)) - tally.value))
+        return tally.plus("Rounded down", math.floor(total) - tally.value)
 
     def _tally(self, name: str) -> Tally:
         if fact := FACTS[self._creature.family].get(name):
@@ -97,7 +111,9 @@ class _Scope:
 
 
 class OwnDefenses(Defenses):
-    def __init__(self, variant: Variant, recipe: Recipe, base: Defenses, options: Any) -> None:
+    def __init__(
+        self, variant: Variant, recipe: Recipe, creature: Creature, base: Defenses, options: Any
+    ) -> None:
         scope = _Scope(variant, base)
         for key, terms in recipe.values.items():
             scope.values[key] = scope.entry(key, recipe.labels[key], terms)
@@ -105,7 +121,10 @@ class OwnDefenses(Defenses):
         self._options = options
         self._last_attacker: Defenses | None = None
         self._added = [key for key in own if key not in base.values]
-        self._replaced = own.keys() - self._added
+        self._built_in: frozenset[str] = (
+            base._built_in if isinstance(base, OwnDefenses) else frozenset(base.values)
+        )
+        self._replaced = own.keys() & self._built_in
         self._base = base.with_entries(own)
         self._attack = {
             key: _value_named(terms, scope)
@@ -118,7 +137,7 @@ class OwnDefenses(Defenses):
         }
         values = self._base.values | {each.key: each.value for each in added}
         entries = list(explained.values())
-        super().__init__(variant, base.creature, entries, notes=base.notes, values=values)
+        super().__init__(variant, creature, entries, notes=base.notes, values=values)
 
     def with_entries(self, entries: Mapping[str, Entry]) -> Self:
         changed = super().with_entries(entries)
@@ -145,24 +164,24 @@ class OwnDefenses(Defenses):
         """The formulas tell, when they are given the creature without its armor and shield."""
         if not self._base.lost_to_brilliant_energy():
             return 0
-        return self.card().normal - self._against_when_wearing([], 0)
+        return self.card().normal - self._against_when_wearing([])
 
     def kept_against_an_incorporeal_touch(self) -> float:
         """The formulas tell, when they are given the creature with only that gear."""
-        if not (kept := self._base.kept_against_an_incorporeal_touch()):
+        if not self._base.kept_against_an_incorporeal_touch():
             return 0
         gear = [x for each in _WORN for x in stopping_the_incorporeal(self.creature, each)]
-        return self._against_when_wearing(gear, kept) - self._against_when_wearing([], 0)
+        return self._against_when_wearing(gear) - self._against_when_wearing([])
 
-    def _against_when_wearing(self, gear: list[Modifier], worth: float) -> float:
+    def _against_when_wearing(self, gear: list[Modifier]) -> float:
         """Returns what a weapon rolls against, were this all of the creature's armor and shield."""
         creature = self.creature
-        change = worth - self._base.lost_to_brilliant_energy()
-        dressed = replace(
-            creature,
-            modifiers=[x for x in creature.modifiers if x.component not in _WORN] + gear,
-            standard={**creature.standard, "ac": creature.standard["ac"].plus("Armor", change)},
-        )
+        others = [each for each in creature.modifiers if each.component not in _WORN]
+        dressed = replace(creature, modifiers=others + gear)
+        lost = STANDARD_RULES.defenses(creature, None).lost_to_brilliant_energy()
+        kept = STANDARD_RULES.defenses(dressed, None).kept_against_an_incorporeal_touch()
+        ac = creature.standard["ac"].plus("Armor", kept - lost)
+        dressed.standard = {**creature.standard, "ac": ac}
         return self.variant.work_out(self.variant, dressed, self._options).card().normal
 
     def bonus_of(self, attacker: Creature) -> float:
@@ -239,5 +258,6 @@ class OwnDefenses(Defenses):
 def _value_named(terms: list[Term], scope: _Scope) -> Entry | None:
     """The value itself, where the formula is nothing but its name."""
     first = terms[0]
-    is_plain = len(terms) == 1 and first.sign > 0 and isinstance(first.node, Name)
-    return scope.values.get(first.text.strip("() ")) if is_plain else None
+    if len(terms) == 1 and first.sign > 0 and isinstance(first.node, Name):
+        return scope.values.get(first.node.name)
+    return None

@@ -1,7 +1,7 @@
 """A creature as the rules see it, whichever game system it came from."""
 
 from collections.abc import Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gambeson.model.derived import Tally
@@ -114,6 +114,14 @@ class Creature:
 
     def general_modifiers(self) -> list[Modifier]:
         return [each for each in self.modifiers if each.component not in _NOT_GENERAL]
+
+    def without_extra_modifiers(self) -> "Creature":
+        """Returns the creature with only the modifiers that its sheet counts."""
+        # They are known by source, because other steps put changed copies in their place.
+        sources = {each.value.source for each in self.overrides if each.key == "modifiers"}
+        if not sources:
+            return self
+        return replace(self, modifiers=[x for x in self.modifiers if x.source not in sources])
 
 
 @dataclass(frozen=True, slots=True)

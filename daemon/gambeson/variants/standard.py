@@ -20,7 +20,8 @@ class Standard(Defenses):
         super().__init__(variant, creature, entries)
 
     def lost_to_brilliant_energy(self) -> float:
-        worn = (self.creature.modifiers_to(each) for each in ("armor", "shield"))
+        sheet = self.creature.without_extra_modifiers()
+        worn = (sheet.modifiers_to(each) for each in ("armor", "shield"))
         return (
             sum(Stack(STANDARD, each).total for each in worn)
             if self.creature.family == "d20"
@@ -28,7 +29,7 @@ class Standard(Defenses):
         )
 
     def kept_against_an_incorporeal_touch(self) -> float:
-        return armor_against_the_incorporeal(self.creature)
+        return armor_against_the_incorporeal(self.creature.without_extra_modifiers())
 
     def bonus_of(self, attacker: Creature) -> float:
         is_old_school = attacker.family == self.creature.family == "descending-AC"
