@@ -68,7 +68,9 @@ def _explanation_changes(stored: dict[str, Any], fresh: Derived) -> list[Change]
         if part.name not in ("seen", "at_the_table", "values") and not _is_same(
             old, new, part.type
         ):
-            found.append(Change(key=part.name, old=old, new=msgspec.to_builtins(new)))
+            # An own variant may have a value of the same name.
+            key = f"derived.{part.name}" if part.name in fresh.values else part.name
+            found.append(Change(key=key, old=old, new=msgspec.to_builtins(new)))
     return found
 
 
@@ -102,8 +104,8 @@ def describe(assessment: Assessment, found: list[Change]) -> str:
     old = {change["key"]: change["old"] for change in found}
     if assessment.document.stored_result is None or "variant" in old:
         main = defenses.variant.columns or {"ac": "AC"}
-        values = {title: defenses.values[key] for key, title in main.items()}
-        numbers = (f"{title} {value}" for title, value in values.items() if value is not None)
+        values = [(title, defenses.values[key]) for key, title in main.items()]
+        numbers = (f"{title} {value}" for title, value in values if value is not None)
         return f"{defenses.variant.name}: {', '.join(numbers)}"
     changed = [
         f"{entry.label} {old[entry.key]} -> {entry.value}".replace("None", "none")

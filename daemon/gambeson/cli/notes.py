@@ -10,8 +10,10 @@ from gambeson.cli.terminal import shown
 from gambeson.cli.views import Note
 from gambeson.files.processing import AssessedActor
 from gambeson.text import printable
+from gambeson.variants.standard import LABELS
 
 _HEAD = ("name", "path", "system", "variant")
+_FIXED_COLUMNS = frozenset({*_HEAD, *(f"standard_{key}" for key in LABELS)})
 # Excel would run these as a formula, or make a number, a date or a truth value of them.
 _NOT_TEXT = re.compile(
     r"\s*(?:[-=+@#]|[\d\s.,:/%$\u20ac\u00a3()e-]+(?:[ap]m?)?$|(?:true|false)$"
@@ -39,9 +41,14 @@ def csv_row(assessed: AssessedActor) -> Note:
     row = {
         **dict(zip(_HEAD, head, strict=True)),
         **{f"standard_{key}": value for key, value in assessment.standard.items()},
-        **defenses.values,
+        **{_column(key): value for key, value in defenses.values.items()},
     }
     return Note(name, {key: _cell(value) for key, value in row.items()})
+
+
+def _column(key: str) -> str:
+    """An own value may be named like a fixed column. No key has a dot, so this heading is free."""
+    return f"values.{key}" if key.lower() in _FIXED_COLUMNS else key
 
 
 def as_csv(rows: list[dict[str, Any]]) -> bytes:
