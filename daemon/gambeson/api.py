@@ -19,7 +19,7 @@ from gambeson.rules.resolver import resolve
 from gambeson.settings import Config, Settings
 from gambeson.systems import parse_actor, system_of
 from gambeson.systems.document import Document
-from gambeson.vocabulary import require_known
+from gambeson.vocabulary import require_known, with_touch_from_traits
 from gambeson.wording import worded
 
 _ATTACKS = TypeAdapter(Attack)
@@ -54,7 +54,7 @@ def resolve_attack(
     """What one attack does to the target, under the target's variant."""
     striker = None if attacker is None else _assess(attacker, None, config, system).creature
     defenses = _assess(target, variant, config, system).defenses
-    attack = _checked(attack)
+    attack = with_touch_from_traits(_checked(attack))
     require_known(attack, defenses.creature)
     return worded(resolve(defenses, attack, striker))
 

@@ -1,6 +1,7 @@
 """The words that a typed-in attack may use. A misspelt one would give a wrong number unseen."""
 
 import re
+from dataclasses import replace
 from difflib import get_close_matches
 
 from gambeson.errors import ConfigError
@@ -16,10 +17,11 @@ _DAMAGE_TYPES = frozenset({
     "physical", "incorporeal", "swarm", "divine", "sacred", "profane", "psychic", "light",
     "radiant", "necrotic", "thirst", "pressure", "desiccation", "lava", "water", "wind",
 })  # fmt: skip
+_TOUCH = frozenset({"touch", "ray"})
 # No rule of ours reads these, but they are no slips.
 _ORDINARY_TRAITS = frozenset({
     "thrown", "reach", "unarmed", "improvised", "masterwork", "two handed", "one handed",
-    "off hand", "charge", "ray", "touch", "breath", "breath weapon", "bomb", "trap", "siege",
+    "off hand", "charge", "breath", "breath weapon", "bomb", "trap", "siege",
     "gun", "bow", "crossbow", "arrow", "bolt", "bullet", "ammunition", "bite", "claw", "slam",
     "gore", "sting", "tail", "talon", "tentacle", "wing", "hoof", "grab", "constrict", "trample",
     "rend", "rake", "flaming", "frost", "shock", "corrosive", "thundering", "keen", "vorpal",
@@ -36,6 +38,11 @@ def damage_types(text: str) -> tuple[str, ...]:
     return tuple(word(each) for words in found for each in words)
 
 
+def with_touch_from_traits(attack: Attack) -> Attack:
+    """Returns a touch attack if a trait says that it is one. A ray is a ranged touch attack."""
+    return attack if _TOUCH.isdisjoint(map(word, attack.traits)) else replace(attack, touch=True)
+
+
 def require_known(attack: Attack, target: Creature | None = None) -> None:
     """A word that only this target's DR or resistance uses is known too."""
     known = set(_DAMAGE_TYPES)
@@ -46,7 +53,9 @@ def require_known(attack: Attack, target: Creature | None = None) -> None:
         for kind in part.types:
             _require("damage type", kind, known, "give a type such as slashing or fire")
     for trait in attack.traits:
-        _require("trait", trait, known | _ORDINARY_TRAITS, "no rule uses it, so leave it out")
+        _require(
+            "trait", trait, known | _TOUCH | _ORDINARY_TRAITS, "no rule uses it, so leave it out"
+        )
 
 
 def _require(what: str, given: str, known: set[str], advice: str) -> None:

@@ -27,7 +27,7 @@ from gambeson.rules.defenses import Defenses
 from gambeson.rules.resolver import resolve
 from gambeson.rules.saves import after_the_save
 from gambeson.settings import Settings
-from gambeson.vocabulary import damage_types, require_known
+from gambeson.vocabulary import damage_types, require_known, with_touch_from_traits
 from gambeson.wording import worded
 
 
@@ -122,6 +122,7 @@ def attack(
         weapon, remark = _weapon(striker, weapon_name, defenses, typed.attack, "bonus" in given)
         blow = _with(weapon, typed, given) if weapon else replace(typed, attacker=striker.creature)
 
+    blow = replace(blow, attack=with_touch_from_traits(blow.attack))
     outcome, normal, critical = _resolved(defenses, blow)
     outcome.steps[:0] = filter(None, [remark])
     if as_json:

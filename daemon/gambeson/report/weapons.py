@@ -10,7 +10,7 @@ from gambeson.model.words import word
 from gambeson.odds.blow import Blow
 from gambeson.odds.dice import parse_roll
 from gambeson.settings import ReportAttack
-from gambeson.vocabulary import require_known
+from gambeson.vocabulary import require_known, with_touch_from_traits
 
 MOST_COMBINATIONS = 20_000
 
@@ -78,7 +78,7 @@ def _weapon_of(given: ReportAttack) -> Weapon:
     require_known(
         Attack(damage=tuple(Damage(0, roll.types) for roll in rolls), traits=given.traits)
     )
-    blow = Blow(attack, rolls)
+    blow = Blow(with_touch_from_traits(attack), rolls)
     if (count := prod(len(each.amounts) for each in blow.critical.spreads)) > MOST_COMBINATIONS:
         raise ConfigError(
             f"on a critical hit its parts can fall in {count:,} combinations, and the limit is "
