@@ -4,11 +4,13 @@ So no variant has to say which overrides it reads.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from msgspec import structs
 
+from gambeson.errors import VariantError
 from gambeson.model.attack import Attack, Damage
 from gambeson.model.creature import Creature, Override
 from gambeson.model.modifier import Modifier
@@ -32,10 +34,11 @@ def remarks(defenses: Defenses, rules: object) -> Iterator[tuple[Override, str]]
     for override in creature.overrides[:most]:
         remark = _overruled(override, creature)
         if not remark and (other := _opposite(override, creature)):
-            if _numbers(variant.defenses(other, rules)) == _numbers(defenses):
-                remark = f"changes no number under {variant.title}, as the actor is now"
-            elif override.key == "modifiers":
-                remark = _misplaced(override.value, defenses)
+            with suppress(VariantError):  # With no numbers to compare, there is nothing to say.
+                if _numbers(variant.defenses(other, rules)) == _numbers(defenses):
+                    remark = f"changes no number under {variant.title}, as the actor is now"
+                elif override.key == "modifiers":
+                    remark = _misplaced(override.value, defenses)
         if remark:
             yield override, f"Override on {override.owner}: {override.subject} {remark}"
 

@@ -155,3 +155,20 @@ def test_the_button(table, browser, tmp_path):
     }"""
     assert table.join("player").evaluate(ask, table.scene.removeprefix("Scene.")) is None
     assert requests_sent(gm, "report") == []
+
+
+def test_a_variant_that_cannot_be_worked_out(open_encounter, tmp_path):
+    """It costs the unarmored only its own cells, and each place gives the reason."""
+    (tmp_path / "config.toml").write_text('[variants.odd]\nvalues.x = "10 / armor"')
+    page = open_encounter(GOBLIN, options=("--variant", "odd"))
+    reason = "x of the variant odd cannot be worked out, because it divides by zero"
+    expect(page.locator(".notice", has_text=reason)).to_contain_text("Wizard")
+    # +9 hits the knight's AC 20 on an 11 or more.
+    expect(row(page, "#incoming", "Goblin")).to_contain_text([reason, "50% hit"])
+    expect(row(page, ".actors", "Wizard")).to_contain_text(["10"] * 4 + ["\u2013"] * 2)
+    expect(row(page, ".actors", "Knight")).to_contain_text(["20", "10", "20", "10", "20", "1"])
+    page.locator(".actors").get_by_role("button", name="Wizard").click()
+    expect(page.locator(".breakdown")).to_contain_text(reason)
+    page.get_by_role("button", name="Show its charts").click()
+    expect(page.locator("#matchup")).to_contain_text(reason)
+    expect(page.locator("#legend li")).to_have_count(4)

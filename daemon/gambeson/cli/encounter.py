@@ -12,8 +12,9 @@ import click
 from gambeson.cli import options
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import complain, say, table, wrapped
-from gambeson.encounter import Combatant, Forecast, combatant, forecast
+from gambeson.encounter import Combatant, Forecast, combatant, forecast, forecast_or_failure
 from gambeson.files.processing import AssessedActor, Instructions
+from gambeson.house.comparing import for_comparing
 from gambeson.settings import Settings
 from gambeson.variants.standard import STANDARD_RULES
 
@@ -31,6 +32,8 @@ class _Matchup(NamedTuple):
     target: _Fighter
     standard: Forecast | None
     variant: Forecast | None
+    failure: str | None = None
+    """Why the variant gives no forecast."""
 
 
 @click.command(cls=options.TakesAgainst)
@@ -50,6 +53,7 @@ def encounter(
         raise click.UsageError(
             "Name the other side too: gambeson encounter PARTY --against MONSTERS"
         )
+    settings = for_comparing(settings)
     ours = Run(paths, Instructions(settings, "read", _fighter), warn=not as_json)
     party: list[_Fighter] = [result.row for result in ours]
     if not party:
@@ -81,14 +85,17 @@ def _present(
     assessed: AssessedActor,
 ) -> tuple[list[str], list[str]]:
     foe = _fighter(assessed)
-    lines = view([_matchup(foe, each) for each in party], [_matchup(each, foe) for each in party])
-    return lines, foe.combatant.warnings
+    theirs, ours = [_matchup(foe, each) for each in party], [_matchup(each, foe) for each in party]
+    failures = [each.failure for each in (*theirs, *ours) if each.failure]
+    return view(theirs, ours), foe.combatant.warnings + failures
 
 
 def _matchup(attacker: _Fighter, target: _Fighter) -> _Matchup:
     pair, in_play = (attacker.combatant, target.combatant), target.combatant.variant
     standard = forecast(*pair, STANDARD_RULES.name)
-    variant = standard if in_play == STANDARD_RULES.name else forecast(*pair, in_play)
+    variant = standard if in_play == STANDARD_RULES.name else forecast_or_failure(*pair, in_play)
+    if isinstance(variant, str):
+        return _Matchup(attacker, target, standard, None, variant)
     return _Matchup(attacker, target, standard, variant)
 
 
@@ -97,7 +104,7 @@ def _as_json(theirs: list[_Matchup], ours: list[_Matchup]) -> list[str]:
 
 
 def _fields(matchup: _Matchup) -> dict[str, Any]:
-    attacker, target, standard, variant = matchup
+    attacker, target, standard, variant, failure = matchup
     return {
         "attacker": attacker.combatant.name,
         "attacker_path": attacker.path,
@@ -109,7 +116,7 @@ def _fields(matchup: _Matchup) -> dict[str, Any]:
         "variant": target.combatant.variant,
         "standard": standard and standard._asdict(),
         "values": variant and variant._asdict(),
-        "warnings": attacker.combatant.warnings,
+        "warnings": attacker.combatant.warnings + ([failure] if failure else []),
     }
 
 
@@ -144,6 +151,8 @@ def _cells(found: Forecast | None) -> list[str]:
 
 
 def _remark(matchup: _Matchup) -> str:
+    if matchup.failure:
+        return "no result"
     if not (found := matchup.variant):
         is_foreign = (
             matchup.attacker.combatant.creature.family != matchup.target.combatant.creature.family

@@ -11,10 +11,11 @@ import click
 from gambeson.assessment import Assessment
 from gambeson.cli import options
 from gambeson.cli.running import Run
-from gambeson.cli.terminal import tell
+from gambeson.cli.terminal import complain, tell
 from gambeson.errors import ConfigError
 from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.files.saving import require_room, save_own
+from gambeson.house.comparing import for_comparing
 from gambeson.settings import Settings
 
 Row = TypeVar("Row")
@@ -39,8 +40,8 @@ def report(paths: Sequence[Path], against: Sequence[Path], settings: Settings, o
     if os.path.isdir(out):  # noqa: PTH112  # Path.is_dir raises where this says no.
         raise ConfigError(f"--out {out} is not a file; give a name such as report.html")
     require_room(out, objection)
-    sides = [_Files(each, settings) for each in (paths, against) if each]
-    if page := build(settings, *sides):
+    sides = [_Files(each, for_comparing(settings)) for each in (paths, against) if each]
+    if page := build(settings, *sides, warn=partial(complain, "warning")):
         try:
             save_own(out, page, objection)
         except OSError as error:

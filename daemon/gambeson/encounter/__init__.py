@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gambeson.assessment import Assessment
 from gambeson.encounter.routines import Routine, Yield, damage_of, plan
-from gambeson.errors import ActorError
+from gambeson.errors import ActorError, VariantError
 from gambeson.model.arms import ActorAttack
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
@@ -110,7 +110,7 @@ def forecast(attacker: Combatant, target: Combatant, variant: str) -> Forecast |
     try:
         yields = [_yield(each, defenses) for each in armed]
     except ActorError as error:
-        raise ActorError(f"{attacker.name} against {target.name}: {error}") from error
+        raise type(error)(f"{attacker.name} against {target.name}: {error}") from error
     made: list[Routine] = []
     health, dealt, rounds = max(target.hit_points, 0), 0.0, 0.0
     for routine, lasts in plan(yields):
@@ -124,6 +124,16 @@ def forecast(attacker: Combatant, target: Combatant, variant: str) -> Forecast |
         if damage:
             dealt, rounds = dealt + damage * lasts, rounds + lasts
     return _summary(made, dealt / rounds if dealt else 0.0, None) if made else None
+
+
+def forecast_or_failure(
+    attacker: Combatant, target: Combatant, variant: str
+) -> Forecast | str | None:
+    """Returns the forecast, or the reason why this variant gives none for the pair."""
+    try:
+        return forecast(attacker, target, variant)
+    except VariantError as error:
+        return str(error)
 
 
 def _summary(made: list[Routine], damage: float, rounds: float | None) -> Forecast:

@@ -8,10 +8,12 @@ from typing import Protocol, TypeVar
 import msgspec
 
 from gambeson.assessment import Assessment
-from gambeson.encounter import Combatant, combatant, defenses_under, forecast
+from gambeson.encounter import Combatant, Forecast, combatant, defenses_under, forecast_or_failure
+from gambeson.house.comparing import for_comparing
 from gambeson.report.page import render
-from gambeson.report.profile import Profile, profile
+from gambeson.report.profile import Profile, failures_in_words, profile
 from gambeson.report.weapons import Weapon, weapons_for
+from gambeson.rules.defenses import Variant
 from gambeson.settings import Settings
 
 Row = TypeVar("Row")
@@ -32,9 +34,16 @@ class Side(Protocol):
         """Calls it with each actor and its file's name, perhaps in another process."""
 
 
-def build(settings: Settings, party: Side, opponents: Side | None = None) -> bytes | None:
-    """None if a side has no actor."""
-    presenter = _Presenter(settings, weapons_for(settings.config.attacks))
+def build(
+    settings: Settings,
+    party: Side,
+    opponents: Side | None = None,
+    *,
+    warn: Callable[[str], None] = lambda _: None,
+) -> bytes | None:
+    """Returns None if a side has no actor. `warn` is told of each variant that fails."""
+    variants = list(map(for_comparing(settings).variant, settings.variants))
+    presenter = _Presenter(variants, weapons_for(settings.config.attacks))
     if opponents is None:
         sides, profiles = [party], party.read(presenter.bystander)
     else:
@@ -44,6 +53,8 @@ def build(settings: Settings, party: Side, opponents: Side | None = None) -> byt
         sides, profiles = [party, opponents], [each for each, _ in members if met] + met
     if not profiles:
         return None
+    for failure in failures_in_words(profiles):
+        warn(failure)
     failed = sum(side.failed for side in sides)
     skipped = [reason for side in sides for reason in side.skipped]
     return render(profiles, presenter.weapons, settings.variants, failed=failed, skipped=skipped)
@@ -51,15 +62,15 @@ def build(settings: Settings, party: Side, opponents: Side | None = None) -> byt
 
 @dataclass(frozen=True, slots=True)
 class _Presenter:
-    settings: Settings
+    variants: Sequence[Variant]
     weapons: Sequence[Weapon]
 
     def bystander(self, assessment: Assessment, file: str) -> Profile:
-        defenses = defenses_under(assessment, self.settings.variants.values())
+        defenses = defenses_under(assessment, self.variants)
         return profile(assessment, file, self.weapons, defenses)
 
     def member(self, assessment: Assessment, file: str) -> tuple[Profile, Combatant]:
-        fighter = combatant(assessment, self.settings.variants.values())
+        fighter = combatant(assessment, self.variants)
         warned = replace(assessment, warnings=assessment.warnings + fighter.warnings)
         own = profile(warned, file, self.weapons, fighter.defenses)
         return replace(own, hit_points=fighter.hit_points), fighter
@@ -75,16 +86,20 @@ class _Presenter:
 
 def _forecasts(attacker: Combatant, target: Combatant) -> dict[str, object]:
     """By the target's variant."""
-    found = {variant: forecast(attacker, target, variant) for variant in target.defenses}
     return {
-        variant: each
-        and {
-            "attack": each.attack,
-            "hit": each.hit,
-            "damage": each.damage,
-            "rounds": each.rounds,
-            "isBypassed": each.is_bypassed,
-            "needsACritical": each.needs_a_critical,
-        }
-        for variant, each in found.items()
+        variant: _for_page(forecast_or_failure(attacker, target, variant))
+        for variant in target.defenses
+    }
+
+
+def _for_page(found: Forecast | str | None) -> object:
+    if not isinstance(found, Forecast):
+        return found
+    return {
+        "attack": found.attack,
+        "hit": found.hit,
+        "damage": found.damage,
+        "rounds": found.rounds,
+        "isBypassed": found.is_bypassed,
+        "needsACritical": found.needs_a_critical,
     }

@@ -14,7 +14,7 @@ import msgspec
 
 from gambeson import __version__
 from gambeson.report.findings import findings
-from gambeson.report.profile import Profile
+from gambeson.report.profile import Profile, failures_in_words
 from gambeson.report.weapons import Weapon
 from gambeson.rules.defenses import Variant
 from gambeson.text import printable
@@ -42,7 +42,7 @@ def render(
     """The same actors give the same bytes."""
     as_given = profiles
     profiles = sorted(profiles, key=lambda each: (not each.is_pc, each.name.casefold()))
-    offered = [name for name in variants if any(name in each.exposures for each in profiles)]
+    offered = [name for name in variants if any(variants[name].fits(x.family) for x in profiles)]
     all_odds = (x.for_page for each in profiles for row in each.exposures.values() for x in row)
     places = {odds: place for place, odds in enumerate(dict.fromkeys(all_odds))}
     data = {
@@ -50,7 +50,7 @@ def render(
             name: {"title": variants[name].title, "columns": variants[name].columns}
             for name in offered
         },
-        "families": _families(profiles),
+        "families": _families(profiles, variants),
         "weapons": [{"name": each.definition.name, "summary": each.summary} for each in weapons],
         "actors": [
             {
@@ -79,6 +79,7 @@ def render(
         profiles=profiles,
         findings=list(findings(profiles)),
         failed=failed,
+        failures=failures_in_words(profiles),
         skipped=list(map(printable, skipped)),
         infinity=math.inf,
         version=__version__,
@@ -122,12 +123,15 @@ def _decimal(damage: float) -> str:
     return f"{shown:,}" if shown else "<0.01" if damage else "0"
 
 
-def _families(profiles: Sequence[Profile]) -> dict[str, dict[str, object]]:
+def _families(
+    profiles: Sequence[Profile], variants: Mapping[str, Variant]
+) -> dict[str, dict[str, object]]:
     """Each family's variants. The page opens on the one that most of its actors have."""
     families: dict[str, dict[str, object]] = {}
     for family in sorted({each.family for each in profiles}):
         members = [each for each in profiles if each.family == family]
-        choices = [name for name in members[0].exposures if name != STANDARD_RULES.name]
+        fitting = (name for name, each in variants.items() if each.fits(family))
+        choices = [name for name in fitting if name != STANDARD_RULES.name]
         in_play = Counter(each.variant for each in members if not each.is_exempt)
         families[family] = {"choices": choices, "first": max(choices, key=in_play.__getitem__)}
     return families

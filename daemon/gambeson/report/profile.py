@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 
 from gambeson.assessment import Assessment
+from gambeson.errors import VariantError
 from gambeson.model.words import Family
 from gambeson.report.odds import Odds, bonuses_around, even_match, odds
 from gambeson.report.weapons import Weapon
@@ -17,6 +18,8 @@ from gambeson.text import printable
 from gambeson.variants.standard import STANDARD_RULES
 
 Immunity = Literal["none", "normal hits", "all hits"]
+
+_MOST_NAMED = 5
 
 
 class Exposure(msgspec.Struct, frozen=True):
@@ -40,6 +43,8 @@ class Profile:
     """It keeps that variant whichever one the table adopts."""
     exposures: dict[str, list[Exposure]]
     """By variant, then in the order of the weapons."""
+    failures: dict[str, str]
+    """For each variant that fits the actor but has no exposures, the reason."""
     for_page: bytes
     """JSON for the page's script. Text is far smaller to keep and to send than the objects."""
     hit_points: float | None = None
@@ -57,10 +62,14 @@ def profile(
     creature, rules = assessment.creature, assessment.rules
     even = even_match(all_defenses[STANDARD_RULES.name])
     bonuses = bonuses_around(even)
-    exposures = {
-        name: [_exposure(odds(defenses, each, bonuses), even - bonuses.start) for each in weapons]
-        for name, defenses in all_defenses.items()
-    }
+    exposures, failures = {}, {}
+    for variant, defenses in all_defenses.items():
+        try:
+            exposures[variant] = [
+                _exposure(odds(defenses, each, bonuses), even - bonuses.start) for each in weapons
+            ]
+        except VariantError as error:
+            failures[variant] = str(error)
     name, in_play = printable(assessment.document.title), assessment.defenses.variant.name
     is_exempt = creature.own_variant in all_defenses or (
         rules.scope == "pcs" and not creature.is_pc
@@ -80,12 +89,35 @@ def profile(
         "notes": notes,
         "gmNotes": assessment.gm_notes,
         "warnings": assessment.warnings,
-        "under": {key: _under(each) for key, each in all_defenses.items()},
+        "under": {key: _under(all_defenses[key]) for key in exposures},
+        "failures": failures,
     }
     encoded = msgspec.json.encode(for_page)
     return Profile(
-        name, file, creature.is_pc, creature.family, in_play, is_exempt, exposures, encoded
+        name,
+        file,
+        creature.is_pc,
+        creature.family,
+        in_play,
+        is_exempt,
+        exposures,
+        failures,
+        encoded,
     )
+
+
+def failures_in_words(profiles: Sequence[Profile]) -> list[str]:
+    """Returns a sentence for each way in which a variant fails, with the actors that it hits."""
+    names: dict[str, list[str]] = {}
+    for each in profiles:
+        for reason in each.failures.values():
+            names.setdefault(reason, []).append(each.name)
+    return [f"No result for {_listed(names[reason])}: {reason}" for reason in sorted(names)]
+
+
+def _listed(names: list[str]) -> str:
+    first = ", ".join(sorted(names)[:_MOST_NAMED])
+    return f"{first} and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else first
 
 
 def _immunity(against: Odds) -> Immunity:

@@ -7,16 +7,17 @@ import { element, plain, signed } from "report/display.js";
 export function breakdown(actor, variant) {
   const charts = element("button", { type: "button", className: "link" }, "Show its charts");
   charts.dataset.actor = actors.indexOf(actor);
+  const hasFailed = Object.hasOwn(actor.failures, variant);
   const remarks = [
     ...actor.warnings.map((text) => `Warning: ${text}`),
     ...actor.notes,
-    ...actor.under[variant].notes,
+    ...(hasFailed ? [`No result under ${variants[variant].title}: ${actor.failures[variant]}`] : actor.under[variant].notes),
     ...actor.gmNotes.map((text) => `For the GM: ${text}`),
   ];
   return element(
     "div",
     { className: "breakdown" },
-    ...["standard", variant].flatMap((name) => [
+    ...(hasFailed ? ["standard"] : ["standard", variant]).flatMap((name) => [
       element("h3", {}, variants[name].title),
       element("div", { className: "entries" }, ...[...actor.under[name].entries, ...actor.under[name].protections].map(explained)),
     ]),

@@ -34,6 +34,7 @@
  * @property {?number} hitPoints Only in an encounter.
  * @property {string[]} warnings
  * @property {Record<string, {entries: Entry[], protections: Entry[], notes: string[], odds: Odds[]}>} under By variant.
+ * @property {Record<string, string>} failures For each variant that fits but is missing from `under`, the reason.
  */
 
 /**
@@ -49,8 +50,8 @@
 /**
  * @typedef {object} Encounter An actor is given by its place among the actors.
  * @property {number[]} party
- * @property {{actor: number, duels: Record<"incoming" | "outgoing", Record<string, ?Forecast>>[]}[]} opponents
- *   A duel for each member of the party, and in it a forecast for each of the target's variants.
+ * @property {{actor: number, duels: Record<"incoming" | "outgoing", Record<string, Forecast | string | null>>[]}[]} opponents
+ *   A duel for each member of the party, and in it a forecast for each of the target's variants, or the reason why it fails.
  */
 
 /**

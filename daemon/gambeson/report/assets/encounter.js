@@ -14,6 +14,7 @@ import { threats } from "report/threats.js";
  * @property {import("./data.js").Actor} target
  * @property {?import("./data.js").Forecast} standard
  * @property {?import("./data.js").Forecast} now Under the variant that the target would have.
+ * @property {?string} failure Why that variant gives no forecast.
  */
 
 /** @typedef {{name: string, opponent: import("./data.js").Actor, pairs: Pair[], soonest: ?number}} Row */
@@ -25,7 +26,9 @@ function rowsOf(direction) {
     const pairs = encounter.party.map((member, seat) => {
       const [attacker, target] = direction === "incoming" ? [opponent, actors[member]] : [actors[member], opponent];
       const under = duels[seat][direction];
-      return { attacker, target, standard: under.standard, now: under[target.keeps ?? variantOf(target.family)] };
+      const found = under[target.keeps ?? variantOf(target.family)];
+      const [now, failure] = typeof found === "string" ? [null, found] : [found, null];
+      return { attacker, target, standard: under.standard, now, failure };
     });
     const [soonest] = pairs.map(({ now }) => now?.rounds ?? null).sort(compare);
     return { name: opponent.name, opponent, pairs, soonest };

@@ -58,7 +58,8 @@ const hitPoints = ([{ target }]) => small(`${target.hitPoints} hp`, target.ownDr
 const attacks = (pairs) => small([...new Set(pairs.flatMap(({ now }) => now?.attack ?? []))].join("; or "));
 
 /** @param {Pair} pair */
-function cell({ attacker, target, standard, now }) {
+function cell({ attacker, target, standard, now, failure }) {
+  if (failure) return element("td", { className: "nobody" }, "no result", small(`standard ${rounds(standard.rounds)}`), small(failure));
   if (!now) return element("td", { className: "nobody" }, attacker.family === target.family ? "no attack" : "another game");
   const heat = BANDS.filter((most) => now.rounds !== null && now.rounds <= most).length;
   const never = now.damage > 0 ? "◇ runs out" : "✕ cannot hurt";

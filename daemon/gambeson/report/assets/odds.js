@@ -70,10 +70,11 @@ export class OddsPanel {
 }
 
 /** @param {import("./data.js").Actor} actor */
-function caveats({ family, keeps, ownDr }) {
+function caveats({ family, keeps, ownDr, failures }) {
   return [
     ownDr ? ` The target's own DR is ${ownDr}.` : "",
     family === "d20" ? "" : " Old-school rules have no critical hits, and the attack bonus is 19 less THAC0.",
     keeps ? ` Your settings keep this actor on ${variants[keeps].title}.` : "",
+    ...Object.entries(failures).map(([name, reason]) => ` No result under ${variants[name].title}: ${reason}.`),
   ];
 }

@@ -14,6 +14,9 @@ const SHORT = { flat_footed: "Flat", aac: "AAC" };
 /** @type {Column} */
 const NAME = { id: "name", title: "Actor", value: (actor) => actor.name };
 
+/** @param {Actor} actor @param {string} variant */
+const hasFailed = (actor, variant) => Object.hasOwn(actor.failures, variant);
+
 export class ActorTable {
   /** @type {Listing<Actor>} */
   #listing = new Listing("order", ROWS_AT_A_TIME);
@@ -23,7 +26,7 @@ export class ActorTable {
 
   /** @param {Actor[]} actors @param {string} variant @param {number} weapon */
   show(actors, variant, weapon) {
-    const groups = actors.length > 0 ? columnGroups(actors[0], variant, weapon) : [];
+    const groups = actors.length > 0 ? columnGroups(actors.find((actor) => !hasFailed(actor, variant)) ?? actors[0], variant, weapon) : [];
     const columns = groups.flatMap((group) => group.columns.map((column, index) => ({ ...column, className: index ? "" : "first" })));
     this.#listing.show(actors, [NAME, ...columns], (shown) => {
       const titles = groups.map((group) => element("th", { scope: "colgroup", colSpan: group.columns.length, className: "first" }, group.title));
@@ -49,6 +52,7 @@ export class ActorTable {
       actor.ownDr && `own DR ${actor.ownDr}`,
       actor.keeps && `keeps ${variants[actor.keeps].title}`,
       actor.warnings.length > 0 && "warning",
+      hasFailed(actor, variant) && "no result",
     ];
     const row = element(
       "tr",
@@ -82,7 +86,7 @@ function columnGroups(sample, variant, weapon) {
     columns: titles.map(([key, title]) => ({
       id: `${name} ${key}`,
       title,
-      hint: entry(sample, name, key).label,
+      hint: hasFailed(sample, name) ? title : entry(sample, name, key).label,
       value: (actor) => entry(actor, name, key).value,
     })),
   });
@@ -96,20 +100,27 @@ function columnGroups(sample, variant, weapon) {
     value: (actor) => damage(actor, name),
     shown: (actor) => decimal(damage(actor, name)),
   });
+  /** The column is empty for an actor for which the variant fails. @param {Column} column @returns {Column} */
+  const ofVariant = (column) => ({
+    ...column,
+    value: (actor) => (hasFailed(actor, variant) ? null : column.value(actor)),
+    shown: (actor) => (hasFailed(actor, variant) ? plain(null) : column.shown?.(actor)),
+  });
+  const own = numbers(variant, Object.entries(variants[variant].columns));
   return [
     numbers("standard", sample.under.standard.entries.map(({ key, label }) => [key, SHORT[key] ?? label])),
-    numbers(variant, Object.entries(variants[variant].columns)),
+    { ...own, columns: own.columns.map(ofVariant) },
     {
       title: `Damage: ${weapons[weapon].name}`,
       columns: [
         damageUnder("standard", "Standard"),
-        damageUnder(variant, "Variant"),
-        { id: "change", title: "Change", value: change, shown: (actor) => changeMark(change(actor), actor.under[variant].odds[weapon].immunity) },
+        ofVariant(damageUnder(variant, "Variant")),
+        ofVariant({ id: "change", title: "Change", value: change, shown: (actor) => changeMark(change(actor), actor.under[variant].odds[weapon].immunity) }),
       ],
     },
     {
       title: "All attacks",
-      columns: [{ id: "overall", title: "Overall", value: overall, shown: (actor) => changeMark(overall(actor), "none") }],
+      columns: [ofVariant({ id: "overall", title: "Overall", value: overall, shown: (actor) => changeMark(overall(actor), "none") })],
     },
   ];
 }

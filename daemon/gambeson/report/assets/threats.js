@@ -20,13 +20,16 @@ export function threats(incoming, outgoing) {
   const isBypassed = ({ now }) => now?.isBypassed;
   const isHurt = suffered.flat().some(({ now }) => now?.damage > 0);
   const nobodyFalls = isHurt ? "The opponents run out of missiles before anyone drops." : "No opponent can hurt the party.";
+  // Nothing can be said of everyone while some pairs have no result.
+  const isPartial = [suffered, dealt].flat(2).some(({ failure }) => failure);
+  const ofAll = (sentence) => (isPartial ? "Nobody, among the pairs that have a result." : sentence);
   return [
-    card("Drops soonest", nobodyFalls, soonest(suffered)),
-    card("Armor bypassed", "Nobody's armor is bypassed.", [
+    card("Drops soonest", ofAll(nobodyFalls), soonest(suffered)),
+    card("Armor bypassed", ofAll("Nobody's armor is bypassed."), [
       ...counted(suffered, isBypassed, "target", ["has its armor bypassed by", "have their armor bypassed by"]),
       ...counted(dealt, isBypassed, "attacker", ["bypasses the armor of", "bypass the armor of"]),
     ]),
-    card("Cannot hurt", "Whoever has an attack can hurt every target.", [
+    card("Cannot hurt", ofAll("Whoever has an attack can hurt every target."), [
       ...counted(suffered, isHarmless, "target", ["cannot be hurt by"]),
       ...counted(dealt, isHarmless, "attacker", ["cannot hurt"]),
     ]),
