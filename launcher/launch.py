@@ -213,8 +213,22 @@ def install(private: Path, version: list[int]) -> Path:
         shutil.rmtree(folder, ignore_errors=True)
         raise LaunchError(f"{cause}\nThe details are in {log}") from None
     for old in set(private.glob("env-*")) - {folder}:
+        if (earlier := download_behind(old)) and earlier != DOWNLOAD:
+            run_gambeson(folder, ["config", "keep", str(earlier)])
         shutil.rmtree(old, ignore_errors=True)
     return folder
+
+
+def download_behind(folder: Path) -> Path | None:
+    """Returns the download that pip installed from, whose config may hold the GM's rules."""
+    from urllib.request import url2pathname  # Late, because it would slow every start.
+
+    with suppress(OSError, ValueError, KeyError, StopIteration):
+        origin = next(folder.rglob("gambeson-*.dist-info/direct_url.json"))
+        address = json.loads(origin.read_bytes())["url"].removeprefix("file:")
+        download = Path(url2pathname(address))
+        return download if download.is_dir() else None
+    return None
 
 
 def up_to_date(private: Path, *, is_alone: bool, has_crashed: bool = False) -> Path:

@@ -141,8 +141,10 @@ def test_from_the_first_night_to_an_update(computer, server):
     failed.close()
     assert computer.installations() == {installed}
 
+    # The Rules window of 0.2.0 saved into the download.
+    (computer.download / "config.toml").write_text('variant = "components"\n')
     updated = computer.launch(download=newer)
-    assert "Updating Gambeson" in updated.says("is listening")
+    assert "Updating Gambeson" in updated.says("Rules:  components")
     updated.close()
     [replacement] = computer.installations()
     assert (replacement != installed, module.read_bytes()) == (True, b"// newer")

@@ -8,6 +8,7 @@ from gambeson.assessment import Assessment
 from gambeson.bridge.messages import Hello, LiveActor, ReportReply, ReportRequest
 from gambeson.bridge.requests import RefusedError, assess_live
 from gambeson.errors import GambesonError
+from gambeson.house.comparing import for_comparing
 from gambeson.model.world import WorldSettings
 from gambeson.settings import Settings
 
@@ -19,7 +20,7 @@ def answer(request: ReportRequest, hello: Hello, settings: Settings) -> ReportRe
     from gambeson.report.building import build  # Late, so that the daemon starts sooner.
 
     party, opponents = (
-        _LiveSide(actors, request.settings, hello, settings)
+        _LiveSide(actors, request.settings, hello, for_comparing(settings))
         for actors in (request.party, request.opponents)
     )
     try:
