@@ -1,8 +1,14 @@
 """A variant that cannot be worked out costs only its own numbers where variants are compared."""
 
+import json
+
 import pytest
 
-from tests.support.actors import EXAMPLES, pf1, save
+from gambeson.bridge import report
+from gambeson.bridge.messages import Hello, ReportRequest
+from gambeson.config import load_settings
+from tests.bridge.test_bridge import live
+from tests.support.actors import EXAMPLES, case, pf1, save
 
 PARTY, GIANT = EXAMPLES / "party", EXAMPLES / "monsters" / "quarry-giant.json"
 REASON = "x of the variant odd cannot be worked out, because it divides by zero"
@@ -20,6 +26,14 @@ def test_the_report_keeps_every_actor(cli, tmp_path, chosen, against):
     for text in (page, " ".join(done.err.split())):
         assert REASON in text
         assert "Human Knight" in text
+
+
+def test_the_report_from_foundry_keeps_every_actor(tmp_path):
+    (config := tmp_path / "config.toml").write_text('variant = "odd"\n' + ODD)
+    knight = json.loads((PARTY / "human-knight.json").read_bytes())
+    sides = ReportRequest(party=[live(knight)], opponents=[live(case("skeleton"))])
+    hello = Hello(token="t", protocol=2, world="w", system="pf1", system_version="11.11")
+    assert REASON in report.answer(sides, hello, load_settings(config)).page
 
 
 def test_a_variant_that_fails_only_in_an_attack(cli, tmp_path):
