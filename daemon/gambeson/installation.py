@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import shutil
 import stat
 import sys
 import tempfile
@@ -15,6 +14,7 @@ from urllib.parse import quote, urljoin, urlsplit
 
 from gambeson.decoding import as_utf8, decode
 from gambeson.errors import ActorError, ConfigError
+from gambeson.files.module_record import RECORD, first_foreign, record_of
 from gambeson.files.saving import require_room, save_own
 
 MODULE_ID = "gambeson"
@@ -22,8 +22,6 @@ ARCHIVE = "gambeson-module.zip"
 DATA_VARIABLE = "FOUNDRY_VTT_DATA_PATH"
 
 _MANIFEST = f"{MODULE_ID}/module.json"
-# What an earlier version may have left, and what file managers drop into any folder.
-_DISPOSABLE = ("*.js", "*.css", ".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 class NoDataFolderError(ConfigError):
@@ -106,7 +104,10 @@ def install(modules: Path) -> Path:
     _require_ours(target)
     modules.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".gambeson-", dir=modules) as name:
-        new = shutil.copytree(module_source(), Path(name) / "new", copy_function=shutil.copyfile)
+        new = Path(name) / "new"
+        for relative, data in _with_record(_files()).items():
+            (new / relative).parent.mkdir(parents=True, exist_ok=True)
+            (new / relative).write_bytes(data)
         if target.exists():
             target.rename(Path(name) / "old")
         new.rename(target)
@@ -132,10 +133,10 @@ def _require_ours(target: Path) -> None:
         return
     if target.is_file() or (installed_version(target.parent) is None and any(target.iterdir())):
         raise ConfigError(f"{target} exists and is not this module; move it away first")
-    for path in target.rglob("*"):
-        is_shipped = (module_source() / path.relative_to(target)).exists()
-        if _is_link(path) or not (is_shipped or path.is_dir() or any(map(path.match, _DISPOSABLE))):
-            raise ConfigError(f"{path} is not part of this module; move it away first")
+    if path := first_foreign(target, _files()):
+        raise ConfigError(
+            f"{path} is not part of this module, or has been edited; move it away first"
+        )
 
 
 def _is_link(path: Path) -> bool:
@@ -149,6 +150,10 @@ def _files() -> dict[str, bytes]:
     return {file.relative_to(source).as_posix(): file.read_bytes() for file in files}
 
 
+def _with_record(files: dict[str, bytes]) -> dict[str, bytes]:
+    return files | {RECORD: record_of(files)}
+
+
 def write_zip(path: Path, url: str | None = None) -> Path | None:
     """With the address of the folder that will serve it, a manifest is written beside it."""
     files, manifest = _files(), path.with_name("module.json") if url else None
@@ -157,7 +162,7 @@ def write_zip(path: Path, url: str | None = None) -> Path | None:
         require_room(manifest, _manifest_objection)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, data in files.items():
+        for name, data in _with_record(files).items():
             entry = zipfile.ZipInfo(f"{MODULE_ID}/{name}")
             entry.external_attr = (stat.S_IFREG | 0o644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 import zipfile
 
@@ -14,7 +15,7 @@ MODULE_FILES = {
     p.relative_to(ROOT / "foundry-module").as_posix()
     for p in (ROOT / "foundry-module").rglob("*")
     if p.is_file()
-}
+} | {"gambeson-files.json"}
 
 
 def test_pair(cli):
@@ -52,8 +53,8 @@ def test_install_follows_a_moved_data_folder(cli, tmp_path, monkeypatch):
     monkeypatch.delenv("XDG_DATA_HOME", raising=False)
     save(usual_data_folders()[0] / "Config" / "options.json", {"dataPath": str(tmp_path / "moved")})
     target = tmp_path / "moved" / "Data" / "modules" / "gambeson"
+    shutil.unpack_archive(ROOT / "tests/cases/modules/0231006.zip", target)
     save(target / "module.json", {"id": "gambeson", "version": "0.0.1"})
-    save(target / "old.js", {})
     assert "version 0.0.1, but the daemon is" in cli("doctor").out
     assert cli("module", "install").code == 0
     assert {

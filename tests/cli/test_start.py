@@ -57,7 +57,9 @@ def night(cli, tmp_path):
 
 
 def contents(folder):
-    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+    """Returns the module's files, without the record that installing adds."""
+    files = (p for p in folder.rglob("*") if p.is_file() and p.name != "gambeson-files.json")
+    return {p.relative_to(folder): p.read_bytes() for p in files}
 
 
 def test_it_installs_the_module_and_keeps_it_up_to_date(night):
@@ -68,7 +70,8 @@ def test_it_installs_the_module_and_keeps_it_up_to_date(night):
     night.close()
     assert "Up to date in" in night.logged()
     night.close()
-    (night.module / "scripts" / "main.js").write_text("// an earlier one")
+    with zipfile.ZipFile(ROOT / "tests/cases/modules/1ed0955.zip") as earlier:
+        earlier.extractall(night.module)
     assert "Updated in" in night.logged()
     assert contents(night.module) == contents(ROOT / "foundry-module")
 
