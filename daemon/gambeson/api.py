@@ -17,7 +17,7 @@ from gambeson.model.words import SystemName
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.rules.resolver import resolve
 from gambeson.settings import Config, Settings
-from gambeson.systems import parse_actor, system_of
+from gambeson.systems import parse_among_others, system_of
 from gambeson.systems.document import Document
 from gambeson.vocabulary import require_known
 from gambeson.wording import worded
@@ -72,12 +72,12 @@ def _checked(attack: Attack) -> Attack:
         raise ConfigError(f"attack.{describe(error.errors()[0])}") from None
 
 
-def _document(actor: Actor) -> Document:
+def _document(actor: Actor, system: SystemName | None = None) -> Document:
     if isinstance(actor, Mapping):
-        return parse_actor(msgspec.json.encode(dict(actor)))
+        return parse_among_others(msgspec.json.encode(dict(actor)), system)
     if not isinstance(actor, str | bytes):
         raise ConfigError(f"an actor is a dict or JSON text, not a {type(actor).__name__}")
-    return parse_actor(as_utf8(actor.encode() if isinstance(actor, str) else actor))
+    return parse_among_others(as_utf8(actor.encode() if isinstance(actor, str) else actor), system)
 
 
 def _assess(
@@ -85,7 +85,7 @@ def _assess(
 ) -> Assessment:
     settings = Settings(config or Config(), None, variant, system)
     chosen = settings.variant(variant) if variant else None
-    assessment = assess(_document(actor), settings)
+    assessment = assess(_document(actor, system), settings)
     if chosen and not chosen.fits(assessment.creature.family):
         raise ConfigError(f"{chosen.misfit}, and this is a {assessment.creature.system} actor")
     return assessment

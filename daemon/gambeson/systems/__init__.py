@@ -4,11 +4,12 @@ from contextlib import suppress
 
 from msgspec import Raw
 
-from gambeson.errors import ActorError, SkippedActorError
+from gambeson.errors import ActorError, SkippedActorError, UnfinishedError
 from gambeson.systems.base import SystemActor
 from gambeson.systems.document import Document, parse_document
 from gambeson.systems.ose import Ose
 from gambeson.systems.pf1 import Pf1
+from gambeson.systems.salvage import salvage
 
 SYSTEMS: dict[str, type[SystemActor]] = {"pf1": Pf1, "ose": Ose}
 
@@ -18,6 +19,26 @@ _ACTOR_TYPES = frozenset(kind for system in SYSTEMS.values() for kind in system.
 
 def parse_actor(text: bytes | Raw) -> Document:
     return parse_document(text, _ACTOR_TYPES)
+
+
+def parse_among_others(
+    text: bytes | Raw, presumed: str | None, *, is_final: bool = False
+) -> Document:
+    """Parses an actor that may be of any game system, so that another's odd field is no fault.
+
+    `presumed` is as for `system_of`. If it `is_final`, it outranks the actor's stamp.
+    """
+    try:
+        return parse_actor(text)
+    except UnfinishedError:
+        raise
+    except ActorError:
+        with suppress(ActorError):
+            document = salvage(text)
+            if presumed and is_final:
+                document.restamp(presumed)
+            system_of(document, presumed)  # This raises the reason to skip it, if there is one.
+        raise
 
 
 def system_of(document: Document, presumed: str | None = None) -> type[SystemActor]:

@@ -1,26 +1,18 @@
 """A stored Foundry actor: the parts that are the same in every game system."""
 
-import operator
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterable
-from contextlib import suppress
+from collections.abc import Container, Iterable
 from typing import Any
 
 import msgspec
 from msgspec import Raw, field
 
-from gambeson.decoding import NULL, Shape, decode, reach
+from gambeson.decoding import NULL, Shape, decode
 from gambeson.errors import ActorError, SkippedActorError, UnfinishedError, UnsupportedError
+from gambeson.systems.effects import Effect, apply_effects
 
 LONGEST_NAME = 1000
-
-
-class Effect(Shape):
-    statuses: list[str | None] | None = None
-    disabled: bool | None = None
-    transfer: bool | None = None
-    changes: list[Any] | None = None
 
 
 class ExportSource(Shape):
@@ -32,6 +24,7 @@ class ExportSource(Shape):
     world: str | None = None
     system: str | None = None
     system_version: str | float | None = None
+    core_version: Any = None
 
     @property
     def system_name(self) -> str | None:
@@ -41,6 +34,7 @@ class ExportSource(Shape):
 class Stats(Shape):
     system_id: str | None = None
     system_version: str | float | None = None
+    core_version: Any = None
     export_source: ExportSource | None = None
     compendium_source: str | None = None
 
@@ -107,7 +101,7 @@ class Stored(Shape):
             raise ActorError(f"items[{index}].type: {self.type!r} must be written {plain!r}")
 
     def enabled_effects(self) -> list[Effect]:
-        return [e for e in self.effects or () if isinstance(e, Effect) and not e.disabled]
+        return [e for e in self.effects or () if isinstance(e, Effect) and e.is_active]
 
 
 class Document(Stored):
@@ -139,6 +133,13 @@ class Document(Stored):
         return str(version or "")
 
     @property
+    def foundry_generation(self) -> int | None:
+        """Returns the major version of the newest Foundry that has stamped the actor."""
+        stamps = (self.export_source.core_version, self.stats and self.stats.core_version)
+        found = (re.match(r"[0-9]{1,3}", str(stamp)) for stamp in stamps)
+        return max((int(each[0]) for each in found if each), default=None)
+
+    @property
     def world(self) -> str | None:
         return self.export_source.world_id or self.export_source.world
 
@@ -154,37 +155,16 @@ class Document(Stored):
             )
         return [(index, item) for index, item in enumerate(items) if type(item) is Stored]
 
-    def body_with(self, effects: Iterable[Effect]) -> bytes | Raw:
+    def body_with(self, effects: Iterable[Effect]) -> bytes:
         """The system data after Foundry's own effect changes, which come before the system's."""
-        changes = [change for effect in effects for change in effect.changes or ()]
-        if not changes:
-            return self.body
         data = decode(self.body, dict[str, Any], self.root)
-        for change in changes:
-            with suppress(TypeError, ValueError, KeyError, AttributeError, OverflowError):
-                _apply(change, data)  # Foundry also passes over a change that it cannot apply.
+        apply_effects(effects, data)
         return msgspec.json.encode(data)
 
 
 _LIFELESS = ("vehicle", "trap", "haunt", "basic")
 _EMPTY = Raw(b"{}")
 _NOT_EXPORTED = ExportSource()
-_MODES: dict[int, Callable[[Any, Any], Any]] = {
-    1: operator.mul,
-    2: operator.add,
-    3: min,
-    4: max,
-    5: lambda _, new: new,
-}
-
-
-def _apply(change: dict[str, Any], data: dict[str, Any]) -> None:
-    root, *parents, key = change["key"].split(".")
-    holder = reach(data, ".".join(parents)) if parents else data
-    if root in ("system", "data"):
-        old = holder[key]
-        new = change["value"] if isinstance(old, str) else float(change["value"])
-        holder[key] = _MODES[change["mode"]](old, new)
 
 
 class _Outline(Shape):

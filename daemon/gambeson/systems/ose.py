@@ -17,11 +17,10 @@ from gambeson.model.world import Ability, FoundryTotals, WorldSettings
 from gambeson.systems.base import SystemActor
 from gambeson.systems.budget import PART, Budget
 from gambeson.systems.document import Document
+from gambeson.systems.ose_effects import SCALE, after_effects
 from gambeson.systems.overrides import Overrides, extra_modifiers
 
 UNARMORED = 9
-SCALE = 19
-"""Descending and ascending AC add up to this."""
 _BEST, _WORST = -10, 12
 """The descending ACs that the game has. The worst is no armor and Dex 3."""
 _STEPS = (4, 6, 9, 13, 16, 18)
@@ -44,13 +43,19 @@ class _Health(Shape):
     hd: Any = None
 
 
+class _Thac0(Shape):
+    value: Number = None
+    bba: Any = None
+    """The attack bonus on the ascending scale. It is read only where an effect changes it."""
+
+
 class _ActorData(Shape):
     scores: dict[str, _Score | None] | None = None
     details: _Details | None = None
     hp: _Health | None = None
     ac: _Valued | None = None
     aac: _Valued | None = None
-    thac0: _Score | None = None
+    thac0: _Thac0 | None = None
 
 
 class _ItemData(Shape):
@@ -65,7 +70,15 @@ class Ose(SystemActor):
     family = "descending-AC"
 
     def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
-        data = decode(document.body_with(document.enabled_effects()), _ActorData, document.root)
+        budget = Budget()
+        budget.spend(PART * len(document.items or ()))
+        data = stored = decode(document.body, _ActorData, document.root)
+        self._typed_ac = _value(stored.ac, 0), _value(stored.aac, 0)
+        monsters_ac = _both_scales(*self._typed_ac)
+        self._affected = after_effects(document, *monsters_ac, budget)
+        if self._affected.body is not document.body:
+            data = decode(self._affected.body, _ActorData, document.root)
+            monsters_ac = _value(data.ac, 0), _value(data.aac, 0)
         self._document = document
         self.creature = creature = Creature(
             system="ose",
@@ -73,11 +86,9 @@ class Ose(SystemActor):
             is_pc=document.type == "character",
             standard={},
             modifiers=[],
-            thac0=_value(data.thac0, 19),
         )
+        self._read_thac0(data.thac0)
         self._read_level(data)
-        budget = Budget()
-        budget.spend(PART * len(document.items or ()))
         overrides = Overrides(creature.notes, creature.warnings, budget)
         armor: list[tuple[str, _ItemData]] = []
         extras: list[Modifier] = []
@@ -96,13 +107,33 @@ class Ose(SystemActor):
                 overrides.pass_over(item.overrides, item.title)
         if creature.is_pc:
             self._read_character(data, armor)
+            self._read_ac_bonus(data, stored)
         else:
-            self._read_monster(data)
+            self._read_monster(*monsters_ac)
         self._remark_on_impossible_ac()
         own = overrides.of_actor(document.overrides)
         creature.own_variant = own.variant if own else None
         creature.modifiers += extra_modifiers(own, overrides.given) + extras
         creature.overrides = overrides.given
+
+    def _choose(self, what: str, paths: tuple[str, str], first: float, second: float) -> float:
+        """Returns the second figure, from the ascending scale, if an effect changes only that.
+
+        An actor does not say which scale its world uses, but nobody makes an effect for the other.
+        """
+        is_descending, is_ascending = (path in self._affected.changed_alone for path in paths)
+        if is_descending and is_ascending and tidy(first - second):
+            self.creature.warnings.append(
+                f"Its effects change {what} differently on the two scales, and the ascending one "
+                f"is used. Let each effect change both {paths[0]} and {paths[1]}"
+            )
+        return second if is_ascending else first
+
+    def _read_thac0(self, stored: _Thac0 | None) -> None:
+        thac0 = _value(stored, SCALE)
+        bonus = stored.bba if stored and isinstance(stored.bba, int | float) else SCALE - thac0
+        paths = ("thac0.value", "thac0.bba")
+        self.creature.thac0 = self._choose("THAC0", paths, thac0, SCALE - bonus)
 
     def _read_level(self, data: _ActorData) -> None:
         creature = self.creature
@@ -114,15 +145,15 @@ class Ose(SystemActor):
         creature.class_levels = creature.level if creature.is_pc else 0
         creature.base_attack_bonus = SCALE - creature.thac0
 
-    def _read_monster(self, data: _ActorData) -> None:
-        ac, aac = _both_scales(_value(data.ac, 0), _value(data.aac, 0))
+    def _read_monster(self, ac: float, aac: float) -> None:
         if not ac and not aac:
             self.creature.warnings.append(
                 "No AC is typed in, so it is taken as 0 (descending). Type it on the sheet"
             )
-        self.creature.unprotected_ac = Tally([Line("Monster's AC", ac)])
+        used = self._choose("AC", ("ac.value", "aac.value"), ac, SCALE - aac)
+        self.creature.unprotected_ac = Tally([Line("Monster's AC", used)])
         self.creature.standard = {
-            "ac": self.creature.unprotected_ac,
+            "ac": Tally([Line("Monster's AC", ac)]),
             "aac": Tally([Line("Monster's AC", aac)]),
         }
 
@@ -153,11 +184,23 @@ class Ose(SystemActor):
             if not void:
                 first[slot] = name
                 ac, aac = ac.plus(name, -descending), aac.plus(name, ascending)
-        bonus = number(data.ac.mod if data.ac else 0)
+        creature.standard = {"ac": ac, "aac": aac}
+
+    def _read_ac_bonus(self, data: _ActorData, stored: _ActorData) -> None:
+        creature = self.creature
+        descending, ascending = _mod(data.ac), _mod(data.aac)
+        bonus = self._choose("the AC bonus", ("ac.mod", "aac.mod"), descending, ascending)
+        # Older versions of ose store a typed bonus only on the scale that the world uses.
+        if (
+            _mod(stored.aac)
+            and not _mod(stored.ac)
+            and "ac.mod" not in self._affected.changed_alone
+        ):
+            bonus = ascending
         creature.modifiers.append(Modifier(bonus, "general", "untyped", "AC bonus"))
         creature.standard = {
-            "ac": ac.plus("AC bonus", -bonus),
-            "aac": aac.plus("AC bonus", number(data.aac.mod if data.aac else 0)),
+            "ac": creature.standard["ac"].plus("AC bonus", -descending),
+            "aac": creature.standard["aac"].plus("AC bonus", ascending),
         }
 
     def _remark_on_impossible_ac(self) -> None:
@@ -178,7 +221,7 @@ class Ose(SystemActor):
     def arms(self) -> Arms:
         from gambeson.systems.ose_arms import arms_of  # Most commands never need it.
 
-        return arms_of(self._document, self.creature)
+        return arms_of(self._document, self._affected.body, self.creature)
 
     def totals(self) -> FoundryTotals:
         standard = self.creature.standard
@@ -188,19 +231,27 @@ class Ose(SystemActor):
         creature = self.creature
         if seen.ac is None or seen.aac is None:
             return
-        ac, aac = (seen.ac, seen.aac) if creature.is_pc else _both_scales(seen.ac, seen.aac)
         ours = creature.standard
-        gap, ascending_gap = tidy(ac - ours["ac"].value), tidy(aac - ours["aac"].value)
+        gap, ascending_gap = tidy(seen.ac - ours["ac"].value), tidy(seen.aac - ours["aac"].value)
+        # Foundry's figure means nothing on a scale that was left blank, so the other one tells.
+        if not creature.is_pc and _both_scales(*self._typed_ac) != self._typed_ac:
+            gap = gap if self._typed_ac[0] else -ascending_gap
+            ascending_gap = -gap
         if gap or ascending_gap:
             standard = {
                 "ac": ours["ac"].plus("AC", gap),
                 "aac": ours["aac"].plus("AC", ascending_gap),
             }
-            modifiers = [*creature.modifiers, Modifier(-gap, "general", "untyped", "AC")]
+            gain = -gap or ascending_gap
+            modifiers = [*creature.modifiers, Modifier(gain, "general", "untyped", "AC")]
             yield Adoption("AC", replace(creature, standard=standard, modifiers=modifiers))
 
 
-def _value(field: _Valued | _Score | None, default: float) -> float:
+def _mod(field: _Valued | None) -> float:
+    return number(field.mod) if field else 0
+
+
+def _value(field: _Valued | _Score | _Thac0 | None, default: float) -> float:
     return number(field.value, default) if field else default
 
 

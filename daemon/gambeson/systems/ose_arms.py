@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
+from msgspec import Raw
+
 from gambeson.decoding import Number, Shape, decode, number, optional
 from gambeson.errors import ActorError
 from gambeson.model.arms import ActorAttack, Arms, Roll, Supply
@@ -77,11 +79,12 @@ class _Weapon(_Item):
     counter: _Counter | None = None
 
 
-def arms_of(document: Document, creature: Creature) -> Arms:
+def arms_of(document: Document, body: bytes | Raw, creature: Creature) -> Arms:
+    """`body` is the actor's system data after its effects."""
     arms, budget = Arms(0, []), Budget()
     data = _ActorData()
     try:
-        data = decode(document.body_with(document.enabled_effects()), _ActorData, document.root)
+        data = decode(body, _ActorData, document.root)
     except ActorError as error:
         arms.warnings.append(f"Its hit points and attack bonuses cannot be read: {error}")
     arms.hit_points = _hit_points(data.hp or _Health(), arms.warnings, budget)

@@ -11,7 +11,8 @@ from gambeson.decoding import decode
 from gambeson.errors import ActorError
 from gambeson.model.world import WorldSettings
 from gambeson.systems.budget import PART, Budget
-from gambeson.systems.document import Document, Effect, Stored
+from gambeson.systems.document import Document, Stored
+from gambeson.systems.effects import Effect
 from gambeson.systems.overrides import Overrides
 from gambeson.systems.pf1.conditions import OLD_IDS
 from gambeson.systems.pf1.items import NO_ARMOR, Item, read_item
