@@ -223,3 +223,27 @@ def test_no_watcher_harms_a_users_file(start_daemon, tmp_path, database, seed):
     daemon.stop()
     assert_unharmed(root, theirs)
     assert len(contents(root)) <= 3 * len(theirs)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["in", "--out", "in"],
+        ["in/hero.json", "--out", "in"],
+        ["in/hero.json", "--out", "in/../in"],
+        ["other.json", "in/hero.json", "--out", "in"],
+        ["in", "--out", "second-name"],
+        ["in", "--config", "copies.toml"],
+    ],
+)
+def test_out_never_rewrites_a_source(cli, tmp_path, arguments):
+    """Nothing is written, under whichever name the copy would reach its source."""
+    cli("derive", source := save(tmp_path / "in" / "hero.json", hero()), "--variant", "components")
+    save(tmp_path / "other.json", hero())
+    (tmp_path / "copies.toml").write_text('out = "in"')
+    (tmp_path / "second-name").mkdir()
+    os.link(source, tmp_path / "second-name" / "hero.json")
+    before = snapshot(tmp_path)
+    done = cli("derive", *arguments)
+    assert (done.code, "over itself" in done.err, "copies are in" in done.err) == (2, True, False)
+    assert snapshot(tmp_path) == before

@@ -306,3 +306,69 @@ def test_looping_links(watch, folder, tmp_path):
     wait_for(lambda: "self.json" in daemon.log())
     assert writes(daemon, folder) == 0
     assert len(list((tmp_path / "out").rglob("*.json"))) == 2
+
+
+def test_out_that_is_the_watched_folder(watch, folder):
+    """The originals stay as they are, and the log says why."""
+    save(folder / "monk.json", case("monk"))
+    before = snapshot(folder)
+    daemon = watch("--out", folder)
+    wait_for(lambda: "monk.json" in daemon.log())
+    assert ("over itself" in daemon.log(), snapshot(folder)) == (True, before)
+
+
+@pytest.mark.parametrize("blocker", ["party/monk.json", "party"])
+def test_a_blocked_copy_is_made_once_the_way_is_free(watch, folder, tmp_path, blocker):
+    """Until then the actor is not tried again, so it is reported once."""
+    theirs = save(tmp_path / "out" / blocker, {"mine": True})
+    save(folder / "party" / "monk.json", case("monk"))
+    daemon = watch("--out", tmp_path / "out")
+    wait_for(lambda: "monk.json" in daemon.log())
+    time.sleep(1.5)
+    assert daemon.log().count("[error") == 1
+    theirs.unlink()
+    wait_for(lambda: flag_of(tmp_path / "out" / "party" / "monk.json"), timeout=10)
+
+
+def test_a_file_that_is_made_writable(watch, folder):
+    """It is derived without being saved again."""
+    (path := save(folder / "monk.json", case("monk"))).chmod(0o444)
+    daemon = watch()
+    wait_for(lambda: "read-only" in daemon.log())
+    path.chmod(0o644)
+    assert wait_for(lambda: flag_of(path), timeout=10)["values"]["dr_armor"] == 4
+
+
+def test_a_copy_that_is_made_writable(watch, folder, tmp_path, cli):
+    """It catches up with the rules."""
+    save(folder / "monk.json", case("monk"))
+    cli("derive", folder, "--out", "out", "--variant", "components")
+    (copy := tmp_path / "out" / "monk.json").chmod(0o444)
+    daemon = watch("--out", copy.parent)
+    wait_for(lambda: "read-only" in daemon.log())
+    copy.chmod(0o644)
+    wait_for(lambda: (flag_of(copy) or {}).get("variant") == "armor-as-dr", timeout=10)
+
+
+@pytest.mark.parametrize("name", ["monk.json", "actors.db"])
+def test_a_deleted_copy_is_made_again(watch, folder, tmp_path, name):
+    """So is a whole deleted folder of copies, and then the watcher rests."""
+    (folder / name).write_text(json.dumps(case("monk") | {"_id": "a" * 16}) + "\n")
+    daemon = watch("--out", out := tmp_path / "out")
+    wait_for(lambda: "] wrote " in daemon.log())
+    [copy] = out.rglob("*.json")
+    written = copy.read_bytes()
+    for count, remove in enumerate((copy.unlink, lambda: shutil.rmtree(out)), 2):
+        remove()
+        wait_for(lambda count=count: daemon.log().count("] wrote ") == count, timeout=10)
+        assert copy.read_bytes() == written
+    assert writes(daemon, folder) == 3
+
+
+def test_a_dry_run_misses_no_copy(watch, folder, tmp_path):
+    """It has made none, so it does not go over the actor again."""
+    save(folder / "monk.json", case("monk"))
+    daemon = watch("--dry-run", "--out", tmp_path / "out")
+    wait_for(lambda: "would write" in daemon.log())
+    time.sleep(1.5)
+    assert daemon.log().count("would write") == 1

@@ -1,7 +1,7 @@
 import pytest
 
-from gambeson import UnsupportedError, derive
-from tests.support.actors import case, levels, ose, pf1
+from gambeson import ActorError, UnsupportedError, derive
+from tests.support.actors import CASES, case, levels, ose, pf1, save
 
 
 def unstamped(actor):
@@ -51,3 +51,31 @@ def test_other_documents_are_unsupported(document):
     """They are skipped, not failed."""
     with pytest.raises(UnsupportedError):
         derive(document)
+
+
+ODD_FIELDS = [{"flags": []}, {"effects": {}}, {"name": {}}, {"items": [{"flags": []}]}]
+
+
+@pytest.mark.parametrize("odd", ODD_FIELDS)
+def test_an_odd_field_is_a_fault_only_in_our_systems(odd):
+    """Another system may store anything there, whether its stamp tells or nothing does."""
+    bare = {"name": "Bare", "type": "npc", "system": {}} | odd
+    stamps = ({"_stats": {"systemId": "dnd5e"}}, {"_stats": {"exportSource": {"systemId": "sw5e"}}})
+    for actor in (bare, *(pf1() | stamp | odd for stamp in stamps)):
+        with pytest.raises(UnsupportedError):
+            derive(actor)
+    for actor, system in ((pf1() | odd, None), (ose() | odd, None), (bare, "pf1")):
+        with pytest.raises(ActorError, match=next(iter(odd))):
+            derive(actor, system=system)
+
+
+@pytest.mark.parametrize(
+    ("system", "counts"),
+    [(None, "1 skipped, 0 failed"), ("wfrp4e", "1 skipped, 0 failed"), ("pf1", "1 failed")],
+)
+def test_a_pack_with_a_list_for_flags(cli, tmp_path, system, counts):
+    """It is skipped, unless its manifest says that it is one of ours."""
+    pack = (CASES.parent / "faults" / "other-system.db").read_bytes()
+    (tmp_path / "beasts.db").write_bytes(pack)
+    save(tmp_path / "module.json", {"id": "beasts", "system": system})
+    assert counts in cli("show", "beasts.db").err

@@ -14,6 +14,7 @@ from gambeson.cli import notes, options, views
 from gambeson.cli.running import Run, remove_results
 from gambeson.cli.terminal import say, table, tell
 from gambeson.errors import ConfigError
+from gambeson.files.copies import is_same_file, over_itself
 from gambeson.files.discovery import Source
 from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.files.saving import save_own
@@ -163,6 +164,9 @@ def _require_inputs_safe(sources: list[Source], paths: Sequence[Path], out: Path
     real = _real(out)
     if any(real.is_relative_to(_real(each.path)) for each in sources if each.is_database):
         raise ConfigError(f"--out {out} is inside a database; choose another folder")
+    for source in sources:
+        if source.form in ("json", "yaml") and is_same_file(out / source.relative, source.path):
+            raise ConfigError(over_itself(source.path, out))
     if any(_real(path).is_relative_to(real) for path in paths):
         inputs = {_real(each.path): each for each in sources if each.form != "other"}
         for source in inputs.values():

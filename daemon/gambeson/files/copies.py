@@ -1,5 +1,6 @@
 """The copies under `--out`, and how one is told from a user's own file."""
 
+import os
 import re
 from contextlib import suppress
 from functools import partial
@@ -20,6 +21,21 @@ def save_copy(path: Path, source: ActorFile, flags: dict[int, Flag]) -> bool:
     """False if the copy was current."""
     content = source.with_flags(flags, seal=True)
     return save_own(path, content, partial(_objection, source, flags, content))
+
+
+def is_same_file(first: Path, second: Path) -> bool:
+    """Comparing paths would miss a name in other capitals on macOS, or a second mount."""
+    try:
+        return os.path.samefile(first, second)
+    except OSError:
+        return False
+
+
+def over_itself(source: Path, out: Path) -> str:
+    return (
+        f"--out {out} would put {source} over itself; choose another folder, "
+        "or write in place with no --out and no `out` in config.toml"
+    )
 
 
 def export_name(document: Document) -> str:

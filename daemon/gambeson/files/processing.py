@@ -17,12 +17,13 @@ from gambeson.decoding import without_half_characters
 from gambeson.errors import (
     ActorError,
     GambesonError,
+    InTheWayError,
     SkippedActorError,
     UnfinishedError,
     UnsupportedError,
 )
 from gambeson.files.actor_file import ActorFile, Flag, may_hold_actors
-from gambeson.files.copies import export_name, save_copy
+from gambeson.files.copies import export_name, is_same_file, over_itself, save_copy
 from gambeson.files.discovery import DistinctNames, Source, form_of
 from gambeson.files.json_file import JsonFile
 from gambeson.files.manifest import MANIFESTS, read_package
@@ -31,7 +32,7 @@ from gambeson.files.saving import save_as_read
 from gambeson.files.seal import is_sealed
 from gambeson.files.writing import ChangedMeanwhileError
 from gambeson.settings import Settings
-from gambeson.systems import parse_actor
+from gambeson.systems import parse_among_others
 from gambeson.systems.document import Document
 
 Status = Literal["read", "changed", "current", "skipped", "failed"]
@@ -80,6 +81,8 @@ class Result:
     cause: type[Exception] | None = None
     is_missed: bool = False
     """It was skipped, but the user named it or it looks like an actor."""
+    copy: Path | None = None
+    """For an actor of a database, the place of its copy under `--out`."""
 
 
 def process(
@@ -131,11 +134,13 @@ def _examine(
     """`position` counts from 1 where the source holds several. None if the actor is not wanted."""
     where = f"entry {position}: " if position else ""
     try:
-        document = parse_actor(text)
+        provenance = source.provenance
+        presumed = provenance.system or instructions.settings.system
+        document = parse_among_others(text, presumed, is_final=provenance.holds_it)
         if instructions.only and not _matches(document, instructions.only):
             return None
         where = f"{document.title[:80]}: " if position else ""
-        assessment = assess(document, instructions.settings, source.provenance)
+        assessment = assess(document, instructions.settings, provenance)
         changes = flag.changes(assessment) if instructions.action != "read" else []
     except GambesonError as error:
         if isinstance(error, UnfinishedError) and not position:
@@ -191,6 +196,9 @@ def _process_file(source: Source, instructions: Instructions) -> list[Result]:
             ):
                 flags[index] = flag.to_flag(assessment)
 
+    has_actors = any(result.family for result in results)
+    if has_actors and instructions.out and copy and is_same_file(copy, source.path):
+        raise InTheWayError(over_itself(source.path, instructions.out))
     if flags and copy:
         _mark(results, changed=save_copy(copy, file, flags))
     elif flags:
@@ -199,15 +207,11 @@ def _process_file(source: Source, instructions: Instructions) -> list[Result]:
     return results
 
 
-def _place_of_copy(source: Source, file: ActorFile, out: Path) -> Path | None:
-    """None where that is the file itself."""
-    copy = out / source.relative
-    if os.path.exists(copy) and os.path.realpath(copy) == os.path.realpath(source.path):
-        return None
+def _place_of_copy(source: Source, file: ActorFile, out: Path) -> Path:
     # A copy of a copy would be copied again, without end.
     if is_sealed(file.text) and _lies_in(source.path, out):
         raise SkippedActorError("it is one of our copies under --out, so it is not copied again")
-    return copy
+    return out / source.relative
 
 
 def _process_database(
@@ -232,6 +236,7 @@ def _process_database(
                     _mark([result], changed=save_copy(copy, file, {0: flag.to_flag(assessment)}))
                 except ActorError as error:
                     result = problem(source, error, named=False)
+                result.copy = copy
             yield result
 
 

@@ -3,13 +3,15 @@
 import re
 import time
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gambeson.errors import ActorError
 from gambeson.files.discovery import Source
 from gambeson.files.processing import AssessedActor, Instructions, Result, process
 from gambeson.files.reading import read_limited, version_of
+from gambeson.files.rechecks import Recheck, rechecks_for
 from gambeson.files.survey import Signature, signature_of
 from gambeson.flag import describe
 
@@ -60,6 +62,7 @@ class Visited:
     results: list[Result]
     left: Signature
     rewrite: Rewrite | None = None
+    rechecks: Sequence[Recheck] = ()
 
 
 def describe_export(found: AssessedActor) -> Export:
@@ -82,7 +85,7 @@ def _visit(visit: Visit, instructions: Instructions) -> Visited | None:
     if signature_of(source.path, source.provenance) != visit.signature:
         return None
     if instructions.action != "write" or source.form != "json":
-        return Visited(list(process(source, instructions)), visit.signature)
+        return _processed(visit, instructions)
 
     before, found = version_of(source.path), _checksum(source)
     last, rounds = visit.rewrite, 1
@@ -90,17 +93,23 @@ def _visit(visit: Visit, instructions: Instructions) -> Visited | None:
         rounds += last.rounds if time.time() - last.time < MEMORY else 0
     if rounds > ROUNDS:
         return Visited([Result("failed", str(source.path), _RIVAL)], visit.signature)
-    results = list(process(source, instructions))
-    written = [each.row for each in results if each.status == "changed"]
+    visited = _processed(visit, instructions)
+    written = [each.row for each in visited.results if each.status == "changed"]
     if not written or not (after := version_of(source.path)) or after == before:
-        return Visited(results, visit.signature)
+        return visited
     rewrite = Rewrite(found, after.inode, time.time(), rounds) if written[0].had_flag else None
     # With `out`, it may be someone else who has changed it.
-    return Visited(
-        results,
-        visit.signature if instructions.out else Signature(after, source.provenance),
-        rewrite,
-    )
+    left = visit.signature if instructions.out else Signature(after, source.provenance)
+    return replace(visited, left=left, rewrite=rewrite)
+
+
+def _processed(visit: Visit, instructions: Instructions) -> Visited:
+    results, rechecks = [], list[Recheck]()
+    for result in process(visit.source, instructions):
+        results.append(result)
+        # An obstacle is noted at once, since the GM may remove it before a long pack is through.
+        rechecks += rechecks_for(result, visit.source, instructions)
+    return Visited(results, visit.signature, rechecks=rechecks)
 
 
 def _checksum(source: Source) -> int:

@@ -21,6 +21,7 @@ from gambeson.errors import InUseError, UnfinishedError
 from gambeson.files.batch import cost, worker_pool
 from gambeson.files.folder_events import FolderEvents
 from gambeson.files.processing import NEEDS_OUT, Instructions, Result
+from gambeson.files.rechecks import Recheck, Rechecks
 from gambeson.files.survey import Signature, Survey, signature_of
 from gambeson.files.visit import Export, Rewrite, Visit, Visited, describe_export, visit_all
 from gambeson.files.workers import call_into, take_from
@@ -35,6 +36,7 @@ SETTLING = {"yaml": 3.0, "nedb": 2.0, "leveldb": 2.0}
 PATIENCE = 3.0
 """Seconds for which a file that does not parse, or is still open, is taken to be on its way."""
 LINK_INTERVAL = 0.5
+RECHECK_INTERVAL = 1.0
 
 _SLICE = 50
 _WORTH_A_WORKER = 20
@@ -51,6 +53,7 @@ class Watcher:
         self._done: dict[Path, Signature] = {}
         self._waiting: dict[Path, Visit] = {}
         self._rewrites: dict[Path, Rewrite] = {}
+        self._rechecks = Rechecks()
         self._unread_databases: set[Path] = set()
         self._concerns: dict[Path, list[str]] = {}
         self._hints: set[Path] = set()
@@ -65,6 +68,7 @@ class Watcher:
         self._waiting.clear()
         self._rewrites.clear()
         self._concerns.clear()
+        self._rechecks = Rechecks()
         self._events.watch(folders, ignoring=instructions.out)
         self._survey = Survey(self._events.folders, instructions.out)
 
@@ -79,6 +83,7 @@ class Watcher:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._events.run())
                 group.create_task(self._look_where_no_event_comes_from())
+                group.create_task(self._recheck())
                 while True:
                     await self._step()
         finally:
@@ -98,6 +103,16 @@ class Watcher:
                 for folder in await asyncio.to_thread(self._survey.changed_unseen):
                     self._hint(folder)
             await asyncio.sleep(max(LINK_INTERVAL, 20 * (monotonic() - start)))
+
+    async def _recheck(self) -> None:
+        """Derives a source again once its copy is gone, or what blocked it has changed."""
+        while True:
+            await asyncio.sleep(RECHECK_INTERVAL)
+            if rechecks := self._rechecks.next_round():
+                due = await asyncio.to_thread(list, filter(Recheck.is_due, rechecks))
+                for path in self._rechecks.take_sources(due):
+                    self._done.pop(path, None)
+                    self._hint(self._survey.start_for(path))
 
     async def _step(self) -> None:
         now = monotonic()
@@ -183,6 +198,7 @@ class Watcher:
             if is_early or visit.waited >= 2 * PATIENCE:
                 return
         self._done[path] = visited.left
+        self._rechecks.note(path, visited.rechecks)
         if visited.rewrite:
             self._rewrites[path] = visited.rewrite
         self._concerns.pop(path, None)
