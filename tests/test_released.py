@@ -1,11 +1,12 @@
-"""What release 0.1.0 stored, and what its manual showed, still works."""
+"""What the releases stored, and what their manuals showed, still works."""
 
 import json
+import re
 import shutil
 
 import pytest
 
-from tests.support.actors import CASES, ROOT, stored_flag
+from tests.support.actors import CASES, ROOT, save, stored_flag
 
 RELEASED = CASES.parent / "released"
 
@@ -54,3 +55,46 @@ def test_its_python_example(monkeypatch):
     from gambeson import Seen, foundry_totals
 
     assert isinstance(foundry_totals((RELEASED / "knight.json").read_bytes()), Seen)
+
+
+@pytest.fixture
+def second_release(tmp_path):
+    ignore = shutil.ignore_patterns("card.json")
+    shutil.copytree(CASES.parent / "released-1ed0955", tmp_path, ignore=ignore, dirs_exist_ok=True)
+    return tmp_path
+
+
+def test_the_second_releases_own_variant_gives_its_numbers(cli, second_release):
+    """Its config is read, and gives every value that its copies hold."""
+    rows = cli("diff", "in", "--json").rows
+    flags = [stored_flag(path) for path in sorted((second_release / "copies").iterdir())]
+    assert [row["variant"] for row in rows] == ["half-armor"] * 2
+    assert [row["values"] for row in rows] == [flag["values"] for flag in flags]
+    assert [row["warnings"] for row in rows] == [[]] * 2
+
+
+def test_the_second_releases_other_settings_hold(cli, second_release):
+    """Its section for another world and its option for a variant are both read."""
+    knight = (second_release / "in" / "human-knight.json").read_text(encoding="utf-8")
+    (second_release / "other.json").write_text(knight.replace('"examples"', '"other"'), "utf-8")
+    assert cli("diff", "other.json", "--json").rows[0]["variant"] == "dodge-parry"
+    assert re.search(r"size_bypass\W+off", cli("config").out)
+
+
+def test_the_second_releases_copies_are_known_as_ours(cli, second_release):
+    """They follow an edit of their sources, which only a copy with a sound checksum may do."""
+    for path in (second_release / "in").iterdir():
+        save(path, json.loads(path.read_bytes()) | {"sort": 77})
+    done = cli("derive", "in", "--out", "copies")
+    assert (done.code, "2 changed" in done.err) == (0, True)
+    for path in (second_release / "copies").iterdir():
+        assert json.loads(path.read_bytes())["sort"] == 77
+        assert stored_flag(path)["variant"] == "half-armor"
+
+
+def test_an_edited_copy_of_the_second_release_stays(cli, second_release):
+    """Its checksum no longer holds, so it is the GM's."""
+    copy = second_release / "copies" / "human-knight.json"
+    copy.write_bytes(edited := copy.read_bytes().replace(b"Human Knight", b"Sir Edited"))
+    assert cli("derive", "in", "--out", "copies").code == 2
+    assert copy.read_bytes() == edited
