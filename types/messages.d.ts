@@ -18,6 +18,9 @@ interface AgreementRequest {
   remembered?: string;
   /** For a world that remembers nothing yet, the variant that its characters show. */
   variant_on_sheets?: string | null;
+  /** Likewise, some actors whose results are current. Other numbers betray other options. */
+  sheets?: Array<LiveActor>;
+  settings?: WorldSettings;
   /** A GM has changed or chosen this daemon's rules, so they take the place of the world's. */
   prevails?: boolean;
 }

@@ -107,7 +107,7 @@ def test_what_cannot_be_adopted(tmp_path, remembered):
 
 
 def test_the_variant_on_the_sheets(tmp_path):
-    """It is all that is compared in a world that remembers nothing yet."""
+    """It stands for the rules of a world that remembers nothing yet."""
     computer = Computer(tmp_path / "only", 'variant = "components"\nscope = "pcs"')
     assert computer.compare(variant_on_sheets="components").to_remember
     assert (

@@ -89,6 +89,30 @@ def test_a_world_from_the_last_release(table, start_daemon):
     wait_for_state(table.join(), "Connected")
 
 
+@pytest.mark.parametrize(
+    ("config", "difference"),
+    [
+        ("armor_as_dr.level_bonus = false", "Knight: DR/armor"),
+        ('scope = "pcs"', "Skeleton: Variantstandardarmor-as-dr"),
+    ],
+)
+def test_the_options_of_a_world_from_the_last_release(set_table, start_daemon, config, difference):
+    """Its numbers betray them, though both daemons have the same variant."""
+    table = set_table(config=config)
+    table.add_actor(case("knight"))
+    table.add_actor(case("skeleton"))
+    table.join_synced().close()
+    del table.world.settings["gambeson.rules"]
+    table.results_written()
+    second = table.join("gm2", daemon=start_daemon())
+    expect(second.locator(".window")).to_contain_text(difference)
+    press(second.locator(".window"), "Keep the world's rules")
+    expect(second.locator(".window")).to_contain_text("the world's options are not known")
+    wait_for_state(table.join(), "Connected")
+    table.settle()
+    assert table.results_written() == []
+
+
 @pytest.mark.parametrize("is_running", [True, False])
 def test_one_gm_on_two_computers(set_table, start_daemon, is_running):
     """Only one rolls and applies, whether or not the other's daemon runs, until it has left."""

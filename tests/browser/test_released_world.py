@@ -11,16 +11,28 @@ from tests.support.actors import CASES
 STORED = CASES.parent / "released-1ed0955" / "world.json"
 
 
-def test_an_applied_card_opens_whole(table):
-    """Its hit can be undone, temporary hit points and all, and the other can be applied."""
+def load(table):
+    """Returns the token and the card."""
     stored = json.loads(STORED.read_bytes())
     table.world.documents |= stored["documents"]
     table.world.settings |= stored["settings"]
     table.daemon.stop()
     table.daemon.env["GAMBESON_TOKEN"] = stored["pairing"]
     table.daemon.start()
-    _, _, token, message = stored["documents"]
+    return list(stored["documents"])[-2:]
 
+
+def test_other_rules_change_nothing_unasked(set_table):
+    """Under this scope the skeleton would lose its DR/armor."""
+    table = set_table(config='scope = "pcs"')
+    load(table)
+    expect(table.join().locator(".window")).to_contain_text("Skeleton: Variant")
+    assert table.results_written() == []
+
+
+def test_an_applied_card_opens_whole(table):
+    """Its hit can be undone, temporary hit points and all, and the other can be applied."""
+    token, message = load(table)
     gm = table.join_synced()
     expect(gm.locator(".window")).to_have_count(0)
     expect(rows(gm, message)).to_contain_text(["Applied 11 damage", "Apply 11 damage"])

@@ -1,16 +1,20 @@
 """Answers whether this daemon may write to a world, given the rules that the world remembers."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from pydantic import ValidationError
 
+from gambeson import flag
 from gambeson.bridge.messages import AgreementReply, AgreementRequest, Hello, RuleDifference
+from gambeson.bridge.requests import RefusedError, assess_live
 from gambeson.config.remembered import (
     RememberedRules,
     came_from_here,
     differences,
     rules_to_remember,
 )
+from gambeson.errors import GambesonError
 from gambeson.settings import Settings
 from gambeson.systems import SYSTEMS
 
@@ -28,11 +32,30 @@ def answer(request: AgreementRequest, hello: Hello, settings: Settings) -> Agree
         return take_ours if request.prevails else AgreementReply(differences=[_UNREADABLE])
     if came_from_here(theirs, ours, hello.token):
         return take_ours
-    found = list(differences(theirs, ours, settings, system.family))
-    if (found and request.prevails) or not (found or request.remembered):
-        return take_ours
+    found = differences(theirs, ours, settings, system.family)
     rows = [RuleDifference(rule=rule, world=world, here=here) for rule, world, here in found]
+    rows = rows or list(differences_on_sheets(request, hello, settings))
+    if (rows and request.prevails) or not (rows or request.remembered):
+        return take_ours
     return AgreementReply(differences=rows)
+
+
+def differences_on_sheets(
+    request: AgreementRequest, hello: Hello, settings: Settings
+) -> Iterator[RuleDifference]:
+    """Yields the first thing that these settings would change on each sheet."""
+    for sheet in request.sheets:
+        with suppress(RefusedError, GambesonError):  # The sync reports such an actor.
+            assessment = assess_live(sheet, request.settings, hello, settings)
+            labels = {each.key: each.label for each in assessment.defenses.entries}
+            labels["variant"] = "Variant"
+            for change in flag.changes(assessment):
+                if label := labels.get(change["key"]):
+                    rule = f"{assessment.document.title}: {label}"
+                    yield RuleDifference(
+                        rule=rule, world=str(change["old"]), here=str(change["new"])
+                    )
+                    break
 
 
 def remembered_in(request: AgreementRequest) -> RememberedRules | None:

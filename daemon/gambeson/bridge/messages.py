@@ -185,6 +185,9 @@ class AgreementRequest(Message):
     """The last `to_remember` that the world was given, by any daemon."""
     variant_on_sheets: str | None = Field(default=None, max_length=200)
     """For a world that remembers nothing yet, the variant that its characters show."""
+    sheets: list[LiveActor] = Field(default=[], max_length=BATCH_LIMIT)
+    """Likewise, some actors whose results are current. Other numbers betray other options."""
+    settings: WorldSettings = WorldSettings()
     prevails: bool = False
     """A GM has changed or chosen this daemon's rules, so they take the place of the world's."""
 

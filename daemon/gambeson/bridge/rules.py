@@ -7,7 +7,7 @@ from typing import Any
 import structlog
 from pydantic import TypeAdapter
 
-from gambeson.bridge.agreement import remembered_in
+from gambeson.bridge.agreement import differences_on_sheets, remembered_in
 from gambeson.bridge.messages import Hello, RulesReply, RulesRequest, VariantHelp
 from gambeson.bridge.requests import RefusedError, assess_live
 from gambeson.config import editing
@@ -65,6 +65,13 @@ def _draft(
     if any(differences(remembered, ours, draft.settings, family)):
         causes = editing.overruled(draft.settings, hello.world, family)
         raise ConfigError("; ".join(causes) or "this computer cannot take all of the world's rules")
+    if any(differences_on_sheets(request.adopt, hello, draft.settings)):
+        raise ConfigError(
+            "the world's options are not known, because an earlier release wrote its sheets. "
+            "Connect once with the Gambeson that has them, or type them in with `gambeson config "
+            "edit`. If this one has your table's rules, the update has corrected these numbers: "
+            "switch to it"
+        )
     return draft
 
 

@@ -1,11 +1,20 @@
 // The rules that the world remembers. Only a daemon can read them; the module stores the text.
 
+import { liveActor, seen, worldSettings } from "../actors/seen.js";
+import { same } from "../common/plain.js";
 import { ID } from "../common/world.js";
+
+// These keep the request well within the daemon's limit on a message.
+const SHEETS_OF_A_TYPE = 6;
+const SHEET_CHARACTERS = 800_000;
 
 /** @returns {AgreementRequest} */
 export function rememberedRules() {
   const remembered = game.settings.get(ID, "rules");
-  return remembered ? { remembered } : { variant_on_sheets: variantOnSheets() };
+  if (remembered) return { remembered };
+  const sheets = [...currentSheets(true), ...currentSheets(false)];
+  const variant = variantOnSheets(true) ?? variantOnSheets(false);
+  return { variant_on_sheets: variant, sheets, settings: worldSettings() };
 }
 
 /** @param {string} rules as the daemon gave them */
@@ -14,13 +23,29 @@ export async function remember(rules) {
 }
 
 /**
- * All that an earlier release has left of the rules: the variant that most characters show. One
- * that was imported with its result, or has a variant of its own, says nothing of this world.
+ * A few actors that have not changed since their results, which the same rules would give again.
+ * @param {boolean} areCharacters
  */
-function variantOnSheets() {
+function currentSheets(areCharacters) {
+  const sheets = [];
+  for (const actor of game.actors.contents) {
+    const then = (actor.type === "character") === areCharacters && actor.flags[ID]?.derived?.seen;
+    const live = then && same(then, seen(actor)) && liveActor(actor);
+    if (live && live.actor.length < SHEET_CHARACTERS) sheets.push(live);
+    if (sheets.length === SHEETS_OF_A_TYPE) break;
+  }
+  return sheets;
+}
+
+/**
+ * The variant that most of these actors show, for a world that remembers no rules yet. One that was
+ * imported with its result, or has a variant of its own, says nothing of this world.
+ * @param {boolean} areCharacters
+ */
+function variantOnSheets(areCharacters) {
   const names = game.actors.contents.flatMap(({ flags, type }) => {
     const { derived, overrides } = flags[ID] ?? {};
-    const tells = type === "character" && derived?.seen && !overrides?.variant;
+    const tells = (type === "character") === areCharacters && derived?.seen && !overrides?.variant;
     return tells && typeof derived.variant === "string" ? [derived.variant.slice(0, 200)] : [];
   });
   const count = (/** @type {string} */ name) => names.filter((one) => one === name).length;
