@@ -226,8 +226,7 @@ def download_behind(folder: Path) -> Path | None:
     with suppress(OSError, ValueError, KeyError, StopIteration):
         origin = next(folder.rglob("gambeson-*.dist-info/direct_url.json"))
         address = json.loads(origin.read_bytes())["url"].removeprefix("file:")
-        download = Path(url2pathname(address))
-        return download if download.is_dir() else None
+        return Path(url2pathname(address))
     return None
 
 

@@ -16,6 +16,8 @@ interface AgreementReply {
 interface AgreementRequest {
   /** The last `to_remember` that the world was given, by any daemon. */
   remembered?: string;
+  /** Those that the actors' overrides name. */
+  variants_of_actors?: Array<string>;
   /** For a world that remembers nothing yet, the variant that its characters show. */
   variant_on_sheets?: string | null;
   /** Likewise, some actors whose results are current. Other numbers betray other options. */

@@ -16,7 +16,6 @@ from aiohttp import web
 from gambeson.bridge.listening import already_running, occupant, tls_context
 from gambeson.bridge.pairing import current_token, note_paired, token_file
 from gambeson.bridge.server import Bridge
-from gambeson.config.text import is_in_the_download
 from gambeson.errors import ConfigError
 from gambeson.files.processing import Instructions
 from gambeson.files.reading import version_of
@@ -126,10 +125,7 @@ class Service:
 
     def _apply(self, settings: Settings) -> None:
         old = self._bridge.settings
-        # The Rules window moves a config out of the download as it saves into it.
-        is_the_same = settings.layers.text == old.layers.text
-        has_left = old.source and is_in_the_download(old.source) and not old.source.exists()
-        has_moved = settings.source and (is_the_same or has_left)
+        has_moved = settings.source and settings.layers.text == old.layers.text
         if (source := old.source) and not has_moved:
             if not (version := version_of(source)):
                 raise ConfigError(f"{source} is gone; restart to go on without it")

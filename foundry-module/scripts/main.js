@@ -36,7 +36,7 @@ Hooks.once("init", () => {
   });
   game.settings.register(ID, "variants", { scope: "world", config: false, type: Array, default: [], onChange: redraw });
   game.settings.register(ID, "overrides", { scope: "world", config: false, type: Object, default: {} });
-  game.settings.register(ID, "rules", { scope: "world", config: false, type: String, default: "", onChange: () => bridge.compareRules(false) });
+  game.settings.register(ID, "rules", { scope: "world", config: false, type: String, default: "", onChange: followRules });
   game.settings.register(ID, "turn", { scope: "world", config: false, type: String, default: "", onChange: () => turn.review() });
   game.settings.register(ID, "browser", { scope: "client", config: false, type: String, default: "" });
   game.settings.register(ID, "toldOfPf1", { scope: "client", config: false, type: Number, default: NEWEST_TESTED_PF1 });
@@ -113,6 +113,11 @@ function followEdits() {
     recount();
   });
   Hooks.on("controlToken", log.followSelection);
+}
+
+function followRules() {
+  bridge.compareRules(false);
+  RulesWindow.news.dispatchEvent(new Event("change"));
 }
 
 function followConnection() {

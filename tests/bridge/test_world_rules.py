@@ -1,5 +1,7 @@
 """A world's rules: remembering them, adopting them, and saving them where they last."""
 
+import os
+import time
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -11,6 +13,7 @@ from gambeson.bridge.messages import AgreementRequest, Hello, RulesRequest
 from gambeson.bridge.requests import RefusedError
 from gambeson.config import load_settings, user_folder
 from gambeson.config.moving import move_out_of_the_download
+from tests.support.actors import ROOT
 from tests.support.daemon import environment
 
 OWN = '[variants.grim]\ntitle = "Grim"\n[variants.grim.values]\ndr = "{}"\nac = "base.ac - dr"\n'
@@ -58,7 +61,7 @@ def test_each_difference_is_named(tmp_path, remembered):
         ("Variant", "Grim", "Armor as DR"),
         ("Applies to", "Player characters only", "Everyone"),
         ("Armor as DR: level bonus", "No", "Yes"),
-        ("Dodge and Parry: other dr", "Full", "Half"),
+        ("Dodge and Parry: other DR", "Full", "Half"),
         ("Own variant Grim", "Defined", "Missing"),
     ]
     assert reply.to_remember is None
@@ -81,7 +84,7 @@ def test_adopting(tmp_path, remembered, text):
     before = load_settings(second.path)
     second.save(adopt=AgreementRequest(remembered=remembered))
     after = load_settings(second.path)
-    assert second.compare(remembered).model_dump() == {"differences": [], "to_remember": None}
+    assert second.compare(remembered, variants_of_actors=["grim"]).differences == []
     assert after.config.variants["grim"].values == {"dr": "armor / 2", "ac": "base.ac - dr"}
     for key in ("variant", "scope", "dodge_parry", "armor_as_dr"):
         assert getattr(after.rules_for("x"), key) == getattr(before.rules_for("x"), key)
@@ -104,6 +107,36 @@ def test_what_cannot_be_adopted(tmp_path, remembered):
     with pytest.raises(RefusedError, match="newer Gambeson"):
         second.save(adopt=AgreementRequest(remembered=newer))
     assert second.path.read_text() == ""
+
+
+def test_a_variant_that_is_in_use_through_another_is_not_replaced(tmp_path):
+    text = 'variant = "child"\n[variants.child]\nextends = "grim"\nvalues.x = 1\n'
+    remembered = Computer(tmp_path / "first", text + OWN.format("1")).compare().to_remember
+    second = Computer(tmp_path / "second", text + OWN.format("7"))
+    with pytest.raises(RefusedError, match="another variant called grim"):
+        second.save(adopt=AgreementRequest(remembered=remembered))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [('variant = "components"', ""), (GRIM + OWN.format("1"), 'scope = "pcs"')],
+)
+def test_a_config_that_was_made_afresh_is_no_edit(tmp_path, before, after):
+    """It sets no rule at all, or lacks formulas of which the world has the last copy."""
+    remembered = Computer(tmp_path / "only", before).compare().to_remember
+    reply = Computer(tmp_path / "only", after).compare(remembered)
+    assert (reply.differences[0].rule, reply.to_remember) == ("Variant", None)
+
+
+def test_a_second_gms_own_variant_is_remembered(tmp_path):
+    """The first GM, who lacks it, is asked only once an actor has been given it."""
+    first = Computer(tmp_path / "first", 'scope = "pcs"')
+    second = Computer(tmp_path / "second", 'scope = "pcs"\n' + OWN.format("1"))
+    reply = second.compare(first.compare().to_remember)
+    assert reply.differences == []
+    assert first.compare(reply.to_remember).differences == []
+    [missing] = first.compare(reply.to_remember, variants_of_actors=["Grim"]).differences
+    assert missing.rule == "Own variant Grim"
 
 
 def test_the_variant_on_the_sheets(tmp_path):
@@ -134,7 +167,7 @@ def test_a_choice_is_saved_outside_the_download(tmp_path, home, monkeypatch):
     download = Computer(tmp_path / "download", '# Ours\nwatch = ["exports"]\nscope = "pcs"\n')
     download.path.with_name("Start Gambeson.cmd").touch()
     home.mkdir(parents=True)
-    (home / "config.toml").write_text("port = 1")
+    (home / "config.toml").write_text("# Mine\nport = 1")
     monkeypatch.chdir(download.path.parent)
     download.save(load_settings(), choice={"variant": "components"})
 
@@ -142,9 +175,27 @@ def test_a_choice_is_saved_outside_the_download(tmp_path, home, monkeypatch):
     settings = load_settings()
     assert (settings.rules_for("w").variant, settings.config.scope) == ("components", "pcs")
     assert settings.config.watch == (tmp_path / "download" / "exports",)
-    assert settings.layers.text.startswith("# Ours")
-    assert (home / "config-earlier-1.toml").read_text() == "port = 1"
-    assert [each.name for each in download.path.parent.glob("*.toml")] == ["config-moved-1.toml"]
+    assert (settings.config.port, settings.layers.text[:6]) == (1, "# Mine")
+    assert (home / "config-earlier-1.toml").read_text() == "# Mine\nport = 1"
+    assert download.path.with_name("config-moved-1.toml").read_text().startswith("# Ours")
+    assert download.path.read_bytes() == (ROOT / "config.toml").read_bytes()
+
+
+@pytest.mark.parametrize(("age", "variant"), [(-60, "components"), (60, "standard")])
+def test_an_update_takes_the_config_that_was_saved_last(tmp_path, home, age, variant):
+    """Which one was in use depended on the folder that Gambeson was started from."""
+    download = Computer(tmp_path / "download", 'variant = "components"')
+    download.path.with_name("Start Gambeson.cmd").touch()
+    home.mkdir(parents=True)
+    (home / "config.toml").write_text('variant = "standard"')
+    os.utime(download.path, (time.time() - age,) * 2)
+    assert "config-earlier-1.toml" in move_out_of_the_download(download.path, is_in_use=False)
+    assert variant in (home / "config.toml").read_text()
+    assert variant not in (home / "config-earlier-1.toml").read_text()
+
+
+def test_an_earlier_download_that_is_gone(cli, tmp_path):
+    assert "no longer at" in cli("config", "keep", tmp_path / "moved").err
 
 
 def test_what_is_not_moved(tmp_path, home):

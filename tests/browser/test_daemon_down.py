@@ -22,6 +22,7 @@ from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.standin.world import OWNER
 from tests.browser.table import hold_replies, notifications, press, release_replies
 from tests.support.actors import case, pf1, suit
+from tests.support.daemon import wait_for
 
 STAB = entry(d20(15, 10), damage(5, "bludgeoning"), damage(12, "precision"))
 
@@ -155,9 +156,16 @@ def test_a_hit_that_would_have_to_make_up_for_its_sneak_attack(table):
     skeleton, rogue = token_of(table, "skeleton"), table.add_actor(case("monk"))
     gm = table.join_synced()
     hit = table.attack([skeleton], threat(d20(10)), attacker=rogue)
+    expect(rows(gm, hit)).to_contain_text("Threat")
     sneak = table.attack([skeleton], entry(None, damage(10, "precision")), attacker=rogue)
     expect(rows(gm, sneak)).to_contain_text("Waits for its hit")
-    table.settle()
+    knows_of_it = """async (id) => {
+        const { answers } = await import("/modules/gambeson/scripts/cards/answers.js");
+        const message = game.messages.get(id);
+        const [target] = message.system.targets;
+        return answers.rowAt({ message, index: 0, target }).has_sneak_attack;
+    }"""
+    wait_for(lambda: gm.evaluate(knows_of_it, hit.split(".")[1]))
     kill(table, gm)
     click_pf1(gm, sneak, [skeleton])
     wait_for_health(table, skeleton, offset=-10)

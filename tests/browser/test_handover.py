@@ -59,12 +59,26 @@ def test_the_second_gm_may_bring_other_rules(table, start_daemon):
     assert table.flag(knight)["variant"] == "armor-as-dr"
 
 
+def test_a_token_under_the_second_gms_own_variant(set_table, start_daemon):
+    table = set_table()
+    token = table.add_token(table.add_actor(case("knight")))
+    table.join_synced().close()
+    table.join("gm2", daemon=start_daemon(config='[variants.mine]\nvalues.ac = "base.ac + 5"'))
+    actor = table.actor_of(token)
+    table.update(actor, {"flags.gambeson.overrides.variant": "mine"})
+    wait_for(lambda: table.flag(actor)["variant"] == "mine")
+    table.settle()
+    expect(table.join().locator(".window")).to_contain_text("Own variant mine")
+    assert table.flag(actor)["variant"] == "mine"
+
+
 def test_a_gms_own_config(table):
     """An edit made while the daemon was stopped applies unasked. A config that is lost does not."""
     knight = table.add_actor(case("knight"))
     gm = table.join_synced()
     table.daemon.stop()
-    table.daemon.config.write_text('variant = "components"', encoding="utf-8")
+    edited = HALF_ARMOR.replace('variant = "half-armor"', 'variant = "components"')
+    table.daemon.config.write_text(edited, encoding="utf-8")
     table.daemon.start()
     wait_for(lambda: table.flag(knight)["variant"] == "components")
     table.settle()

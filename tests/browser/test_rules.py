@@ -123,6 +123,13 @@ def test_an_open_window_reverts_nothing(set_table):
     assert section == {"armor_as_dr": {"minimum_damage": 2, "ignored_per_plus": 10}}
 
 
+def test_an_untouched_window_follows_an_edit(table):
+    knight = table.add_actor(case("knight"))
+    form = open_rules(table.join_synced(), knight)
+    table.configure('variant = "components"', knight, "components")
+    expect(form.get_by_label("Variant").locator(":checked")).to_contain_text("omponents")
+
+
 def test_an_error_goes_with_its_cause(set_table):
     """From the window and from the strip, and it is told only once."""
     table = set_table(config='variant = "components"')

@@ -122,6 +122,7 @@ def test_unidentified_armor_keeps_its_secrets(table):
 def test_an_ordinary_edit_neither_flashes_nor_jumps(table):
     """For the GM and a player the new number replaces the old, at one height and never Stale."""
     actor = table.add_actor(pf1(dex=10), player=OBSERVER)
+    table.join_synced().close()  # The first result sets a timer, which no stopped clock would hold.
     pages = [table.join_synced(), table.join("player")]
     panels = [open_panel(page, actor) for page in pages]
     looks = [[f"{height(panel):g} false"] for panel in panels]
@@ -256,7 +257,7 @@ def test_a_second_gm_can_resync(table):
     knight = table.add_actor(case("knight"))
     writer, second = table.join_synced(), table.join("gm2")
     press(open_window(second, knight, "Standing by"), "Resync")
-    writer.wait_for_function("standin.sent.length === 2")
+    writer.wait_for_function("standin.sent.filter(({ event }) => event === 'derive').length === 2")
     expect(notifications(second)).to_have_count(0)
 
 

@@ -148,7 +148,7 @@ def test_play_overtakes_a_first_sync(table):
     table.update(edited, {DEX: 4})
     release_replies(gm)
     table.settle()
-    sent = gm.evaluate("standin.sent")
+    sent = [each for each in gm.evaluate("standin.sent") if each["event"] != "agreement"]
     assert [request["event"] for request in sent[:2]] == ["derive", "attack"]
     batches = [request["uuids"] for request in sent if request["event"] == "derive"]
     assert batches == [actors[:25], [actors[-1], edited], actors[25:50], actors[50:-1]]

@@ -194,9 +194,12 @@ def test_a_config_is_moved_out_of_the_download(night, cli, tmp_path):
     shown = window.shows("Nothing needs a look")
     assert "pf1: Dodge and Parry; ose: Ascending AC" in shown
     assert "Your config is now" in shown
-    assert not (tmp_path / "config.toml").exists()
-    next(cli.home.rglob("token")).with_name("config.toml").write_text('variant = "standard"')
+    assert "\nvariant" not in (tmp_path / "config.toml").read_text(encoding="utf-8")
+    moved = next(cli.home.rglob("token")).with_name("config.toml")
+    moved.write_text('variant = "standard"')
     window.shows("pf1: Standard")
+    (tmp_path / "config.toml").write_text('ose_variant = "standard"')
+    window.shows("pf1: Standard; ose: Standard")
 
 
 def test_a_config_is_followed_out_of_the_download(night, cli, tmp_path):

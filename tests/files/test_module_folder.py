@@ -63,6 +63,7 @@ def test_a_released_folder_is_updated_and_removed(tmp_path, release, line_end):
         for name, data in contents(folder).items():
             (folder / name).write_bytes(data.replace(b"\n", line_end))
         (folder / "scripts" / ".DS_Store").write_text("view")
+        (folder / "._module.json").write_text("fork")
         action(tmp_path)
     (folder / "gambeson-files.json").unlink()
     assert contents(folder) == contents(SOURCE)

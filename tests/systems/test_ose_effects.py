@@ -36,6 +36,13 @@ def test_an_effect_of_foundry_14():
     assert (derived.values["ac"], derived.standard) == (17, {"ac": 3, "aac": 16})
 
 
+def test_a_change_that_is_not_applied_chooses_no_scale():
+    """No armor is 11, and the other effect adds 2."""
+    actor = under(effect(("aac.mod", "add", "@x")), effect(("ac.mod", "add", 2)))
+    derived = derive(actor)
+    assert (derived.values["ac"], derived.warnings) == (13, [])
+
+
 def test_an_effect_in_an_ascending_world():
     """It counts for AC and for attacks, while `standard` stays what the sheet shows."""
     actor = json.loads((FAULTS / "ose-effect-ascending.json").read_bytes())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gambeson import Config, OwnVariant, derive
+from gambeson import Config, GambesonError, OwnVariant, derive
 from tests.support.actors import EXAMPLES, buff, levels, ose, pf1, suit
 from tests.support.attacks import strike
 from tests.support.own import own
@@ -67,6 +67,20 @@ def test_an_old_school_key_in_capitals():
 def test_a_key_that_is_no_slip(config):
     """It is another abbreviation, or stands beside the inherited key, or an attack uses it."""
     assert derive(KNIGHT, config=config).values["x"] == 12
+
+
+@pytest.mark.parametrize(
+    ("extends", "typed", "meant"),
+    [
+        ("standard", "flat", "flat_footed"),
+        ("armor-as-dr", "DR", "dr_armor"),
+        ("armor-as-dr", "ac", "defense"),
+        ("dodge-parry", "ar", "armor_rating"),
+    ],
+)
+def test_a_heading_is_not_taken_for_a_new_value(extends, typed, meant):
+    with pytest.raises(GambesonError, match=f"did you mean {meant}"):
+        derive(KNIGHT, config=own(extends, **{typed: 5}))
 
 
 def test_a_new_value_is_not_taken_for_a_built_in_one():

@@ -30,13 +30,18 @@ def answer(request: AgreementRequest, hello: Hello, settings: Settings) -> Agree
         return take_ours
     if not (theirs := remembered_in(request)):
         return take_ours if request.prevails else AgreementReply(differences=[_UNREADABLE])
-    if came_from_here(theirs, ours, hello.token):
+    in_play = theirs.in_play(request.variants_of_actors)
+    if came_from_here(in_play, ours, hello.token):
         return take_ours
-    found = differences(theirs, ours, settings, system.family)
+    found = differences(in_play, ours, settings, system.family)
     rows = [RuleDifference(rule=rule, world=world, here=here) for rule, world, here in found]
     rows = rows or list(differences_on_sheets(request, hello, settings))
     if (rows and request.prevails) or not (rows or request.remembered):
         return take_ours
+    # An actor may be given one of this computer's own variants at any time.
+    if not rows and (variants := theirs.variants | ours.variants) != theirs.variants:
+        joined = theirs.model_copy(update={"variants": variants})
+        return AgreementReply(to_remember=joined.model_dump_json())
     return AgreementReply(differences=rows)
 
 

@@ -183,6 +183,8 @@ class AgreementRequest(Message):
 
     remembered: str = Field(default="", max_length=2 * SIZE_LIMIT)
     """The last `to_remember` that the world was given, by any daemon."""
+    variants_of_actors: list[str] = []
+    """Those that the actors' overrides name."""
     variant_on_sheets: str | None = Field(default=None, max_length=200)
     """For a world that remembers nothing yet, the variant that its characters show."""
     sheets: list[LiveActor] = Field(default=[], max_length=BATCH_LIMIT)

@@ -10,7 +10,7 @@ import click
 
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled, tell
-from gambeson.config import file_in_use, load_settings
+from gambeson.config import file_in_use, load_settings, user_folder
 from gambeson.config.editing import commented_config, new_file
 from gambeson.config.layers import origin
 from gambeson.config.moving import move_out_of_the_download
@@ -69,11 +69,16 @@ def edit(named_earlier: Path | None, config: Path | None) -> None:
 
 
 @config.command(hidden=True)
-@click.argument("download", type=options.FOLDER)
+@click.argument("download", type=click.Path(path_type=Path))
 def keep(download: Path) -> None:
     """The launcher runs this on an update, for the download that it had installed before."""
-    if said := move_out_of_the_download(download / "config.toml"):
+    if said := move_out_of_the_download(download / "config.toml", is_in_use=False):
         tell(said)
+    elif not download.is_dir() and not file_in_use(None):
+        tell(
+            f"The earlier download is no longer at {download}. If its config.toml has your "
+            f"rules, copy that file into {user_folder()}."
+        )
 
 
 def _table(settings: Settings, world: str | None) -> Iterator[str]:

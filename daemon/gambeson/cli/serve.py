@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import click
+import structlog
 
 from gambeson import event_loop
 from gambeson.bridge.listening import address
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
 from gambeson.config import candidates
+from gambeson.config.editing import new_file
 from gambeson.config.moving import move_out_of_the_download
 from gambeson.errors import GambesonError
 from gambeson.logs import configure_logging, outlive_output
@@ -104,10 +106,19 @@ def serving_options(command: Callable[..., None]) -> Callable[..., None]:
             loaded = options.settings_from(config, variant, scope, system)
             return replace(loaded, config=replace(loaded.config, **given))
 
+        def reload() -> Settings:
+            # An edit of the download's file would otherwise hide the GM's own.
+            source = (loaded := load()).source
+            hides_another = source and not config and not dry_run and new_file().exists()
+            if source and hides_another and (said := move_out_of_the_download(source)):
+                structlog.get_logger().info(said)
+                return load()
+            return loaded
+
         settings, moved = load(), None
         if settings.source and not config and not dry_run:
             moved = _moved_out_of_the_download(settings.source)
-        serving = Serving(load() if moved else settings, load, config, dry_run, moved)
+        serving = Serving(load() if moved else settings, reload, config, dry_run, moved)
         command(serving=serving, **rest)
 
     return with_serving

@@ -8,6 +8,7 @@ from gambeson.config.remembered import (
     as_table,
     default_options,
     is_same_variant,
+    with_their_bases,
 )
 from gambeson.errors import ConfigError
 from gambeson.model.words import Family, slug
@@ -49,12 +50,9 @@ def _require_unused(name: str, settings: Settings, world: str, remembered: Remem
     config, ours = settings.config, settings.rules_for(world)
     others = [config, *(each for each in config.worlds.values() if each is not ours)]
     used = {each for rules in others for each in (rules.variant, rules.ose_variant)}
-    used |= {
-        slug(each.extends)
-        for key, each in config.variants.items()
-        if slug(key) not in remembered.variants
-    }
-    if name in used:
+    bases = {slug(key): slug(each.extends) for key, each in config.variants.items()}
+    used |= bases.keys() - remembered.variants.keys()
+    if name in with_their_bases(used, bases):
         raise ConfigError(
             f"this computer has another variant called {name}, which it uses elsewhere. Give that "
             "one a new name with `gambeson config edit`, and try again"

@@ -7,39 +7,59 @@ from pathlib import Path
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from gambeson.config.checking import key_of
-from gambeson.config.text import is_in_the_download, read, sets_anything, user_folder
+from gambeson.config import editing, load_settings
+from gambeson.config.checking import key_of, normalised
+from gambeson.config.text import is_in_the_download, parsed, read, sets_anything
 from gambeson.errors import ConfigError
 from gambeson.files.saving import save_own
 
 _PATHS = ("watch", "out", "tls_cert", "tls_key")
 
 
-def move_out_of_the_download(source: Path) -> str | None:
+def move_out_of_the_download(source: Path, *, is_in_use: bool = True) -> str | None:
     """Returns a sentence that says what was moved, or None if there was nothing to move.
 
-    The download's file was the one in use, so it takes the place of any in the config folder. Both
-    old files are kept under other names.
+    The settings of a file that `is_in_use` join any in the config folder. Otherwise nobody knows
+    which of the two files the GM played by, and the one that was saved last counts.
     """
     if not (source.is_file() and is_in_the_download(source) and sets_anything(source)):
         return None
-    target = user_folder() / "config.toml"
-    content = _with_whole_paths(read(source)[1], source.absolute().parent).encode()
-    said = f"Your config is now {target}, where every update finds it."
+    source, target = source.absolute(), editing.new_file()
+    text = _with_whole_paths(read(source)[1], source.parent)
     try:
+        if not is_in_use and target.exists() and target.stat().st_mtime > source.stat().st_mtime:
+            _make(copy := _free_name(target, "earlier"), text)
+            return f"Your config is {target}. The older one from {source} is kept as {copy.name}."
+        if is_in_use and target.exists():
+            text = _joined(text, target)
+        said = f"Your config is now {target}, where updates find it, with all that {source} set."
         # First, so that a download which cannot be changed leaves everything as it was.
         kept = source.rename(_free_name(source, "moved"))
         try:
             if target.exists():
                 earlier = target.rename(_free_name(target, "earlier"))
-                said += f" The one that was there, and not in use, is kept as {earlier.name}."
-            save_own(target, content, lambda _: "has just been made; try again")
+                said += f" The one that was there is kept as {earlier.name}."
+            _make(target, text)
         except BaseException:
             kept.rename(source)
             raise
+        _make(source, editing.commented_config())  # The download cannot be installed without it.
     except OSError as error:
         raise ConfigError(f"{source} could not be moved to {target}: {error.strerror}") from None
     return said
+
+
+def _joined(text: str, target: Path) -> str:
+    """A GM who sets a port in the download's file must not lose the rules in the other."""
+    draft, added = editing.as_saved(load_settings(target)), normalised(parsed(text, target))
+    replaced = [
+        name for name in added.get("variants", {}) if name in draft.settings.config.variants
+    ]
+    return draft.changed(added, without_variants=replaced).settings.layers.text
+
+
+def _make(path: Path, text: str) -> None:
+    save_own(path, text.encode(), lambda _: "has just been made; try again")
 
 
 def _free_name(path: Path, word: str) -> Path:

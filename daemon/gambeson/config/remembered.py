@@ -6,9 +6,9 @@ A second GM's daemon, or a new download, must not change a table's numbers unask
 import hmac
 import json
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
@@ -33,6 +33,20 @@ class RememberedRules(BaseModel):
     """The table's own, as config.toml would have them."""
     origin: str = ""
     """Stands for the computer and the config file that they came from."""
+
+    def in_play(self, variants_of_actors: Iterable[str]) -> Self:
+        """Returns these without the own variants on which no actor's numbers depend."""
+        used = {self.variant, *map(slug, variants_of_actors)}
+        bases = {name: slug(str(table.get("extends"))) for name, table in self.variants.items()}
+        kept = with_their_bases(used, bases)
+        variants = {name: table for name, table in self.variants.items() if name in kept}
+        return self.model_copy(update={"variants": variants})
+
+
+def with_their_bases(names: set[str], bases: Mapping[str, str]) -> set[str]:
+    """Returns the variants with all that they extend. `bases` says what each extends directly."""
+    more = {bases[name] for name in names if name in bases} - names
+    return with_their_bases(names | more, bases) if more else names
 
 
 class Difference(NamedTuple):
@@ -64,9 +78,14 @@ def rules_to_remember(
 def came_from_here(remembered: RememberedRules, ours: RememberedRules, token: str) -> bool:
     """An edit of the same file is the GM's own change, and so is making a first file.
 
-    Losing the file is not.
+    Losing the file is not. A file that was made afresh in its place shows by setting no rule at
+    all, or by lacking an own variant.
     """
-    return remembered.origin in (ours.origin, _origin(token, ""))
+    usual = Rules()
+    is_usual = ours.variant in (usual.variant, usual.ose_variant) and ours.scope == usual.scope
+    is_blank = is_usual and not (ours.options or ours.variants)
+    is_afresh = is_blank or remembered.variants.keys() - ours.variants.keys()
+    return not is_afresh and remembered.origin in (ours.origin, _origin(token, ""))
 
 
 def _origin(token: str, path: str) -> str:
@@ -107,7 +126,8 @@ def differences(
             defaults.get(section, {}) | each.options.get(section, {}) for each in (remembered, ours)
         )
         for key in (key for key in theirs if theirs[key] != own.get(key)):
-            rule = f"{_title(slug(section), ours, settings)}: {key.replace('_', ' ')}"
+            option = key.replace("_dr", " DR").replace("_", " ")
+            rule = f"{_title(slug(section), ours, settings)}: {option}"
             yield Difference(rule, _in_words(theirs[key]), _in_words(own.get(key)))
     for name, table in remembered.variants.items():
         if not is_same_variant(table, ours.variants.get(name)):

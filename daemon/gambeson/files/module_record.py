@@ -20,7 +20,7 @@ RECORD = "gambeson-files.json"
 _MANIFEST = "module.json"
 # The first two releases wrote no record, so theirs are kept here.
 _EARLY_RECORDS = Path(__file__).with_name("early_module_records.json")
-_LEFT_BY_FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
+_LEFT_BY_FILE_MANAGERS = (".DS_Store", "._*", "Thumbs.db", "desktop.ini")
 
 
 def record_of(files: Mapping[str, bytes]) -> bytes:
@@ -41,7 +41,7 @@ def first_foreign(folder: Path, current: Mapping[str, bytes]) -> Path | None:
         name = path.relative_to(folder).as_posix()
         if _is_link(path) or not path.is_file():
             return path
-        if name not in exempt and path.name not in _LEFT_BY_FILE_MANAGERS:
+        if name not in exempt and not any(map(path.match, _LEFT_BY_FILE_MANAGERS)):
             shipped = {record[name] for record in records if name in record}
             if not shipped or _checksum(path.read_bytes()) not in shipped:
                 return path

@@ -86,16 +86,19 @@ def _variant(name: str, own: OwnVariant, base: Variant, path: tuple[str, ...]) -
         if formula is not None
     }
     in_attacks = {name for each in attack.values() for term in each for name in names(term.node)}
+    first = next(iter(inherited))
+    known_as = {"ac": first, "flat": "flat_footed"}
+    known_as |= {plain(heading): key for key, heading in base.columns.items()}
     for key in values:
         if key not in inherited and key not in in_attacks:
-            _refuse_slip(key, [x for x in inherited if x not in values], (*path, "values", key))
+            kept = [each for each in inherited if each not in values]
+            _refuse_slip(key, kept, known_as, (*path, "values", key))
     labels = {key: inherited[key].label if key in inherited else _label(key) for key in values}
     for typed, label in own.labels.items():
         if not (labelled := matching(typed, values)):
             advice = _advice(typed, values, "it is not among this variant's values")
             raise SettingError((*path, "labels", typed), advice)
         labels[labelled] = label[:80]
-    first = next(iter(inherited))
     columns = dict(base.columns) or {first: inherited[first].label}
     new_last = sorted(values, key=lambda key: key not in inherited)
     return Variant(
@@ -133,9 +136,14 @@ def _keys(
     return typed_as
 
 
-def _refuse_slip(key: str, kept: Collection[str], path: tuple[str, ...]) -> None:
-    """A misspelt key would add a value, and attacks would go on meeting the inherited one."""
-    if meant := nearly_matching(key, kept):
+def _refuse_slip(
+    key: str, kept: Collection[str], known_as: Mapping[str, str], path: tuple[str, ...]
+) -> None:
+    """A misspelt key would add a value, and attacks would go on meeting the inherited one.
+
+    `known_as` has the inherited keys under the other words that a GM reads for them.
+    """
+    if (meant := nearly_matching(key, kept) or known_as.get(plain(key))) in kept:
         raise SettingError(
             path,
             f"did you mean {meant}? Type that to replace it, or a name less like it to add one",

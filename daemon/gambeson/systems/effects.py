@@ -51,6 +51,12 @@ class Change(Shape):
     value: Any
     order: tuple[int, float]
 
+    @property
+    def is_a_number(self) -> bool:
+        with suppress(*_UNUSABLE):
+            return math.isfinite(float(self.value))
+        return False
+
 
 def changes_of(effect: Effect) -> list[Change]:
     """Returns the changes to system data that Foundry applies without a module's help."""
@@ -75,6 +81,6 @@ def apply_effects(effects: Iterable[Effect], data: dict[str, Any]) -> None:
             parents, _, key = change.path.rpartition(".")
             holder = reach(data, parents) if parents else data
             is_text = isinstance(holder[key], str)
-            new = str(change.value) if is_text else float(change.value)
-            if isinstance(new, str) or math.isfinite(new):
+            if is_text or change.is_a_number:
+                new = str(change.value) if is_text else float(change.value)
                 holder[key] = _TYPES[change.type][1](holder[key], new)

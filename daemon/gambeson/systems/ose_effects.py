@@ -81,7 +81,7 @@ def _transferred(document: Document) -> list[Effect]:
 
 
 def _changed_alone(effect: Effect) -> set[str]:
-    paths = {change.path for change in changes_of(effect)}
+    paths = {change.path for change in changes_of(effect) if change.is_a_number}
     return {path for path in paths if path in _TWINS and _TWINS[path] not in paths}
 
 

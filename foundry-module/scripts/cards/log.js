@@ -72,6 +72,8 @@ export function noteNewMessage(message) {
   if (!isVisibleCard(message)) return;
   recent = [...recent, message].slice(-MOST_RECENT);
   refresh(message);
+  // If this is a sneak attack, its hit has to know of it before the daemon goes away.
+  outdate(neighboursOf(message).earlier, true);
 }
 
 /**

@@ -1,5 +1,6 @@
 // The rules that the world remembers. Only a daemon can read them; the module stores the text.
 
+import { overridesOf } from "../actors/overrides.js";
 import { liveActor, seen, worldSettings } from "../actors/seen.js";
 import { same } from "../common/plain.js";
 import { ID } from "../common/world.js";
@@ -11,7 +12,7 @@ const SHEET_CHARACTERS = 800_000;
 /** @returns {AgreementRequest} */
 export function rememberedRules() {
   const remembered = game.settings.get(ID, "rules");
-  if (remembered) return { remembered };
+  if (remembered) return { remembered, variants_of_actors: variantsOfActors() };
   const sheets = [...currentSheets(true), ...currentSheets(false)];
   const variant = variantOnSheets(true) ?? variantOnSheets(false);
   return { variant_on_sheets: variant, sheets, settings: worldSettings() };
@@ -20,6 +21,13 @@ export function rememberedRules() {
 /** @param {string} rules as the daemon gave them */
 export async function remember(rules) {
   if (rules !== game.settings.get(ID, "rules")) await game.settings.set(ID, "rules", rules);
+}
+
+function variantsOfActors() {
+  const tokens = game.scenes.contents.flatMap((scene) => scene.tokens.contents);
+  const documents = [...game.actors.contents, ...tokens.map(({ delta }) => delta)];
+  const names = documents.map((document) => overridesOf(document)?.variant);
+  return [...new Set(names.filter((name) => typeof name === "string"))];
 }
 
 /**

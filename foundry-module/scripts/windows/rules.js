@@ -2,7 +2,7 @@
 
 import { liveActor, worldSettings } from "../actors/seen.js";
 import { button, element, list, localize, notify, PlainWindow } from "../common/dom.js";
-import { changedFields } from "../common/plain.js";
+import { changedFields, same } from "../common/plain.js";
 import { bridge } from "../connection/bridge.js";
 import { rememberedRules } from "../connection/remembered.js";
 import { relay } from "../connection/relay.js";
@@ -18,7 +18,7 @@ const characters = () => game.actors.contents.filter((actor) => actor.type === "
  */
 export async function rules({ choice, keep, save }, user) {
   if (!user.isGM) return null;
-  if (keep && bridge.differences.length) return settle(keep);
+  if (keep) return settle(keep);
   if (bridge.differences.length && !bridge.role?.dry_run)
     return { differences: bridge.differences, changes: [] };
   const reply = await bridge.request("rules", { choice, save });
@@ -43,6 +43,8 @@ export async function rules({ choice, keep, save }, user) {
  * @returns {Promise<Services["rules"]["answer"]>}
  */
 async function settle(keep) {
+  if (!bridge.differences.length)
+    return { error: { code: "bad_config", message: localize("Rules.Settled") }, changes: [] };
   if (keep === "world")
     return {
       ...(await bridge.request("rules", { adopt: rememberedRules(), save: true })),
@@ -99,8 +101,12 @@ export class RulesWindow extends PlainWindow {
   #update = () => {};
   #followNews = () => this.#update();
 
+  /** Emits `change` when the world's rules have changed. */
+  static news = new EventTarget();
+
   async _renderHTML() {
-    relay.addEventListener("change", this.#followNews);
+    for (const source of [relay, RulesWindow.news])
+      source.addEventListener("change", this.#followNews);
     this.#update = () => this.render();
     const offer = await ask({});
     if ("error" in offer) return element("p", "gambeson", offer.error.message);
@@ -108,7 +114,8 @@ export class RulesWindow extends PlainWindow {
   }
 
   _onClose() {
-    relay.removeEventListener("change", this.#followNews);
+    for (const source of [relay, RulesWindow.news])
+      source.removeEventListener("change", this.#followNews);
     super._onClose();
   }
 
@@ -205,7 +212,7 @@ export class RulesWindow extends PlainWindow {
         list("", changes),
       );
     };
-    this.#update = () => preview.hasChildNodes() && showPreview();
+    this.#update = () => (same(choice(), {}) ? this.render() : showPreview());
     main.node.addEventListener("change", showOptions);
     form.addEventListener("input", showPreview);
     form.addEventListener("submit", async (event) => {

@@ -64,6 +64,8 @@ globalThis.io = (address, options) => {
     const { actors, card, settings: worldRules } = message;
     standin.sent.push({ event, card: card && JSON.parse(JSON.stringify(card)), settings: worldRules, uuids: actors?.map(({ uuid }) => uuid) });
     const reply = await emitWithAck(event, message);
+    // Tests hold the replies to work, which starts only once the rules have been compared.
+    if (event === "agreement") return reply;
     standin.held++;
     await standin.gate;
     standin.held--;
