@@ -41,7 +41,7 @@ class Referee:
         return [self._row(entry, partner_of.get(entry.name)) for entry in entries]
 
     def _has_lost_its_hit(self, entry: CardEntry) -> bool:
-        """A sneak attack keeps its amount when its hit's card is deleted."""
+        """Whether this is a sneak attack whose hit's card was deleted. It keeps its amount."""
         stored = self._stored(entry) if is_sneak_attack(entry) else None
         if not stored or not stored.part_of:
             return False
@@ -137,9 +137,9 @@ class Referee:
     ) -> tuple[int, int]:
         if not sneak_attack or not sneak_attack.choices.is_applied or not kept.is_settled:
             return 0, 0
-        alone = RuledHit(entry, kept.model_copy(update={"makes_up": (0, 0)}))
         if not self._stored(sneak_attack):
             return 0, 0
+        alone = RuledHit(entry, kept.model_copy(update={"makes_up": (0, 0)}))
         dealt = self._standing(sneak_attack, alone)
         if dealt.state_of_hit == alone.kept.state:
             return 0, 0

@@ -71,7 +71,7 @@ def edit(named_earlier: Path | None, config: Path | None) -> None:
 @config.command(hidden=True)
 @click.argument("download", type=click.Path(path_type=Path))
 def keep(download: Path) -> None:
-    """The launcher runs this on an update, for the download that it had installed before."""
+    """Bring over the config of an earlier download. The launcher runs this on an update."""
     if said := move_out_of_the_download(download / "config.toml", is_in_use=False):
         tell(said)
     elif not download.is_dir() and not file_in_use(None):

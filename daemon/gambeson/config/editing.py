@@ -50,13 +50,18 @@ class Draft:
         path, text = self.settings.source or new_file(), self.settings.layers.text
         try:
             if self.as_read is None:
-                save_own(path, text.encode(), lambda _: "has just been made; try again")
+                create(path, text)
             elif (content := encoded_like(text.encode(), self.as_read)) != self.as_read:
                 save_as_read(path, content, self.as_read, f"{path} is read-only")
         except ChangedMeanwhileError:
             raise ConfigError(f"{path} has just been saved by another program; try again") from None
         except OSError as error:
             raise ConfigError(f"{path}: {error.strerror}") from None
+
+
+def create(path: Path, text: str) -> None:
+    """Saves a new config file, and refuses to replace one that has appeared meanwhile."""
+    save_own(path, text.encode(), lambda _: "has just been made; try again")
 
 
 def new_file() -> Path:

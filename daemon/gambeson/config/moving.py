@@ -11,7 +11,6 @@ from gambeson.config import editing, load_settings
 from gambeson.config.checking import key_of, normalised
 from gambeson.config.text import is_in_the_download, parsed, read, sets_anything
 from gambeson.errors import ConfigError
-from gambeson.files.saving import save_own
 
 _PATHS = ("watch", "out", "tls_cert", "tls_key")
 
@@ -28,7 +27,7 @@ def move_out_of_the_download(source: Path, *, is_in_use: bool = True) -> str | N
     text = _with_whole_paths(read(source)[1], source.parent)
     try:
         if not is_in_use and target.exists() and target.stat().st_mtime > source.stat().st_mtime:
-            _make(copy := _free_name(target, "earlier"), text)
+            editing.create(copy := _free_name(target, "earlier"), text)
             return f"Your config is {target}. The older one from {source} is kept as {copy.name}."
         if is_in_use and target.exists():
             text = _joined(text, target)
@@ -39,27 +38,27 @@ def move_out_of_the_download(source: Path, *, is_in_use: bool = True) -> str | N
             if target.exists():
                 earlier = target.rename(_free_name(target, "earlier"))
                 said += f" The one that was there is kept as {earlier.name}."
-            _make(target, text)
+            editing.create(target, text)
         except BaseException:
             kept.rename(source)
             raise
-        _make(source, editing.commented_config())  # The download cannot be installed without it.
+        # The download cannot be installed without a config.toml.
+        editing.create(source, editing.commented_config())
     except OSError as error:
         raise ConfigError(f"{source} could not be moved to {target}: {error.strerror}") from None
     return said
 
 
 def _joined(text: str, target: Path) -> str:
-    """A GM who sets a port in the download's file must not lose the rules in the other."""
+    """Returns the config at `target` with the settings of `text` over it.
+
+    A GM who sets only a port in the download's file must not lose the rules at `target`.
+    """
     draft, added = editing.as_saved(load_settings(target)), normalised(parsed(text, target))
     replaced = [
         name for name in added.get("variants", {}) if name in draft.settings.config.variants
     ]
     return draft.changed(added, without_variants=replaced).settings.layers.text
-
-
-def _make(path: Path, text: str) -> None:
-    save_own(path, text.encode(), lambda _: "has just been made; try again")
 
 
 def _free_name(path: Path, word: str) -> Path:

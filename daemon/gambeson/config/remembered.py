@@ -76,10 +76,10 @@ def rules_to_remember(
 
 
 def came_from_here(remembered: RememberedRules, ours: RememberedRules, token: str) -> bool:
-    """An edit of the same file is the GM's own change, and so is making a first file.
+    """Whether `ours` are the GM's own edit of the config that the world's rules came from.
 
-    Losing the file is not. A file that was made afresh in its place shows by setting no rule at
-    all, or by lacking an own variant.
+    Making a first config file counts as such an edit. Replacing a lost file does not, and that
+    shows by a file that sets no rule at all, or lacks an own variant.
     """
     usual = Rules()
     is_usual = ours.variant in (usual.variant, usual.ose_variant) and ours.scope == usual.scope

@@ -5,7 +5,7 @@ import { ID } from "../common/world.js";
 import { saveRollOf } from "./saves.js";
 import { actorOfTarget, targetsOf, WHOLE_CARD } from "./targets.js";
 
-/** In place of the user who halved a row, as the last release stored a save that was made. */
+/** In place of the user who halved a row, as release 0.2.0 stored a save that was made. */
 export const SAVE = "save";
 
 /** @type {Promise<unknown>} */
@@ -122,7 +122,7 @@ export function choicesOf(place) {
   const landing = landingOf(place);
   if (landing) return { ...landing.choices, is_applied: true, later_save_roll: saveRollOf(place) };
   const own = recordOf(place);
-  // In the last release, unticking Half was how a GM overruled a save.
+  // In release 0.2.0, unticking Half was how a GM overruled a save.
   const saved = own.saved ?? (own.half === false ? false : null);
   return {
     ...own,
