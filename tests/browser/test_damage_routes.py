@@ -194,3 +194,16 @@ def test_other_modules_have_their_say(table):
     expect(row).to_contain_text("Applied 16 damage")
     expect(row).to_contain_text("5 of the 21 did not reach its hit points")
     assert hit_points(table, skeleton) == {"offset": -16}
+
+
+def test_two_linked_tokens_of_one_actor_are_one_target(table):
+    """Both are targeted, but they share their hit points, so the hit lands once."""
+    skeleton = table.add_actor(case("skeleton"))
+    first, second = (table.add_token(skeleton, linked=True) for _ in range(2))
+    gm = table.join_synced()
+    row = rows(gm, table.attack([first, second], SLASH))
+    expect(row).to_have_count(1)
+    apply(table, row, first, 3)
+    expect(row).to_have_count(1)
+    gm.evaluate("uuids => standin.select(uuids)", [first, second])
+    expect(rows(gm, table.attack([], SLASH))).to_have_count(1)

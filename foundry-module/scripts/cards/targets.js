@@ -39,8 +39,15 @@ export function followsSelection(message) {
 export function targetsOf(message) {
   const used = records(message).map((record) => record.target);
   const removed = removedFrom(message);
-  return [...new Set([...(message.system.targets ?? []), ...used])].filter(
+  const targets = [...new Set([...(message.system.targets ?? []), ...used])].filter(
     (target) => actorOfTarget(target) && !removed.includes(target),
+  );
+  // Linked tokens share their hit points, so one stands for all. A stored row is never hidden.
+  const actors = targets.map(actorOfTarget);
+  const stored = targets.filter((target) => used.includes(target)).map(actorOfTarget);
+  return targets.filter(
+    (target, at) =>
+      used.includes(target) || (!stored.includes(actors[at]) && actors.indexOf(actors[at]) === at),
   );
 }
 
@@ -67,6 +74,7 @@ export function selectedFor(message) {
     hasAttackRoll(message) && token.id === message.speaker.token;
   return selectedTokens()
     .filter((token) => token.actor && !actors.includes(token.actor) && !isAttacker(token))
+    .filter((token, at, all) => all.findIndex(({ actor }) => actor === token.actor) === at)
     .map((token) => token.uuid);
 }
 
