@@ -1,5 +1,6 @@
 """A world's rules: remembering them, adopting them, and saving them where they last."""
 
+import ast
 import os
 import time
 import tomllib
@@ -146,6 +147,17 @@ def test_the_variant_on_the_sheets(tmp_path):
     assert (
         computer.compare(variant_on_sheets="dodge-parry").differences[0].world == "Dodge and Parry"
     )
+
+
+def test_saving_parses_no_source_code(home, monkeypatch):
+    """Requests run in threads, and Python 3.11 may crash when two of those parse at once."""
+    parsed, parse = [], ast.parse
+    monkeypatch.setattr(ast, "parse", lambda source: parsed.append(source) or parse(source))
+    hello = Hello(token="", protocol=2, world="w", system="pf1", system_version="")
+    request = RulesRequest(choice={"scope": "pcs"}, save=True)
+    reply = rules.answer(request, hello, replace(load_settings(), source=None), dry_run=False)
+    assert "grows with level" in str(reply.sections["armor_as_dr"])
+    assert len(parsed) == 0
 
 
 def test_worlds_that_save_at_once(home):

@@ -20,6 +20,7 @@ from gambeson.model.derived import Figure
 from gambeson.model.words import Family
 from gambeson.settings import Settings
 from gambeson.systems import SYSTEMS
+from gambeson.variants import VARIANTS
 
 log = structlog.get_logger()
 
@@ -106,7 +107,7 @@ def _offer(world: str, settings: Settings, family: Family) -> RulesReply:
             each.name: VariantHelp(help=each.help, section=each.section if each.options else None)
             for each in variants
         },
-        sections={each.section: _options(each.options) for each in variants if each.options},
+        sections={each.section: _OPTION_FORMS[each.section] for each in variants if each.options},
         overruled=editing.overruled(settings, world, family),
     )
 
@@ -121,6 +122,11 @@ def _options(kind: type) -> dict[str, Any]:
     for option in schema["properties"].values():
         option["title"] = option["title"].capitalize().replace(" dr", " DR")
     return schema
+
+
+# Built once, because pydantic parses source code for the descriptions, and Python 3.11 may crash
+# when two threads parse at the same time.
+_OPTION_FORMS = {each.section: _options(each.options) for each in VARIANTS.values() if each.options}
 
 
 def _change(before: list[Figure], after: list[Figure]) -> str | None:

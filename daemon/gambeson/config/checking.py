@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import Field, fields, is_dataclass
-from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import TypeAdapter, ValidationError
@@ -15,6 +14,8 @@ from gambeson.model.words import slug
 from gambeson.settings import Config, Settings, Table
 
 KeyPath = tuple[str | int, ...]
+
+_VALIDATOR = TypeAdapter(Config)
 
 _AS_IN_A_STAT_BLOCK = {
     "threat": re.compile(r"\s*([0-9]+)\s*[-\u2013\u2014]\s*20\s*"),
@@ -66,17 +67,12 @@ def key_of(typed: str) -> str:
 
 def validated(table: Table) -> Settings:
     try:
-        settings = Settings(_validator().validate_python(table))
+        settings = Settings(_VALIDATOR.validate_python(table))
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the better news.
         raise _error(min(error.errors(), key=lambda each: each["type"] == "missing")) from None
     settings.require_known_variants()
     return settings
-
-
-@cache
-def _validator() -> TypeAdapter[Config]:
-    return TypeAdapter(Config)
 
 
 def _error(problem: ErrorDetails) -> SettingError:
