@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import models_json_schema
 
-from gambeson.bridge import messages
+from gambeson.config.settings import Config
 from gambeson.model.derived import Derived
 from gambeson.model.overrides import ActorOverrides, ItemOverrides
-from gambeson.settings import Config
+from gambeson.server import messages
 
 FOLDER = Path(__file__).parents[1] / "schemas"
 TYPES = FOLDER.parent / "types" / "messages.d.ts"

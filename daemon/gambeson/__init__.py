@@ -5,15 +5,15 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gambeson.api import Seen, derive, foundry_totals, resolve_attack
+    from gambeson.config.settings import Config
     from gambeson.errors import ActorError, ConfigError, GambesonError, UnsupportedError
-    from gambeson.house.definition import OwnAttack, OwnVariant
     from gambeson.model.attack import Attack, Damage, Outcome, SavingThrow
     from gambeson.model.derived import Card, Derived, Entry, Ignored, Line
     from gambeson.model.world import FoundryTotals, WorldSettings
-    from gambeson.settings import Config
     from gambeson.variants.armor_as_dr import ArmorAsDROptions
     from gambeson.variants.components import ComponentsOptions
     from gambeson.variants.dodge_parry import DodgeParryOptions
+    from gambeson.variants.own.definition import OwnAttack, OwnVariant
 else:
 
     def __getattr__(name):
@@ -30,8 +30,9 @@ else:
 
 
 _HOMES = (
-    "errors", "model.attack", "model.derived", "model.world", "settings", "api",
-    "variants.armor_as_dr", "variants.components", "variants.dodge_parry", "house.definition",
+    "errors", "model.attack", "model.derived", "model.world", "config.settings", "api",
+    "variants.armor_as_dr", "variants.components", "variants.dodge_parry",
+    "variants.own.definition",
 )  # fmt: skip
 
 __version__ = "0.3.0"

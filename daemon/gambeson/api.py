@@ -7,20 +7,20 @@ from typing import Any
 import msgspec
 from pydantic import TypeAdapter, ValidationError
 
+from gambeson.analysis.known_traits import require_known, with_touch_from_traits
 from gambeson.assessment import Assessment, assess
+from gambeson.config.settings import Config, Settings
 from gambeson.decoding import as_utf8
 from gambeson.errors import ConfigError
 from gambeson.model.attack import Attack, Outcome
 from gambeson.model.derived import Derived
+from gambeson.model.terms import SystemName
 from gambeson.model.validation import describe
-from gambeson.model.words import SystemName
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.rules.resolver import resolve
-from gambeson.settings import Config, Settings
+from gambeson.rules.step_messages import with_step_messages
 from gambeson.systems import parse_among_others, system_of
 from gambeson.systems.document import Document
-from gambeson.vocabulary import require_known, with_touch_from_traits
-from gambeson.wording import worded
 
 _ATTACKS = TypeAdapter(Attack)
 
@@ -56,7 +56,7 @@ def resolve_attack(
     defenses = _assess(target, variant, config, system).defenses
     attack = with_touch_from_traits(_checked(attack))
     require_known(attack, defenses.creature)
-    return worded(resolve(defenses, attack, striker))
+    return with_step_messages(resolve(defenses, attack, striker))
 
 
 def foundry_totals(actor: Actor, settings: WorldSettings | None = None) -> FoundryTotals:

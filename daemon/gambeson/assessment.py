@@ -4,18 +4,18 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from gambeson import idle_overrides
+from gambeson.config.settings import Rules, Settings
 from gambeson.errors import ActorError, ConfigError
-from gambeson.model.arms import Arms
 from gambeson.model.attack import SIZES, Attacker, CriticalDCModifier
-from gambeson.model.creature import Adoption, Creature
+from gambeson.model.combat_stats import CombatStats
+from gambeson.model.creature import Correction, Creature
 from gambeson.model.derived import AtTheTable, Derived, Entry, Line, tidy
-from gambeson.model.words import Family
+from gambeson.model.terms import Family
 from gambeson.model.world import FoundryTotals, WorldSettings
+from gambeson.rules import idle_overrides
 from gambeson.rules.defenses import Defenses, Variant
 from gambeson.rules.hit import traits_of_attacker
 from gambeson.rules.listing import protections
-from gambeson.settings import Rules, Settings
 from gambeson.systems import system_of
 from gambeson.systems.base import SystemActor
 from gambeson.systems.document import Document
@@ -28,7 +28,7 @@ class Provenance:
 
     system: str | None = None
     world: str | None = None
-    holds_it: bool = False
+    is_worlds_own: bool = False
     """The actor is the world's own, and not a file that happens to lie in its folder."""
 
 
@@ -36,7 +36,7 @@ NO_PROVENANCE = Provenance()
 
 
 @dataclass(frozen=True, slots=True)
-class Live:
+class LiveWorld:
     """What only a running world can tell."""
 
     system_version: str
@@ -69,9 +69,9 @@ class Assessment:
     def breakdown(self) -> list[Entry]:
         return self.entries + protections(self.defenses)
 
-    def arms(self) -> Arms:
+    def combat_stats(self) -> CombatStats:
         """Worked out at each call. Its warnings begin with the actor's name, as `warnings` do."""
-        arms = self.system_actor.arms()
+        arms = self.system_actor.combat_stats()
         if arms.hit_points < 1:
             arms.warnings.append(
                 f"Its hit points come to {arms.hit_points}. In Foundry, check them on its sheet."
@@ -118,9 +118,9 @@ def assess(
     document: Document,
     settings: Settings,
     provenance: Provenance = NO_PROVENANCE,
-    live: Live | None = None,
+    live: LiveWorld | None = None,
 ) -> Assessment:
-    if provenance.holds_it and provenance.system:
+    if provenance.is_worlds_own and provenance.system:
         document.restamp(provenance.system)
     rules = settings.rules_for(provenance.world or document.world)
     system = system_of(document, provenance.system or settings.system)
@@ -135,7 +135,7 @@ def assess(
 
     breakdown, adopted = defenses.entries, []
     seen = live.seen if live else None
-    for adoption in system_actor.adoptions(seen) if seen else ():
+    for adoption in system_actor.corrections(seen) if seen else ():
         defenses = variant.defenses(adoption.creature, rules)
         breakdown = _with_adoption(breakdown, defenses.entries, adoption)
         adopted.append(adoption.what)
@@ -182,7 +182,7 @@ def usual_variant(settings: Settings, rules: Rules, family: Family) -> Variant:
     return next((each for each in named if each.fits(family)), STANDARD_RULES)
 
 
-def _with_adoption(before: list[Entry], after: list[Entry], adoption: Adoption) -> list[Entry]:
+def _with_adoption(before: list[Entry], after: list[Entry], adoption: Correction) -> list[Entry]:
     """The new values, each explained by our own lines and one more for Foundry's difference."""
     earlier = {entry.key: entry for entry in before}
     merged = []

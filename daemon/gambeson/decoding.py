@@ -91,7 +91,7 @@ def decode(text: bytes | Raw, shape: type[T], where: str = "") -> T:
     return value
 
 
-def reach(data: Any, path: str) -> Any:
+def value_at(data: Any, path: str) -> Any:
     """The value at a dotted path, or None."""
     for key in path.split("."):
         if isinstance(data, dict):

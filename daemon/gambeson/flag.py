@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 import msgspec
 
 from gambeson.assessment import Assessment
-from gambeson.decoding import reach, without_nulls
+from gambeson.decoding import value_at, without_nulls
 from gambeson.errors import NewerFormatError
 from gambeson.model.derived import FORMAT, Derived
 from gambeson.variants.standard import LABELS
@@ -90,7 +90,7 @@ def moved(assessment: Assessment) -> dict[str, tuple[Any, Any]]:
         ("card", msgspec.to_builtins(assessment.defenses.card()), _CARD_LABELS),
     ):
         for key, new in fresh.items():
-            old = reach(stored, f"{part}.{key}")
+            old = value_at(stored, f"{part}.{key}")
             if old is not None and old != new:
                 found[labels[key]] = old, new
         if found:  # The card would only repeat them.

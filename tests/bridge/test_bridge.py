@@ -17,7 +17,7 @@ import aiohttp
 import pytest
 import socketio
 
-from gambeson.bridge.messages import ACTOR_LIMIT, MESSAGE_LIMIT
+from gambeson.server.messages import ACTOR_LIMIT, MESSAGE_LIMIT
 from tests.support.actors import case, pf1, save
 from tests.support.daemon import free_port, wait_for
 from tests.support.processes import WINDOWS, python_of

@@ -3,11 +3,11 @@
 import pytest
 
 from gambeson import resolve_attack
-from gambeson.bridge.messages import BATCH_LIMIT
-from gambeson.bridge.recent import MOST_REMEMBERED
 from gambeson.model.attack import Attack, Damage
-from gambeson.systems.pf1.card import CardFacts
-from gambeson.systems.pf1.card_entry import read_card
+from gambeson.server.answers.recent import MOST_REMEMBERED
+from gambeson.server.messages import BATCH_LIMIT
+from gambeson.systems.pf1.attacks.card import CardFacts
+from gambeson.systems.pf1.attacks.card_entry import read_card
 from tests.bridge.test_bridge import Client, live, scenario
 from tests.support.actors import case, pf1
 

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 from aiohttp.test_utils import TestServer
 
-from gambeson.bridge.server import Bridge
-from gambeson.settings import Settings
+from gambeson.config.settings import Settings
+from gambeson.server.bridge import Bridge
 from gambeson.variants.standard import STANDARD_RULES
 from tests.bridge.test_bridge import Client, scenario
 

@@ -1,6 +1,6 @@
 """What a message keeps of a row opens only for the daemon that sealed it."""
 
-from gambeson.bridge.seal import seal, unseal
+from gambeson.server.cards.seal import seal, unseal
 
 
 def test_a_seal_opens_only_whole_and_with_its_secret():

@@ -6,14 +6,16 @@ import time
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
-from gambeson.bridge import agreement, rules
-from gambeson.bridge.messages import AgreementRequest, Hello, RulesRequest
-from gambeson.bridge.requests import RefusedError
-from gambeson.config import load_settings, user_folder
+from gambeson.config.loading import load_settings
 from gambeson.config.moving import move_out_of_the_download
+from gambeson.config.toml_file import user_folder
+from gambeson.server.answers import agreement, rules
+from gambeson.server.answers.requests import RefusedError
+from gambeson.server.messages import AgreementRequest, Hello, RulesRequest
 from tests.support.actors import ROOT
 from tests.support.daemon import environment
 
@@ -151,13 +153,12 @@ def test_the_variant_on_the_sheets(tmp_path):
 
 def test_saving_parses_no_source_code(home, monkeypatch):
     """Requests run in threads, and Python 3.11 may crash when two of those parse at once."""
-    parsed, parse = [], ast.parse
-    monkeypatch.setattr(ast, "parse", lambda source: parsed.append(source) or parse(source))
+    monkeypatch.setattr(ast, "parse", parse := Mock(wraps=ast.parse))
     hello = Hello(token="", protocol=2, world="w", system="pf1", system_version="")
     request = RulesRequest(choice={"scope": "pcs"}, save=True)
     reply = rules.answer(request, hello, replace(load_settings(), source=None), dry_run=False)
     assert "grows with level" in str(reply.sections["armor_as_dr"])
-    assert len(parsed) == 0
+    assert parse.call_count == 0
 
 
 def test_worlds_that_save_at_once(home):

@@ -6,8 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from gambeson.systems.pf1.card import CardFacts
-from gambeson.systems.pf1.card_entry import read_card
+from gambeson.systems.pf1.attacks.card import CardFacts
+from gambeson.systems.pf1.attacks.card_entry import read_card
 from tests.browser.combat import (
     SLASH,
     SYSTEM_APPLY,

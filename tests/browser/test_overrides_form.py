@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from gambeson.model.modifier import BonusType, Placement
 from gambeson.model.overrides import ActorOverrides, ItemOverrides
-from gambeson.model.words import ENERGIES
+from gambeson.model.terms import ENERGIES
 from gambeson.variants.dodge_parry import DodgeParryOptions
 from tests.browser.table import notifications, open_panel, open_window, press
 from tests.support.actors import case

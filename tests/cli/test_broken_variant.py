@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from gambeson.bridge import report
-from gambeson.bridge.messages import Hello, ReportRequest
-from gambeson.config import load_settings
+from gambeson.config.loading import load_settings
+from gambeson.server.answers import report
+from gambeson.server.messages import Hello, ReportRequest
 from tests.bridge.test_bridge import live
 from tests.support.actors import EXAMPLES, case, pf1, save
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from gambeson import Config, ConfigError
-from gambeson.config import load_settings
-from gambeson.settings import ReportAttack
+from gambeson.config.loading import load_settings
+from gambeson.config.settings import ReportAttack
 from tests.support.actors import CASES, ROOT, case, save, stored_flag
 
 

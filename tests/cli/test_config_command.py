@@ -6,8 +6,8 @@ import tomllib
 import pytest
 
 from gambeson import ConfigError
-from gambeson.config import load_settings
 from gambeson.config.editing import as_saved, overruled, saved_rules
+from gambeson.config.loading import load_settings
 from tests.support.actors import CASES, ROOT
 
 

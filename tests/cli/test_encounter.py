@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 import pytest
 
 from gambeson import Damage
-from gambeson.encounter import combatant, forecast
+from gambeson.analysis.encounter import combatant, forecast
 from gambeson.rules.resolver import resolve
 from tests.report.support import assessed
 from tests.support.actors import case, item, levels, pf1, save, suit

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from gambeson import ActorError
-from gambeson.files.leveldb import read_leveldb
+from gambeson.files.formats.leveldb import read_leveldb
 from tests.support.actors import CASES, ROOT
 
 BLOCK = 32768

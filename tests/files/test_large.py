@@ -6,10 +6,10 @@ import random
 import pytest
 from watchdog.events import FileModifiedEvent
 
+from gambeson.config.settings import Settings
 from gambeson.files import processing
 from gambeson.files.discovery import discover
-from gambeson.files.folder_events import Handler
-from gambeson.settings import Settings
+from gambeson.files.watch.folder_events import Handler
 from tests.support.actors import case, pf1, save
 from tests.support.packs import keyed, pack
 

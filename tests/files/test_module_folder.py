@@ -5,7 +5,8 @@ import zipfile
 
 import pytest
 
-from gambeson import ConfigError, installation
+from gambeson import ConfigError
+from gambeson.installation import foundry_module
 from tests.support.actors import CASES, ROOT
 from tests.support.packs import snapshot
 
@@ -27,7 +28,7 @@ def contents(folder):
 
 def assert_refused(modules, name):
     before = snapshot(modules)
-    for action in (installation.install, installation.uninstall):
+    for action in (foundry_module.install, foundry_module.uninstall):
         with pytest.raises(ConfigError, match=name):
             action(modules)
     assert snapshot(modules) == before
@@ -57,7 +58,7 @@ def test_a_gms_file_stays(tmp_path, release, name):
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
 def test_a_released_folder_is_updated_and_removed(tmp_path, release, line_end):
     """No file of the release is left, even where Git for Windows changed its line ends."""
-    for action in (installation.uninstall, installation.install):
+    for action in (foundry_module.uninstall, foundry_module.install):
         assert list(tmp_path.iterdir()) == []
         folder = unpacked(ARCHIVES / f"{release}.zip", tmp_path / "gambeson")
         for name, data in contents(folder).items():
@@ -74,18 +75,18 @@ def test_a_later_release_may_rename_any_file(tmp_path, monkeypatch, how):
     """The folder itself says which files are ours, so no release needs a list of the others."""
     (modules := tmp_path / "modules").mkdir()
     if how == "installed":
-        installation.install(modules)
+        foundry_module.install(modules)
     else:
-        installation.write_zip(tmp_path / "module.zip", "https://example.com")
+        foundry_module.write_zip(tmp_path / "module.zip", "https://example.com")
         unpacked(tmp_path / "module.zip", modules)
     later = shutil.copytree(SOURCE, tmp_path / "later")
     (later / "scripts").rename(later / "code")
     (later / "lang" / "en.json").write_text("{}")
-    monkeypatch.setattr(installation, "module_source", lambda: later)
+    monkeypatch.setattr(foundry_module, "module_source", lambda: later)
 
     (theirs := modules / "gambeson" / "scripts" / "mine.js").write_text("// mine")
     assert_refused(modules, "mine.js")
     theirs.unlink()
-    installation.install(modules)
+    foundry_module.install(modules)
     (modules / "gambeson" / "gambeson-files.json").unlink()
     assert contents(modules / "gambeson") == contents(later)

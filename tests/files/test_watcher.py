@@ -13,7 +13,7 @@ import pytest
 import yaml
 from watchdog.events import EventsLostEvent
 
-from gambeson.files.folder_events import Handler
+from gambeson.files.watch.folder_events import Handler
 from tests.support.actors import case, pf1, save, stored_flag
 from tests.support.daemon import wait_for
 from tests.support.packs import snapshot

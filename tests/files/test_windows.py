@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from gambeson.files.leveldb import read_leveldb
+from gambeson.files.formats.leveldb import read_leveldb
 from tests.support.actors import case, pf1, save, stored_flag
 from tests.support.daemon import wait_for
 from tests.support.packs import keyed, pack, snapshot

@@ -14,9 +14,9 @@ import yaml
 from pydantic import TypeAdapter
 
 from gambeson import Derived
+from gambeson.config.settings import Settings
 from gambeson.files.discovery import discover
 from gambeson.files.processing import Instructions, process
-from gambeson.settings import Settings
 from tests.support.actors import buff, case, pf1, save, stored_flag
 from tests.support.daemon import COMMAND, environment
 from tests.support.packs import snapshot

@@ -1,7 +1,7 @@
 import json
 
 from gambeson.assessment import assess
-from gambeson.settings import Config, Settings
+from gambeson.config.settings import Config, Settings
 from gambeson.systems import parse_actor
 from tests.support.actors import EXAMPLES
 

@@ -1,9 +1,9 @@
 import pytest
 
-from gambeson.encounter import defenses_under
-from gambeson.report.findings import Extreme, Immune, findings
-from gambeson.report.profile import profile
-from gambeson.report.weapons import weapons_for
+from gambeson.analysis.encounter import defenses_under
+from gambeson.analysis.report.findings import Extreme, Immune, findings
+from gambeson.analysis.report.profile import profile
+from gambeson.analysis.report.weapons import weapons_for
 from gambeson.variants import VARIANTS
 from tests.report.support import assessed
 from tests.support.actors import pf1, suit

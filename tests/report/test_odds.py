@@ -6,11 +6,11 @@ from statistics import fmean, stdev
 
 import pytest
 
+from gambeson.analysis.report.odds import attacker, bonuses_around, even_match, odds
+from gambeson.analysis.report.weapons import BUILT_IN, weapon_of
+from gambeson.config.settings import ReportAttack
 from gambeson.model.attack import Attack, Damage
-from gambeson.report.odds import attacker, bonuses_around, even_match, odds
-from gambeson.report.weapons import BUILT_IN, weapon_of
 from gambeson.rules.resolver import resolve as resolution
-from gambeson.settings import ReportAttack
 from tests.report.support import defenses, example
 from tests.support.actors import CASES, buff, case, ose, pf1, suit
 

@@ -3,9 +3,9 @@
 import pytest
 
 from gambeson import ArmorAsDROptions
-from gambeson.report.odds import odds
-from gambeson.report.weapons import weapon_of
-from gambeson.settings import ReportAttack
+from gambeson.analysis.report.odds import odds
+from gambeson.analysis.report.weapons import weapon_of
+from gambeson.config.settings import ReportAttack
 from tests.report.support import assessed
 from tests.support.actors import buff, pf1, save, suit
 from tests.support.attacks import strike

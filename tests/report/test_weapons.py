@@ -1,8 +1,8 @@
 import pytest
 
+from gambeson.analysis.report.weapons import BUILT_IN, weapon_of, weapons_for
+from gambeson.config.settings import ReportAttack
 from gambeson.errors import ConfigError
-from gambeson.report.weapons import BUILT_IN, weapon_of, weapons_for
-from gambeson.settings import ReportAttack
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ import json
 from itertools import count
 
 from gambeson.assessment import assess
-from gambeson.bridge.referee import Referee
-from gambeson.settings import Config, Settings
+from gambeson.config.settings import Config, Settings
+from gambeson.server.cards.referee import Referee
 from gambeson.systems import parse_actor
-from gambeson.systems.pf1.card import CardFacts
+from gambeson.systems.pf1.attacks.card import CardFacts
 
 
 def assessed(actor, variant=None, config=None):

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from gambeson.assessment import assess
-from gambeson.config import load_settings
-from gambeson.model.arms import Roll
+from gambeson.config.loading import load_settings
+from gambeson.model.combat_stats import Roll
 from gambeson.systems import parse_actor
 from tests.support.actors import buff, change, item, levels, ose, pf1, save, suit
 
@@ -14,7 +14,7 @@ D8 = ((1, 8),)
 
 
 def arms(actor):
-    return assess(parse_actor(json.dumps(actor).encode()), load_settings(None, None)).arms()
+    return assess(parse_actor(json.dumps(actor).encode()), load_settings(None, None)).combat_stats()
 
 
 def weapon(formula="1d8", name="Sword", kind="attack", system=None, ability=None, **action):

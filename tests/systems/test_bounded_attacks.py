@@ -4,7 +4,7 @@ from itertools import cycle, islice
 
 import pytest
 
-from gambeson.encounter import combatant, forecast
+from gambeson.analysis.encounter import combatant, forecast
 from gambeson.errors import ActorError
 from gambeson.systems import budget
 from tests.report.support import assessed
@@ -121,9 +121,9 @@ TOO_MANY_DICE = {
 def test_dice_past_the_budget_are_refused_before_any_is_tried(shape):
     """It takes about as much work as reading the attacks."""
     assessment = assessed(TOO_MANY_DICE[shape])
-    assessment.arms()
+    assessment.combat_stats()
     with counting() as reading:
-        assessment.arms()
+        assessment.combat_stats()
     with counting() as refusing, pytest.raises(ActorError, match=r"200,000 steps.* Maul$"):
         combatant(assessment)
     assert refusing[0] < 10 * reading[0]
@@ -150,13 +150,13 @@ def test_each_command_refuses_such_dice(cli, tmp_path, command):
 def test_asking_again_costs_nothing():
     """An actor that takes over half of the budget can be asked for its attacks twice."""
     assessment = assessed(pf1(*[attack("Sword", LONG)] * 30))
-    assert len(assessment.arms().attacks) == len(assessment.arms().attacks) == 30
+    assert len(assessment.combat_stats().attacks) == len(assessment.combat_stats().attacks) == 30
 
 
 def test_a_heavy_real_armory_is_far_within_the_budget(monkeypatch):
     """A rogue of the highest level with forty weapons, of three energies each, on a quarter."""
     monkeypatch.setattr(budget, "STEPS", budget.STEPS // 4)
-    monkeypatch.setattr("gambeson.encounter.STEPS", budget.STEPS)
+    monkeypatch.setattr("gambeson.analysis.encounter.STEPS", budget.STEPS)
     types = ("piercing", "fire", "cold", "electricity", "precision")
     armory = [
         attack(f"Blade {n}", f"{dice}+{n % 5}", "1d6", "1d6", "1d6", "10d6", types=types)

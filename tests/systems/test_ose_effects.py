@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from gambeson import derive, foundry_totals
-from gambeson.assessment import NO_PROVENANCE, Live, assess
+from gambeson.assessment import NO_PROVENANCE, LiveWorld, assess
+from gambeson.config.settings import Settings
 from gambeson.model.world import WorldSettings
-from gambeson.settings import Settings
 from gambeson.systems import parse_actor
 from tests.support.actors import CASES, item, ose
 
@@ -26,7 +26,7 @@ def under(*effects, **fields):
 
 
 def assessed(actor, seen=None):
-    live = Live("", WorldSettings(), seen)
+    live = LiveWorld("", WorldSettings(), seen)
     return assess(parse_actor(json.dumps(actor).encode()), Settings(), NO_PROVENANCE, live)
 
 
@@ -49,7 +49,7 @@ def test_an_effect_in_an_ascending_world():
     derived = derive(actor)
     assert (derived.values["ac"], derived.values["attack_bonus"]) == (17, 2)
     assert derived.standard == {"ac": 5, "aac": 16}
-    assert [attack.bonuses for attack in assessed(actor).arms().attacks] == [(1,)]
+    assert [attack.bonuses for attack in assessed(actor).combat_stats().attacks] == [(1,)]
 
 
 @pytest.mark.parametrize(

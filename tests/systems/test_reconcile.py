@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from gambeson import WorldSettings, derive, foundry_totals
-from gambeson.assessment import NO_PROVENANCE, Live, assess
-from gambeson.settings import Settings
+from gambeson.assessment import NO_PROVENANCE, LiveWorld, assess
+from gambeson.config.settings import Settings
 from gambeson.systems import parse_actor
 from tests.support.actors import buff, case, levels, ose, pf1
 
@@ -15,7 +15,7 @@ from tests.support.actors import buff, case, levels, ose, pf1
 def live(actor, seen, variant=None):
     document = parse_actor(json.dumps(actor).encode())
     return assess(
-        document, Settings(chosen=variant), NO_PROVENANCE, Live("", WorldSettings(), seen)
+        document, Settings(chosen=variant), NO_PROVENANCE, LiveWorld("", WorldSettings(), seen)
     ).derived()
 
 

@@ -6,8 +6,8 @@ from gambeson import derive
 from gambeson.model.world import WorldSettings
 from gambeson.systems import parse_actor
 from gambeson.systems.pf1 import Pf1
-from gambeson.systems.pf1.actor import Actor
-from gambeson.systems.pf1.traits import creature_types
+from gambeson.systems.pf1.defenses.traits import creature_types
+from gambeson.systems.pf1.stored.actor import Actor
 from tests.support.actors import item, levels, pf1
 
 

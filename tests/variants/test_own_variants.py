@@ -15,7 +15,7 @@ from gambeson import (
     OwnVariant,
     derive,
 )
-from gambeson.config import load_settings
+from gambeson.config.loading import load_settings
 from tests.support.actors import (
     CASES,
     EXAMPLES,

@@ -13,12 +13,12 @@ import click
 from gambeson.cli import notes, options, views
 from gambeson.cli.running import Run, remove_results
 from gambeson.cli.terminal import say, table, tell
+from gambeson.config.settings import Settings
 from gambeson.errors import ConfigError
 from gambeson.files.copies import is_same_file, over_itself
 from gambeson.files.discovery import Source
 from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.files.saving import save_own
-from gambeson.settings import Settings
 
 _SHOWN_AS: dict[str, Callable[[AssessedActor], Any]] = {
     "table": views.table_row,

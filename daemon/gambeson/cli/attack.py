@@ -10,25 +10,25 @@ from typing import Any, NamedTuple
 import click
 import msgspec
 
+from gambeson.analysis.encounter import Combatant, Weapon, best_attack, combatant
+from gambeson.analysis.known_traits import damage_types, require_known, with_touch_from_traits
+from gambeson.analysis.odds.damage_range import DamageRange, harm
+from gambeson.analysis.odds.dice import parse_roll, spread_of
+from gambeson.analysis.odds.unrolled_attack import UnrolledAttack
 from gambeson.cli import options
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import complain, say, styled, wrapped
-from gambeson.encounter import Combatant, Weapon, best_attack, combatant
+from gambeson.config.settings import Settings
 from gambeson.errors import ConfigError
 from gambeson.files.processing import AssessedActor, Instructions
-from gambeson.model.arms import Roll
 from gambeson.model.attack import SIZES, Attack, Damage, Outcome, SavingThrow
+from gambeson.model.combat_stats import Roll
 from gambeson.model.save_text import effect_of_save, saves_named
-from gambeson.model.words import word
-from gambeson.odds.blow import Blow
-from gambeson.odds.dice import parse_roll, spread_of
-from gambeson.odds.harm import Harm, harm
+from gambeson.model.terms import as_term
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.resolver import resolve
 from gambeson.rules.saves import after_the_save
-from gambeson.settings import Settings
-from gambeson.vocabulary import damage_types, require_known, with_touch_from_traits
-from gambeson.wording import worded
+from gambeson.rules.step_messages import with_step_messages
 
 
 class _Target(NamedTuple):
@@ -111,7 +111,9 @@ def attack(
     facts["save"] = _saving_throw(save, succeeded=saved) if save else None
     given = {key: value for key, value in facts.items() if value is not None and value is not False}
     traits = tuple(each for typed in trait for each in typed.split(",") if each.strip())
-    typed = Blow(Attack(traits=traits, base_attack_bonus=bab, **given), tuple(map(_roll, damage)))
+    typed = UnrolledAttack(
+        Attack(traits=traits, base_attack_bonus=bab, **given), tuple(map(_roll, damage))
+    )
     name, defenses = _only_actor(target, settings, _target, actor, "choose one with --actor")
     require_known(_at_its_highest(typed), defenses.creature)
 
@@ -183,7 +185,7 @@ def _weapon(
     striker: Combatant, name: str | None, defenses: Defenses, typed: Attack, has_bonus: bool
 ) -> tuple[Weapon | None, str | None]:
     """And a sentence that says which it is."""
-    if not name and (has_bonus or typed.maneuver or "spell" in map(word, typed.traits)):
+    if not name and (has_bonus or typed.maneuver or "spell" in map(as_term, typed.traits)):
         return None, None
     for warning in striker.warnings:
         complain("warning", warning)
@@ -211,7 +213,7 @@ def _named(striker: Combatant, name: str) -> list[Weapon]:
     raise ConfigError(f"{striker.name} has {problem} {name!r}; it has {names or 'none at all'}")
 
 
-def _with(weapon: Weapon, typed: Blow, given: dict[str, Any]) -> Blow:
+def _with(weapon: Weapon, typed: UnrolledAttack, given: dict[str, Any]) -> UnrolledAttack:
     """What was typed beats what the weapon says."""
     own = weapon.blow
     attack = replace(
@@ -222,12 +224,12 @@ def _with(weapon: Weapon, typed: Blow, given: dict[str, Any]) -> Blow:
     )
     types = own.damage[0].types if own.damage else ()
     if damage := tuple(roll._replace(types=roll.types or types) for roll in typed.damage):
-        return Blow(attack, damage, None, own.attacker)
+        return UnrolledAttack(attack, damage, None, own.attacker)
     extra = None if "multiplier" in given else own.critical_extra
-    return Blow(attack, own.damage, extra, own.attacker)
+    return UnrolledAttack(attack, own.damage, extra, own.attacker)
 
 
-def _at_its_highest(blow: Blow) -> Attack:
+def _at_its_highest(blow: UnrolledAttack) -> Attack:
     def highest(rolls: tuple[Roll, ...]) -> tuple[Damage, ...]:
         return tuple(Damage(spread_of([roll]).most, roll.types) for roll in rolls)
 
@@ -235,13 +237,15 @@ def _at_its_highest(blow: Blow) -> Attack:
     return replace(blow.attack, damage=highest(blow.damage), critical_extra=extra)
 
 
-def _resolved(defenses: Defenses, blow: Blow) -> tuple[Outcome, Harm | None, Harm | None]:
+def _resolved(
+    defenses: Defenses, blow: UnrolledAttack
+) -> tuple[Outcome, DamageRange | None, DamageRange | None]:
     """With dice, also the range and the mean of a normal and of a critical hit."""
-    outcome = worded(resolve(defenses, _at_its_highest(blow), blow.attacker))
+    outcome = with_step_messages(resolve(defenses, _at_its_highest(blow), blow.attacker))
     attack, _ = after_the_save(_at_its_highest(blow), defenses.creature)
     if not outcome.hit or not attack.damage or not any(roll.dice for roll in blow.damage):
         return outcome, None, None
-    shared = worded(resolve(defenses, blow.attack, blow.attacker)).steps
+    shared = with_step_messages(resolve(defenses, blow.attack, blow.attacker)).steps
     outcome.steps = [
         step if step in shared else f"At its highest: {step[0].lower()}{step[1:]}"
         for step in outcome.steps
@@ -255,7 +259,10 @@ def _resolved(defenses: Defenses, blow: Blow) -> tuple[Outcome, Harm | None, Har
 
 
 def _fields(
-    outcome: Outcome, normal: Harm | None, critical: Harm | None, weapon: Weapon | None
+    outcome: Outcome,
+    normal: DamageRange | None,
+    critical: DamageRange | None,
+    weapon: Weapon | None,
 ) -> dict[str, Any]:
     fields: dict[str, Any] = msgspec.to_builtins(outcome)
     if normal:  # No one amount is the answer.
@@ -267,7 +274,7 @@ def _fields(
 
 
 def _verdict(
-    outcome: Outcome, normal: Harm | None, critical: Harm | None, *, has_damage: bool
+    outcome: Outcome, normal: DamageRange | None, critical: DamageRange | None, *, has_damage: bool
 ) -> str:
     if not outcome.hit or not has_damage:
         return "A threat." if outcome.threat else "A hit." if outcome.hit else "A miss."
@@ -282,7 +289,7 @@ def _verdict(
     return ", or ".join([usual, *others]) + "."
 
 
-def _amount(total: int | None, nonlethal: int | None, rolled: Harm | None, noun: str) -> str:
+def _amount(total: int | None, nonlethal: int | None, rolled: DamageRange | None, noun: str) -> str:
     if rolled and rolled.least < rolled.most:
         return f"{rolled.least} to {rolled.most}{noun} ({rolled.mean:.1f} on average)"
     return f"{total}{noun}" + (f" ({nonlethal} of it nonlethal)" if nonlethal else "")

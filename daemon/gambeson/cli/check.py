@@ -9,8 +9,8 @@ import click
 from gambeson.cli import options, views
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import say, tell, wrapped
+from gambeson.config.settings import Settings
 from gambeson.files.processing import AssessedActor, Instructions
-from gambeson.settings import Settings
 
 
 @click.command()

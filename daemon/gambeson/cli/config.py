@@ -10,13 +10,14 @@ import click
 
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled, tell
-from gambeson.config import file_in_use, load_settings, user_folder
 from gambeson.config.editing import commented_config, new_file
 from gambeson.config.layers import origin
+from gambeson.config.loading import load_settings
 from gambeson.config.moving import move_out_of_the_download
+from gambeson.config.settings import Settings
+from gambeson.config.toml_file import file_in_use, user_folder
+from gambeson.escaping import printable
 from gambeson.files.saving import save_own
-from gambeson.settings import Settings
-from gambeson.text import printable
 
 _SHOWN_APART = ("worlds", "variants", "attacks")
 

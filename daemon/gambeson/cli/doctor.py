@@ -9,16 +9,17 @@ from typing import Literal, NamedTuple
 
 import click
 
-from gambeson import __version__, installation
-from gambeson.bridge.listening import occupant, tls_context
-from gambeson.bridge.pairing import current_token
+from gambeson import __version__
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
-from gambeson.config import load_settings
+from gambeson.config.loading import load_settings
+from gambeson.config.settings import Config
 from gambeson.errors import ConfigError
+from gambeson.escaping import printable
 from gambeson.files.discovery import discover
-from gambeson.settings import Config
-from gambeson.text import printable
+from gambeson.installation import foundry_module
+from gambeson.server.listening import occupant, tls_context
+from gambeson.server.pairing import current_token
 
 _COLORS = {"ok": "green", "note": "yellow", "FIX": "red"}
 
@@ -89,11 +90,11 @@ def _port(config: Config) -> Finding:
 
 def _module(data_path: Path | None) -> Finding:
     try:
-        modules = installation.modules_folder(data_path)
+        modules = foundry_module.modules_folder(data_path)
     except ConfigError as error:
         return Finding("FIX" if data_path else "note", "Module: not checked", f"{error}.")
-    version = installation.installed_version(modules)
-    if installation.is_current(modules):
+    version = foundry_module.installed_version(modules)
+    if foundry_module.is_current(modules):
         return Finding("ok", f"Module: version {version} in {modules}")
     found = {None: "not installed", __version__: "not the one that came with this daemon"}.get(
         version, f"version {version}, but the daemon is {__version__}"

@@ -9,13 +9,19 @@ from typing import Any, NamedTuple
 
 import click
 
+from gambeson.analysis.comparing import for_comparing
+from gambeson.analysis.encounter import (
+    Combatant,
+    Forecast,
+    combatant,
+    forecast,
+    forecast_or_failure,
+)
 from gambeson.cli import options
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import complain, say, table, wrapped
-from gambeson.encounter import Combatant, Forecast, combatant, forecast, forecast_or_failure
+from gambeson.config.settings import Settings
 from gambeson.files.processing import AssessedActor, Instructions
-from gambeson.house.comparing import for_comparing
-from gambeson.settings import Settings
 from gambeson.variants.standard import STANDARD_RULES
 
 _COLUMNS = ("Hit", "Damage", "Rounds")

@@ -8,8 +8,8 @@ from typing import Any
 
 from gambeson.cli.terminal import shown
 from gambeson.cli.views import Note
+from gambeson.escaping import printable
 from gambeson.files.processing import AssessedActor
-from gambeson.text import printable
 from gambeson.variants.standard import LABELS
 
 _HEAD = ("name", "path", "system", "variant")

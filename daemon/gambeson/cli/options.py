@@ -10,9 +10,9 @@ from typing import Any, get_args
 import click
 
 from gambeson.cli.terminal import tell
-from gambeson.config import load_settings
-from gambeson.model.words import SystemName
-from gambeson.settings import Settings
+from gambeson.config.loading import load_settings
+from gambeson.config.settings import Settings
+from gambeson.model.terms import SystemName
 from gambeson.variants import VARIANTS
 
 # A path that is missing or unreadable is one failure in a batch, not a usage error.

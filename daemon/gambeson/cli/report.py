@@ -8,15 +8,15 @@ from typing import TypeVar
 
 import click
 
+from gambeson.analysis.comparing import for_comparing
 from gambeson.assessment import Assessment
 from gambeson.cli import options
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import complain, tell
+from gambeson.config.settings import Settings
 from gambeson.errors import ConfigError
 from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.files.saving import require_room, save_own
-from gambeson.house.comparing import for_comparing
-from gambeson.settings import Settings
 
 Row = TypeVar("Row")
 
@@ -34,8 +34,8 @@ def report(paths: Sequence[Path], against: Sequence[Path], settings: Settings, o
     The page is one file and works offline. It compares every variant that fits; --variant chooses
     the one that it opens on. With --against, it starts with what the two sides do to each other.
     """
-    from gambeson.report.building import build
-    from gambeson.report.page import objection
+    from gambeson.analysis.report.building import build
+    from gambeson.analysis.report.page import objection
 
     if os.path.isdir(out):  # noqa: PTH112  # Path.is_dir raises where this says no.
         raise ConfigError(f"--out {out} is not a file; give a name such as report.html")

@@ -10,19 +10,19 @@ from typing import Any
 import click
 import structlog
 
-from gambeson import event_loop
-from gambeson.bridge.listening import address
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
-from gambeson.config import candidates
 from gambeson.config.editing import new_file
 from gambeson.config.moving import move_out_of_the_download
+from gambeson.config.settings import Config, Settings
+from gambeson.config.toml_file import candidates
 from gambeson.errors import GambesonError
-from gambeson.logs import configure_logging, outlive_output
-from gambeson.model.words import SystemName
-from gambeson.service import Service
-from gambeson.settings import Config, Settings
-from gambeson.text import printable
+from gambeson.escaping import printable
+from gambeson.model.terms import SystemName
+from gambeson.server import event_loop
+from gambeson.server.listening import address
+from gambeson.server.logs import configure_logging, outlive_output
+from gambeson.server.service import Service
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import click
 
-from gambeson import __version__, installation
-from gambeson.bridge.pairing import VARIABLE, current_token, renew_token
+from gambeson import __version__
 from gambeson.cli import options
 from gambeson.cli.terminal import say, tell
 from gambeson.errors import ConfigError
-from gambeson.text import printable
+from gambeson.escaping import printable
+from gambeson.installation import foundry_module
+from gambeson.server.pairing import VARIABLE, current_token, renew_token
 
 
 @click.group()
@@ -35,7 +36,7 @@ def pair(renew: bool) -> None:
 @options.data_path
 def install(data_path: Path | None) -> None:
     """Copy the module into Foundry's data folder."""
-    target = installation.install(installation.modules_folder(data_path))
+    target = foundry_module.install(foundry_module.modules_folder(data_path))
     say([
         printable(f"Installed the module, version {__version__}, in {target}"),
         "Restart Foundry, then enable Gambeson under Manage Modules in your world.",
@@ -46,8 +47,8 @@ def install(data_path: Path | None) -> None:
 @options.data_path
 def uninstall(data_path: Path | None) -> None:
     """Remove the module from Foundry's data folder. Worlds are not changed."""
-    modules = installation.modules_folder(data_path)
-    if installation.uninstall(modules):
+    modules = foundry_module.modules_folder(data_path)
+    if foundry_module.uninstall(modules):
         say([printable(f"Removed the module from {modules}"), "Restart Foundry if it is open."])
     else:
         say([printable(f"The module is not in {modules}")])
@@ -60,12 +61,12 @@ def uninstall(data_path: Path | None) -> None:
 )
 def pack(out: Path, url: str | None) -> None:
     """Pack the module, for a Foundry on another computer."""
-    path = out / installation.ARCHIVE if out.is_dir() else out
-    manifest = installation.write_zip(path, url)
+    path = out / foundry_module.ARCHIVE if out.is_dir() else out
+    manifest = foundry_module.write_zip(path, url)
     if url:
         say([
             printable(f"Wrote {path} and {manifest}. Put both at that address."),
-            f"Foundry's Install Module then takes {installation.manifest_address(url)}",
+            f"Foundry's Install Module then takes {foundry_module.manifest_address(url)}",
         ])  # fmt: skip
     else:
         say([printable(f"Wrote {path}"), "Upload it to your host, or unpack it into Data/modules."])

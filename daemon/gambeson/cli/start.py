@@ -6,16 +6,17 @@ from pathlib import Path
 
 import click
 
-from gambeson import event_loop, installation
-from gambeson.bridge.listening import already_running, occupant, tls_context
 from gambeson.cli import options
 from gambeson.cli.serve import Serving, how_to_connect, serving_options
 from gambeson.cli.terminal import tell
 from gambeson.cli.window import Module, Window
-from gambeson.config import user_folder
+from gambeson.config.toml_file import user_folder
 from gambeson.errors import GambesonError
-from gambeson.logs import configure_logging
-from gambeson.text import printable
+from gambeson.escaping import printable
+from gambeson.installation import foundry_module
+from gambeson.server import event_loop
+from gambeson.server.listening import already_running, occupant, tls_context
+from gambeson.server.logs import configure_logging
 
 
 @click.command()
@@ -46,17 +47,17 @@ def start(serving: Serving, data_path: Path | None) -> None:
 
 def _provide_module(data_path: Path | None, *, dry_run: bool) -> Module:
     try:
-        modules = installation.modules_folder(data_path)
-    except installation.NoDataFolderError:
+        modules = foundry_module.modules_folder(data_path)
+    except foundry_module.NoDataFolderError:
         return _for_a_hosted_world(dry_run=dry_run)
-    target = modules / installation.MODULE_ID
-    if installation.is_current(modules):
+    target = modules / foundry_module.MODULE_ID
+    if foundry_module.is_current(modules):
         return Module(f"Up to date in {target}")
     if dry_run:
         return Module(f"Would be installed in {target}")
-    is_update = installation.installed_version(modules) is not None
+    is_update = foundry_module.installed_version(modules) is not None
     try:
-        installation.install(modules)
+        foundry_module.install(modules)
     except (GambesonError, OSError) as error:  # The one that is there may serve for tonight.
         return Module("Not installed afresh", concerns=[f"The module is not up to date: {error}"])
     if is_update:
@@ -68,9 +69,9 @@ def _for_a_hosted_world(*, dry_run: bool) -> Module:
     absent = "Not installed: no Foundry data folder was found on this computer."
     if dry_run:
         return Module(absent, ["Pack the module for your host: gambeson module zip"])
-    archive = user_folder() / installation.ARCHIVE
+    archive = user_folder() / foundry_module.ARCHIVE
     before = archive.read_bytes() if archive.is_file() else None
-    installation.write_zip(archive)
+    foundry_module.write_zip(archive)
     upload = f"Upload this file to your host as a module, or unpack it into Data/modules: {archive}"
     is_update = before not in (None, archive.read_bytes())
     return Module(absent, [upload], [f"The module has changed. {upload}"] * is_update)

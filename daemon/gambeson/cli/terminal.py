@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from gambeson.text import printable
+from gambeson.escaping import printable
 
 _COLORS = {"error": "red", "warning": "yellow"}
 

@@ -12,9 +12,9 @@ import click
 from gambeson.cli import options
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import complain, fitted, say, styled, width, wrapped
+from gambeson.config.settings import Settings
 from gambeson.files.processing import AssessedActor, Instructions
-from gambeson.model.arms import ActorAttack, OnTheSheet, Roll
-from gambeson.settings import Settings
+from gambeson.model.combat_stats import ActorAttack, OnTheSheet, Roll
 
 _UNREMARKABLE = ("steel", "wood", "swarm")
 
@@ -45,7 +45,7 @@ def weapons(paths: Sequence[Path], settings: Settings, actor: str | None, as_jso
 
 
 def _as_json(assessed: AssessedActor) -> _Listing:
-    document, arms = assessed.assessment.document, assessed.assessment.arms()
+    document, arms = assessed.assessment.document, assessed.assessment.combat_stats()
     fields = {
         "path": str(assessed.path),
         "id": document.id,
@@ -81,7 +81,7 @@ def _spread(rolls: Sequence[Roll]) -> dict[str, float]:
 
 def _as_text(assessed: AssessedActor) -> _Listing:
     assessment = assessed.assessment
-    name, arms = assessment.document.title, assessment.arms()
+    name, arms = assessment.document.title, assessment.combat_stats()
     health = f"  hp {arms.hit_points}"
     lines = [styled(fitted(name, width() - len(health)), bold=True) + health]
     items = Counter(attack.item for attack in arms.attacks)

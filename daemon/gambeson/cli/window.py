@@ -13,14 +13,13 @@ from typing import NamedTuple
 import click
 
 from gambeson import __version__
-from gambeson.bridge import pairing
 from gambeson.cli.serve import how_to_connect
 from gambeson.cli.terminal import fitted, say, styled, width
-from gambeson.config import user_folder
-from gambeson.config.text import is_in_the_download
+from gambeson.config.toml_file import is_in_the_download, user_folder
 from gambeson.errors import ConfigError
-from gambeson.status import Status
-from gambeson.text import printable
+from gambeson.escaping import printable
+from gambeson.server import pairing
+from gambeson.server.status import Status
 
 INTERVAL = 0.25
 _MOST_CONCERNS = 6

@@ -10,9 +10,9 @@ from gambeson.config.remembered import (
     is_same_variant,
     with_their_bases,
 )
+from gambeson.config.settings import Settings, Table
 from gambeson.errors import ConfigError
-from gambeson.model.words import Family, slug
-from gambeson.settings import Settings, Table
+from gambeson.model.terms import Family, slug
 
 
 def adoption(

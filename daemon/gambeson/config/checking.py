@@ -8,10 +8,10 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
+from gambeson.config.settings import Config, Settings, Table
 from gambeson.errors import SettingError
+from gambeson.model.terms import slug
 from gambeson.model.validation import describe
-from gambeson.model.words import slug
-from gambeson.settings import Config, Settings, Table
 
 KeyPath = tuple[str | int, ...]
 

@@ -12,14 +12,14 @@ from tomlkit.exceptions import TOMLKitError
 
 from gambeson.config.checking import key_of, normalised, validated
 from gambeson.config.layers import combined, over, overruling
-from gambeson.config.text import read, user_folder
+from gambeson.config.settings import Layers, Settings, Table
+from gambeson.config.toml_file import read, user_folder
 from gambeson.decoding import encoded_like
 from gambeson.errors import ConfigError
 from gambeson.files.saving import save_as_read, save_own
 from gambeson.files.writing import ChangedMeanwhileError
-from gambeson.installation import bundled
-from gambeson.model.words import Family
-from gambeson.settings import Layers, Settings, Table
+from gambeson.installation.foundry_module import bundled
+from gambeson.model.terms import Family
 
 
 @dataclass(frozen=True)

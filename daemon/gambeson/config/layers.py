@@ -8,10 +8,10 @@ from typing import Any
 
 from gambeson.config.checking import normalised, validated
 from gambeson.config.lines import line_of, located
-from gambeson.config.text import BACKSLASHES, parsed
+from gambeson.config.settings import Config, Layers, Rules, Settings, Table, world_key
+from gambeson.config.toml_file import BACKSLASHES, parsed
 from gambeson.errors import ConfigError, SettingError
 from gambeson.rules.defenses import Variant
-from gambeson.settings import Config, Layers, Rules, Settings, Table, world_key
 
 
 def combined(layers: Layers, source: Path | None) -> Config:

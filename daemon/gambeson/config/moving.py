@@ -7,9 +7,10 @@ from pathlib import Path
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from gambeson.config import editing, load_settings
+from gambeson.config import editing
 from gambeson.config.checking import key_of, normalised
-from gambeson.config.text import is_in_the_download, parsed, read, sets_anything
+from gambeson.config.loading import load_settings
+from gambeson.config.toml_file import is_in_the_download, parsed, read, sets_anything
 from gambeson.errors import ConfigError
 
 _PATHS = ("watch", "out", "tls_cert", "tls_key")

@@ -13,9 +13,9 @@ from typing import Any, Literal, NamedTuple, Self
 from pydantic import BaseModel
 
 from gambeson.assessment import usual_variant
-from gambeson.house.definition import OwnVariant
-from gambeson.model.words import Family, slug
-from gambeson.settings import Rules, Settings, Table
+from gambeson.config.settings import Rules, Settings, Table
+from gambeson.model.terms import Family, slug
+from gambeson.variants.own.definition import OwnVariant
 
 SCOPES = {"all": "Everyone", "pcs": "Player characters only"}
 

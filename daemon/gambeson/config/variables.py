@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from pydantic import create_model
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsError
 
+from gambeson.config.settings import Config, Table
 from gambeson.errors import ConfigError
-from gambeson.settings import Config, Table
 
 _PREFIX = "GAMBESON_"
 

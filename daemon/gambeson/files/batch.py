@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from gambeson.errors import GambesonError
 from gambeson.files.discovery import Source
-from gambeson.files.opening import Entry, read_database
+from gambeson.files.formats.opening import Entry, read_database
 from gambeson.files.processing import Instructions, Result, process
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from gambeson.errors import GambesonError
-from gambeson.files.actor_file import ActorFile, Flag
+from gambeson.files.formats.actor_file import ActorFile, Flag
+from gambeson.files.formats.copy_checksum import is_sealed
 from gambeson.files.saving import save_own
-from gambeson.files.seal import is_sealed
 from gambeson.systems import parse_actor
 from gambeson.systems.document import Document
 

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from gambeson.assessment import NO_PROVENANCE, Provenance
-from gambeson.decoding import as_utf8, decode, reach
+from gambeson.decoding import as_utf8, decode, value_at
 from gambeson.errors import ActorError
 from gambeson.files.reading import read_limited
 
@@ -49,15 +49,15 @@ def read_package(folder: Path) -> Package | None:
         package_id = _text(manifest.get("id")) or _text(manifest.get("name"))
         if not package_id or not {"title", "packs", "compatibility", "system"} & set(manifest):
             continue
-        listed = reach(manifest, "relationships.systems") or manifest.get("systems")
-        systems = [_text(reach(each, "id")) or _text(each) for each in _list(listed)]
+        listed = value_at(manifest, "relationships.systems") or manifest.get("systems")
+        systems = [_text(value_at(each, "id")) or _text(each) for each in _list(listed)]
         system = package_id if name == "system.json" else _text(manifest.get("system"))
         system = system or (systems[0] if len(systems) == 1 else None)
         packs = {
             PurePosixPath(where).name.removesuffix(".db"): pack_system
             for pack in _list(manifest.get("packs"))
-            if (pack_system := _text(reach(pack, "system")))
-            for where in (_text(reach(pack, "path")), _text(reach(pack, "name")))
+            if (pack_system := _text(value_at(pack, "system")))
+            for where in (_text(value_at(pack, "path")), _text(value_at(pack, "name")))
             if where
         }
         return Package(

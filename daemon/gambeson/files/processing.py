@@ -13,6 +13,7 @@ from msgspec import Raw
 
 from gambeson import flag
 from gambeson.assessment import Assessment, assess
+from gambeson.config.settings import Settings
 from gambeson.decoding import without_half_characters
 from gambeson.errors import (
     ActorError,
@@ -22,16 +23,15 @@ from gambeson.errors import (
     UnfinishedError,
     UnsupportedError,
 )
-from gambeson.files.actor_file import ActorFile, Flag, may_hold_actors
 from gambeson.files.copies import export_name, is_same_file, over_itself, save_copy
 from gambeson.files.discovery import DistinctNames, Source, form_of
-from gambeson.files.json_file import JsonFile
+from gambeson.files.formats.actor_file import ActorFile, Flag, may_hold_actors
+from gambeson.files.formats.copy_checksum import is_sealed
+from gambeson.files.formats.json_file import JsonFile
+from gambeson.files.formats.opening import Entry, open_file, read_database
 from gambeson.files.manifest import MANIFESTS, read_package
-from gambeson.files.opening import Entry, open_file, read_database
 from gambeson.files.saving import save_as_read
-from gambeson.files.seal import is_sealed
 from gambeson.files.writing import ChangedMeanwhileError
-from gambeson.settings import Settings
 from gambeson.systems import parse_among_others
 from gambeson.systems.document import Document
 
@@ -136,7 +136,7 @@ def _examine(
     try:
         provenance = source.provenance
         presumed = provenance.system or instructions.settings.system
-        document = parse_among_others(text, presumed, is_final=provenance.holds_it)
+        document = parse_among_others(text, presumed, is_final=provenance.is_worlds_own)
         if instructions.only and not _matches(document, instructions.only):
             return None
         where = f"{document.title[:80]}: " if position else ""
@@ -219,7 +219,7 @@ def _process_database(
 ) -> Iterator[Result]:
     # A world's own actors are of its system, whatever an old export has stamped on them.
     source = replace(
-        source, provenance=replace(source.provenance, holds_it=bool(source.provenance.world))
+        source, provenance=replace(source.provenance, is_worlds_own=bool(source.provenance.world))
     )
     names = DistinctNames()
     for position, text in entries or read_database(source):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from gambeson.errors import ActorError, NewerFormatError
 from gambeson.files.discovery import Source
-from gambeson.files.flag_place import results_in
-from gambeson.files.opening import open_file
+from gambeson.files.formats.flag_place import results_in
+from gambeson.files.formats.opening import open_file
 from gambeson.files.processing import Result, handle, problem
 from gambeson.files.saving import save_as_read
 from gambeson.flag import refuse_newer

@@ -6,7 +6,7 @@ from typing import Any
 
 from gambeson.model.derived import Tally
 from gambeson.model.modifier import Modifier
-from gambeson.model.words import CreatureTrait, Family
+from gambeson.model.terms import CreatureTrait, Family
 from gambeson.model.world import Ability
 
 MEDIUM = 4
@@ -56,6 +56,11 @@ class Override:
     @property
     def owner(self) -> str:
         return self.item or "the actor"
+
+
+def override_counts_in(family: Family, key: str) -> bool:
+    """Returns whether the override with this key has a meaning in that family of game systems."""
+    return family == "d20" or key in ("variant", "modifiers")
 
 
 @dataclass(slots=True, kw_only=True)
@@ -125,7 +130,7 @@ class Creature:
 
 
 @dataclass(frozen=True, slots=True)
-class Adoption:
+class Correction:
     """The creature after one more of Foundry's own totals was taken over."""
 
     what: str

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from gambeson.model.modifier import BonusType, Placement
-from gambeson.model.words import CreatureTrait, Energy
+from gambeson.model.terms import CreatureTrait, Energy
 
 
 class _Strict(BaseModel):

@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.hit import Hit
-from gambeson.rules.sorting import Stream
+from gambeson.rules.sorting import DamagePart
 from gambeson.rules.steps import Stage, Step, Term
-from gambeson.rules.treatment import Pool, Treatment, treatments
+from gambeson.rules.treatment import DamageAdjustments, Reduction, treatments
 
 
-class Taken(NamedTuple):
+class DamageTaken(NamedTuple):
     total: int
     nonlethal: int
     """The part of `total` that is."""
 
 
-def damage_taken(defenses: Defenses, hit: Hit) -> tuple[Taken, list[Step]]:
+def damage_taken(defenses: Defenses, hit: Hit) -> tuple[DamageTaken, list[Step]]:
     amounts = list(hit.parts.values())
     best, *others = treatments(defenses, hit)
     if others:
@@ -26,7 +26,9 @@ def damage_taken(defenses: Defenses, hit: Hit) -> tuple[Taken, list[Step]]:
     return treat(best, amounts, steps), steps
 
 
-def treat(treatment: Treatment, amounts: Sequence[int], steps: list[Step] | None = None) -> Taken:
+def treat(
+    treatment: DamageAdjustments, amounts: Sequence[int], steps: list[Step] | None = None
+) -> DamageTaken:
     """`steps` collects how it came about."""
     lethal = nonlethal = 0
     for pool in treatment.pools:
@@ -37,7 +39,7 @@ def treat(treatment: Treatment, amounts: Sequence[int], steps: list[Step] | None
     if treatment.is_hardness_ignored and steps is not None:
         steps.append(Step(Stage.NOT_REDUCED, hardness, "hardness", reason="adamantine ignores it"))
     if not hardness or treatment.is_hardness_ignored:
-        return Taken(lethal + nonlethal, nonlethal)
+        return DamageTaken(lethal + nonlethal, nonlethal)
     left = _less(lethal, nonlethal, hardness)
     if steps is not None and lethal + nonlethal:
         terms = (Term("hardness", hardness),)
@@ -45,7 +47,7 @@ def treat(treatment: Treatment, amounts: Sequence[int], steps: list[Step] | None
     return left
 
 
-def _pool(pool: Pool, amounts: Sequence[int], steps: list[Step] | None) -> Taken:
+def _pool(pool: Reduction, amounts: Sequence[int], steps: list[Step] | None) -> DamageTaken:
     lethal = nonlethal = 0
     for stream in pool.streams:
         amount = _scaled(stream, max(0, sum([amounts[place] for place in stream.parts])), steps)
@@ -55,7 +57,7 @@ def _pool(pool: Pool, amounts: Sequence[int], steps: list[Step] | None) -> Taken
             lethal += amount
     reduction = sum([term.amount for term in pool.reductions])
     if not lethal + nonlethal:  # A weakness adds nothing to a hit that does no harm.
-        return Taken(0, 0)
+        return DamageTaken(0, 0)
     left = _less(lethal, nonlethal, reduction)
     if steps is not None:
         if pool.reductions or not all(stream.scalings for stream in pool.streams):
@@ -71,7 +73,7 @@ def _pool(pool: Pool, amounts: Sequence[int], steps: list[Step] | None) -> Taken
     return _converted(pool, left, steps) if pool.limits.converts else left
 
 
-def _converted(pool: Pool, left: Taken, steps: list[Step] | None) -> Taken:
+def _converted(pool: Reduction, left: DamageTaken, steps: list[Step] | None) -> DamageTaken:
     turned = min(pool.limits.converts, left.total - left.nonlethal)
     if turned and steps is not None:
         steps.append(Step(Stage.CONVERSION, turned, passed=not pool.ignores_nonlethal))
@@ -80,7 +82,7 @@ def _converted(pool: Pool, left: Taken, steps: list[Step] | None) -> Taken:
     return left._replace(nonlethal=left.nonlethal + turned)
 
 
-def _scaled(stream: Stream, amount: int, steps: list[Step] | None) -> int:
+def _scaled(stream: DamagePart, amount: int, steps: list[Step] | None) -> int:
     for stage, factor, reason in stream.scalings:
         left = int(amount * factor)
         if steps is not None:
@@ -89,8 +91,8 @@ def _scaled(stream: Stream, amount: int, steps: list[Step] | None) -> int:
     return amount
 
 
-def _less(lethal: int, nonlethal: int, reduction: float) -> Taken:
+def _less(lethal: int, nonlethal: int, reduction: float) -> DamageTaken:
     """A reduction takes from the lethal damage first. A weakness adds to it, if there is any."""
     points = math.ceil(reduction)
     total = max(0, lethal + nonlethal - points)
-    return Taken(total, min(nonlethal, total) if lethal else total)
+    return DamageTaken(total, min(nonlethal, total) if lethal else total)

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, Self
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature, DamageReduction
 from gambeson.model.derived import Card, Entry, Figure, Ignored, Line, Tally
-from gambeson.model.words import Family
+from gambeson.model.terms import Family
 from gambeson.rules.hit import Hit
 from gambeson.rules.nature import Body, body_of
 from gambeson.rules.steps import Term
@@ -68,7 +68,7 @@ class Variant:
         return self.work_out(self, creature, self.options() if self.options else None)
 
 
-class Against(NamedTuple):
+class NumberToHit(NamedTuple):
     label: str
     value: float
 
@@ -114,7 +114,7 @@ class Defenses(ABC):
         self.entries = entries
         self.notes = list(filter(None, notes))
         self.values: dict[str, Any] = values or {entry.key: entry.value for entry in entries}
-        self._known: dict[tuple[AttackKind, bool], Against] = {}
+        self._known: dict[tuple[AttackKind, bool], NumberToHit] = {}
 
     @cached_property
     def body(self) -> Body:
@@ -129,22 +129,24 @@ class Defenses(ABC):
         return changed
 
     @abstractmethod
-    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against: ...
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit: ...
 
-    def against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
+    def against(self, kind: AttackKind, *, flat_footed: bool) -> NumberToHit:
         """Remembered, as every attack asks."""
         if (kind, flat_footed) not in self._known:
             self._known[kind, flat_footed] = self._against(kind, flat_footed=flat_footed)
         return self._known[kind, flat_footed]
 
-    def _against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
+    def _against(self, kind: AttackKind, *, flat_footed: bool) -> NumberToHit:
         if kind != "maneuver" or self.creature.family != "d20":
             return self._against_weapon(touch=kind == "touch", flat_footed=flat_footed)
         on_the_sheet = self.creature.standard["cmd"].value
         cmd = self.values.get("cmd", on_the_sheet)
         if flat_footed:
-            return Against("flat-footed CMD", self.creature.cmd_flat_footed + cmd - on_the_sheet)
-        return Against("CMD", cmd)
+            return NumberToHit(
+                "flat-footed CMD", self.creature.cmd_flat_footed + cmd - on_the_sheet
+            )
+        return NumberToHit("CMD", cmd)
 
     def lost_to_brilliant_energy(self) -> float:
         """How much of what a weapon rolls against is armor and shield, which it passes through."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gambeson.model.attack import SIZES, Attack, Damage
 from gambeson.model.creature import MEDIUM, Creature
-from gambeson.model.words import ALIGNMENTS, AMORPHOUS, PHYSICAL, word
+from gambeson.model.terms import ALIGNMENTS, AMORPHOUS, PHYSICAL, as_term
 
 TINY = SIZES.index("tiny")
 
@@ -46,7 +46,7 @@ class Kind(NamedTuple):
     nonlethal: bool = False
 
 
-class Sort(NamedTuple):
+class HitKind(NamedTuple):
     """All of a hit that a body can tell from another's, amounts aside. See `Hit`."""
 
     kinds: tuple[Kind, ...]
@@ -71,8 +71,8 @@ class Hit:
     """The roll was below 1."""
 
     @cached_property
-    def sort(self) -> Sort:
-        return Sort(tuple(self.parts), self.nature, self.properties, self.attack.half)
+    def sort(self) -> HitKind:
+        return HitKind(tuple(self.parts), self.nature, self.properties, self.attack.half)
 
     def nature_of(self, energy: str) -> Set[str]:
         """Of its damage of one energy, which may be typed as `fire persistent`."""
@@ -97,7 +97,7 @@ def attacker_size(attack: Attack, attacker: Creature | None) -> int:
         return SIZES.index(attack.size)
     if attacker:
         return attacker.size
-    return TINY if "swarm" in map(word, attack.traits) else MEDIUM
+    return TINY if "swarm" in map(as_term, attack.traits) else MEDIUM
 
 
 def hit_of(attack: Attack, attacker: Creature | None, *, critical: bool) -> Hit:
@@ -136,7 +136,7 @@ def kinds_of(rolled: Sequence[Damage], of_attack: tuple[str, ...]) -> list[Kind]
     traits = _words(of_attack)
     typed = [_words(part.types) for part in rolled]
     own = [
-        frozenset(map(word, filter(None, part.types))) - WITHOUT_A_TYPE - OF_A_WEAPON
+        frozenset(map(as_term, filter(None, part.types))) - WITHOUT_A_TYPE - OF_A_WEAPON
         for part in rolled
     ]
     has_bare = any(
@@ -183,7 +183,7 @@ def _weapon_types(named: frozenset[str], *, has_bare: bool, is_spell: bool) -> f
 
 @lru_cache(maxsize=1024)
 def _words(typed: tuple[str, ...] | frozenset[str]) -> frozenset[str]:
-    words = {word(each) for each in typed}
+    words = {as_term(each) for each in typed}
     return frozenset(words | {COUNTS_AS[each] for each in words if each in COUNTS_AS})
 
 
@@ -198,7 +198,7 @@ def traits_of(attack: Attack, attacker: Creature | None) -> frozenset[str]:
 def traits_of_attacker(attacker: Creature) -> frozenset[str]:
     """Returns all that a creature may pass on to its attacks."""
     by_dr = (kind for kind in _FROM_ITS_DR for dr in attacker.other_dr if dr.names(kind))
-    return _OF_AN_ATTACKER.intersection(map(word, attacker.traits)).union(by_dr)
+    return _OF_AN_ATTACKER.intersection(map(as_term, attacker.traits)).union(by_dr)
 
 
 def passed_on(of_attacker: Iterable[str], of_attack: tuple[str, ...]) -> frozenset[str]:

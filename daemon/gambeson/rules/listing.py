@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gambeson.model.creature import Creature
 from gambeson.model.derived import Entry, Line
-from gambeson.model.words import ALIGNMENTS
+from gambeson.model.terms import ALIGNMENTS
 from gambeson.rules import nature
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.hit import TINY

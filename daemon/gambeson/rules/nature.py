@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gambeson.model.creature import MEDIUM, Creature
-from gambeson.model.words import ENERGIES, CreatureTrait
-from gambeson.rules.hit import TINY, Sort, is_physical
+from gambeson.model.terms import ENERGIES, CreatureTrait
+from gambeson.rules.hit import TINY, HitKind, is_physical
 from gambeson.rules.steps import Stage
 
 _SHAPELESS: tuple[CreatureTrait, ...] = ("ooze", "elemental", "amorphous")
@@ -60,7 +60,7 @@ class Scaling(NamedTuple):
     source: str = ""
 
 
-def protecting_trait(target: Body, among: tuple[str, ...], hit: Sort) -> str | None:
+def protecting_trait(target: Body, among: tuple[str, ...], hit: HitKind) -> str | None:
     """The first of these that the target has, and that works against this hit."""
     for trait in among if target.traits else ():
         if trait in target.traits and not (trait == "incorporeal" and "ghost touch" in hit.nature):
@@ -68,7 +68,7 @@ def protecting_trait(target: Body, among: tuple[str, ...], hit: Sort) -> str | N
     return None
 
 
-def scalings(target: Body, types: frozenset[str], hit: Sort) -> Iterator[Scaling]:
+def scalings(target: Body, types: frozenset[str], hit: HitKind) -> Iterator[Scaling]:
     if types and types <= target.healed_by:
         yield Scaling(Stage.HEALING, 0)
     if types and types <= _ENERGIES_OF_LIFE and "construct" in target.traits:
@@ -81,7 +81,7 @@ def scalings(target: Body, types: frozenset[str], hit: Sort) -> Iterator[Scaling
         yield from _against_a_swarm(target.size, types, hit)
 
 
-def _against_the_incorporeal(types: frozenset[str], hit: Sort) -> Iterator[Scaling]:
+def _against_the_incorporeal(types: frozenset[str], hit: HitKind) -> Iterator[Scaling]:
     if types & _REACH_THE_INCORPOREAL or not hit.nature.isdisjoint(("ghost touch", "incorporeal")):
         return
     if hit.properties.isdisjoint(("spell", "supernatural", "magic")):
@@ -90,7 +90,7 @@ def _against_the_incorporeal(types: frozenset[str], hit: Sort) -> Iterator[Scali
         yield Scaling(Stage.NATURE, 0.5, "it is incorporeal")
 
 
-def _against_a_swarm(size: int, types: frozenset[str], hit: Sort) -> Iterator[Scaling]:
+def _against_a_swarm(size: int, types: frozenset[str], hit: HitKind) -> Iterator[Scaling]:
     if is_physical(types):
         if size < TINY and hit.nature.isdisjoint(_NOT_A_WEAPON):
             yield Scaling(Stage.NATURE, 0, "no weapon hurts a swarm of such small creatures")

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from gambeson.model.attack import Attack, Outcome
 from gambeson.model.creature import Creature
-from gambeson.model.words import word
-from gambeson.rules.damage import Taken, damage_taken
-from gambeson.rules.defenses import Against, AttackKind, CriticalDefense, Defenses
+from gambeson.model.terms import as_term
+from gambeson.rules.damage import DamageTaken, damage_taken
+from gambeson.rules.defenses import AttackKind, CriticalDefense, Defenses, NumberToHit
 from gambeson.rules.hit import Hit, hit_of, is_precision, traits_of, without_precision
 from gambeson.rules.nature import NO_CRITICALS, protecting_trait
 from gambeson.rules.saves import after_the_save
@@ -17,7 +17,7 @@ from gambeson.rules.steps import Stage, Step, Term
 @dataclass(slots=True)
 class Resolution:
     outcome: Outcome
-    """Its `steps` are empty until `wording.worded` fills them in."""
+    """Its `steps` are empty until `wording.with_step_messages` fills them in."""
     steps: list[Step]
     critical_steps: list[Step] = field(default_factory=list)
     """The damage of a critical hit that stands, or still may."""
@@ -26,7 +26,7 @@ class Resolution:
 
 
 def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None) -> Resolution:
-    against = aim(defenses, attack, attacker)
+    against = number_to_hit(defenses, attack, attacker)
     roll = _attack_roll(defenses, attack, attacker, against)
     outcome = Outcome(
         variant=defenses.variant.name,
@@ -47,17 +47,19 @@ def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None
     return resolution
 
 
-def aim(defenses: Defenses, attack: Attack, attacker: Creature | None = None) -> Against:
+def number_to_hit(
+    defenses: Defenses, attack: Attack, attacker: Creature | None = None
+) -> NumberToHit:
     """The number that the attack has to reach."""
     kind: AttackKind = "maneuver" if attack.maneuver else "touch" if attack.touch else "weapon"
     label, number = defenses.against(kind, flat_footed=attack.flat_footed)
-    is_brilliant = kind == "weapon" and "brilliant energy" in map(word, attack.traits)
+    is_brilliant = kind == "weapon" and "brilliant energy" in map(as_term, attack.traits)
     if is_brilliant and (lost := defenses.lost_to_brilliant_energy()):
         label, number = f"{label} without armor and shield", number - lost
     is_ghostly = kind == "touch" and _is_incorporeal_touch(attack, attacker)
     if is_ghostly and (kept := defenses.kept_against_an_incorporeal_touch()):
         label, number = f"{label} with force and ghost touch", number + kept
-    return Against(label, number + attack.defense_modifier)
+    return NumberToHit(label, number + attack.defense_modifier)
 
 
 def _is_incorporeal_touch(attack: Attack, attacker: Creature | None) -> bool:
@@ -90,7 +92,7 @@ def defense_needs(defense: CriticalDefense) -> int:
 
 
 def _attack_roll(
-    defenses: Defenses, attack: Attack, attacker: Creature | None, against: Against
+    defenses: Defenses, attack: Attack, attacker: Creature | None, against: NumberToHit
 ) -> Step:
     if attack.verdict:
         return Step(Stage.VERDICT, source=attack.verdict, passed=attack.verdict != "miss")
@@ -195,7 +197,7 @@ def _critical_damage(
         _settle(outcome, taken if stands else None)
 
 
-def _settle(outcome: Outcome, taken: Taken | None) -> None:
+def _settle(outcome: Outcome, taken: DamageTaken | None) -> None:
     outcome.taken, outcome.taken_nonlethal = taken or (None, 0)
 
 

@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from gambeson.model.words import ENERGIES, PHYSICAL
+from gambeson.model.terms import ENERGIES, PHYSICAL
 from gambeson.rules import nature
-from gambeson.rules.hit import Kind, Sort, is_physical
+from gambeson.rules.hit import HitKind, Kind, is_physical
 from gambeson.rules.nature import Body, Scaling
 from gambeson.rules.steps import Stage
 
@@ -18,7 +18,7 @@ IMMUNE = Scaling(Stage.IMMUNITY, 0)
 _MOST_CHOICES = 64  # No real hit comes near: it takes seven parts, each of two energies.
 
 
-class Stream(NamedTuple):
+class DamagePart(NamedTuple):
     """Parts of the hit that fare alike, and so are rounded together."""
 
     parts: tuple[int, ...]
@@ -32,7 +32,7 @@ class Group(NamedTuple):
     """All physical damage, or one energy."""
 
     name: str
-    streams: tuple[Stream, ...]
+    streams: tuple[DamagePart, ...]
     energy: frozenset[str] | None
 
 
@@ -44,7 +44,7 @@ class Sorting(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def sorting(body: Body, sort: Sort) -> Sorting:
+def sorting(body: Body, sort: HitKind) -> Sorting:
     choices = islice(product(*(_choices(kind.types, body) for kind in sort.kinds)), _MOST_CHOICES)
     useless = PHYSICAL & body.immunities
     if nature.protecting_trait(body, nature.NO_PRECISION, sort):
@@ -69,7 +69,7 @@ def _choices(types: frozenset[str], body: Body) -> list[frozenset[str]]:
     return [unhurt if is_physical(unhurt) else rest, *(frozenset({e}) for e in sorted(energies))]
 
 
-def _groups(body: Body, sort: Sort, chosen: tuple[frozenset[str], ...]) -> tuple[Group, ...]:
+def _groups(body: Body, sort: HitKind, chosen: tuple[frozenset[str], ...]) -> tuple[Group, ...]:
     grouped: dict[frozenset[str] | None, dict[tuple[bool, tuple[Scaling, ...]], list[int]]] = {}
     for place, (kind, types) in enumerate(zip(sort.kinds, chosen, strict=True)):
         fate = (kind.nonlethal, deciding(tuple(_scalings(body, sort, kind, types))))
@@ -79,7 +79,7 @@ def _groups(body: Body, sort: Sort, chosen: tuple[frozenset[str], ...]) -> tuple
     groups = []
     for energy, fates in sorted(grouped.items(), key=lambda each: each[0] is not None):
         streams = tuple(
-            Stream(tuple(places), _name(chosen, places, sort.kinds), *fate)
+            DamagePart(tuple(places), _name(chosen, places, sort.kinds), *fate)
             for fate, places in fates.items()
         )
         name = _name(chosen, [place for stream in streams for place in stream.parts])
@@ -87,7 +87,7 @@ def _groups(body: Body, sort: Sort, chosen: tuple[frozenset[str], ...]) -> tuple
     return tuple(groups)
 
 
-def _scalings(body: Body, sort: Sort, kind: Kind, types: frozenset[str]) -> Iterator[Scaling]:
+def _scalings(body: Body, sort: HitKind, kind: Kind, types: frozenset[str]) -> Iterator[Scaling]:
     if sort.half:
         yield Scaling(Stage.HALF, 0.5)
     for has, among in (

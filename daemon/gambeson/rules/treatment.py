@@ -11,30 +11,30 @@ from gambeson.model.derived import Tally
 from gambeson.rules import nature
 from gambeson.rules.defenses import NO_LIMITS, Defenses, Limits
 from gambeson.rules.hit import Hit
-from gambeson.rules.sorting import IMMUNE, Group, Stream, deciding, sorting
+from gambeson.rules.sorting import IMMUNE, DamagePart, Group, deciding, sorting
 from gambeson.rules.steps import Stage, Step, Term
 
 _ADAMANTINE_CUTS_BELOW = 20
 
 
-class Pool(NamedTuple):
+class Reduction(NamedTuple):
     """What one reduction meets: all physical damage, or one energy."""
 
     name: str
-    streams: tuple[Stream, ...]
+    streams: tuple[DamagePart, ...]
     reductions: tuple[Term, ...]
     bypassed: tuple[Step, ...] = ()
     limits: Limits = NO_LIMITS
     ignores_nonlethal: bool = False
 
 
-class Treatment(NamedTuple):
-    pools: tuple[Pool, ...]
+class DamageAdjustments(NamedTuple):
+    pools: tuple[Reduction, ...]
     hardness: float
     is_hardness_ignored: bool
 
 
-def treatments(defenses: Defenses, hit: Hit) -> tuple[Treatment, ...]:
+def treatments(defenses: Defenses, hit: Hit) -> tuple[DamageAdjustments, ...]:
     """One for each way to count damage of several types. The hit gets the best of them."""
     choices, useless = sorting(defenses.body, hit.sort)
     hardness = defenses.creature.hardness
@@ -42,11 +42,11 @@ def treatments(defenses: Defenses, hit: Hit) -> tuple[Treatment, ...]:
     found = []
     for groups in choices:
         pools = [_pool(defenses, hit, group, useless) for group in groups]
-        found.append(Treatment(tuple(pools), hardness, is_ignored))
+        found.append(DamageAdjustments(tuple(pools), hardness, is_ignored))
     return tuple(found)
 
 
-def _pool(defenses: Defenses, hit: Hit, group: Group, useless: frozenset[str]) -> Pool:
+def _pool(defenses: Defenses, hit: Hit, group: Group, useless: frozenset[str]) -> Reduction:
     name, streams, energy = group
     if energy is None:
         limits = defenses.limits
@@ -54,11 +54,13 @@ def _pool(defenses: Defenses, hit: Hit, group: Group, useless: frozenset[str]) -
             defenses.body, nature.NO_NONLETHAL, hit.sort
         )
         terms, bypassed = _physical_reduction(defenses, hit, useless)
-        return Pool(name, streams, terms, bypassed, limits, bool(is_spared))
+        return Reduction(name, streams, terms, bypassed, limits, bool(is_spared))
     resisted = min((defenses.resistance(kind, hit) for kind in energy), default=0)
     if resisted == math.inf:
         streams = tuple(x._replace(scalings=deciding((*x.scalings, IMMUNE))) for x in streams)
-    return Pool(name, streams, (Term("resistance", resisted),) if 0 < resisted < math.inf else ())
+    return Reduction(
+        name, streams, (Term("resistance", resisted),) if 0 < resisted < math.inf else ()
+    )
 
 
 def _physical_reduction(

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
 
-from gambeson.model.arms import Arms
-from gambeson.model.creature import Adoption, Creature
-from gambeson.model.words import Family
+from gambeson.model.combat_stats import CombatStats
+from gambeson.model.creature import Correction, Creature
+from gambeson.model.terms import Family
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.systems.document import Document
 
@@ -28,7 +28,7 @@ class SystemActor(ABC):
         """Whether an actor with no stamp has this system's shape. None if that does not tell."""
 
     @abstractmethod
-    def arms(self) -> Arms:
+    def combat_stats(self) -> CombatStats:
         """Its attacks and hit points, which are worked out only now."""
 
     @abstractmethod
@@ -36,5 +36,5 @@ class SystemActor(ABC):
         """What Foundry would compute with no other module at work."""
 
     @abstractmethod
-    def adoptions(self, seen: FoundryTotals) -> Iterator[Adoption]:
+    def corrections(self, seen: FoundryTotals) -> Iterator[Correction]:
         """The steps from `creature` to one that agrees with Foundry's own totals."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
-from gambeson.decoding import Shape, reach
+from gambeson.decoding import Shape, value_at
 
 _PHASES = ("initial", "final")
 _TYPES_BY_MODE = {1: "multiply", 2: "add", 3: "downgrade", 4: "upgrade", 5: "override"}
@@ -35,12 +35,12 @@ class Effect(Shape):
     @property
     def is_active(self) -> bool:
         """Foundry 14 keeps an effect that has run out, and marks it as expired."""
-        return not self.disabled and reach(self.duration, "expired") is not True
+        return not self.disabled and value_at(self.duration, "expired") is not True
 
     @property
     def stored_changes(self) -> list[Any]:
         """Foundry 14 keeps an effect's changes in its `system`."""
-        moved = reach(self.system, "changes")
+        moved = value_at(self.system, "changes")
         return moved if isinstance(moved, list) and moved else self.changes or []
 
 
@@ -79,7 +79,7 @@ def apply_effects(effects: Iterable[Effect], data: dict[str, Any]) -> None:
     for change in sorted(changes, key=operator.attrgetter("order")):
         with suppress(*_UNUSABLE):
             parents, _, key = change.path.rpartition(".")
-            holder = reach(data, parents) if parents else data
+            holder = value_at(data, parents) if parents else data
             is_text = isinstance(holder[key], str)
             if is_text or change.is_a_number:
                 new = str(change.value) if is_text else float(change.value)

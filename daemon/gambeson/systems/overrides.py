@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from gambeson.decoding import without_nulls
 from gambeson.model.creature import Override
 from gambeson.model.modifier import Gear, Modifier
-from gambeson.model.words import Family
 from gambeson.systems.budget import Budget
 
 if TYPE_CHECKING:
@@ -16,10 +15,6 @@ Model = TypeVar("Model", "ActorOverrides", "ItemOverrides")
 _REDO = "Open Overrides on the sheet, set it again and save"
 _OF_A_STRIKE = ("material", "ghost_touch")
 _OWN_TYPES = {"dex": "dodge"} | {each: each for each in ("deflection", "dodge", "luck", "size")}
-
-
-def counts_in(family: Family, key: str) -> bool:
-    return family == "d20" or key in ("variant", "modifiers")
 
 
 class Overrides:

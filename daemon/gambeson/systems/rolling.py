@@ -6,7 +6,7 @@ import re
 from gambeson.errors import FormulaError
 from gambeson.formula import LENGTH_LIMIT, Lookup
 from gambeson.formula.rolls import Rolled, as_dice
-from gambeson.model.arms import ActorAttack
+from gambeson.model.combat_stats import ActorAttack
 from gambeson.systems.budget import Budget
 
 MOST_ATTACKS = 100

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw
 
-from gambeson.decoding import decode, reach
+from gambeson.decoding import decode, value_at
 from gambeson.errors import ActorError
 from gambeson.systems.document import Document, ExportSource, Stats, Stored
 
@@ -21,10 +21,10 @@ def salvage(text: bytes | Raw) -> Document:
     items = listed if isinstance(listed, list) else []
     document.items = [_core_of(item, Stored) for item in items if isinstance(item, dict)]
     document.stats = stats = Stats()
-    if isinstance(own := reach(actor, "_stats.systemId"), str):
+    if isinstance(own := value_at(actor, "_stats.systemId"), str):
         stats.system_id = own
     with suppress(ActorError):
-        export = reach(actor, "_stats.exportSource") or reach(actor, "flags.exportSource")
+        export = value_at(actor, "_stats.exportSource") or value_at(actor, "flags.exportSource")
         stats.export_source = decode(msgspec.json.encode(export), ExportSource)
     return document
 

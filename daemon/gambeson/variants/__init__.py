@@ -3,11 +3,13 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-from gambeson.model.words import Family
+from gambeson.model.terms import Family
 from gambeson.rules.defenses import Variant
 
 _FOUND: list[Variant] = [
-    import_module(f"{__name__}.{module.name}").VARIANT for module in iter_modules(__path__)
+    import_module(f"{__name__}.{module.name}").VARIANT
+    for module in iter_modules(__path__)
+    if not module.ispkg
 ]
 VARIANTS = {each.name: each for each in sorted(_FOUND, key=lambda each: (each.place, each.name))}
 

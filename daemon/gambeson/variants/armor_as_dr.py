@@ -11,7 +11,7 @@ from gambeson.model.creature import NO_BYPASS, Creature
 from gambeson.model.derived import Entry, Figure, Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Stack, lines_of
-from gambeson.rules.defenses import BASE, Against, CriticalDefense, Defenses, Limits, Variant
+from gambeson.rules.defenses import BASE, CriticalDefense, Defenses, Limits, NumberToHit, Variant
 from gambeson.rules.hit import Hit, attacker_size
 from gambeson.rules.protection import Protection, natural_armor, protection
 from gambeson.rules.steps import Term
@@ -103,10 +103,10 @@ class ArmorAsDR(Defenses):
         notes = (armor.note, shield.note, _HASTE if is_hasted else None)
         super().__init__(variant, creature, entries, notes=notes)
 
-    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
         if flat_footed:
-            return Against("flat-footed Defense", self.values["flat_footed"])
-        return Against("Defense", self.values["defense"])
+            return NumberToHit("flat-footed Defense", self.values["flat_footed"])
+        return NumberToHit("Defense", self.values["defense"])
 
     def critical_defense(
         self, attack: Attack, attacker: Creature | None, roll: int

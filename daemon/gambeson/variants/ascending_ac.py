@@ -3,7 +3,7 @@
 from gambeson.model.creature import Creature
 from gambeson.model.derived import Line, Tally
 from gambeson.model.stacking import Policy, Stack
-from gambeson.rules.defenses import Against, Defenses, Variant
+from gambeson.rules.defenses import Defenses, NumberToHit, Variant
 
 _ALL_ADD = Policy(lambda _: None)
 _TWENTY = Tally([Line("Base", 20)])
@@ -20,8 +20,8 @@ class AscendingAC(Defenses):
         ]
         super().__init__(variant, creature, entries)
 
-    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
-        return Against("AC", self.values["ac"])
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
+        return NumberToHit("AC", self.values["ac"])
 
     def bonus_of(self, attacker: Creature) -> float:
         return _attack_bonus(attacker).value if self.variant.fits(attacker.family) else 0

@@ -10,7 +10,7 @@ from gambeson.model.creature import Creature
 from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Policy, Stack
-from gambeson.rules.defenses import BASE, Against, Defenses, Variant
+from gambeson.rules.defenses import BASE, Defenses, NumberToHit, Variant
 from gambeson.rules.protection import not_below_zero, stopping_the_incorporeal
 
 _LABELS = {
@@ -95,12 +95,12 @@ class Components(Defenses):
         worn = (stopping_the_incorporeal(self.creature, each) for each in ("armor", "shield"))
         return sum(max(0, Stack(_POLICY, each).total) for each in worn)
 
-    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
         label = "flat-footed " * flat_footed + "touch " * touch + "AC"
         tally = self._sum(touch=touch, flat_footed=flat_footed)
         if any(each.value < 0 for each in tally.ignored):
             label += " (by house rule without its penalty)"
-        return Against(
+        return NumberToHit(
             label, tally.value if touch else self.values["flat_footed" if flat_footed else "ac"]
         )
 

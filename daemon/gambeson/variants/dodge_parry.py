@@ -9,8 +9,8 @@ from gambeson.model.creature import Creature, DamageReduction
 from gambeson.model.derived import Entry, Figure, Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Policy, Stack, by_type
-from gambeson.model.words import ENERGIES
-from gambeson.rules.defenses import BASE, Against, AttackKind, Defenses, OwnReductions, Variant
+from gambeson.model.terms import ENERGIES
+from gambeson.rules.defenses import BASE, AttackKind, Defenses, NumberToHit, OwnReductions, Variant
 from gambeson.rules.hit import Hit
 from gambeson.rules.protection import natural_armor, protection
 
@@ -103,16 +103,16 @@ class DodgeParry(Defenses):
         reason = "the creature is off-guard" if may_swap else lack
         return Tally([usual], [Ignored(other.label, other.value, reason)])
 
-    def _against(self, kind: AttackKind, *, flat_footed: bool) -> Against:
+    def _against(self, kind: AttackKind, *, flat_footed: bool) -> NumberToHit:
         dc = self._dc(kind, flat_footed or self.creature.denied)
         # An own variant may have replaced the value.
         key, label = (
             ("maneuver_dc", "Maneuver DC") if kind == "maneuver" else ("weapon_dc", "Weapon DC")
         )
         shift = self.values[key] - self._dc(kind, self.creature.denied).value
-        return Against(label if shift else dc.lines[0].label, dc.value + shift)
+        return NumberToHit(label if shift else dc.lines[0].label, dc.value + shift)
 
-    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
         return self.against("weapon", flat_footed=flat_footed)
 
     def physical_reduction(self, hit: Hit) -> Tally:

@@ -2,7 +2,7 @@
 
 from gambeson.model.creature import Creature
 from gambeson.model.stacking import STANDARD, Stack
-from gambeson.rules.defenses import Against, Defenses, Variant
+from gambeson.rules.defenses import Defenses, NumberToHit, Variant
 from gambeson.rules.protection import armor_against_the_incorporeal
 
 LABELS = {
@@ -35,18 +35,18 @@ class Standard(Defenses):
         is_old_school = attacker.family == self.creature.family == "descending-AC"
         return 19 - attacker.thac0 if is_old_school else 0
 
-    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> Against:
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
         values = self.values
         if self.creature.family != "d20":
-            return Against("ascending AC", values["aac"])
+            return NumberToHit("ascending AC", values["aac"])
         if touch and flat_footed:  # The sheet has no such number.
             lost = max(0, values["ac"] - values["flat_footed"])
-            return Against("flat-footed touch AC", values["touch"] - lost)
+            return NumberToHit("flat-footed touch AC", values["touch"] - lost)
         if touch:
-            return Against("touch AC", values["touch"])
+            return NumberToHit("touch AC", values["touch"])
         if flat_footed:
-            return Against("flat-footed AC", values["flat_footed"])
-        return Against("AC", values["ac"])
+            return NumberToHit("flat-footed AC", values["flat_footed"])
+        return NumberToHit("AC", values["ac"])
 
 
 VARIANT = STANDARD_RULES = Variant(

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from msgspec import Raw
 
 from gambeson.decoding import Shape, decode
-from gambeson.model.arms import Arms
-from gambeson.model.creature import Adoption
+from gambeson.model.combat_stats import CombatStats
+from gambeson.model.creature import Correction
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.systems.base import SystemActor
 from gambeson.systems.document import Document
-from gambeson.systems.pf1 import reconcile
-from gambeson.systems.pf1.actor import Actor
-from gambeson.systems.pf1.creature import creature_of
-from gambeson.systems.pf1.engine import work_out_sheet
+from gambeson.systems.pf1.defenses import reconcile
+from gambeson.systems.pf1.defenses.creature import creature_of
+from gambeson.systems.pf1.sheet.engine import work_out_sheet
+from gambeson.systems.pf1.stored.actor import Actor
 
 _OWN_ATTRIBUTES = frozenset({"naturalAC", "hpAbility", "cmbAbility", "cmdNotes", "quadruped"})
 # D35E and FFd20 are forks of pf1, and have most of its fields as well as these.
@@ -55,13 +55,15 @@ class Pf1(SystemActor):
                 return True
         return True if b'"spellbooks"' in bytes(attributes.get("spells", b"")) else None
 
-    def arms(self) -> Arms:
-        from gambeson.systems.pf1.arms import arms_of  # Most commands never need it.
+    def combat_stats(self) -> CombatStats:
+        from gambeson.systems.pf1.attacks.combat_stats import (
+            combat_stats_of,  # Most commands never need it.
+        )
 
-        return arms_of(self._sheet, is_swarm="swarm" in self.creature.traits)
+        return combat_stats_of(self._sheet, is_swarm="swarm" in self.creature.traits)
 
     def totals(self) -> FoundryTotals:
         return reconcile.totals(self._sheet, self.creature)
 
-    def adoptions(self, seen: FoundryTotals) -> Iterator[Adoption]:
-        return reconcile.adoptions(self._sheet, self.creature, seen)
+    def corrections(self, seen: FoundryTotals) -> Iterator[Correction]:
+        return reconcile.corrections(self._sheet, self.creature, seen)

@@ -1,0 +1,53 @@
+"""For commands that compare variants, where one that fails must cost only its own numbers."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from gambeson.config.settings import Settings
+from gambeson.errors import VariantError
+from gambeson.model.creature import Creature
+from gambeson.rules.defenses import AttackKind, Defenses, NumberToHit, Variant
+from gambeson.rules.hit import Hit
+
+
+def for_comparing(settings: Settings) -> Settings:
+    """Returns settings under which a variant fails when it meets an attack, and not before.
+
+    An actor can then be read, and compared under the other variants, whichever one is in play.
+    """
+    return _Comparing(**{each.name: getattr(settings, each.name) for each in fields(settings)})
+
+
+class _Comparing(Settings):
+    def variant(self, name: str) -> Variant:
+        variant = super().variant(name)
+        return replace(variant, work_out=_FailingLate(variant)) if variant.options_from else variant
+
+
+@dataclass(frozen=True)
+class _FailingLate:
+    variant: Variant
+
+    def __call__(self, _variant: Variant, creature: Creature, options: Any) -> Defenses:
+        try:
+            return self.variant.work_out(self.variant, creature, options)
+        except VariantError as error:
+            return _Failed(self.variant, creature, str(error))
+
+
+class _Failed(Defenses):
+    """These have no values, and answer each attack with the reason."""
+
+    def __init__(self, variant: Variant, creature: Creature, reason: str) -> None:
+        super().__init__(variant, creature, [])
+        self._reason = reason
+
+    def _against(self, kind: AttackKind, *, flat_footed: bool) -> NumberToHit:
+        return self._against_weapon(touch=kind == "touch", flat_footed=flat_footed)
+
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
+        raise VariantError(self._reason)
+
+    def is_armor_bypassed(self, hit: Hit) -> bool:
+        """An attack that needs no roll asks only this."""
+        raise VariantError(self._reason)

@@ -1,0 +1,99 @@
+"""Who gains and loses most by a variant, and who becomes immune to an attack."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from gambeson.analysis.report.profile import Immunity, Profile
+from gambeson.variants.standard import STANDARD_RULES
+
+_STANDARD = STANDARD_RULES.name
+# Less would be shown as a change of 0%.
+_NOTICEABLE = 0.005
+
+
+@dataclass(frozen=True, slots=True)
+class Shift:
+    """One actor's expected damage under the standard rules and under a variant."""
+
+    actor: int
+    """Its place among the profiles."""
+    overall: float
+    """Over one attack with each weapon: -0.25 is a quarter less."""
+    weapon: int
+    """The one whose damage moves furthest in the direction asked for."""
+    before: float
+    after: float
+
+
+@dataclass(frozen=True, slots=True)
+class Extreme:
+    count: int
+    """How many actors move this way overall."""
+    top: Shift | None
+    """The one that moves most. If none does overall, the one that a single weapon moves most."""
+
+
+@dataclass(frozen=True, slots=True)
+class Immune:
+    weapon: int
+    to: Immunity
+    actors: list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """Of one variant, for either the characters or the NPCs."""
+
+    variant: str
+    of_pcs: bool
+    count: int
+    gain: Extreme
+    loss: Extreme
+    immune: list[Immune]
+
+
+def findings(profiles: Sequence[Profile]) -> Iterator[Findings]:
+    offered = dict.fromkeys(name for each in profiles for name in each.exposures)
+    for variant in (name for name in offered if name != _STANDARD):
+        for of_pcs in (True, False):
+            group = {
+                index: each
+                for index, each in enumerate(profiles)
+                if variant in each.exposures and each.is_pc == of_pcs and not each.is_exempt
+            }
+            if group:
+                gain, loss = (_extreme(group, variant, direction) for direction in (-1, 1))
+                yield Findings(variant, of_pcs, len(group), gain, loss, _immune(group, variant))
+
+
+def _extreme(group: dict[int, Profile], variant: str, direction: int) -> Extreme:
+    shifts = [_shift(index, actor, variant, direction) for index, actor in group.items()]
+    if moved := [each for each in shifts if each.overall * direction > _NOTICEABLE]:
+        return Extreme(len(moved), max(moved, key=lambda each: abs(each.overall)))
+    top = max(shifts, key=lambda each: (each.after - each.before) * direction)
+    return Extreme(0, top if _change(top.before, top.after) * direction > _NOTICEABLE else None)
+
+
+def _shift(index: int, actor: Profile, variant: str, direction: int) -> Shift:
+    before, after = (
+        [each.damage for each in actor.exposures[name]] for name in (_STANDARD, variant)
+    )
+    weapon = max(range(len(before)), key=lambda n: (after[n] - before[n]) * direction)
+    return Shift(index, _change(sum(before), sum(after)), weapon, before[weapon], after[weapon])
+
+
+def _change(before: float, after: float) -> float:
+    if before:
+        return after / before - 1
+    return math.inf if after else 0
+
+
+def _immune(group: dict[int, Profile], variant: str) -> list[Immune]:
+    found: dict[tuple[int, Immunity], list[int]] = {}
+    for index, actor in group.items():
+        pairs = zip(actor.exposures[_STANDARD], actor.exposures[variant], strict=True)
+        for weapon, (before, after) in enumerate(pairs):
+            if before.immunity == "none" and after.immunity != "none":
+                found.setdefault((weapon, after.immunity), []).append(index)
+    return [Immune(weapon, to, actors) for (weapon, to), actors in sorted(found.items())]

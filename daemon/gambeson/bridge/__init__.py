@@ -1,1 +1,0 @@
-"""The Socket.IO bridge to the Foundry module."""

@@ -1,0 +1,1 @@
+"""Keeps the actors in watched folders current."""

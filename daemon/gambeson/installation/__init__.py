@@ -1,0 +1,1 @@
+"""Puts the Foundry module where Foundry finds it, and takes it away again."""

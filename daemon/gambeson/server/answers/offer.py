@@ -1,0 +1,32 @@
+"""What a world may choose from, so that the module needs no lists of its own."""
+
+from typing import Any
+
+from gambeson.config.settings import Settings
+from gambeson.model.creature import override_counts_in
+from gambeson.model.overrides import ActorOverrides, ItemOverrides
+from gambeson.server.messages import Hello, OfferedVariant
+from gambeson.systems import SYSTEMS
+
+
+def variants(hello: Hello, settings: Settings) -> list[OfferedVariant]:
+    system = SYSTEMS.get(hello.system)
+    fitting = (each for each in settings.variants.values() if system and each.fits(system.family))
+    return [OfferedVariant(name=each.name, title=each.title) for each in fitting]
+
+
+def overrides(hello: Hello, settings: Settings) -> dict[str, dict[str, Any]]:
+    if not (system := SYSTEMS.get(hello.system)):
+        return {}
+    actor, item = ActorOverrides.model_json_schema(), ItemOverrides.model_json_schema()
+    choices = [{"const": each.name, "title": each.title} for each in variants(hello, settings)]
+    actor["properties"]["variant"]["anyOf"][0] = {"oneOf": choices}
+    shared = actor["properties"].keys() & item["properties"].keys()
+    for schema in (actor, item):
+        fields = schema["properties"]
+        # What only an actor or only an item has comes first.
+        keys = sorted(fields, key=shared.__contains__)
+        schema["properties"] = {
+            key: fields[key] for key in keys if override_counts_in(system.family, key)
+        }
+    return {"actor": actor, "item": item}

@@ -1,0 +1,137 @@
+"""Answers the Rules window: what a world may choose, what a choice would change, and saving it."""
+
+import threading
+from dataclasses import replace
+from typing import Any
+
+import structlog
+from pydantic import TypeAdapter
+
+from gambeson.config import editing
+from gambeson.config.adopting import adoption
+from gambeson.config.moving import move_out_of_the_download
+from gambeson.config.remembered import SCOPES, differences, rules_to_remember
+from gambeson.config.settings import Settings
+from gambeson.config.toml_file import is_in_the_download
+from gambeson.errors import ConfigError, GambesonError
+from gambeson.model.derived import Figure
+from gambeson.model.terms import Family
+from gambeson.server.answers.agreement import differences_on_sheets, remembered_in
+from gambeson.server.answers.requests import RefusedError, assess_live
+from gambeson.server.messages import Hello, RulesReply, RulesRequest, VariantHelp
+from gambeson.systems import SYSTEMS
+from gambeson.variants import VARIANTS
+
+log = structlog.get_logger()
+
+# Two worlds that save at once would each write a file without the other's choice.
+_editing = threading.Lock()
+
+
+def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: bool) -> RulesReply:
+    if not (system := SYSTEMS.get(hello.system)):
+        raise RefusedError("unsupported", "Gambeson has no rules for this game system")
+    if request.save and dry_run:
+        raise RefusedError("dry_run", "nothing is saved in a dry run")
+    try:
+        with _editing:
+            if request.save:
+                settings = _out_of_the_download(settings)
+            draft = _draft(request, hello, settings, system.family)
+            if request.save:
+                draft.save()
+    except GambesonError as error:
+        raise RefusedError("bad_config", str(error)) from None
+    if request.save:
+        log.info("saved the rules", world=hello.world, config=str(draft.settings.source))
+        log_overruled(hello, draft.settings)
+    if request.actor:
+        old, new = (
+            assess_live(request.actor, request.settings, hello, each).defenses.figures()
+            for each in (settings, draft.settings)
+        )
+        return RulesReply(change=_change(old, new))
+    return _offer(hello.world, draft.settings, system.family)
+
+
+def _draft(
+    request: RulesRequest, hello: Hello, settings: Settings, family: Family
+) -> editing.Draft:
+    if not request.adopt:
+        return editing.as_saved(settings).choosing(hello.world, family, request.choice)
+    if not (remembered := remembered_in(request.adopt)):
+        raise ConfigError("the world's rules come from a newer Gambeson; update this one")
+    draft = adoption(settings, hello.world, family, remembered)
+    ours = rules_to_remember(draft.settings, hello.world, family, hello.token)
+    if any(differences(remembered, ours, draft.settings, family)):
+        causes = editing.overruled(draft.settings, hello.world, family)
+        raise ConfigError("; ".join(causes) or "this computer cannot take all of the world's rules")
+    if any(differences_on_sheets(request.adopt, hello, draft.settings)):
+        raise ConfigError(
+            "the world's options are not known, because an earlier release wrote its sheets. "
+            "Connect once with the Gambeson that has them, or type them in with `gambeson config "
+            "edit`. If this one has your table's rules, the update has corrected these numbers: "
+            "switch to it"
+        )
+    return draft
+
+
+def _out_of_the_download(settings: Settings) -> Settings:
+    """A file that was named with --config stays where it is, since that name leads to it."""
+    source = settings.source
+    if not source or settings.is_source_named or not is_in_the_download(source):
+        return settings
+    if said := move_out_of_the_download(source):
+        log.info(said)
+    return replace(settings, source=None)
+
+
+def log_overruled(hello: Hello, settings: Settings) -> None:
+    """Only for a world that has made a choice of its own."""
+    system = SYSTEMS.get(hello.system)
+    if system and settings.rules_for(hello.world) is not settings.config:
+        for sentence in editing.overruled(settings, hello.world, system.family):
+            log.warning(sentence, world=hello.world)
+
+
+def _offer(world: str, settings: Settings, family: Family) -> RulesReply:
+    variants = [each for each in settings.variants.values() if each.fits(family)]
+    form = {
+        "scope": _choice("Applies to", SCOPES, "Whoever is left out stays on the standard rules."),
+        "variant": _choice("Variant", {each.name: each.title for each in variants}, ""),
+    }
+    return RulesReply(
+        rules=editing.saved_rules(settings, world, family),
+        form={"properties": form},
+        variants={
+            each.name: VariantHelp(help=each.help, section=each.section if each.options else None)
+            for each in variants
+        },
+        sections={each.section: _OPTION_FORMS[each.section] for each in variants if each.options},
+        overruled=editing.overruled(settings, world, family),
+    )
+
+
+def _choice(title: str, choices: dict[str, str], description: str) -> dict[str, Any]:
+    options = [{"const": value, "title": name} for value, name in choices.items()]
+    return {"title": title, "description": description, "oneOf": options}
+
+
+def _options(kind: type) -> dict[str, Any]:
+    schema: dict[str, Any] = TypeAdapter(kind).json_schema()
+    for option in schema["properties"].values():
+        option["title"] = option["title"].capitalize().replace(" dr", " DR")
+    return schema
+
+
+# Built once, because pydantic parses source code for the descriptions, and Python 3.11 may crash
+# when two threads parse at the same time.
+_OPTION_FORMS = {each.section: _options(each.options) for each in VARIANTS.values() if each.options}
+
+
+def _change(before: list[Figure], after: list[Figure]) -> str | None:
+    old, new = ({each.label: each.text for each in figures} for figures in (before, after))
+    if old.keys() == new.keys():
+        moved = (f"{key} {old[key]} \u2192 {new[key]}" for key in new if old[key] != new[key])
+        return ", ".join(moved) or None
+    return " \u2192 ".join(", ".join(map(" ".join, each.items())) for each in (old, new))

@@ -1,0 +1,276 @@
+"""Who is connected, who writes for each world, and which request goes where."""
+
+import asyncio
+import hmac
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import structlog
+from aiohttp import web
+from msgspec import Raw
+from pydantic import BaseModel, ValidationError
+from socketio.exceptions import ConnectionRefusedError as SocketRefusedError
+
+from gambeson import __version__
+from gambeson.config.settings import Settings
+from gambeson.files.workers import call_apart
+from gambeson.model.validation import describe
+from gambeson.server.answers import agreement, offer, report, requests, rules
+from gambeson.server.answers.recent import RecentActors
+from gambeson.server.answers.requests import RefusedError
+from gambeson.server.messages import (
+    PROTOCOL,
+    AgreementRequest,
+    AttackRequest,
+    DeriveReply,
+    DeriveRequest,
+    ErrorReply,
+    Hello,
+    Problem,
+    Refresh,
+    ReportRequest,
+    Role,
+    RulesRequest,
+)
+from gambeson.server.status import World
+from gambeson.server.transport import Transport
+
+log = structlog.get_logger()
+
+HEALTHY = {"name": "gambeson", "status": "ok"}
+
+
+class Bridge:
+    def __init__(
+        self,
+        settings: Settings,
+        token: Callable[[], str],
+        *,
+        dry_run: bool,
+        on_paired: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.settings = settings
+        self._config_problem: str | None = None
+        self._token = token
+        self._dry_run = dry_run
+        self._on_paired = on_paired
+        # In order of arrival: the first of each world is its writer.
+        self._clients: dict[str, Hello] = {}
+        self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._recent: dict[str, RecentActors] = defaultdict(RecentActors)
+        self._reporting = asyncio.Lock()
+        self._refusals: dict[str, str] = {}
+        self._has_failed = False
+        self._with_other_rules: set[str] = set()
+        self._actor_concerns: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        self._wanted: dict[str, set[str]] = defaultdict(set)
+        self._tasks: set[asyncio.Task[None]] = set()
+
+        self._socket = Transport()
+        self._socket.on("connect", self._connect)
+        self._socket.on("disconnect", self._disconnect)
+        self._socket.on("*", self._request)
+        self.app = web.Application()
+        self.app.router.add_get("/healthz", _health)
+        self._socket.attach(self.app)
+
+    def worlds(self) -> list[World]:
+        return sorted({World(hello.world, hello.system) for hello in self._clients.values()})
+
+    def concerns(self) -> Iterator[str]:
+        if self._config_problem:
+            yield f"The last good settings still apply: {self._config_problem}"
+        for world in sorted(self._with_other_rules):
+            yield (
+                f"{world} is played by other rules than this computer has, so nothing is written "
+                "to it. Choose between them in Foundry's Rules window."
+            )
+        if self._has_failed:
+            yield "A request failed by a fault in Gambeson. Please report it, with the log."
+        for reason in self._refusals.values():
+            yield f"A browser was refused: {reason}"
+        for world, actors in self._actor_concerns.items():
+            yield from (f"{world}: {each}" for concerns in actors.values() for each in concerns)
+
+    def configure(self, settings: Settings) -> None:
+        """Tells each client of a new offer, and has every world derived again."""
+        old, self.settings = self.settings, settings
+        had_problem, self._config_problem = self._config_problem, None
+        for sid, hello in self._clients.items():
+            if had_problem or offer.variants(hello, settings) != offer.variants(hello, old):
+                self._tell_role(sid)
+        for world in {hello.world for hello in self._clients.values()}:
+            self._send(self._writer(world), "refresh", Refresh())
+
+    def report(self, config_problem: str | None) -> None:
+        """The GM may not be looking at the log."""
+        if config_problem != self._config_problem:
+            self._config_problem = config_problem
+            for sid in self._clients:
+                self._tell_role(sid)
+
+    def refresh_actor(self, world: str, uuid: str) -> None:
+        """The live actor is the authority, so a watched export only makes us ask for it."""
+        if not self._wanted:
+            asyncio.get_running_loop().call_soon(self._ask_for_wanted)
+        self._wanted[world].add(uuid)
+
+    async def drop_outdated_tokens(self) -> None:
+        token = self._token()
+        for sid in [sid for sid, hello in self._clients.items() if hello.token != token]:
+            await self._socket.disconnect(sid)
+
+    async def close(self) -> None:
+        self._clients.clear()
+        # Closing the transport, unlike a Socket.IO disconnect, makes clients keep retrying.
+        await asyncio.gather(*map(self._socket.hang_up, list(self._socket.eio.sockets)))
+        await self._socket.shutdown()
+
+    def _ask_for_wanted(self) -> None:
+        while self._wanted:
+            world, uuids = self._wanted.popitem()
+            self._send(self._writer(world), "refresh", Refresh(uuids=sorted(uuids)))
+
+    def _writer(self, world: str) -> str | None:
+        return next((sid for sid, hello in self._clients.items() if hello.world == world), None)
+
+    def _send(self, sid: str | None, event: str, message: BaseModel) -> None:
+        if sid:
+            task = asyncio.create_task(self._socket.emit(event, message.model_dump(), to=sid))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    def _tell_role(self, sid: str) -> None:
+        hello = self._clients[sid]
+        role = Role(
+            writer=self._writer(hello.world) == sid,
+            dry_run=self._dry_run,
+            version=__version__,
+            variants=offer.variants(hello, self.settings),
+            overrides=offer.overrides(hello, self.settings),
+            config_problem=self._config_problem,
+        )
+        self._send(sid, "role", role)
+
+    async def _connect(self, sid: str, _environ: object, auth: Any = None) -> None:
+        try:
+            hello = self._admit(auth if isinstance(auth, dict) else {})
+        except RefusedError as error:
+            if error.problem.code not in self._refusals:  # A client retries for ever.
+                self._refusals[error.problem.code] = error.problem.message
+                log.warning("refused a connection", reason=error.problem.message)
+            raise SocketRefusedError(error.problem.message, error.problem.model_dump()) from None
+        self._refusals.clear()
+        self._on_paired()
+        self._clients[sid] = hello
+        is_writer = self._writer(hello.world) == sid
+        log.info("connected", world=hello.world, system=hello.system, writer=is_writer)
+        rules.log_overruled(hello, self.settings)
+        self._tell_role(sid)
+
+    def _admit(self, auth: dict[str, Any]) -> Hello:
+        token = auth.get("token")
+        expected = self._token().encode(errors="replace")
+        if not isinstance(token, str) or not hmac.compare_digest(token.encode(), expected):
+            raise RefusedError("bad_token", "wrong pairing token")
+        if auth.get("protocol") != PROTOCOL:
+            raise RefusedError(
+                "bad_version",
+                f"the module does not fit Gambeson {__version__}; update it, and reload Foundry",
+            )
+        try:
+            return Hello.model_validate(auth)
+        except ValidationError as error:
+            raise RefusedError("bad_message", describe(error.errors()[0])) from None
+
+    async def _disconnect(self, sid: str, _reason: str) -> None:
+        if hello := self._clients.get(sid):
+            was_writer = self._writer(hello.world) == sid
+            del self._clients[sid]
+            self._turns.pop(sid, None)
+            self._recent.pop(sid, None)
+            log.info("disconnected", world=hello.world)
+            if was_writer:  # The next writer sends every actor again.
+                self._actor_concerns.pop(hello.world, None)
+                self._with_other_rules.discard(hello.world)
+                if successor := self._writer(hello.world):
+                    self._tell_role(successor)
+
+    async def _request(self, event: object, sid: str, data: Any = None, *_: object) -> Any:
+        """No work is done on the event loop, so that no request can hold up another's."""
+        if sid not in self._clients:
+            return None
+        # Replies keep the order of their requests, but nothing waits for a report.
+        async with self._reporting if event == "report" else self._turns[sid]:
+            try:
+                reply = await self._answer(event, sid, data)
+            except RefusedError as error:
+                reply = ErrorReply(error=error.problem)
+            except ValidationError as error:
+                problem = Problem(code="bad_message", message=describe(error.errors()[0]))
+                reply = ErrorReply(error=problem)
+            except Exception:  # A handler that raises sends no reply, and the client would wait.
+                log.exception("a request failed; please report this")
+                self._has_failed = True
+                reply = ErrorReply(error=Problem(code="internal", message="see the daemon's log"))
+            # As text, or Socket.IO would go through every value in search of bytes.
+            return Raw(reply.model_dump_json().encode())
+
+    async def _answer(self, event: object, sid: str, data: Any) -> BaseModel:
+        if not (hello := self._clients.get(sid)):
+            raise RefusedError("not_writer", "the connection has closed")
+        settings, dry_run, recent = self.settings, self._dry_run, self._recent[sid]
+        if event == "derive":
+            if self._writer(hello.world) != sid:
+                raise RefusedError("not_writer", "another connection writes for this world")
+            return await self._derive(DeriveRequest.model_validate(data), hello, recent)
+        if event == "attack":
+            if dry_run:
+                raise RefusedError("dry_run", "attacks are not resolved in a dry run")
+            attack = AttackRequest.model_validate(data)
+            return await asyncio.to_thread(requests.attack, attack, hello, settings, recent)
+        if event == "agreement":
+            return await self._agreement(AgreementRequest.model_validate(data), hello)
+        if event == "rules":
+            asked = RulesRequest.model_validate(data)
+            return await asyncio.to_thread(rules.answer, asked, hello, settings, dry_run=dry_run)
+        if event == "report":
+            sides = ReportRequest.model_validate(data)
+            return await call_apart(report.answer, sides, hello, settings)
+        raise RefusedError(
+            "unknown_event", "the events are agreement, derive, attack, rules and report"
+        )
+
+    async def _agreement(self, request: AgreementRequest, hello: Hello) -> BaseModel:
+        reply = await asyncio.to_thread(agreement.answer, request, hello, self.settings)
+        if not reply.differences:
+            self._with_other_rules.discard(hello.world)
+        elif hello.world not in self._with_other_rules:
+            self._with_other_rules.add(hello.world)
+            log.warning("the world has other rules; choose in its Rules window", world=hello.world)
+        return reply
+
+    async def _derive(
+        self, request: DeriveRequest, hello: Hello, recent: RecentActors
+    ) -> DeriveReply:
+        concerns, reply = self._actor_concerns[hello.world], DeriveReply(results=[])
+        derive = partial(
+            requests.derive,
+            world=request.settings,
+            hello=hello,
+            settings=self.settings,
+            recent=recent,
+            dry_run=self._dry_run,
+        )
+        for actor in request.actors:  # One at a time, so that Ctrl-C waits for one at most.
+            result, concerns[actor.uuid] = await asyncio.to_thread(derive, actor)
+            reply.results.append(result)
+            if not concerns[actor.uuid]:
+                del concerns[actor.uuid]
+        return reply
+
+
+async def _health(_: web.Request) -> web.Response:
+    return web.json_response(HEALTHY)

@@ -1,0 +1,1 @@
+"""Decides what the rows of an attack card say."""

@@ -1,0 +1,262 @@
+"""Old-School Essentials: characters and monsters, with descending AC."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, get_args
+
+from msgspec import Raw
+
+from gambeson.decoding import Number, Shape, decode, number
+from gambeson.model.combat_stats import CombatStats
+from gambeson.model.creature import Correction, Creature
+from gambeson.model.derived import Line, Tally, tidy
+from gambeson.model.modifier import Modifier
+from gambeson.model.world import Ability, FoundryTotals, WorldSettings
+from gambeson.systems.base import SystemActor
+from gambeson.systems.budget import PART, Budget
+from gambeson.systems.document import Document
+from gambeson.systems.ose.effects import SCALE, after_effects
+from gambeson.systems.overrides import Overrides, extra_modifiers
+
+UNARMORED = 9
+_BEST, _WORST = -10, 12
+"""The descending ACs that the game has. The worst is no armor and Dex 3."""
+_STEPS = (4, 6, 9, 13, 16, 18)
+
+
+class _Valued(Shape):
+    value: Number = None
+    mod: Number = None
+
+
+class _Score(Shape):
+    value: Number = None
+
+
+class _Details(Shape):
+    level: Any = None
+
+
+class _Health(Shape):
+    hd: Any = None
+
+
+class _Thac0(Shape):
+    value: Number = None
+    bba: Any = None
+    """The attack bonus on the ascending scale. It is read only where an effect changes it."""
+
+
+class _ActorData(Shape):
+    scores: dict[str, _Score | None] | None = None
+    details: _Details | None = None
+    hp: _Health | None = None
+    ac: _Valued | None = None
+    aac: _Valued | None = None
+    thac0: _Thac0 | None = None
+
+
+class _ItemData(Shape):
+    type: str | None = None
+    equipped: bool | None = None
+    ac: _Score | None = None
+    aac: _Score | None = None
+
+
+class Ose(SystemActor):
+    actor_types = frozenset({"character", "monster"})
+    family = "descending-AC"
+
+    def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
+        budget = Budget()
+        budget.spend(PART * len(document.items or ()))
+        data = stored = decode(document.body, _ActorData, document.root)
+        self._typed_ac = _value(stored.ac, 0), _value(stored.aac, 0)
+        monsters_ac = _both_scales(*self._typed_ac)
+        self._affected = after_effects(document, *monsters_ac, budget)
+        if self._affected.body is not document.body:
+            data = decode(self._affected.body, _ActorData, document.root)
+            monsters_ac = _value(data.ac, 0), _value(data.aac, 0)
+        self._document = document
+        self.creature = creature = Creature(
+            system="ose",
+            family=self.family,
+            is_pc=document.type == "character",
+            standard={},
+            modifiers=[],
+        )
+        self._read_thac0(data.thac0)
+        self._read_level(data)
+        overrides = Overrides(creature.notes, creature.warnings, budget)
+        armor: list[tuple[str, _ItemData]] = []
+        extras: list[Modifier] = []
+        for index, item in document.embedded_items():
+            item.refuse_misspelt_type(index, ("armor",))
+            if item.type != "armor" and not item.overrides:
+                continue
+            found = decode(item.body, _ItemData, f"items[{index}].{item.root}")
+            if item.type == "armor" and found.equipped:
+                armor.append((item.title, found))
+            # An ability, or an item of an older ose, cannot be equipped and always counts.
+            if found.equipped or (found.equipped is None and item.type not in ("armor", "weapon")):
+                its = overrides.of_item(item.overrides, item.title)
+                extras += extra_modifiers(its, overrides.given, item.title)
+            else:
+                overrides.pass_over(item.overrides, item.title)
+        if creature.is_pc:
+            self._read_character(data, armor)
+            self._read_ac_bonus(data, stored)
+        else:
+            self._read_monster(*monsters_ac)
+        self._remark_on_impossible_ac()
+        own = overrides.of_actor(document.overrides)
+        creature.own_variant = own.variant if own else None
+        creature.modifiers += extra_modifiers(own, overrides.given) + extras
+        creature.overrides = overrides.given
+
+    def _choose(self, what: str, paths: tuple[str, str], first: float, second: float) -> float:
+        """Returns the second figure, from the ascending scale, if an effect changes only that.
+
+        An actor does not say which scale its world uses, but nobody makes an effect for the other.
+        """
+        is_descending, is_ascending = (path in self._affected.changed_alone for path in paths)
+        if is_descending and is_ascending and tidy(first - second):
+            self.creature.warnings.append(
+                f"Its effects change {what} differently on the two scales, and the ascending one "
+                f"is used. Let each effect change both {paths[0]} and {paths[1]}"
+            )
+        return second if is_ascending else first
+
+    def _read_thac0(self, stored: _Thac0 | None) -> None:
+        thac0 = _value(stored, SCALE)
+        bonus = stored.bba if stored and isinstance(stored.bba, int | float) else SCALE - thac0
+        paths = ("thac0.value", "thac0.bba")
+        self.creature.thac0 = self._choose("THAC0", paths, thac0, SCALE - bonus)
+
+    def _read_level(self, data: _ActorData) -> None:
+        creature = self.creature
+        typed = (
+            (data.details and data.details.level) if creature.is_pc else (data.hp and data.hp.hd)
+        )
+        count = re.match(r"\s*([0-9]{1,3})", str(typed))  # A monster has "3d8+1".
+        creature.level = int(count[1]) if count else 1
+        creature.class_levels = creature.level if creature.is_pc else 0
+        creature.base_attack_bonus = SCALE - creature.thac0
+
+    def _read_monster(self, ac: float, aac: float) -> None:
+        if not ac and not aac:
+            self.creature.warnings.append(
+                "No AC is typed in, so it is taken as 0 (descending). Type it on the sheet"
+            )
+        used = self._choose("AC", ("ac.value", "aac.value"), ac, SCALE - aac)
+        self.creature.unprotected_ac = Tally([Line("Monster's AC", used)])
+        self.creature.standard = {
+            "ac": Tally([Line("Monster's AC", ac)]),
+            "aac": Tally([Line("Monster's AC", aac)]),
+        }
+
+    def _read_character(self, data: _ActorData, armor: list[tuple[str, _ItemData]]) -> None:
+        creature = self.creature
+        scores = {name: _value((data.scores or {}).get(name), 10) for name in get_args(Ability)}
+        creature.abilities = {name: bisect_right(_STEPS, n) - 3 for name, n in scores.items()}
+        dex = creature.abilities["dex"]
+        creature.dex = Tally().plus("Dex", dex)
+        worn = next((item.type or "light" for _, item in armor if item.type != "shield"), "")
+        creature.armor_weight = {"light": 1, "heavy": 3}.get(worn, 0)
+        creature.unprotected_ac = ac = Tally([Line("Unarmored", UNARMORED)]).plus("Dex", -dex)
+        aac = Tally([Line("Unarmored", SCALE - UNARMORED)]).plus("Dex", dex)
+        first: dict[str, str] = {}
+        for name, item in armor:
+            slot = "shield" if item.type == "shield" else "armor"
+            descending, ascending = _value(item.ac, UNARMORED), _value(item.aac, SCALE - UNARMORED)
+            # A new item holds 9 and 10, an imported one may hold 0, and a GM fills in one scale.
+            only_ascending = descending in (0, UNARMORED) and ascending not in (
+                0,
+                SCALE - UNARMORED,
+            )
+            if slot == "armor":
+                descending, ascending = UNARMORED - descending, ascending - (SCALE - UNARMORED)
+            worth = ascending if only_ascending else descending
+            void = f"only the first {slot} counts, {first[slot]}" if slot in first else None
+            creature.modifiers.append(Modifier(worth, slot, "untyped", name, void=void))
+            if not void:
+                first[slot] = name
+                ac, aac = ac.plus(name, -descending), aac.plus(name, ascending)
+        creature.standard = {"ac": ac, "aac": aac}
+
+    def _read_ac_bonus(self, data: _ActorData, stored: _ActorData) -> None:
+        creature = self.creature
+        descending, ascending = _mod(data.ac), _mod(data.aac)
+        bonus = self._choose("the AC bonus", ("ac.mod", "aac.mod"), descending, ascending)
+        # Older versions of ose store a typed bonus only on the scale that the world uses.
+        if (
+            _mod(stored.aac)
+            and not _mod(stored.ac)
+            and "ac.mod" not in self._affected.changed_alone
+        ):
+            bonus = ascending
+        creature.modifiers.append(Modifier(bonus, "general", "untyped", "AC bonus"))
+        creature.standard = {
+            "ac": creature.standard["ac"].plus("AC bonus", -descending),
+            "aac": creature.standard["aac"].plus("AC bonus", ascending),
+        }
+
+    def _remark_on_impossible_ac(self) -> None:
+        creature = self.creature
+        ac = creature.unprotected_ac.value - sum(m.value for m in creature.modifiers if not m.void)
+        if not _BEST <= ac <= _WORST:
+            where = "the AC of its armor, and its AC bonus" if creature.is_pc else "it on the sheet"
+            creature.warnings.append(
+                f"AC {ac:g} looks like a typing slip, as descending AC runs from {_WORST} to "
+                f"{_BEST}. It is used as it stands, so correct {where}"
+            )
+
+    @classmethod
+    def resembles(cls, document: Document) -> bool | None:
+        keys = decode(document.body, dict[str, Raw])
+        return True if "aac" in keys and "thac0" in keys else None
+
+    def combat_stats(self) -> CombatStats:
+        from gambeson.systems.ose.attacks import combat_stats_of  # Most commands never need it.
+
+        return combat_stats_of(self._document, self._affected.body, self.creature)
+
+    def totals(self) -> FoundryTotals:
+        standard = self.creature.standard
+        return FoundryTotals(ac=standard["ac"].value, aac=standard["aac"].value)
+
+    def corrections(self, seen: FoundryTotals) -> Iterator[Correction]:
+        creature = self.creature
+        if seen.ac is None or seen.aac is None:
+            return
+        ours = creature.standard
+        gap, ascending_gap = tidy(seen.ac - ours["ac"].value), tidy(seen.aac - ours["aac"].value)
+        # Foundry's figure means nothing on a scale that was left blank, so the other one tells.
+        if not creature.is_pc and _both_scales(*self._typed_ac) != self._typed_ac:
+            gap = gap if self._typed_ac[0] else -ascending_gap
+            ascending_gap = -gap
+        if gap or ascending_gap:
+            standard = {
+                "ac": ours["ac"].plus("AC", gap),
+                "aac": ours["aac"].plus("AC", ascending_gap),
+            }
+            gain = -gap or ascending_gap
+            modifiers = [*creature.modifiers, Modifier(gain, "general", "untyped", "AC")]
+            yield Correction("AC", replace(creature, standard=standard, modifiers=modifiers))
+
+
+def _mod(field: _Valued | None) -> float:
+    return number(field.mod) if field else 0
+
+
+def _value(field: _Valued | _Score | _Thac0 | None, default: float) -> float:
+    return number(field.value, default) if field else default
+
+
+def _both_scales(ac: float, aac: float) -> tuple[float, float]:
+    """Imported monsters may have only one of the two filled in."""
+    if ac and not aac:
+        return ac, SCALE - ac
+    return (SCALE - aac, aac) if aac and not ac else (ac, aac)

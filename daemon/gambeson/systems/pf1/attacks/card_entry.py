@@ -1,0 +1,183 @@
+"""One attack or damage roll of a pf1 card on one target, and the attack that it comes to."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from gambeson.model.attack import Attack, Damage, Save, SaveEffect, SavingThrow, Verdict
+from gambeson.model.save_text import effect_of_save, saves_named
+from gambeson.systems.pf1.attacks import strike
+from gambeson.systems.pf1.attacks.card import AttackRoll, CardFacts, Choices, DamageRoll, EntryFacts
+from gambeson.systems.pf1.attacks.strike import CardAction, CardItem
+
+_MANEUVERS = ("mcman", "rcman")
+_FOLLOWS: dict[Verdict | None, Verdict] = {"miss": "miss", "hit": "hit", "critical": "hit"}
+"""Manyshot's second arrow, after the GM's word on the first."""
+_NO_ACTION = CardAction()
+
+
+@dataclass(frozen=True)
+class CardEntry:
+    card: CardFacts
+    place: int
+    facts: EntryFacts
+    choices: Choices
+    first_arrow: EntryFacts | None
+    """Manyshot's second arrow has no roll of its own, and hits with the attack before it."""
+
+    def choosing(self, **choices: object) -> Self:
+        """Returns this entry as it would be with other choices."""
+        return replace(self, choices=self.choices.model_copy(update=choices))
+
+    def with_more_damage(self, amount: int) -> Self:
+        """Returns this entry as if its first part had rolled that much higher."""
+        more = [part.model_copy(update={"total": amount}) for part in self.facts.damage[:1]]
+        return replace(
+            self, facts=self.facts.model_copy(update={"damage": self.facts.damage + more})
+        )
+
+    @property
+    def name(self) -> str:
+        return f"{self.card.id}.{self.place}"
+
+    @property
+    def attack_roll(self) -> AttackRoll | None:
+        return (self.first_arrow or self.facts).attack
+
+    @property
+    def multiplier(self) -> int:
+        return max(2, int(self._action.multiplier or 2))
+
+    @cached_property
+    def attack(self) -> Attack:
+        card, facts, choices, action = self.card, self.facts, self.choices, self._action
+        aim = self.first_arrow.choices if self.first_arrow else choices
+        roll, bonus = _to_hit(self.attack_roll)
+        ammunition = facts.ammunition or (self.first_arrow or facts).ammunition
+        verdict = choices.verdict or _FOLLOWS.get(aim.verdict)
+        attack = Attack(
+            roll=roll,
+            bonus=bonus,
+            multiplier=self.multiplier if verdict == "critical" else 1,
+            damage=_parts(facts.damage),
+            critical_extra=_parts(facts.critical_damage) or None,
+            enhancement=strike.enhancement(action, ammunition),
+            traits=tuple(self._traits(ammunition)),
+            maneuver=action.type in _MANEUVERS if action.type else card.shows_cmd,
+            touch=action.touch,
+            flat_footed=aim.flat_footed,
+            defense_modifier=aim.defense_modifier,
+            half=choices.half,
+            ignores_dr=choices.ignores_dr,
+            verdict=verdict,
+            confirmation_roll=choices.confirmation_roll,
+            defense_roll=choices.defense_roll,
+            fortification_roll=choices.fortification_roll,
+            save=self._saving_throw(),
+        )
+        return self._with_threat(attack)
+
+    @property
+    def saved(self) -> bool | None:
+        """None unless the card has a save against its damage. One not yet rolled is not made."""
+        save, choices = self.card.save, self.choices
+        if not save or not self.facts.damage or not self._is_save_against_damage():
+            return None
+        if choices.saved is not None:
+            return choices.saved
+        if not (roll := choices.save_roll):
+            # Half is how a GM says that a save was made with real dice.
+            return choices.half and self.save_effect == "half"
+        return roll.natural == 20 or (roll.natural != 1 and roll.total >= save.dc)
+
+    @property
+    def save_effect(self) -> SaveEffect | None:
+        """None where the action does not say plainly."""
+        save = self._save
+        return effect_of_save(self._action.save_description, save) if save else None
+
+    @property
+    def _action(self) -> CardAction:
+        return self.card.action or _NO_ACTION
+
+    @property
+    def _save(self) -> Save | None:
+        return next(iter(saves_named(self.card.save.type)), None) if self.card.save else None
+
+    @property
+    def _is_spell(self) -> bool:
+        return self.card.item.type == "spell" if self.card.item else self.card.has_spell_level
+
+    def _is_save_against_damage(self) -> bool:
+        """A weapon's is against its poison or the like, and a bomb's is for those beside it."""
+        if not self.attack_roll or self._is_spell:
+            return True
+        is_splash = self._action.splash or "splash" in self._action.save_description.lower()
+        return self.save_effect == "half" and not is_splash
+
+    def _saving_throw(self) -> SavingThrow | None:
+        if (saved := self.saved) is None:
+            return None
+        save, effect = self._save, self.save_effect
+        return SavingThrow(save, effect, saved) if save and effect else None
+
+    def _with_threat(self, attack: Attack) -> Attack:
+        """Only an entry with a confirmation threatens, as a maneuver has a threat range too."""
+        rolled, confirmation = self.facts.attack, self.facts.confirmation
+        if not rolled or not confirmation:
+            return attack
+        lowest = 20 if rolled.critical is None else rolled.critical
+        threat = _face(min(lowest, rolled.natural))
+        attack = replace(attack, threat=threat, multiplier=self.multiplier)
+        if confirmation.natural is None:
+            return attack
+        face = _face(confirmation.natural)
+        bonus = math.floor(confirmation.total) - face
+        return replace(attack, confirmation_roll=face, confirmation_bonus=bonus)
+
+    def _traits(self, ammunition: CardItem | None) -> Iterator[str]:
+        card, action = self.card, self._action
+        yield from strike.traits(card.item, action, ammunition)
+        if self._is_spell and not card.item:
+            yield "spell"
+        rolls_to_hit = self.attack_roll is not None
+        if card.has_template and strike.fills_its_template(action, rolls_to_hit=rolls_to_hit):
+            yield "area"
+        if self._is_nonlethal():
+            yield "nonlethal"
+
+    def _is_nonlethal(self) -> bool:
+        """pf1 tags the buttons of a nonlethal weapon, but also those of a roll below 1."""
+        if self.choices.as_nonlethal is not None:
+            return self.choices.as_nonlethal
+        rolled = sum(part.total for part in self.facts.damage)
+        return self.card.nonlethal or ("nonlethal" in self.facts.tags and rolled >= 1)
+
+
+def read_card(card: CardFacts) -> list[CardEntry]:
+    entries, aimed = [], None
+    for place, facts in enumerate(card.entries):
+        entries.append(
+            CardEntry(card, place, facts, facts.choices, None if facts.attack else aimed)
+        )
+        aimed = facts if facts.attack else aimed
+    return entries
+
+
+def _to_hit(roll: AttackRoll | None) -> tuple[int | None, int]:
+    if roll is None:
+        return None, 0
+    # A misfire misses whatever its total, as a natural 1 does.
+    face = 1 if roll.misfire else _face(roll.natural)
+    return face, math.floor(roll.total) - face
+
+
+def _parts(rolls: list[DamageRoll]) -> tuple[Damage, ...]:
+    return tuple(Damage(math.floor(roll.total), tuple(roll.types)) for roll in rolls)
+
+
+def _face(natural: float) -> int:
+    """pf1 lets a user put any formula in place of the d20."""
+    return min(20, max(1, math.floor(natural)))

@@ -1,0 +1,1 @@
+"""Turns a finished sheet into the `Creature` that the rules work with."""

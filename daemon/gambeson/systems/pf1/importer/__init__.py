@@ -1,0 +1,1 @@
+"""Makes sense of the monsters that the stat block importer has made."""
