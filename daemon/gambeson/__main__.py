@@ -5,7 +5,7 @@ import signal
 
 
 def _stop_at_once(*_: object) -> None:
-    """There is nothing to clean up yet, and an import may swallow or rename an exception."""
+    """Exits without an exception, which an import could swallow. Nothing needs cleaning up yet."""
     try:
         os.write(2, b"Stopped.\n")
     finally:

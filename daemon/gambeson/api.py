@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from pydantic import TypeAdapter, ValidationError
 
-from gambeson.analysis.known_traits import require_known, with_touch_from_traits
+from gambeson.analysis.typed_attacks import require_known, with_touch_from_traits
 from gambeson.assessment import Assessment, assess
 from gambeson.config.settings import Config, Settings
 from gambeson.decoding import as_utf8
@@ -25,10 +25,10 @@ from gambeson.systems.document import Document
 _ATTACKS = TypeAdapter(Attack)
 
 Actor = Mapping[str, Any] | str | bytes
-"""A stored actor: parsed, or as JSON text."""
+"""An actor as Foundry stores it, either parsed or as JSON text."""
 
 Seen = FoundryTotals
-"""By the name of its place in the flag."""
+"""Another name for `FoundryTotals`, which the flag stores under the key `seen`."""
 
 
 def derive(
@@ -38,7 +38,7 @@ def derive(
     config: Config | None = None,
     system: SystemName | None = None,
 ) -> Derived:
-    """The actor's defenses. Raises a `GambesonError` that says what is wrong with the input."""
+    """Returns the actor's defenses. Raises a `GambesonError` that says what is wrong."""
     return _assess(actor, variant, config, system).derived()
 
 
@@ -51,16 +51,16 @@ def resolve_attack(
     config: Config | None = None,
     system: SystemName | None = None,
 ) -> Outcome:
-    """What one attack does to the target, under the target's variant."""
-    striker = None if attacker is None else _assess(attacker, None, config, system).creature
+    """Returns what one attack does to the target, under the target's variant."""
+    creature = None if attacker is None else _assess(attacker, None, config, system).creature
     defenses = _assess(target, variant, config, system).defenses
     attack = with_touch_from_traits(_checked(attack))
     require_known(attack, defenses.creature)
-    return with_step_messages(resolve(defenses, attack, striker))
+    return with_step_messages(resolve(defenses, attack, creature))
 
 
 def foundry_totals(actor: Actor, settings: WorldSettings | None = None) -> FoundryTotals:
-    """The totals that the game system would compute for the actor with no other module at work."""
+    """Returns the totals that the game system would compute with no other module at work."""
     document = _document(actor)
     return system_of(document)(document, settings or WorldSettings(), "").totals()
 

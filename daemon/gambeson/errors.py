@@ -30,7 +30,7 @@ class UnsupportedError(GambesonError):
 
 
 class SkippedActorError(UnsupportedError):
-    """It looks like an actor, so the user would miss it."""
+    """The document looks like an actor, so the user is told that it is left out."""
 
 
 class FormulaError(GambesonError):
@@ -47,7 +47,7 @@ class SettingError(ConfigError):
     def __init__(
         self, path: tuple[str | int, ...], problem: str, *, is_named: bool = False
     ) -> None:
-        """`is_named` if the problem names the key itself."""
+        """With `is_named`, the problem names the last key already, so it is not repeated."""
         keys = path[: -1 if is_named else None]
         where = ".".join(str(key)[:60] for key in keys if isinstance(key, str))
         super().__init__(f"{where}: {problem}" if where else problem)

@@ -16,7 +16,7 @@ THICK_SKIN = f"""
 from dataclasses import dataclass
 
 from gambeson.model.derived import Line, Tally
-from gambeson.rules.defenses import Against, Defenses, Variant
+from gambeson.rules.defenses import Defenses, NumberToHit, Variant
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class ThickSkin(Defenses):
         super().__init__(variant, creature, [guard, self.skin.entry("soak", "Soak")])
 
     def _against_weapon(self, *, touch, flat_footed):
-        return Against("Guard", self.values["guard"])
+        return NumberToHit("Guard", self.values["guard"])
 
     def physical_reduction(self, hit):
         return self.skin

@@ -1,5 +1,7 @@
 import json
 
+from gambeson.analysis.odds import expected_damage
+from gambeson.analysis.report.profile import attack_rolls
 from gambeson.assessment import assess
 from gambeson.config.settings import Config, Settings
 from gambeson.systems import parse_actor
@@ -17,3 +19,8 @@ def assessed(actor, variant=None, **config):
 
 def defenses(actor, variant):
     return assessed(actor, variant).defenses
+
+
+def odds(target, attack, bonuses):
+    """Returns the odds of a sample attack at each of these bonuses, as the report asks for them."""
+    return expected_damage.odds(target, attack.unrolled, attack_rolls(target, bonuses))

@@ -3,12 +3,12 @@ import pytest
 from gambeson.analysis.encounter import defenses_under
 from gambeson.analysis.report.findings import Extreme, Immune, findings
 from gambeson.analysis.report.profile import profile
-from gambeson.analysis.report.weapons import weapons_for
+from gambeson.analysis.report.sample_attacks import sample_attacks
 from gambeson.variants import VARIANTS
 from tests.report.support import assessed
 from tests.support.actors import pf1, suit
 
-WEAPONS = weapons_for(())
+WEAPONS = sample_attacks(())
 DAGGER, CLUB = WEAPONS[0], WEAPONS[3]
 LEATHER, MAIL, PLATE = (pf1(suit("Armor", bonus)) for bonus in (2, 6, 10))
 

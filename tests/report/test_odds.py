@@ -6,15 +6,17 @@ from statistics import fmean, stdev
 
 import pytest
 
-from gambeson.analysis.report.odds import attacker, bonuses_around, even_match, odds
-from gambeson.analysis.report.weapons import BUILT_IN, weapon_of
+from gambeson.analysis.report.profile import bonuses_around, even_match, sample_attacker
+from gambeson.analysis.report.sample_attacks import BUILT_IN, sample_attack
 from gambeson.config.settings import ReportAttack
 from gambeson.model.attack import Attack, Damage
+from gambeson.rules.defenses import AttackerValues
 from gambeson.rules.resolver import resolve as resolution
-from tests.report.support import defenses, example
+from gambeson.variants.standard import STANDARD_RULES, Standard
+from tests.report.support import assessed, defenses, example, odds
 from tests.support.actors import CASES, buff, case, ose, pf1, suit
 
-DAGGER, LONGSWORD, GREATSWORD, CLUB, AXE, SWARM, BITE = map(weapon_of, BUILT_IN)
+DAGGER, LONGSWORD, GREATSWORD, CLUB, AXE, SWARM, BITE = map(sample_attack, BUILT_IN)
 D20_VARIANTS = ("standard", "armor-as-dr", "dodge-parry", "components")
 # AC 16. Defense 10, DR 6/armor, critical defense +6. Dodge 10, Armor Rating 6.
 MAILED = pf1(suit("Chainmail", 6))
@@ -28,7 +30,9 @@ def resolve(*arguments):
 
 def at(bonus, actor, variant, weapon):
     found = odds(defenses(actor, variant), weapon, range(bonus, bonus + 1))
-    return pytest.approx((found.hit[0], found.critical[0], found.damage[0]), rel=1e-12)
+    return pytest.approx(
+        (found.chances.hit[0], found.chances.critical[0], found.damage[0]), rel=1e-12
+    )
 
 
 def test_a_confirmed_critical():
@@ -113,7 +117,7 @@ def roll_attack(dice, target, bonus):
         defense_roll=dice.randint(1, 20),
         fortification_roll=dice.randint(1, 100),
     )
-    outcome = resolve(target, attack, attacker("d20", bonus))
+    outcome = resolve(target, attack, sample_attacker("d20", bonus))
     return outcome.hit, outcome.critical, outcome.taken
 
 
@@ -122,9 +126,11 @@ def test_a_simulation_agrees(variant):
     """Seeded attacks through the resolver come within four standard errors of each figure."""
     parts = ("1d6+6 piercing", "1d6 fire", "1d6 precision")
     target, dice = defenses(KNIGHT, variant), random.Random(7)
-    exact = odds(target, weapon_of(ReportAttack("Rapier", parts, threat=15)), range(18, 19))
+    exact = odds(target, sample_attack(ReportAttack("Rapier", parts, threat=15)), range(18, 19))
     samples = zip(*(roll_attack(dice, target, 18) for _ in range(20_000)), strict=True)
-    for [figure], sample in zip((exact.hit, exact.critical, exact.damage), samples, strict=True):
+    for [figure], sample in zip(
+        (exact.chances.hit, exact.chances.critical, exact.damage), samples, strict=True
+    ):
         assert figure > 0
         assert abs(fmean(sample) - figure) < 4 * stdev(sample) / math.sqrt(len(sample))
 
@@ -132,7 +138,7 @@ def test_a_simulation_agrees(variant):
 @pytest.mark.parametrize("variant", D20_VARIANTS)
 def test_the_shortcuts_change_nothing(variant):
     """Shared and filled-in answers equal the resolver's for every die, on every worked case."""
-    weapon = weapon_of(ReportAttack("Mace", ("1d12-2 b", "1d2 fire"), 19, traits=("silver",)))
+    weapon = sample_attack(ReportAttack("Mace", ("1d12-2 b", "1d2 fire"), 19, traits=("silver",)))
     falls = [
         (Damage(blow - 2, ("b",)), Damage(fire, ("fire",)))
         for blow, fire in product(range(1, 13), (1, 2))
@@ -140,15 +146,15 @@ def test_the_shortcuts_change_nothing(variant):
     for path in sorted(CASES.glob("[!o]*.json")):
         target = defenses(case(path.stem), variant)
         found = odds(target, weapon, range(9, 10))
-        blow, striker = replace(weapon.blow.attack, bonus=9), attacker("d20", 9)
+        blow, striker = replace(weapon.unrolled.facts, bonus=9), sample_attacker("d20", 9)
         checks = [
             replace(blow, roll=roll, confirmation_roll=check, defense_roll=check)
             for roll, check in product(range(1, 21), repeat=2)
         ]
         outcomes = [resolve(target, replace(c, fortification_roll=100), striker) for c in checks]
-        assert found.hit == [fmean(each.hit for each in outcomes)]
+        assert found.chances.hit == (fmean(each.hit for each in outcomes),)
         stands = fmean(each.critical * (1 - each.fortification / 100) for each in outcomes)
-        assert found.critical == [pytest.approx(stands)]
+        assert found.chances.critical == (pytest.approx(stands),)
 
         normal = [resolve(target, replace(blow, roll=None, damage=fall)).damage for fall in falls]
         assert found.normal_hit == pytest.approx((min(normal), fmean(normal), max(normal)))
@@ -165,20 +171,39 @@ def test_the_range_of_bonuses(modifier):
     """However extreme the AC, a short range holds the even match and ends at 95%."""
     target = defenses(pf1(buff("Oddity", "ac", modifier)), "standard")
     bonuses = bonuses_around(even_match(target))
-    hit = odds(target, LONGSWORD, bonuses).hit
+    hit = odds(target, LONGSWORD, bonuses).chances.hit
     assert (hit[bonuses.index(even_match(target))], hit[-1]) == (0.5, 0.95)
     assert len(bonuses) <= 41
 
 
 def test_damage_that_grows_by_more_than_a_point():
     """1d8, half as much again and less 5, gives 0, 0, 0, 1, 2, 4, 5 and 7."""
-    ray = weapon_of(ReportAttack("Ray", ("1d8 fire",), traits=("spell",)))
+    ray = sample_attack(ReportAttack("Ray", ("1d8 fire",), traits=("spell",)))
     target = defenses(pf1(dv=["fire"], eres="fire 5"), "standard")
     assert odds(target, ray, range(1)).normal_hit == (0, 19 / 8, 7)
 
 
 def test_a_roll_below_one():
     """1d4-2 gives 1 nonlethal twice, which the undead do not take."""
-    claw = weapon_of(ReportAttack("Claw", ("1d4-2 slashing",)))
+    claw = sample_attack(ReportAttack("Claw", ("1d4-2 slashing",)))
     targets = (defenses(actor, "standard") for actor in (pf1(), case("warded-mummy")))
     assert [odds(each, claw, range(1)).normal_hit.mean for each in targets] == [5 / 4, 3 / 4]
+
+
+class Nimble(Standard):
+    """A variant under which an attacker loses 1 for each size that it is larger than the target."""
+
+    def values_of_attacker(self, attacker):
+        return AttackerValues(attack_bonus=min(0, self.creature.size - attacker.size))
+
+
+@pytest.mark.parametrize("sizes", [("med", "tiny"), ("tiny", "med")])
+def test_no_target_lends_another_its_odds(sizes):
+    """Both have AC 12, which +0 hits on 9 faces, and on 7 once it loses 2 against the Tiny one."""
+    nimble = replace(STANDARD_RULES, work_out=Nimble)
+    actors = {"med": pf1(natural=2), "tiny": pf1(size="tiny")}
+    targets = {size: nimble.defenses(assessed(actors[size]).creature, None) for size in sizes}
+    found = {
+        size: odds(target, LONGSWORD, range(1)).chances.hit for size, target in targets.items()
+    }
+    assert found == {"med": (9 / 20,), "tiny": (7 / 20,)}

@@ -3,10 +3,9 @@
 import pytest
 
 from gambeson import ArmorAsDROptions
-from gambeson.analysis.report.odds import odds
-from gambeson.analysis.report.weapons import weapon_of
+from gambeson.analysis.report.sample_attacks import sample_attack
 from gambeson.config.settings import ReportAttack
-from tests.report.support import assessed
+from tests.report.support import assessed, odds
 from tests.support.actors import buff, pf1, save, suit
 from tests.support.attacks import strike
 
@@ -15,7 +14,7 @@ MAILED = pf1(suit("Chainmail", 6), buff("Mage Armor", "aac", 4, "base"), natural
 
 
 def odds_at_no_bonus(traits, variant, **config):
-    weapon = weapon_of(ReportAttack("Blow", ("10 piercing",), traits=tuple(traits.split())))
+    weapon = sample_attack(ReportAttack("Blow", ("10 piercing",), traits=tuple(traits.split())))
     return odds(assessed(MAILED, variant, **config).defenses, weapon, range(1))
 
 
@@ -25,7 +24,7 @@ def odds_at_no_bonus(traits, variant, **config):
 )
 def test_what_it_rolls_against(cli, tmp_path, traits, against):
     """The report, the attack command and a script agree."""
-    assert odds_at_no_bonus(traits, "standard").hit == [(21 - against) / 20]
+    assert odds_at_no_bonus(traits, "standard").chances.hit == ((21 - against) / 20,)
     assert strike(MAILED, variant="standard", traits=traits).against == against
     save(tmp_path / "a.json", MAILED)
     typed = ("--variant", "standard", "--trait", traits.replace(" ", ","), "--json")

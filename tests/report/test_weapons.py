@@ -1,6 +1,6 @@
 import pytest
 
-from gambeson.analysis.report.weapons import BUILT_IN, weapon_of, weapons_for
+from gambeson.analysis.report.sample_attacks import BUILT_IN, sample_attack, sample_attacks
 from gambeson.config.settings import ReportAttack
 from gambeson.errors import ConfigError
 
@@ -16,15 +16,18 @@ from gambeson.errors import ConfigError
 )
 def test_damage_text(text, types, spread):
     """Dice, numbers and types are read as people write them."""
-    falls = weapon_of(ReportAttack("Blow", (text,))).blow.normal
-    assert [kind.types for kind in falls.highest.parts] == [types]
-    assert [(each.least, each.ways) for each in falls.spreads] == [spread]
+    dice = sample_attack(ReportAttack("Blow", (text,))).unrolled.normal
+    assert [kind.types for kind in dice.highest.amounts] == [types]
+    assert [(each.least, each.ways) for each in dice.totals] == [spread]
 
 
 def test_precision_is_rolled_once():
     """A critical hit rolls each part again for each multiple, but for precision damage."""
-    weapon = weapon_of(ReportAttack("Pick", ("1d4+1 piercing", "1d6 precision"), multiplier=3))
-    assert [(each.least, each.most) for each in weapon.blow.critical.spreads] == [(6, 15), (1, 6)]
+    weapon = sample_attack(ReportAttack("Pick", ("1d4+1 piercing", "1d6 precision"), multiplier=3))
+    assert [(each.least, each.most) for each in weapon.unrolled.critical.totals] == [
+        (6, 15),
+        (1, 6),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -44,13 +47,13 @@ def test_precision_is_rolled_once():
 def test_a_wrong_attack(fields, message):
     """The error names the attack and says what to mend."""
     with pytest.raises(ConfigError, match=f"^attack 'Odd': .*{message}"):
-        weapon_of(ReportAttack("Odd", **fields))
+        sample_attack(ReportAttack("Odd", **fields))
 
 
 def test_configured_attacks():
     """They follow ours, replace one of the same name, and may not share a name."""
     dagger, whip = ReportAttack("dagger", ("1d4+6",)), ReportAttack("Whip", ("1d3",))
-    listed = [each.definition for each in weapons_for([whip, dagger])]
+    listed = [each.definition for each in sample_attacks([whip, dagger])]
     assert listed == [dagger, *BUILT_IN[1:], whip]
     with pytest.raises(ConfigError, match="two attacks are named 'Whip'"):
-        weapons_for([whip, ReportAttack("Whip", ("1d4",))])
+        sample_attacks([whip, ReportAttack("Whip", ("1d4",))])

@@ -1,4 +1,4 @@
-"""For commands that compare variants, where one that fails must cost only its own numbers."""
+"""Lets a comparison of variants go on when one of them fails, at the cost of only its numbers."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -26,6 +26,8 @@ class _Comparing(Settings):
 
 @dataclass(frozen=True)
 class _FailingLate:
+    """Stands in for a variant's `work_out`, and holds back its error until an attack comes."""
+
     variant: Variant
 
     def __call__(self, _variant: Variant, creature: Creature, options: Any) -> Defenses:
@@ -36,7 +38,7 @@ class _FailingLate:
 
 
 class _Failed(Defenses):
-    """These have no values, and answer each attack with the reason."""
+    """Defenses that have no values, and answer each attack by raising the variant's error."""
 
     def __init__(self, variant: Variant, creature: Creature, reason: str) -> None:
         super().__init__(variant, creature, [])
@@ -49,5 +51,5 @@ class _Failed(Defenses):
         raise VariantError(self._reason)
 
     def is_armor_bypassed(self, hit: Hit) -> bool:
-        """An attack that needs no roll asks only this."""
+        """This raises too, because an attack that needs no roll asks for no number to hit."""
         raise VariantError(self._reason)

@@ -1,18 +1,12 @@
-"""What one actor's real attacks do to another."""
+"""What one actor's own attacks do to another, round after round."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import cycle
+from functools import cached_property
 from typing import NamedTuple
 
-from gambeson.analysis.odds.chances import chances
-from gambeson.analysis.odds.damage_range import (
-    NO_DAMAGE,
-    expected,
-    harm,
-    negated_sneak_attack,
-    steps_for,
-)
+from gambeson.analysis.odds.damage_range import steps_of_work
+from gambeson.analysis.odds.expected_damage import odds
 from gambeson.analysis.odds.unrolled_attack import UnrolledAttack
 from gambeson.analysis.routines import AttackForecast, Routine, damage_of, plan
 from gambeson.assessment import Assessment
@@ -20,52 +14,59 @@ from gambeson.errors import ActorError, VariantError
 from gambeson.model.attack import Attack
 from gambeson.model.combat_stats import ActorAttack
 from gambeson.model.creature import Creature
-from gambeson.rules.defenses import Defenses, Variant
+from gambeson.rules.attacker import with_size_and_traits
+from gambeson.rules.defenses import AttackerValues, Defenses, Variant
 from gambeson.systems.budget import STEPS
 from gambeson.variants.standard import STANDARD_RULES
 
 
 class Weapon(NamedTuple):
-    attack: ActorAttack
-    blow: UnrolledAttack
-    later: tuple[UnrolledAttack, ...]
-    """The second attack and so on, if their damage differs from the first's."""
+    """One of an actor's attacks, in the form that the odds need."""
 
-    @property
-    def words(self) -> str:
-        return _words(self.attack.item, self.attack.bonuses)
+    attack: ActorAttack
+    unrolled: tuple[UnrolledAttack, ...]
+    """One for each attack of a full attack, or only one if they all deal the same damage."""
 
 
 @dataclass(frozen=True)
 class Combatant:
+    """An actor that is ready to attack and to be attacked."""
+
     name: str
-    is_pc: bool
     hit_points: int
-    attacks: list[Weapon]
+    weapons: list[Weapon]
     creature: Creature
     variant: str
-    """The one that the settings give it."""
+    """The name of the variant that the settings give it."""
     defenses: dict[str, Defenses]
+    """Its defenses under each variant that is compared, by the variant's name."""
     warnings: list[str]
+
+    @cached_property
+    def creature_with_weapon(self) -> Creature:
+        """An old-school weapon's bonuses hold THAC0 already, so it must not count again."""
+        return replace(self.creature, thac0=19)
 
 
 class Forecast(NamedTuple):
-    """One attacker's full attack on one target, under one rule set."""
+    """One attacker's full attack on one target, under one variant."""
 
     attack: str
+    """The attacks that it makes, as a stat block lists them."""
     hit: float
-    """The chance of its first attack."""
+    """The chance that the first attack hits."""
     damage: float
-    """Expected, with misses and critical hits. The mean of the rounds, if they differ."""
+    """The expected damage of a round, or the mean of the rounds if they differ."""
     rounds: float | None
-    """Its hit points divided by that. None if it cannot be hurt, or missiles run out."""
+    """How long the target lasts. It is None if nothing hurts it, or if missiles run out first."""
     is_bypassed: bool
-    """The variant's armor does nothing against it."""
+    """The variant's armor does nothing against these attacks."""
     needs_a_critical: bool
+    """Only a critical hit deals any damage."""
 
 
 def defenses_under(assessment: Assessment, variants: Iterable[Variant]) -> dict[str, Defenses]:
-    """By name, for those that fit."""
+    """Returns the actor's defenses under each of these variants that fits it, by name."""
     creature, in_play = assessment.creature, assessment.defenses
     fitting = {each.name: each for each in variants if each.fits(creature.family)}
     return {
@@ -75,61 +76,44 @@ def defenses_under(assessment: Assessment, variants: Iterable[Variant]) -> dict[
 
 
 def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Combatant:
-    """With its defenses under the standard rules, its own variant and each fitting one of these."""
-    creature, in_play, arms = assessment.creature, assessment.defenses, assessment.combat_stats()
-    attacker = replace(creature, thac0=19)  # An old-school attack's bonuses hold its THAC0 already.
-    weapons = [_weapon(each, attacker) for each in arms.attacks]
+    """The standard rules and the actor's own variant are always compared, and these besides."""
+    stats, in_play = assessment.combat_stats(), assessment.defenses.variant
+    weapons = [_weapon(attack, assessment.creature) for attack in stats.attacks]
     _require_within_budget(weapons)
     return Combatant(
         name=assessment.document.title,
-        is_pc=creature.is_pc,
-        hit_points=arms.hit_points,
-        attacks=weapons,
-        creature=creature,
-        variant=in_play.variant.name,
-        defenses=defenses_under(assessment, (STANDARD_RULES, *variants, in_play.variant)),
-        warnings=arms.warnings,
+        hit_points=stats.hit_points,
+        weapons=weapons,
+        creature=assessment.creature,
+        variant=in_play.name,
+        defenses=defenses_under(assessment, (STANDARD_RULES, *variants, in_play)),
+        warnings=stats.warnings,
     )
 
 
-def _require_within_budget(weapons: list[Weapon]) -> None:
-    """Before any odds are worked out. Equal dice are worked out once, and so count once."""
-    blows = ((x.attack.item, blow) for x in weapons for blow in (x.blow, *x.later))
-    costs = {
-        (falls.highest.sort, falls.spreads): (steps_for(falls), item)
-        for item, blow in blows
-        for falls in (blow.normal, blow.critical)
-    }
-    if sum(steps for steps, _ in costs.values()) > STEPS:
-        raise ActorError(
-            f"the exact odds of its attacks are past the limit of {STEPS:,} steps of work; give "
-            f"them fewer dice, above all {max(costs.values())[1]}"
-        )
-
-
 def forecast(attacker: Combatant, target: Combatant, variant: str) -> Forecast | None:
-    """The better of the best weapon and all natural attacks together, while its supply lasts."""
-    armed = [each for each in attacker.attacks if each.attack.damage and not each.attack.aside]
-    if not armed or attacker.creature.family != target.creature.family:
+    """Returns None if the attacker has no attack, or is from another game than the target."""
+    usable = [each for each in attacker.weapons if each.attack.damage and not each.attack.aside]
+    if not usable or attacker.creature.family != target.creature.family:
         return None
-    defenses = target.defenses[variant]
     try:
-        yields = [_yield(each, defenses) for each in armed]
+        attacks = _attack_forecasts(attacker, usable, target.defenses[variant])
     except ActorError as error:
         raise type(error)(f"{attacker.name} against {target.name}: {error}") from error
-    made: list[Routine] = []
-    health, dealt, rounds = max(target.hit_points, 0), 0.0, 0.0
-    for routine, lasts in plan(yields):
+
+    used: list[Routine] = []
+    hit_points, dealt, rounds = max(target.hit_points, 0), 0.0, 0.0
+    for routine, rounds_it_lasts in plan(attacks):
         damage = damage_of(routine)
-        if made and not damage:
+        if not damage:
+            used = used or [routine]
             break
-        made.append(routine)
-        if damage and dealt + damage * lasts >= health:
-            rounds += (health - dealt) / damage
-            return _summary(made, health / rounds if dealt else damage, rounds)
-        if damage:
-            dealt, rounds = dealt + damage * lasts, rounds + lasts
-    return _summary(made, dealt / rounds if dealt else 0.0, None) if made else None
+        used.append(routine)
+        if dealt + damage * rounds_it_lasts >= hit_points:
+            rounds += (hit_points - dealt) / damage
+            return _summary(used, hit_points / rounds if dealt else damage, rounds)
+        dealt, rounds = dealt + damage * rounds_it_lasts, rounds + rounds_it_lasts
+    return _summary(used, dealt / rounds if dealt else 0.0, None) if used else None
 
 
 def forecast_or_failure(
@@ -142,34 +126,21 @@ def forecast_or_failure(
         return str(error)
 
 
-def _summary(made: list[Routine], damage: float, rounds: float | None) -> Forecast:
-    used = [each for routine in made for each in routine]
-    return Forecast(
-        attack=", then ".join(
-            ", ".join(_words(x.attack.item, x.attack.bonuses[: len(x.damages)]) for x in routine)
-            for routine in made
-        ),
-        hit=used[0].hit,
-        damage=damage,
-        rounds=rounds,
-        is_bypassed=all(each.is_bypassed for each in used),
-        needs_a_critical=damage > 0 and not any(each.hurts_normally for each in used),
-    )
+def best_weapon(attacker: Combatant, among: list[Weapon], target: Defenses) -> Weapon | None:
+    """Returns the best for a single attack. One that cannot be used now is the last resort."""
 
-
-def _words(item: str, bonuses: tuple[int, ...]) -> str:
-    return f"{item} {'/'.join(f'{bonus:+}' for bonus in bonuses)}".strip()
-
-
-def best_attack(attacker: Combatant, defenses: Defenses) -> Weapon | None:
-    """For a single attack on this target. One that it cannot make comes last."""
-
-    def merit(weapon: Weapon) -> tuple[bool, float, float]:
-        supply, found = weapon.attack.supply, _yield(weapon, defenses)
+    def rank(weapon: Weapon) -> tuple[bool, float, float]:
+        supply = weapon.attack.supply
         is_ready = not weapon.attack.aside and (not supply or supply.amount >= max(supply.cost, 1))
-        return is_ready, found.damages[0], found.hit
+        [attack] = _attack_forecasts(attacker, [weapon], target)
+        return is_ready, attack.damages[0], attack.hit
 
-    return max(attacker.attacks, key=merit, default=None)
+    return max(among, key=rank, default=None)
+
+
+def attack_line(attack: ActorAttack, count: int | None = None) -> str:
+    """Returns a text such as "Longsword +9/+4", with only the first `count` bonuses."""
+    return f"{attack.item} {'/'.join(f'{bonus:+}' for bonus in attack.bonuses[:count])}".strip()
 
 
 def _weapon(attack: ActorAttack, attacker: Creature) -> Weapon:
@@ -182,25 +153,60 @@ def _weapon(attack: ActorAttack, attacker: Creature) -> Weapon:
         traits=attack.traits,
         touch=attack.touch,
     )
-    first, *later = (
-        UnrolledAttack(facts, *attack.damage_of(index), attacker)
-        for index in range(1 + len(attack.later_damage))
-    )
-    return Weapon(attack, first, tuple(later))
+    facts = with_size_and_traits(attacker, facts)
+    damages = map(attack.damage_of, range(1 + len(attack.later_damage)))
+    return Weapon(attack, tuple(UnrolledAttack(facts, *damage) for damage in damages))
 
 
-def _yield(weapon: Weapon, defenses: Defenses) -> AttackForecast:
-    blow = weapon.blow
-    hit, critical = chances(defenses, blow, weapon.attack.bonuses or (0,), blow.attacker)
-    harms = [
-        (
-            harm(defenses, each.normal),
-            harm(defenses, each.critical) if any(critical) else NO_DAMAGE,
-            negated_sneak_attack(defenses, each),
+def _require_within_budget(weapons: list[Weapon]) -> None:
+    """Refuses too many dice at once. Equal dice are worked out once, and so count once."""
+    costs = {
+        (dice.highest.kind, dice.totals): (steps_of_work(dice), weapon.attack.item)
+        for weapon in weapons
+        for attack in weapon.unrolled
+        for dice in (attack.normal, attack.critical)
+    }
+    if sum(steps for steps, _ in costs.values()) > STEPS:
+        raise ActorError(
+            f"the exact odds of its attacks are past the limit of {STEPS:,} steps of work; give "
+            f"them fewer dice, above all {max(costs.values())[1]}"
         )
-        for each in (blow, *weapon.later)
-    ]
-    damage = [expected(h, c, *its) for h, c, its in zip(hit, critical, cycle(harms))]
-    hurts_normally = any(normal.most for normal, *_ in harms)
-    is_bypassed = defenses.is_armor_bypassed(blow.normal.highest)
-    return AttackForecast(weapon.attack, hit[0], tuple(damage), is_bypassed, hurts_normally)
+
+
+def _attack_forecasts(
+    attacker: Combatant, weapons: list[Weapon], target: Defenses
+) -> list[AttackForecast]:
+    values = target.values_of_attacker(attacker.creature_with_weapon)
+    return [_attack_forecast(weapon, values, target) for weapon in weapons]
+
+
+def _attack_forecast(weapon: Weapon, attacker: AttackerValues, target: Defenses) -> AttackForecast:
+    rolls = tuple((bonus, attacker) for bonus in weapon.attack.bonuses or (0,))
+    if len(weapon.unrolled) == 1:
+        all_odds = [odds(target, weapon.unrolled[0], rolls)]
+    else:
+        pairs = zip(weapon.unrolled, rolls, strict=True)
+        all_odds = [odds(target, attack, (roll,)) for attack, roll in pairs]
+    return AttackForecast(
+        weapon.attack,
+        hit=all_odds[0].chances.hit[0],
+        damages=tuple(damage for each in all_odds for damage in each.damage),
+        is_bypassed=target.is_armor_bypassed(weapon.unrolled[0].normal.highest),
+        hurts_normally=any(each.normal_hit.most for each in all_odds),
+    )
+
+
+def _summary(routines: list[Routine], damage: float, rounds: float | None) -> Forecast:
+    attacks = [each for routine in routines for each in routine]
+    lines = (
+        ", ".join(attack_line(each.attack, len(each.damages)) for each in routine)
+        for routine in routines
+    )
+    return Forecast(
+        attack=", then ".join(lines),
+        hit=attacks[0].hit,
+        damage=damage,
+        rounds=rounds,
+        is_bypassed=all(each.is_bypassed for each in attacks),
+        needs_a_critical=damage > 0 and not any(each.hurts_normally for each in attacks),
+    )

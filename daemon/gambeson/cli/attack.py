@@ -1,4 +1,4 @@
-"""The attack command."""
+"""The attack command, which resolves one attack and shows each step."""
 
 import json
 import re
@@ -10,11 +10,16 @@ from typing import Any, NamedTuple
 import click
 import msgspec
 
-from gambeson.analysis.encounter import Combatant, Weapon, best_attack, combatant
-from gambeson.analysis.known_traits import damage_types, require_known, with_touch_from_traits
-from gambeson.analysis.odds.damage_range import DamageRange, harm
-from gambeson.analysis.odds.dice import parse_roll, spread_of
+from gambeson.analysis.encounter import Combatant, Weapon, attack_line, best_weapon, combatant
+from gambeson.analysis.odds.damage_range import DamageRange, damage_range
+from gambeson.analysis.odds.dice import totals_of
 from gambeson.analysis.odds.unrolled_attack import UnrolledAttack
+from gambeson.analysis.typed_attacks import (
+    damage_types,
+    parse_roll,
+    require_known,
+    with_touch_from_traits,
+)
 from gambeson.cli import options
 from gambeson.cli.running import Run
 from gambeson.cli.terminal import complain, say, styled, wrapped
@@ -24,8 +29,9 @@ from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.model.attack import SIZES, Attack, Damage, Outcome, SavingThrow
 from gambeson.model.combat_stats import Roll
 from gambeson.model.save_text import effect_of_save, saves_named
-from gambeson.model.terms import as_term
+from gambeson.rules.attacker import made_by
 from gambeson.rules.defenses import Defenses
+from gambeson.rules.hit import has_trait
 from gambeson.rules.resolver import resolve
 from gambeson.rules.saves import after_the_save
 from gambeson.rules.step_messages import with_step_messages
@@ -36,6 +42,14 @@ class _Target(NamedTuple):
     defenses: Defenses
 
 
+class _Result(NamedTuple):
+    """An attack's outcome. If its damage was given as dice, the ranges say what they can deal."""
+
+    outcome: Outcome
+    normal: DamageRange | None = None
+    critical: DamageRange | None = None
+
+
 def _number(
     name: str, low: int, high: int, text: str
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -43,6 +57,7 @@ def _number(
 
 
 def _lowest_threat(text: str) -> int:
+    """Reads both "19" and "19-20"."""
     return int(click.IntRange(1, 20)(re.split("[-\u2013]", text)[0]))
 
 
@@ -111,28 +126,33 @@ def attack(
     facts["save"] = _saving_throw(save, succeeded=saved) if save else None
     given = {key: value for key, value in facts.items() if value is not None and value is not False}
     traits = tuple(each for typed in trait for each in typed.split(",") if each.strip())
-    typed = UnrolledAttack(
-        Attack(traits=traits, base_attack_bonus=bab, **given), tuple(map(_roll, damage))
-    )
+    rolls = tuple(map(_roll, damage))
+    typed = UnrolledAttack(Attack(traits=traits, base_attack_bonus=bab, **given), rolls)
     name, defenses = _only_actor(target, settings, _target, actor, "choose one with --actor")
     require_known(_at_its_highest(typed), defenses.creature)
 
-    blow, weapon, remark = typed, None, None
+    made, weapon, remarks = typed, None, []
     if attacker:
-        advice = "give one actor's file"
-        striker = _only_actor(attacker, replace(settings, chosen=None), _striker, None, advice)
-        weapon, remark = _weapon(striker, weapon_name, defenses, typed.attack, "bonus" in given)
-        blow = _with(weapon, typed, given) if weapon else replace(typed, attacker=striker.creature)
+        unchosen, advice = replace(settings, chosen=None), "give one actor's file"
+        fighter = _only_actor(attacker, unchosen, _combatant, None, advice)
+        is_all_typed = "bonus" in given or typed.facts.maneuver or has_trait(typed.facts, "spell")
+        if weapon_name or not is_all_typed:
+            weapon = _choose_weapon(fighter, weapon_name, defenses)
+            remarks = _remarks(fighter, weapon, typed.facts, is_named=bool(weapon_name))
+        if weapon:
+            made = _with_weapon(weapon, typed, given)
+        creature = fighter.creature_with_weapon if weapon else fighter.creature
+        made = replace(made, facts=made_by(creature, made.facts, defenses))
+    result = _resolved(defenses, replace(made, facts=with_touch_from_traits(made.facts)))
+    outcome = result.outcome
+    outcome.steps = remarks + outcome.steps
 
-    blow = replace(blow, attack=with_touch_from_traits(blow.attack))
-    outcome, normal, critical = _resolved(defenses, blow)
-    outcome.steps[:0] = filter(None, [remark])
     if as_json:
-        print(json.dumps({"target": name, **_fields(outcome, normal, critical, weapon)}))
+        print(json.dumps({"target": name, **_fields(result, weapon)}))
         return
     say([styled(f"Attack on {name}, under {outcome.variant}", bold=True)])
     say(line for step in outcome.steps for line in wrapped("  - ", step.split()))
-    verdict = _verdict(outcome, normal, critical, has_damage=bool(blow.damage))
+    verdict = _verdict(result, has_damage=bool(made.damage))
     say(styled(line, bold=True) for line in wrapped("", verdict.split()))
 
 
@@ -161,7 +181,7 @@ def _target(found: AssessedActor) -> _Target:
     return _Target(found.assessment.document.title, found.assessment.defenses)
 
 
-def _striker(found: AssessedActor) -> Combatant:
+def _combatant(found: AssessedActor) -> Combatant:
     return combatant(found.assessment)
 
 
@@ -172,121 +192,113 @@ def _only_actor(
     name: str | None,
     advice: str,
 ) -> Any:
+    """Returns what `present` makes of the one actor at the path. Several are an error."""
     run = Run([path], Instructions(settings, "read", present, only=name))
     found = run.best_matches()
     run.finish(quietly=True)
     if len(found) > 1:
-        names = ", ".join(each.name for each in found[:5]) + ", ..." * (len(found) > 5)
+        names = ", ".join(each.name for each in found[:5]) + (", ..." if len(found) > 5 else "")
         raise ConfigError(f"{path} holds {len(found)} actors that fit ({names}); {advice}")
     return found[0]
 
 
-def _weapon(
-    striker: Combatant, name: str | None, defenses: Defenses, typed: Attack, has_bonus: bool
-) -> tuple[Weapon | None, str | None]:
-    """And a sentence that says which it is."""
-    if not name and (has_bonus or typed.maneuver or "spell" in map(as_term, typed.traits)):
-        return None, None
-    for warning in striker.warnings:
+def _choose_weapon(attacker: Combatant, name: str | None, target: Defenses) -> Weapon | None:
+    for warning in attacker.warnings:
         complain("warning", warning)
-    if name:
-        striker = replace(striker, attacks=_named(striker, name))
-    if weapon := best_attack(striker, defenses):
-        which = "" if name else ", its best against this target"
-        return weapon, f"{striker.name} attacks with {weapon.words}{which}"
-    is_missed = typed.roll not in (None, 1, 20) and striker.creature.family == "d20"
-    return None, f"{striker.name} has no attack, so give a --bonus" if is_missed else None
+    return best_weapon(attacker, _named(attacker, name) if name else attacker.weapons, target)
 
 
-def _named(striker: Combatant, name: str) -> list[Weapon]:
-    """The actions of one item, by its name, by `item: action`, or by a part of that."""
+def _remarks(
+    attacker: Combatant, weapon: Weapon | None, typed: Attack, *, is_named: bool
+) -> list[str]:
+    """Returns a step that says which weapon is used, or that one is missing."""
+    if weapon:
+        choice = "" if is_named else ", its best against this target"
+        return [f"{attacker.name} attacks with {attack_line(weapon.attack)}{choice}"]
+    needs_a_bonus = typed.roll not in (None, 1, 20) and attacker.creature.family == "d20"
+    return [f"{attacker.name} has no attack, so give a --bonus"] if needs_a_bonus else []
+
+
+def _named(attacker: Combatant, name: str) -> list[Weapon]:
+    """Returns the actions of one item, found by its name, by "item: action" or by part of that."""
     wanted = name.strip().casefold()
     titles = [
-        (each, f"{each.attack.item}: {each.attack.action}".casefold()) for each in striker.attacks
+        (each, f"{each.attack.item}: {each.attack.action}".casefold()) for each in attacker.weapons
     ]
     exact = [each for each, title in titles if wanted in (each.attack.item.casefold(), title)]
     found = exact or [each for each, title in titles if wanted in title]
     if len({each.attack.item for each in found}) == 1:
         return found
-    names = ", ".join(dict.fromkeys(each.attack.item for each in found or striker.attacks))
+    names = ", ".join(dict.fromkeys(each.attack.item for each in found or attacker.weapons))
     problem = "several attacks like" if found else "no attack named"
-    raise ConfigError(f"{striker.name} has {problem} {name!r}; it has {names or 'none at all'}")
+    raise ConfigError(f"{attacker.name} has {problem} {name!r}; it has {names or 'none at all'}")
 
 
-def _with(weapon: Weapon, typed: UnrolledAttack, given: dict[str, Any]) -> UnrolledAttack:
-    """What was typed beats what the weapon says."""
-    own = weapon.blow
-    attack = replace(
-        replace(own.attack, roll=None),
+def _with_weapon(weapon: Weapon, typed: UnrolledAttack, given: dict[str, Any]) -> UnrolledAttack:
+    """Returns the weapon's attack, with whatever was typed in place of the weapon's own facts."""
+    own = weapon.unrolled[0]
+    facts = replace(
+        replace(own.facts, roll=None),
         **given,
-        traits=own.attack.traits + typed.attack.traits,
-        base_attack_bonus=typed.attack.base_attack_bonus,
+        traits=weapon.attack.traits + typed.facts.traits,
+        base_attack_bonus=typed.facts.base_attack_bonus,
     )
-    types = own.damage[0].types if own.damage else ()
-    if damage := tuple(roll._replace(types=roll.types or types) for roll in typed.damage):
-        return UnrolledAttack(attack, damage, None, own.attacker)
-    extra = None if "multiplier" in given else own.critical_extra
-    return UnrolledAttack(attack, own.damage, extra, own.attacker)
+    if typed.damage:
+        types = own.damage[0].types if own.damage else ()
+        rolls = tuple(roll._replace(types=roll.types or types) for roll in typed.damage)
+        return UnrolledAttack(facts, rolls)
+    return UnrolledAttack(facts, own.damage, None if "multiplier" in given else own.critical_extra)
 
 
-def _at_its_highest(blow: UnrolledAttack) -> Attack:
+def _at_its_highest(attack: UnrolledAttack) -> Attack:
     def highest(rolls: tuple[Roll, ...]) -> tuple[Damage, ...]:
-        return tuple(Damage(spread_of([roll]).most, roll.types) for roll in rolls)
+        return tuple(Damage(totals_of([roll]).most, roll.types) for roll in rolls)
 
-    extra = None if blow.critical_extra is None else highest(blow.critical_extra)
-    return replace(blow.attack, damage=highest(blow.damage), critical_extra=extra)
+    extra = None if attack.critical_extra is None else highest(attack.critical_extra)
+    return replace(attack.facts, damage=highest(attack.damage), critical_extra=extra)
 
 
-def _resolved(
-    defenses: Defenses, blow: UnrolledAttack
-) -> tuple[Outcome, DamageRange | None, DamageRange | None]:
-    """With dice, also the range and the mean of a normal and of a critical hit."""
-    outcome = with_step_messages(resolve(defenses, _at_its_highest(blow), blow.attacker))
-    attack, _ = after_the_save(_at_its_highest(blow), defenses.creature)
-    if not outcome.hit or not attack.damage or not any(roll.dice for roll in blow.damage):
-        return outcome, None, None
-    shared = with_step_messages(resolve(defenses, blow.attack, blow.attacker)).steps
+def _resolved(defenses: Defenses, attack: UnrolledAttack) -> _Result:
+    """Damage that is given as dice shows the steps of its highest roll, and then its range."""
+    resolution = resolve(defenses, _at_its_highest(attack))
+    outcome = with_step_messages(resolution)
+    saved, _ = after_the_save(_at_its_highest(attack), defenses.creature)
+    if not outcome.hit or not saved.damage or not any(roll.dice for roll in attack.damage):
+        return _Result(outcome)
+    whatever_the_damage = resolve(defenses, attack.facts).all_steps
     outcome.steps = [
-        step if step in shared else f"At its highest: {step[0].lower()}{step[1:]}"
-        for step in outcome.steps
+        text if step in whatever_the_damage else f"At its highest: {text[0].lower()}{text[1:]}"
+        for step, text in zip(resolution.all_steps, outcome.steps, strict=True)
     ]
-    blow = replace(blow, attack=replace(blow.attack, half=attack.half))
-    return (
-        outcome,
-        harm(defenses, blow.normal),
-        harm(defenses, blow.critical) if outcome.threat else None,
-    )
+    attack = replace(attack, facts=replace(attack.facts, half=saved.half))
+    critical = damage_range(defenses, attack.critical) if outcome.threat else None
+    return _Result(outcome, damage_range(defenses, attack.normal), critical)
 
 
-def _fields(
-    outcome: Outcome,
-    normal: DamageRange | None,
-    critical: DamageRange | None,
-    weapon: Weapon | None,
-) -> dict[str, Any]:
-    fields: dict[str, Any] = msgspec.to_builtins(outcome)
-    if normal:  # No one amount is the answer.
+def _fields(result: _Result, weapon: Weapon | None) -> dict[str, Any]:
+    fields: dict[str, Any] = msgspec.to_builtins(result.outcome)
+    if result.normal:  # With dice, no single amount is the answer.
         amounts = ("damage", "nonlethal", "critical_damage", "critical_nonlethal", "taken")
         fields |= dict.fromkeys((*amounts, "taken_nonlethal", "fortified_damage"))
-    for key, found in (("range", normal), ("critical_range", critical)):
+    for key, found in (("range", result.normal), ("critical_range", result.critical)):
         fields[key] = found and {"min": found.least, "max": found.most, "mean": found.mean}
     return fields | {"with": weapon and weapon.attack.item}
 
 
-def _verdict(
-    outcome: Outcome, normal: DamageRange | None, critical: DamageRange | None, *, has_damage: bool
-) -> str:
-    if not outcome.hit or not has_damage:
-        return "A threat." if outcome.threat else "A hit." if outcome.hit else "A miss."
-    usual = _amount(outcome.damage, outcome.nonlethal, normal, " damage")
-    others = []
+def _verdict(result: _Result, *, has_damage: bool) -> str:
+    outcome, normal, critical = result
+    if not outcome.hit:
+        return "A miss."
+    if not has_damage:
+        return "A threat." if outcome.threat else "A hit."
+    amounts = [_amount(outcome.damage, outcome.nonlethal, normal, " damage")]
     if outcome.threat:
         worse = _amount(outcome.critical_damage, outcome.critical_nonlethal, critical, "")
-        others.append(f"{worse} if the critical stands")
+        amounts.append(f"{worse} if the critical stands")
     if outcome.fortified_damage is not None:
         less = f"at most {outcome.fortified_damage}" if normal else outcome.fortified_damage
-        others.append(f"{less} if fortification negates the sneak attack")
-    return ", or ".join([usual, *others]) + "."
+        amounts.append(f"{less} if fortification negates the sneak attack")
+    return ", or ".join(amounts) + "."
 
 
 def _amount(total: int | None, nonlethal: int | None, rolled: DamageRange | None, noun: str) -> str:

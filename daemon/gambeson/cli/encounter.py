@@ -1,4 +1,4 @@
-"""The encounter command."""
+"""The encounter command, which shows what two sides do to each other in a full attack."""
 
 import json
 import sys
@@ -27,19 +27,23 @@ from gambeson.variants.standard import STANDARD_RULES
 _COLUMNS = ("Hit", "Damage", "Rounds")
 
 
-class _Fighter(NamedTuple):
+class _Participant(NamedTuple):
+    """A combatant, with the file and the id by which --json names it."""
+
     path: str
     id: str | None
     combatant: Combatant
 
 
 class _Matchup(NamedTuple):
-    attacker: _Fighter
-    target: _Fighter
+    """One attacker on one target, under the standard rules and under the target's variant."""
+
+    attacker: _Participant
+    target: _Participant
     standard: Forecast | None
     variant: Forecast | None
     failure: str | None = None
-    """Why the variant gives no forecast."""
+    """The reason why the variant gives no forecast, if its formulas fail."""
 
 
 @click.command(cls=options.TakesAgainst)
@@ -60,43 +64,48 @@ def encounter(
             "Name the other side too: gambeson encounter PARTY --against MONSTERS"
         )
     settings = for_comparing(settings)
-    ours = Run(paths, Instructions(settings, "read", _fighter), warn=not as_json)
-    party: list[_Fighter] = [result.row for result in ours]
+    party_run = Run(paths, Instructions(settings, "read", _participant), warn=not as_json)
+    party: list[_Participant] = [result.row for result in party_run]
     if not party:
-        ours.finish()
-    for warning in (each for fighter in party for each in fighter.combatant.warnings):
+        party_run.finish()
+    for warning in (each for participant in party for each in participant.combatant.warnings):
         complain("warning", warning)
     present = partial(_present, party, _as_json if as_json else _as_text)
-    theirs = Run(
+    foes_run = Run(
         against, Instructions(settings, "read", present), warn=not as_json, prints_as_it_goes=True
     )
-    for result in theirs:
+    for result in foes_run:
         lines, warnings = result.row
         say(lines)
-        for warning in () if as_json else warnings:
-            complain("warning", warning)
-    theirs.finish()
-    if ours.counts["failed"]:
+        if not as_json:
+            for warning in warnings:
+                complain("warning", warning)
+    foes_run.finish()
+    if party_run.counts["failed"]:
         sys.exit(2)
 
 
-def _fighter(assessed: AssessedActor) -> _Fighter:
+def _participant(assessed: AssessedActor) -> _Participant:
     assessment = assessed.assessment
-    return _Fighter(str(assessed.path), assessment.document.id, combatant(assessment))
+    return _Participant(str(assessed.path), assessment.document.id, combatant(assessment))
 
 
 def _present(
-    party: list[_Fighter],
+    party: list[_Participant],
     view: Callable[[list[_Matchup], list[_Matchup]], list[str]],
     assessed: AssessedActor,
 ) -> tuple[list[str], list[str]]:
-    foe = _fighter(assessed)
-    theirs, ours = [_matchup(foe, each) for each in party], [_matchup(each, foe) for each in party]
-    failures = [each.failure for each in (*theirs, *ours) if each.failure]
-    return view(theirs, ours), foe.combatant.warnings + failures
+    """Returns the lines and the warnings for one opponent. It may run in a worker process."""
+    foe = _participant(assessed)
+    incoming, outgoing = (
+        [_matchup(foe, each) for each in party],
+        [_matchup(each, foe) for each in party],
+    )
+    failures = [each.failure for each in (*incoming, *outgoing) if each.failure]
+    return view(incoming, outgoing), foe.combatant.warnings + failures
 
 
-def _matchup(attacker: _Fighter, target: _Fighter) -> _Matchup:
+def _matchup(attacker: _Participant, target: _Participant) -> _Matchup:
     pair, in_play = (attacker.combatant, target.combatant), target.combatant.variant
     standard = forecast(*pair, STANDARD_RULES.name)
     variant = standard if in_play == STANDARD_RULES.name else forecast_or_failure(*pair, in_play)
@@ -105,8 +114,8 @@ def _matchup(attacker: _Fighter, target: _Fighter) -> _Matchup:
     return _Matchup(attacker, target, standard, variant)
 
 
-def _as_json(theirs: list[_Matchup], ours: list[_Matchup]) -> list[str]:
-    return [json.dumps(_fields(each)) for each in (*theirs, *ours)]
+def _as_json(incoming: list[_Matchup], outgoing: list[_Matchup]) -> list[str]:
+    return [json.dumps(_fields(each)) for each in (*incoming, *outgoing)]
 
 
 def _fields(matchup: _Matchup) -> dict[str, Any]:
@@ -126,32 +135,33 @@ def _fields(matchup: _Matchup) -> dict[str, Any]:
     }
 
 
-def _as_text(theirs: list[_Matchup], ours: list[_Matchup]) -> list[str]:
-    foe = theirs[0].attacker.combatant
+def _as_text(incoming: list[_Matchup], outgoing: list[_Matchup]) -> list[str]:
+    foe = incoming[0].attacker.combatant
     return [
-        *_table(f"{foe.name} on", theirs, [each.target for each in theirs]),
-        *_table(f"On {foe.name}", ours, [each.attacker for each in ours]),
+        *_table(f"{foe.name} on", incoming, [each.target for each in incoming]),
+        *_table(f"On {foe.name}", outgoing, [each.attacker for each in outgoing]),
     ]
 
 
-def _table(title: str, matchups: list[_Matchup], names: list[_Fighter]) -> list[str]:
+def _table(title: str, matchups: list[_Matchup], names: list[_Participant]) -> list[str]:
     variants = {each.target.combatant.variant for each in matchups}
     heading = variants.pop() if len(variants) == 1 else "their variants"
     rows = [
-        [fighter.combatant.name, *_cells(each.standard), *_cells(each.variant), _remark(each)]
-        for fighter, each in zip(names, matchups, strict=True)
+        [participant.combatant.name, *_cells(each.standard), *_cells(each.variant), _remark(each)]
+        for participant, each in zip(names, matchups, strict=True)
     ]
     groups = [(STANDARD_RULES.name, _COLUMNS), (heading, _COLUMNS), ("", ("",))]
     attacks = dict.fromkeys(each.variant.attack for each in matchups if each.variant)
-    return [*table(groups, rows, title), *wrapped("  With ", attacks, "; ") * bool(attacks), ""]
+    footnote = wrapped("  With ", attacks, "; ") if attacks else []
+    return [*table(groups, rows, title), *footnote, ""]
 
 
 def _cells(found: Forecast | None) -> list[str]:
     if found is None:
         return ["-"] * len(_COLUMNS)
-    rounds = (
-        "never" if found.rounds is None else "99+" if found.rounds > 99 else f"{found.rounds:.1f}"
-    )
+    rounds = "never"
+    if found.rounds is not None:
+        rounds = "99+" if found.rounds > 99 else f"{found.rounds:.1f}"
     damage = "<0.1" if 0 < found.damage < 0.05 else f"{found.damage:.1f}"
     return [f"{found.hit:.0%}", damage, rounds]
 
@@ -160,10 +170,10 @@ def _remark(matchup: _Matchup) -> str:
     if matchup.failure:
         return "no result"
     if not (found := matchup.variant):
-        is_foreign = (
-            matchup.attacker.combatant.creature.family != matchup.target.combatant.creature.family
-        )
-        return "other game" if is_foreign else "no attack"
+        attacker, target = matchup.attacker.combatant.creature, matchup.target.combatant.creature
+        return "no attack" if attacker.family == target.family else "other game"
     if found.rounds is None:
         return "runs out" if found.damage else "cannot hurt"
-    return "crits only" if found.needs_a_critical else "bypassed" * found.is_bypassed
+    if found.needs_a_critical:
+        return "crits only"
+    return "bypassed" if found.is_bypassed else ""

@@ -18,6 +18,7 @@ SaveEffect = Literal["half", "negates"]
 
 
 def _within(low: int, high: int, default: int | None) -> Any:
+    """Returns a field whose bounds pydantic checks when the attack comes from outside."""
     return field(default=default, metadata={"ge": low, "le": high})
 
 
@@ -29,7 +30,7 @@ class Damage:
 
     amount: int = _within(-1_000_000, 1_000_000, 0)
     types: tuple[str, ...] = ()
-    """Rulebook words or pf1 ids. None means the weapon's untyped damage."""
+    """The rulebook's words or pf1's ids. With none, it is the weapon's untyped damage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,7 @@ class Attacker:
     traits: list[str]
     """What its attacks may count as: its subtypes, and `magic` or `epic` if it has that DR."""
     critical_dc_modifiers: list[CriticalDCModifier]
-    """One for each own variant, since its formulas may give another than the book."""
+    """There is one for each own variant, since its formulas may give another than the book."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,46 +76,46 @@ class Attack:
     __pydantic_config__: ClassVar = STRICT
 
     roll: int | None = _within(1, 20, None)
-    """The natural die. None for damage that needs no attack roll."""
+    """The natural die, or None for damage that needs no attack roll."""
     bonus: int = _within(-10_000, 10_000, 0)
     threat: int = _within(1, 20, 20)
     """The lowest natural roll that threatens."""
     multiplier: int = _within(1, 100, 2)
-    """1 if the attack cannot threaten."""
+    """The critical multiplier, which is 1 if the attack cannot threaten."""
     damage: tuple[Damage, ...] = ()
-    """Of a normal hit."""
+    """The damage of a normal hit."""
     critical_extra: tuple[Damage, ...] | None = None
     """What a critical adds, if that was rolled. Otherwise `damage` is multiplied."""
     enhancement: int = _within(0, 100, 0)
     size: Size | None = None
-    """The attacker's, or for a swarm its members'. Medium if unknown; Tiny for a swarm."""
+    """The size of the attacker, or of a swarm's members. The default is Medium, or Tiny."""
     traits: tuple[str, ...] = ()
     """Materials, alignments, `natural`, `spell`, `area`, `ghost-touch`, `nonlethal` and so on."""
     base_attack_bonus: int | None = _within(-100, 1000, None)
-    """The attacker's, for the critical DC. It takes the place of an attacking actor's own."""
+    """This counts for the critical DC, in place of an attacking actor's own."""
     critical_feats: int | None = _within(0, 100, None)
-    """How many the attacker has; likewise."""
+    """This number counts for the critical DC, in place of an attacking actor's own."""
     maneuver: bool = False
     touch: bool = False
     flat_footed: bool = False
     """The target is caught flat-footed."""
     defense_modifier: int = _within(-1000, 1000, 0)
-    """Added to the number to hit: cover, prone."""
+    """This is added to the number to hit, as for cover or being prone."""
     half: bool = False
-    """Half damage, before any reduction."""
+    """The damage is halved before any reduction."""
     ignores_dr: bool = False
-    """As a smite does. The variant's own reduction is ignored too."""
+    """The attack ignores DR as a smite does, and the variant's own reduction too."""
     verdict: Verdict | None = None
     """The GM's word, whatever the dice say. `hit` is a normal hit."""
     confirmation_roll: int | None = _within(1, 20, None)
     """The natural die of the attacker's confirmation roll."""
     confirmation_bonus: int | None = _within(-10_000, 10_000, None)
-    """If it differs from `bonus`."""
+    """The bonus of the confirmation roll, if it differs from `bonus`."""
     defense_roll: int | None = _within(1, 20, None)
     """The natural die of the target's critical defense check."""
     fortification_roll: int | None = _within(1, 100, None)
     save: SavingThrow | None = None
-    """Unlike `half`, it lets Evasion count."""
+    """The target's save. Unlike `half`, it lets Evasion count."""
     critical_dc_modifier: float | None = _within(-10_000, 10_000, None)
     """It takes the place of what `base_attack_bonus` and `critical_feats` come to."""
 
@@ -131,9 +132,9 @@ class Outcome:
     """The number that the attack had to reach."""
     against_label: str
     damage: int
-    """Of a normal hit, after reduction. 0 on a miss."""
+    """The damage of a normal hit after reduction, or 0 on a miss."""
     nonlethal: int = 0
-    """The part of `damage` that is."""
+    """How much of `damage` is nonlethal."""
     threat: bool = False
     critical_damage: int | None = None
     critical_nonlethal: int | None = None
@@ -143,17 +144,17 @@ class Outcome:
     critical_bonus: float | None = None
     """What that roll adds to its d20."""
     critical_needs: int | None = None
-    """The lowest natural die with which that roll succeeds. 21 if none does."""
+    """The lowest natural die with which that roll succeeds, or 21 if none does."""
     fortification: int = 0
     """The percent chance to negate a critical that still stands, and sneak attack."""
     fortified_damage: int | None = None
-    """Of a normal hit without its sneak attack, if fortification may negate that."""
+    """The damage of a normal hit without its sneak attack, which fortification may negate."""
     pending: Check | None = None
     """The roll that is still needed to tell what the target takes."""
     critical: bool = False
     """True once the critical stands."""
     taken: int | None
-    """The damage to apply. None while a roll is pending."""
+    """The damage to apply, or None while a roll is pending."""
     taken_nonlethal: int = 0
-    """The part of `taken` that is."""
+    """How much of `taken` is nonlethal."""
     steps: list[str]

@@ -11,7 +11,7 @@ from gambeson.model.world import Ability
 
 MEDIUM = 4
 SIZE_MODIFIER = (8, 4, 2, 1, 0, -1, -2, -4, -8)
-"""To AC and attack rolls, from Fine to Colossal."""
+"""The size modifier to AC and attack rolls, from Fine to Colossal."""
 NO_BYPASS = "\u2014"
 _NOT_GENERAL = frozenset({"armor", "shield", "natural", "cmd"})
 
@@ -20,7 +20,7 @@ _NOT_GENERAL = frozenset({"armor", "shield", "natural", "cmd"})
 class DamageReduction:
     amount: float
     bypass: tuple[tuple[str, ...], ...] = ()
-    """Alternatives, each with all the words that it needs. Empty for DR/-."""
+    """The ways to bypass it, each with all the words that it needs. DR/- has none."""
 
     @property
     def bypass_text(self) -> str:
@@ -28,7 +28,7 @@ class DamageReduction:
 
     @property
     def stat(self) -> str:
-        """As a stat block has it."""
+        """The DR as a stat block prints it, such as "10/magic"."""
         return f"{self.amount:g}/{self.bypass_text if self.bypass else NO_BYPASS}"
 
     def is_bypassed_by(self, properties: Set[str]) -> bool:
@@ -46,12 +46,13 @@ class Override:
     """One key of an actor's or an item's overrides, or one of its extra modifiers."""
 
     item: str | None
+    """The name of the item that has it, or None if it is the actor's own."""
     key: str
     value: Any
     subject: str
-    """What a note calls it."""
+    """The words by which a note to the GM names it."""
     is_secret: bool
-    """Its item is not identified."""
+    """Its item is not identified, so players must not learn of it."""
 
     @property
     def owner(self) -> str:
@@ -65,6 +66,8 @@ def override_counts_in(family: Family, key: str) -> bool:
 
 @dataclass(slots=True, kw_only=True)
 class Creature:
+    """All that the variants can know of an actor. A game system fills it in."""
+
     system: str
     family: Family
     is_pc: bool
@@ -82,37 +85,45 @@ class Creature:
     base_attack_bonus: float = 0
     class_levels: float = 0
     abilities: Mapping[Ability, float] = field(default_factory=dict)
-    """The modifiers."""
+    """The ability modifiers, and not the scores."""
     armor_weight: int = 0
-    """Of what is worn: 0 none, 1 light, 2 medium, 3 heavy."""
+    """The category of the worn armor: 0 for none, 1 for light, 2 for medium and 3 for heavy."""
     armor_proficiency: int = 0
-    """The heaviest that it is proficient with."""
+    """The heaviest category of armor that it is proficient with."""
     dex: Tally = field(default_factory=Tally)
-    """The modifier after the cap from armor, shield and load."""
+    """The Dex modifier after the cap from armor, shield and load."""
     cmd_flat_footed: float = 0
     conditions: Set[str] = frozenset()
     denied: bool = False
+    """It is denied its Dex bonus to AC."""
     helpless: bool = False
     other_dr: list[DamageReduction] = field(default_factory=list)
+    """The DR that it has under the standard rules, highest first."""
     resistances: dict[str, float] = field(default_factory=dict)
     immunities: Set[str] = frozenset()
-    """Damage types."""
+    """The damage types that it is immune to."""
     greater_resistances: Set[str] = frozenset()
     greater_immunities: Set[str] = frozenset()
     fortification: Tally = field(default_factory=Tally)
     hides_fortification: bool = False
-    """It comes from an item that is not identified."""
+    """Its fortification comes from an item that is not identified."""
     critical_feats: list[str] = field(default_factory=list)
     traits: Mapping[CreatureTrait, str] = field(default_factory=dict)
-    """Each with what gives it, such as an item's name or "Override"."""
+    """Each trait with what gives it, such as an item's name or "Override"."""
     heaviest_armor_for: Mapping[str, int] = field(default_factory=dict)
     """The highest `armor_weight` at which a trait works, for those that have a limit."""
     vulnerabilities: Set[str] = frozenset()
     hardness: float = 0
 
-    # Descending-AC systems
+    # Only systems with descending AC have these.
     unprotected_ac: Tally = field(default_factory=Tally)
     thac0: float = 19
+
+    @classmethod
+    def blank(cls, family: Family, **values: Any) -> "Creature":
+        """Returns a creature of no actor, which has nothing but these values."""
+        values = {"standard": {}, **values}
+        return cls(system="", family=family, is_pc=False, modifiers=[], **values)
 
     def modifiers_to(self, component: str) -> list[Modifier]:
         return [each for each in self.modifiers if each.component == component]
@@ -126,12 +137,13 @@ class Creature:
         sources = {each.value.source for each in self.overrides if each.key == "modifiers"}
         if not sources:
             return self
-        return replace(self, modifiers=[x for x in self.modifiers if x.source not in sources])
+        return replace(self, modifiers=[m for m in self.modifiers if m.source not in sources])
 
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """The creature after one more of Foundry's own totals was taken over."""
+    """The creature after one more of its totals has been corrected to Foundry's own."""
 
     what: str
+    """The name of that total, such as "max Dex"."""
     creature: Creature

@@ -17,9 +17,13 @@ def saves_named(text: str) -> list[Save]:
 
 def effect_of_save(text: str, save: Save) -> SaveEffect | None:
     """Returns None unless the text says plainly that this save halves, or that it negates."""
-    before_any, *rest = _SAVE.split(text.lower())
-    own = [said for name, said in zip(rest[::2], rest[1::2], strict=True) if _SAVES[name] == save]
-    about_it = " ".join([before_any, *own]) if own or not rest else ""
+    # The split gives what stands before any save, and then each save's name and its clause.
+    preamble, *rest = _SAVE.split(text.lower())
+    named = zip(rest[::2], rest[1::2], strict=True)
+    clauses = [clause for name, clause in named if _SAVES[name] == save]
+    if rest and not clauses:
+        return None
+    about_it = " ".join([preamble, *clauses])
     halves, negates = bool(_HALF.search(about_it)), bool(_NEGATES.search(about_it))
     if halves == negates or _PARTIAL.search(about_it):
         return None

@@ -1,4 +1,4 @@
-"""The rulebook's words, and the other spellings that people and game systems use for them."""
+"""The rulebook's terms, and the other spellings that people and game systems use for them."""
 
 import re
 from functools import lru_cache
@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 SystemName = Literal["pf1", "ose"]
 Family = Literal["d20", "descending-AC"]
+"""A group of game systems with the same kind of AC. Each variant is made for one of them."""
 
 Energy = Literal["acid", "cold", "electricity", "fire", "force", "negative", "positive", "sonic"]
 CreatureTrait = Literal[
@@ -44,12 +45,12 @@ _SPELLINGS = {
 
 @lru_cache(maxsize=1024)
 def as_term(text: str) -> str:
-    """`coldIron`, `Cold-Iron` and `cold iron` are all `cold iron`."""
+    """Returns the rulebook's spelling, so that `coldIron` and `Cold-Iron` are `cold iron`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]", " ", text)
     plain = " ".join(spaced.lower().split())
     return _SPELLINGS.get(plain, plain)
 
 
 def slug(typed: str) -> str:
-    """`Armor as DR` and `armor_as_dr` are both `armor-as-dr`."""
+    """Returns a name in one spelling, so that `Armor as DR` and `armor_as_dr` are `armor-as-dr`."""
     return "-".join(typed.lower().replace("_", " ").split())

@@ -7,6 +7,7 @@ from pydantic_core import ErrorDetails
 
 
 def describe(problem: ErrorDetails, known_keys: Iterable[str] = ()) -> str:
+    """For an unknown key, the sentence suggests the nearest of `known_keys`."""
     path = ".".join(str(part)[:60] for part in problem["loc"])
     if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
         nearest = get_close_matches(str(problem["loc"][-1])[:60], list(known_keys), n=1, cutoff=0.5)

@@ -22,7 +22,7 @@ class WorldSettings:
 
     fractional_base_bonuses: bool = False
     coin_weight: float = field(default=50, metadata={"ge": 0, "le": LARGEST})
-    """Coins per pound; 0 makes them weightless."""
+    """This many coins weigh a pound. With 0 they weigh nothing."""
     metric: bool = False
     """Whether weights are shown in kilograms, which rounds load limits differently."""
 
@@ -53,7 +53,7 @@ class FoundryTotals:
     size: int | None = field(default=None, metadata={"ge": 0, "le": 8})
     """0 is Fine, 4 Medium, 8 Colossal."""
     max_dex: float | None = _total()
-    """Null when nothing caps Dex."""
+    """The cap on the Dex bonus, or null when nothing caps it."""
     abilities: dict[Ability, AbilityTotals] | None = None
     inputs: str | None = field(default=None, metadata={"max_length": 64})
     """The module's digest of what changes our numbers but not Foundry's, such as DR."""

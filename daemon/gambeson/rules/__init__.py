@@ -1,1 +1,1 @@
-"""What all variants share: how defenses are told, and how an attack on them is resolved."""
+"""What all variants share: what a creature's defenses are, and how an attack meets them."""

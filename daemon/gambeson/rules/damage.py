@@ -1,98 +1,110 @@
-"""Takes rolled damage through its stages. Each rounds down."""
+"""Takes rolled damage through multipliers, reductions and hardness. Each stage rounds down."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gambeson.rules.adjustments import DamageAdjustments, Reduction, adjustments_for
+from gambeson.rules.damage_parts import DamagePart
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.hit import Hit
-from gambeson.rules.sorting import DamagePart
 from gambeson.rules.steps import Stage, Step, Term
-from gambeson.rules.treatment import DamageAdjustments, Reduction, treatments
+
+Steps = list[Step] | None
+"""A list that collects how the damage came about. The odds pass None, which is faster."""
 
 
 class DamageTaken(NamedTuple):
     total: int
     nonlethal: int
-    """The part of `total` that is."""
+    """How much of the total is nonlethal."""
 
 
 def damage_taken(defenses: Defenses, hit: Hit) -> tuple[DamageTaken, list[Step]]:
-    amounts = list(hit.parts.values())
-    best, *others = treatments(defenses, hit)
-    if others:
-        best = max([best, *others], key=lambda each: treat(each, amounts).total)
-    steps = [Step(Stage.FEEBLE)] if hit.is_feeble else []
-    return treat(best, amounts, steps), steps
+    """Damage of several types at once counts as whichever of them hurts the target most."""
+    amounts = list(hit.amounts.values())
+    best = max(adjustments_for(defenses, hit), key=lambda each: adjust(amounts, each).total)
+    steps = [Step(Stage.BELOW_ONE)] if hit.is_below_one else []
+    return adjust(amounts, best, steps), steps
 
 
-def treat(
-    treatment: DamageAdjustments, amounts: Sequence[int], steps: list[Step] | None = None
+def adjust(
+    amounts: Sequence[int], adjustments: DamageAdjustments, steps: Steps = None
 ) -> DamageTaken:
-    """`steps` collects how it came about."""
-    lethal = nonlethal = 0
-    for pool in treatment.pools:
-        left = _pool(pool, amounts, steps)
-        lethal, nonlethal = lethal + left.total - left.nonlethal, nonlethal + left.nonlethal
+    """Returns what the target takes of these amounts, which are in the order of `Hit.amounts`."""
+    total = nonlethal = 0
+    for reduction in adjustments.reductions:
+        left = _reduced(amounts, reduction, steps)
+        total, nonlethal = total + left.total, nonlethal + left.nonlethal
+    return after_hardness(DamageTaken(total, nonlethal), adjustments, steps)
 
-    hardness = treatment.hardness
-    if treatment.is_hardness_ignored and steps is not None:
+
+def after_hardness(
+    damage: DamageTaken, adjustments: DamageAdjustments, steps: Steps = None
+) -> DamageTaken:
+    hardness = adjustments.hardness
+    if adjustments.is_hardness_ignored and steps is not None:
         steps.append(Step(Stage.NOT_REDUCED, hardness, "hardness", reason="adamantine ignores it"))
-    if not hardness or treatment.is_hardness_ignored:
-        return DamageTaken(lethal + nonlethal, nonlethal)
-    left = _less(lethal, nonlethal, hardness)
-    if steps is not None and lethal + nonlethal:
+    if not hardness or adjustments.is_hardness_ignored:
+        return damage
+    left = _subtract(damage, hardness)
+    if damage.total and steps is not None:
         terms = (Term("hardness", hardness),)
-        steps.append(Step(Stage.HARDNESS, lethal + nonlethal, "in all", left.total, terms))
+        steps.append(Step(Stage.HARDNESS, damage.total, "in all", left.total, terms))
     return left
 
 
-def _pool(pool: Reduction, amounts: Sequence[int], steps: list[Step] | None) -> DamageTaken:
-    lethal = nonlethal = 0
-    for stream in pool.streams:
-        amount = _scaled(stream, max(0, sum([amounts[place] for place in stream.parts])), steps)
-        if stream.nonlethal:
+def _reduced(amounts: Sequence[int], reduction: Reduction, steps: Steps) -> DamageTaken:
+    total = nonlethal = 0
+    for part in reduction.parts:
+        amount = _multiplied(amounts, part, steps)
+        total += amount
+        if part.nonlethal:
             nonlethal += amount
-        else:
-            lethal += amount
-    reduction = sum([term.amount for term in pool.reductions])
-    if not lethal + nonlethal:  # A weakness adds nothing to a hit that does no harm.
-        return DamageTaken(0, 0)
-    left = _less(lethal, nonlethal, reduction)
+    before = DamageTaken(total, nonlethal)
+    if not total:  # A weakness adds nothing to a hit that does no harm.
+        return before
+
+    left = _subtract(before, sum([term.amount for term in reduction.terms]))
     if steps is not None:
-        if pool.reductions or not all(stream.scalings for stream in pool.streams):
-            name = pool.name if lethal else f"nonlethal {pool.name}"
-            steps.append(
-                Step(Stage.REDUCTION, lethal + nonlethal, name, left.total, pool.reductions)
-            )
-        steps += pool.bypassed
-    if left.total < (least := min(pool.limits.minimum, lethal + nonlethal)):
-        left = _less(lethal, nonlethal, lethal + nonlethal - least)
+        # A multiplier's step shows the amount already, so it needs no second one.
+        if reduction.terms or not all(part.multipliers for part in reduction.parts):
+            name = reduction.damage_name
+            name = name if nonlethal < total else f"nonlethal {name}"
+            steps.append(Step(Stage.REDUCTION, total, name, left.total, reduction.terms))
+        steps += reduction.bypassed
+
+    least = min(reduction.house_rules.minimum, total)
+    if left.total < least:
+        left = _subtract(before, total - least)
         if steps is not None:
             steps.append(Step(Stage.MINIMUM, least))
-    return _converted(pool, left, steps) if pool.limits.converts else left
+    return _converted(left, reduction, steps) if reduction.house_rules.converts else left
 
 
-def _converted(pool: Reduction, left: DamageTaken, steps: list[Step] | None) -> DamageTaken:
-    turned = min(pool.limits.converts, left.total - left.nonlethal)
-    if turned and steps is not None:
-        steps.append(Step(Stage.CONVERSION, turned, passed=not pool.ignores_nonlethal))
-    if pool.ignores_nonlethal:
-        return left._replace(total=left.total - turned)
-    return left._replace(nonlethal=left.nonlethal + turned)
-
-
-def _scaled(stream: DamagePart, amount: int, steps: list[Step] | None) -> int:
-    for stage, factor, reason in stream.scalings:
+def _multiplied(amounts: Sequence[int], part: DamagePart, steps: Steps) -> int:
+    amount = max(0, sum([amounts[index] for index in part.indexes]))
+    for stage, factor, reason in part.multipliers:
         left = int(amount * factor)
         if steps is not None:
-            steps.append(Step(stage, amount, stream.name, left, (Term("", factor),), reason=reason))
+            steps.append(Step(stage, amount, part.name, left, (Term("", factor),), reason=reason))
         amount = left
     return amount
 
 
-def _less(lethal: int, nonlethal: int, reduction: float) -> DamageTaken:
+def _converted(damage: DamageTaken, reduction: Reduction, steps: Steps) -> DamageTaken:
+    """Returns the damage after a house rule has turned some of it nonlethal."""
+    converted = min(reduction.house_rules.converts, damage.total - damage.nonlethal)
+    if converted and steps is not None:
+        is_taken = not reduction.is_immune_to_nonlethal
+        steps.append(Step(Stage.CONVERSION, converted, passed=is_taken))
+    if reduction.is_immune_to_nonlethal:
+        return damage._replace(total=damage.total - converted)
+    return damage._replace(nonlethal=damage.nonlethal + converted)
+
+
+def _subtract(damage: DamageTaken, reduction: float) -> DamageTaken:
     """A reduction takes from the lethal damage first. A weakness adds to it, if there is any."""
-    points = math.ceil(reduction)
-    total = max(0, lethal + nonlethal - points)
-    return DamageTaken(total, min(nonlethal, total) if lethal else total)
+    total = max(0, damage.total - math.ceil(reduction))
+    has_lethal = damage.nonlethal < damage.total
+    return DamageTaken(total, min(damage.nonlethal, total) if has_lethal else total)

@@ -1,4 +1,4 @@
-"""What a variant is, and how the standard rules handle whatever it leaves alone."""
+"""What a variant is, and how the standard rules handle whatever a variant leaves alone."""
 
 import math
 from abc import ABC, abstractmethod
@@ -13,45 +13,46 @@ from gambeson.model.creature import Creature, DamageReduction
 from gambeson.model.derived import Card, Entry, Figure, Ignored, Line, Tally
 from gambeson.model.terms import Family
 from gambeson.rules.hit import Hit
-from gambeson.rules.nature import Body, body_of
+from gambeson.rules.nature import TargetKind, target_kind
 from gambeson.rules.steps import Term
 
 AttackKind = Literal["weapon", "touch", "maneuver"]
-
-SHEET_NUMBERS = {"d20": ("ac", "touch", "flat_footed", "cmd"), "descending-AC": ("ac", "aac")}
 BASE = Tally([Line("Base", 10)])
+
+_SHEET_NUMBERS = {"d20": ("ac", "touch", "flat_footed", "cmd"), "descending-AC": ("ac", "aac")}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Variant:
-    """One rule set. The commands, the config, the report and the module all ask this."""
+    """One set of armor rules, as the commands, the config, the report and the module offer it."""
 
     name: str
     title: str
     help: str = ""
-    """One line, for the Rules window."""
+    """One line that describes the variant in the Rules window."""
     work_out: "Callable[[Variant, Creature, Any], Defenses]"
-    """Given this variant, a creature and the options. It has no side effects."""
+    """Builds the defenses from this variant, a creature and the options, with no side effects."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """The values that matter most, the main one first, with titles for a narrow table."""
     families: tuple[Family, ...] = ("d20",)
     options: type | None = None
     """A dataclass, which becomes the variant's section of config.toml."""
     options_from: str | None = None
-    """For an own variant, the built-in one whose options it follows."""
+    """The built-in variant whose options an own variant follows. Built-in ones have None."""
     traits: frozenset[str] = frozenset()
-    """Words for an attack that only this variant gives a meaning."""
+    """The traits of an attack to which only this variant gives a meaning."""
     is_default: bool = False
     place: int = 100
-    """In lists."""
+    """Lists of variants are sorted by this."""
 
     @property
     def section(self) -> str:
+        """The name of the section of config.toml that holds its options."""
         return (self.options_from or self.name).replace("-", "_")
 
     @property
     def misfit(self) -> str:
-        """Why it cannot be used for some actor."""
+        """The reason to give when it is chosen for an actor that it does not fit."""
         return f"{self.name} is for {' and '.join(self.families)} systems"
 
     def fits(self, family: str) -> bool:
@@ -62,43 +63,67 @@ class Variant:
         return self.work_out(self, creature, getattr(rules, self.section) if self.options else None)
 
     def blank(self, family: Family) -> "Defenses":
-        """Those of a creature with nothing at all, which tell what values there are."""
-        standard = {key: Tally() for key in SHEET_NUMBERS[family]}
-        creature = Creature(system="", family=family, is_pc=False, standard=standard, modifiers=[])
+        """Returns the defenses of a creature with nothing, which show what values there are."""
+        creature = Creature.blank(family, standard={key: Tally() for key in _SHEET_NUMBERS[family]})
         return self.work_out(self, creature, self.options() if self.options else None)
 
 
 class NumberToHit(NamedTuple):
+    """What an attack roll has to reach, such as flat-footed AC 15."""
+
     label: str
     value: float
 
 
+class AttackerValues(NamedTuple):
+    """The values of a variant that count when a creature attacks."""
+
+    attack_bonus: float = 0
+    """What the attacker adds to its roll on this variant's scale, beyond the attack's bonus."""
+    critical_dc_modifier: float = 0
+
+
 class CriticalDefense(NamedTuple):
-    """The target's own check against a threat."""
+    """The check with which a target turns a threat into a normal hit."""
 
     bonus: float
-    dc: tuple[Term, ...]
+    dc_from_attacker: float
+    dc_from_size: float
+
+    def dc_terms(self, attack_roll: int) -> tuple[Term, ...]:
+        terms = {"die": attack_roll, "attacker": self.dc_from_attacker, "size": self.dc_from_size}
+        return tuple(Term(source, amount) for source, amount in terms.items() if amount)
+
+    def dc(self, attack_roll: int) -> float:
+        return attack_roll + self.dc_from_attacker + self.dc_from_size
+
+    def needs(self, attack_roll: int) -> int:
+        """Returns the lowest natural roll with which the check succeeds, or 21 if none does."""
+        return min(max(math.ceil(self.dc(attack_roll) - self.bonus), 1), 21)
 
 
 class OwnReductions(NamedTuple):
+    """The creature's own DR, resistances and immunities that a variant leaves as they are."""
+
     dr: Sequence[DamageReduction]
     resistances: Mapping[str, float]
     immunities: set[str]
 
 
-class Limits(NamedTuple):
-    """What house rules do to physical damage after reduction."""
+class HouseRules(NamedTuple):
+    """What a table's own rules do to physical damage after its reduction."""
 
     minimum: int = 0
+    """This much of a hit always gets through."""
     converts: int = 0
-    """The most that turns nonlethal."""
-
-
-NO_LIMITS = Limits()
+    """Up to this much of what gets through turns nonlethal."""
 
 
 class Defenses(ABC):
-    """One creature under one variant: its values, and how it is attacked."""
+    """One creature under one variant: its values, and how it meets an attack.
+
+    The methods here are the standard rules. A variant overrides those that it changes.
+    """
 
     def __init__(
         self,
@@ -114,28 +139,26 @@ class Defenses(ABC):
         self.entries = entries
         self.notes = list(filter(None, notes))
         self.values: dict[str, Any] = values or {entry.key: entry.value for entry in entries}
-        self._known: dict[tuple[AttackKind, bool], NumberToHit] = {}
+        self._numbers_to_hit: dict[tuple[AttackKind, bool], NumberToHit] = {}
 
     @cached_property
-    def body(self) -> Body:
-        return body_of(self.creature)
+    def target_kind(self) -> TargetKind:
+        return target_kind(self.creature)
 
     def with_entries(self, entries: Mapping[str, Entry]) -> Self:
-        """A copy in which an own variant's values take the place of those with their keys."""
+        """Returns a copy in which an own variant's entries replace those with the same keys."""
         changed = copy(self)
         changed.entries = [entries.get(each.key, each) for each in self.entries]
-        changed.values = self.values | {k: e.value for k, e in entries.items() if k in self.values}
-        changed._known = {}
+        replaced = {key: entry.value for key, entry in entries.items() if key in self.values}
+        changed.values = self.values | replaced
+        changed._numbers_to_hit = {}
         return changed
 
-    @abstractmethod
-    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit: ...
-
     def against(self, kind: AttackKind, *, flat_footed: bool) -> NumberToHit:
-        """Remembered, as every attack asks."""
-        if (kind, flat_footed) not in self._known:
-            self._known[kind, flat_footed] = self._against(kind, flat_footed=flat_footed)
-        return self._known[kind, flat_footed]
+        """Returns the number to hit. It is remembered, because every attack asks for it."""
+        if (kind, flat_footed) not in self._numbers_to_hit:
+            self._numbers_to_hit[kind, flat_footed] = self._against(kind, flat_footed=flat_footed)
+        return self._numbers_to_hit[kind, flat_footed]
 
     def _against(self, kind: AttackKind, *, flat_footed: bool) -> NumberToHit:
         if kind != "maneuver" or self.creature.family != "d20":
@@ -143,27 +166,27 @@ class Defenses(ABC):
         on_the_sheet = self.creature.standard["cmd"].value
         cmd = self.values.get("cmd", on_the_sheet)
         if flat_footed:
-            return NumberToHit(
-                "flat-footed CMD", self.creature.cmd_flat_footed + cmd - on_the_sheet
-            )
+            shift = cmd - on_the_sheet
+            return NumberToHit("flat-footed CMD", self.creature.cmd_flat_footed + shift)
         return NumberToHit("CMD", cmd)
 
+    @abstractmethod
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit: ...
+
     def lost_to_brilliant_energy(self) -> float:
-        """How much of what a weapon rolls against is armor and shield, which it passes through."""
+        """Returns how much of the number to hit is armor and shield, which that passes through."""
         return 0
 
     def kept_against_an_incorporeal_touch(self) -> float:
-        """How much force effects and ghost touch gear add to the number that it rolls against."""
+        """Returns what force effects and ghost touch gear add to the number to touch."""
         return 0
 
-    def bonus_of(self, attacker: Creature) -> float:
-        """What the attacker adds to its roll on this variant's scale, beyond the attack's bonus."""
-        return 0
+    def values_of_attacker(self, attacker: Creature) -> AttackerValues:
+        """An attack follows its target's variant, so the attacker's values are asked for here."""
+        return AttackerValues()
 
-    def critical_defense(
-        self, attack: Attack, attacker: Creature | None, roll: int
-    ) -> CriticalDefense | None:
-        """None where the attacker confirms a threat instead."""
+    def critical_defense(self, attack: Attack) -> CriticalDefense | None:
+        """Returns None where the attacker confirms a threat instead."""
         return None
 
     @property
@@ -171,31 +194,31 @@ class Defenses(ABC):
         return int(self.creature.fortification.value)
 
     @property
-    def limits(self) -> Limits:
-        return NO_LIMITS
+    def house_rules(self) -> HouseRules:
+        return HouseRules()
 
     def physical_reduction(self, hit: Hit) -> Tally:
-        """The highest DR that the hit does not bypass."""
+        """Returns the highest DR that the hit does not bypass."""
         tally = Tally()
         for dr in self.creature.other_dr:
-            if dr.is_bypassed_by(hit.properties):
+            if dr.is_bypassed_by(hit.counts_as):
                 tally.ignored.append(Ignored(str(dr), dr.amount, "bypassed"))
             elif not tally.lines:
                 tally.lines.append(Line(str(dr), dr.amount))
         return tally
 
     def is_armor_bypassed(self, hit: Hit) -> bool:
-        """Whether the variant's own reduction, which the creature has, does nothing to this hit."""
+        """Returns whether the variant gives the creature a reduction that this hit ignores."""
         return False
 
     def resistance(self, energy: str, hit: Hit) -> float:
+        """Returns how much comes off damage of this energy, which is infinite for an immunity."""
         creature = self.creature
         if energy in creature.immunities or energy in creature.greater_immunities:
             return math.inf
         return creature.resistances.get(energy, 0)
 
     def own_reductions(self) -> OwnReductions:
-        """Those that the variant leaves as they are."""
         creature = self.creature
         immunities = {*creature.immunities, *creature.greater_immunities}
         return OwnReductions(creature.other_dr, creature.resistances, immunities)
@@ -204,11 +227,12 @@ class Defenses(ABC):
         return [str(dr) for dr in self.creature.other_dr]
 
     def figures(self) -> list[Figure]:
-        """As a stat block would put it. By default every number, and the creature's own DR."""
-        numbers = (
-            each for each in self.entries if isinstance(self.values.get(each.key), int | float)
-        )
-        figures = [Figure(each.label, f"{each.value:g}") for each in numbers]
+        """Returns the parts of a stat line: every value that is a number, and the DR."""
+        figures = [
+            Figure(entry.label, f"{entry.value:g}")
+            for entry in self.entries
+            if isinstance(self.values.get(entry.key), int | float)
+        ]
         dr = " and ".join(each.stat for each in self.own_reductions().dr)
         return [*figures, Figure("DR", dr)] if dr else figures
 

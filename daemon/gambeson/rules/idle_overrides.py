@@ -1,6 +1,6 @@
-"""Finds the overrides that have no effect, or another than they name, by trying the opposite.
+"""Tells the GM of overrides that have no effect, or not the effect that they name.
 
-So no variant has to say which overrides it reads.
+It works the creature out again without each override, so no variant has to say which it reads.
 """
 
 from collections.abc import Iterator
@@ -18,16 +18,22 @@ from gambeson.model.terms import as_term
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.resolver import number_to_hit, resolve
 
-_GEAR_FIELDS = {"material": "adamantine"} | {x: x for x in ("proficient", "force", "ghost_touch")}
-_FINE_COMPONENTS = frozenset({"dex", "deflection", "dodge", "luck", "size"})
+_GEAR_FIELDS = {
+    "material": "adamantine",
+    "proficient": "proficient",
+    "force": "force",
+    "ghost_touch": "ghost_touch",
+}
+_ONLY_IN_AC_COMPONENTS = frozenset({"dex", "deflection", "dodge", "luck", "size"})
 _GHOST = Attack(damage=(Damage(100_000, ("slashing",)),), traits=("incorporeal",))
 _GHOSTS_TOUCH = replace(_GHOST, touch=True)
-# Each one tried works the creature out again.
+# These limits bound the work, since each override that is tried costs a whole derivation.
 _MOST_TRIED = 100
 _MOST_MODIFIERS_TRIED = 20_000
 
 
 def remarks(defenses: Defenses, rules: object) -> Iterator[tuple[Override, str]]:
+    """Yields each such override with the note for it."""
     creature, variant = defenses.creature, defenses.variant
     most = min(_MOST_TRIED, _MOST_MODIFIERS_TRIED // (1 + len(creature.modifiers)))
     for override in creature.overrides[:most]:
@@ -43,6 +49,7 @@ def remarks(defenses: Defenses, rules: object) -> Iterator[tuple[Override, str]]
 
 
 def _overruled(override: Override, creature: Creature) -> str | None:
+    """Returns why the override cannot count under any variant, if it cannot."""
     key, value = override.key, override.value
     if not override_counts_in(creature.family, key):
         return "has no effect in this game system"
@@ -58,7 +65,7 @@ def _overruled(override: Override, creature: Creature) -> str | None:
 
 
 def _opposite(override: Override, creature: Creature) -> Creature | None:
-    """None for an override that counts under every variant."""
+    """Returns the creature with the override undone, or None if every variant counts it."""
     if override.key == "modifiers":
         others = [each for each in creature.modifiers if each is not override.value]
         return replace(creature, modifiers=others)
@@ -71,11 +78,12 @@ def _opposite(override: Override, creature: Creature) -> Creature | None:
         if gear and (gear.worn if override.item is None else gear.name == override.item):
             change: dict[str, Any] = {name: not getattr(gear, name)}
             flipped[gear] = structs.replace(gear, **change)
-    modifiers = [structs.replace(x, gear=flipped.get(x.gear, x.gear)) for x in creature.modifiers]
+    modifiers = [structs.replace(m, gear=flipped.get(m.gear, m.gear)) for m in creature.modifiers]
     return replace(creature, modifiers=modifiers)
 
 
 def _numbers(defenses: Defenses) -> object:
+    """Returns all that an override can change. Force and ghost touch show only against a ghost."""
     against_a_ghost = (
         resolve(defenses, _GHOST).outcome.damage,
         number_to_hit(defenses, _GHOSTS_TOUCH).value,
@@ -84,9 +92,9 @@ def _numbers(defenses: Defenses) -> object:
 
 
 def _misplaced(modifier: Modifier, defenses: Defenses) -> str | None:
-    """Most variants know only a modifier's type, whichever component it names."""
+    """Most variants go by a modifier's type, and not by the component that the GM chose."""
     component = modifier.component
-    if component not in _FINE_COMPONENTS or component == modifier.type:
+    if component not in _ONLY_IN_AC_COMPONENTS or component == modifier.type:
         return None
     if any(entry.key == component for entry in defenses.entries):
         return None

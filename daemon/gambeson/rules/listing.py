@@ -1,4 +1,4 @@
-"""All that protects a creature besides its variant's values, as entries of the breakdown."""
+"""Lists what protects a creature besides its variant's values, such as DR and immunities."""
 
 from collections.abc import Iterator
 
@@ -24,17 +24,17 @@ _SWARM = "Half as much again from an area effect"
 def protections(defenses: Defenses) -> list[Entry]:
     creature = defenses.creature
     own = defenses.own_reductions()
-    spared = [what for what, among in _IMMUNITIES.items() if creature.traits.keys() & among]
+    immune_to = [what for what, among in _IMMUNITIES.items() if creature.traits.keys() & among]
     lists = (
         ("own_dr", "Own DR", "; ".join(dr.stat for dr in own.dr)),
         ("own_resistances", "Resists", ", ".join(f"{k} {n:g}" for k, n in own.resistances.items())),
-        ("own_immunities", "Immune to", ", ".join([*sorted(own.immunities), *spared])),
+        ("own_immunities", "Immune to", ", ".join([*sorted(own.immunities), *immune_to])),
         ("own_vulnerabilities", "Vulnerable to", ", ".join(sorted(creature.vulnerabilities))),
     )
     entries = [Entry(key, label, text) for key, label, text in lists if text]
     if hardness := creature.hardness:
         entries.append(Entry("own_hardness", "Hardness", hardness, [Line("Hardness", hardness)]))
-    if traits := [each for each in sorted(creature.traits) if not each.startswith("immune")]:
+    if traits := sorted(creature.traits.keys() - nature.PLAIN_IMMUNITIES):
         names = ", ".join(
             each if each == "ooze-like" else each.replace("-", " ") for each in traits
         )
@@ -45,6 +45,7 @@ def protections(defenses: Defenses) -> list[Entry]:
 
 
 def _effects(creature: Creature) -> Iterator[str]:
+    """Yields a sentence for each trait whose effect on damage its name does not tell."""
     if "incorporeal" in creature.traits:
         yield _INCORPOREAL
     if "swarm" in creature.traits:

@@ -1,50 +1,76 @@
-"""What a creature is, and what that does to a hit: oozes, swarms, the incorporeal, the undead."""
+"""What a creature's type does to a hit: oozes, swarms, constructs, the incorporeal, the undead."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from gambeson.model.creature import MEDIUM, Creature
-from gambeson.model.terms import ENERGIES, CreatureTrait
+from gambeson.model.terms import ENERGIES
 from gambeson.rules.hit import TINY, HitKind, is_physical
 from gambeson.rules.steps import Stage
 
-_SHAPELESS: tuple[CreatureTrait, ...] = ("ooze", "elemental", "amorphous")
+_SHAPELESS = ("ooze", "elemental", "amorphous")
+_LIFELESS = ("undead", "construct")
 NO_CRITICALS = (*_SHAPELESS, "aeon", "swarm", "immune-to-criticals", "incorporeal")
 NO_PRECISION = (*_SHAPELESS, "immune-to-precision", "incorporeal")
-_LIFELESS = ("undead", "construct")
 NO_NONLETHAL = (*_LIFELESS, "immune-to-nonlethal")
+PLAIN_IMMUNITIES = ("immune-to-criticals", "immune-to-precision", "immune-to-nonlethal")
+"""These traits only state an immunity, so a message need not give them as its cause."""
 
-_OF_A_BODY = frozenset({*NO_CRITICALS, *NO_PRECISION, *NO_NONLETHAL})
-_NOT_A_WEAPON = frozenset({"spell", "area", "environmental"})
-_ENERGIES_OF_LIFE = frozenset({"positive", "negative"})
-_REACH_THE_INCORPOREAL = frozenset({"force", "positive"})
+_TRAITS_THAT_CHANGE_DAMAGE = frozenset({*NO_CRITICALS, *NO_PRECISION, *NO_NONLETHAL})
 
 
-class Body(NamedTuple):
-    """What a creature is, whichever variant it is under."""
+class TargetKind(NamedTuple):
+    """The part of a creature that changes damage in the same way under every variant."""
 
-    traits: frozenset[str]
-    size: int
-    immunities: frozenset[str]
-    vulnerabilities: frozenset[str]
+    traits: frozenset[str] = frozenset()
+    size: int = MEDIUM
+    immunities: frozenset[str] = frozenset()
+    vulnerabilities: frozenset[str] = frozenset()
     healed_by: frozenset[str] = frozenset()
-    """Positive or negative energy. A construct has neither, and so has a creature outside d20."""
+    """The energy, positive or negative, that would heal it and so deals it no damage."""
 
 
-PLAIN_BODY = Body(frozenset(), MEDIUM, frozenset(), frozenset())
+class Multiplier(NamedTuple):
+    """One rule that halves damage, cancels it, or adds half as much again."""
+
+    stage: Stage
+    factor: float
+    reason: str = ""
 
 
-def body_of(creature: Creature) -> Body:
-    """Without what cannot matter here, so that most creatures have one of a few."""
-    traits = _OF_A_BODY.intersection(creature.traits)
-    return Body(
+def target_kind(creature: Creature) -> TargetKind:
+    """Leaves out whatever cannot change damage, so that most creatures are of a few kinds."""
+    traits = _TRAITS_THAT_CHANGE_DAMAGE.intersection(creature.traits)
+    return TargetKind(
         traits,
         creature.size if "swarm" in traits else MEDIUM,
-        # Immunity to an energy is the variant's to judge.
+        # Variants differ on immunity to an energy, so `Defenses.resistance` handles that.
         frozenset(creature.immunities) - ENERGIES,
         frozenset(creature.vulnerabilities),
         _healing_energy(creature),
     )
+
+
+def protecting_trait(target: TargetKind, among: tuple[str, ...], hit: HitKind) -> str | None:
+    """Returns the first of these traits that the target has, and that works against the hit."""
+    for trait in among:
+        if trait in target.traits and not (trait == "incorporeal" and "ghost touch" in hit.traits):
+            return trait
+    return None
+
+
+def multipliers(target: TargetKind, types: frozenset[str], hit: HitKind) -> Iterator[Multiplier]:
+    """Yields what the target's type does to the hit's damage of these types."""
+    if types and types <= target.healed_by:
+        yield Multiplier(Stage.HEALING, 0)
+    if types and types <= {"positive", "negative"} and "construct" in target.traits:
+        yield Multiplier(Stage.IMMUNITY, 0, "construct")
+    if "incorporeal" in target.traits:
+        yield from _against_the_incorporeal(types, hit)
+    if "brilliant energy" in hit.traits and not target.traits.isdisjoint(_LIFELESS):
+        yield Multiplier(Stage.NATURE, 0, "brilliant energy harms only the living")
+    if "swarm" in target.traits:
+        yield from _against_a_swarm(target.size, types, hit)
 
 
 def _healing_energy(creature: Creature) -> frozenset[str]:
@@ -54,47 +80,20 @@ def _healing_energy(creature: Creature) -> frozenset[str]:
     return frozenset({"negative" if is_as_undead else "positive"})
 
 
-class Scaling(NamedTuple):
-    stage: Stage
-    factor: float
-    source: str = ""
-
-
-def protecting_trait(target: Body, among: tuple[str, ...], hit: HitKind) -> str | None:
-    """The first of these that the target has, and that works against this hit."""
-    for trait in among if target.traits else ():
-        if trait in target.traits and not (trait == "incorporeal" and "ghost touch" in hit.nature):
-            return trait
-    return None
-
-
-def scalings(target: Body, types: frozenset[str], hit: HitKind) -> Iterator[Scaling]:
-    if types and types <= target.healed_by:
-        yield Scaling(Stage.HEALING, 0)
-    if types and types <= _ENERGIES_OF_LIFE and "construct" in target.traits:
-        yield Scaling(Stage.IMMUNITY, 0, "construct")
-    if "incorporeal" in target.traits:
-        yield from _against_the_incorporeal(types, hit)
-    if "brilliant energy" in hit.nature and not target.traits.isdisjoint(_LIFELESS):
-        yield Scaling(Stage.NATURE, 0, "brilliant energy harms only the living")
-    if "swarm" in target.traits:
-        yield from _against_a_swarm(target.size, types, hit)
-
-
-def _against_the_incorporeal(types: frozenset[str], hit: HitKind) -> Iterator[Scaling]:
-    if types & _REACH_THE_INCORPOREAL or not hit.nature.isdisjoint(("ghost touch", "incorporeal")):
+def _against_the_incorporeal(types: frozenset[str], hit: HitKind) -> Iterator[Multiplier]:
+    if types & {"force", "positive"} or hit.traits & {"ghost touch", "incorporeal"}:
         return
-    if hit.properties.isdisjoint(("spell", "supernatural", "magic")):
-        yield Scaling(Stage.NATURE, 0, "it is incorporeal, and this is not magical")
+    if hit.counts_as & {"spell", "supernatural", "magic"}:
+        yield Multiplier(Stage.NATURE, 0.5, "it is incorporeal")
     else:
-        yield Scaling(Stage.NATURE, 0.5, "it is incorporeal")
+        yield Multiplier(Stage.NATURE, 0, "it is incorporeal, and this is not magical")
 
 
-def _against_a_swarm(size: int, types: frozenset[str], hit: HitKind) -> Iterator[Scaling]:
+def _against_a_swarm(size: int, types: frozenset[str], hit: HitKind) -> Iterator[Multiplier]:
     if is_physical(types):
-        if size < TINY and hit.nature.isdisjoint(_NOT_A_WEAPON):
-            yield Scaling(Stage.NATURE, 0, "no weapon hurts a swarm of such small creatures")
+        if size < TINY and hit.traits.isdisjoint(("spell", "area", "environmental")):
+            yield Multiplier(Stage.NATURE, 0, "no weapon hurts a swarm of such small creatures")
         elif size == TINY and types.isdisjoint(("bludgeoning", "physical")):
-            yield Scaling(Stage.NATURE, 0.5, "it is a swarm of Tiny creatures")
-    if "area" in hit.properties:
-        yield Scaling(Stage.NATURE, 1.5, "an area effect against a swarm")
+            yield Multiplier(Stage.NATURE, 0.5, "it is a swarm of Tiny creatures")
+    if "area" in hit.counts_as:
+        yield Multiplier(Stage.NATURE, 1.5, "an area effect against a swarm")

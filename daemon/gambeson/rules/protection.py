@@ -1,4 +1,4 @@
-"""Armor, shield and natural armor, with each enhancement kept on its own item."""
+"""Works out armor, shield and natural armor bonuses, with each enhancement on its own item."""
 
 import math
 
@@ -11,17 +11,17 @@ from gambeson.model.stacking import STANDARD, Stack
 
 
 class Piece(Struct):
-    """One source of an armor or shield bonus. Only the best counts."""
+    """One source of an armor or shield bonus, such as a suit or a spell. Only the best counts."""
 
     gear: Gear
     base: float = 0
     enhancement: float = 0
-    borrowed: Modifier | None = None
-    """An enhancement with no item of its own, such as magic vestment."""
+    vestment: Modifier | None = None
+    """An enhancement from a spell such as magic vestment, if that beats the piece's own."""
 
     @property
     def enhanced_by(self) -> float:
-        return self.borrowed.value if self.borrowed else self.enhancement
+        return self.vestment.value if self.vestment else self.enhancement
 
     @property
     def total(self) -> float:
@@ -33,12 +33,11 @@ class Piece(Struct):
 
     def tally(self) -> Tally:
         name = self.gear.name
-        if not self.borrowed:
+        if not self.vestment:
             return Tally([Line(name, tidy(self.total))])
-        source = self.borrowed.source
-        tally = Tally().plus(name, self.base) + Tally(
-            [Line(source, self.enhanced_by, "enhancement")]
-        )
+        source = self.vestment.source
+        tally = Tally().plus(name, self.base)
+        tally.lines.append(Line(source, self.enhanced_by, "enhancement"))
         if self.enhancement:
             own = Ignored(f"Enhancement of {name}", self.enhancement, f"{source} is higher")
             tally.ignored.append(own)
@@ -46,12 +45,15 @@ class Piece(Struct):
 
 
 class Protection(Struct):
+    """A creature's armor bonus or its shield bonus, with the pieces that compete for it."""
+
     tally: Tally = field(default_factory=Tally)
     pieces: list[Piece] = field(default_factory=list)
     best: Piece | None = None
     worn: Piece | None = None
-    """The suit or shield, even if it is outclassed. With no suit, enhanced clothing."""
+    """The real suit or shield, even if a spell is better. Enhanced clothing counts as a suit."""
     note: str | None = None
+    """Says so if the pf1 sheet comes to a higher bonus than the rulebook does."""
 
 
 def protection(creature: Creature, component: str) -> Protection:
@@ -64,8 +66,8 @@ def stopping_the_incorporeal(creature: Creature, component: str) -> list[Modifie
     modifiers = creature.modifiers_to(component)
     gear = {x.gear for x in modifiers if x.gear and (x.gear.force or x.gear.ghost_touch)}
     is_worn = any(each.worn for each in gear)
-    loose = _sort_out(modifiers)[1] if is_worn else []
-    return [each for each in modifiers if each.gear in gear or each in loose]
+    vestments = _pieces_of(modifiers)[1] if is_worn else []
+    return [each for each in modifiers if each.gear in gear or each in vestments]
 
 
 def armor_against_the_incorporeal(creature: Creature) -> float:
@@ -79,26 +81,29 @@ def armor_against_the_incorporeal(creature: Creature) -> float:
 def _protection(modifiers: list[Modifier], component: str) -> Protection:
     if not modifiers:
         return Protection()
-    pieces, loose, others = _sort_out(modifiers)
+    pieces, vestments, others = _pieces_of(modifiers)
+    # A vestment goes on the worn piece, else on clothing, else it counts as clothing itself.
     candidates = [piece for piece in pieces if piece.gear.worn]
     candidates = candidates or [piece for piece in pieces if piece.gear.clothing]
 
-    enhancements = Stack(STANDARD, loose)
+    enhancements = Stack(STANDARD, vestments)
     vestment = next(iter(enhancements.counted), None)
     if vestment and not candidates:
         candidates = [Piece(Gear(vestment.source, clothing=True))]
         pieces += candidates
-    lent = vestment.value if vestment else -math.inf
+    from_vestment = vestment.value if vestment else -math.inf
     worn = max(
-        candidates, key=lambda p: (p.base + max(p.enhancement, lent), _merit(p)), default=None
+        candidates,
+        key=lambda p: (p.base + max(p.enhancement, from_vestment), _rank(p)),
+        default=None,
     )
     if worn and vestment:
-        if lent > worn.enhancement:
-            worn.borrowed = vestment
+        if from_vestment > worn.enhancement:
+            worn.vestment = vestment
         else:
             enhancements.ignore(vestment, f"{worn.gear.name} is enhanced as much or more")
 
-    best = max(pieces, key=_merit, default=None)
+    best = max(pieces, key=_rank, default=None)
     tally = Tally([], [*enhancements.ignored])
     for piece in pieces:
         if piece is best:
@@ -107,13 +112,14 @@ def _protection(modifiers: list[Modifier], component: str) -> Protection:
             verb = "is higher" if best.total > piece.total else "gives the same"
             tally.ignored += piece.tally().lost(f"{best.gear.name} {verb}").ignored
     tally = not_below_zero(tally + Stack(STANDARD, others).tally(), component)
-    return Protection(tally, pieces, best, worn, _departure(component, pieces, best))
+    return Protection(
+        tally, pieces, best, worn, _difference_from_the_sheet(component, pieces, best)
+    )
 
 
 def natural_armor(creature: Creature) -> Tally:
-    return not_below_zero(
-        Stack(STANDARD, creature.modifiers_to("natural")).tally(), "natural armor"
-    )
+    bonus = Stack(STANDARD, creature.modifiers_to("natural")).tally()
+    return not_below_zero(bonus, "natural armor")
 
 
 def not_below_zero(tally: Tally, what: str) -> Tally:
@@ -121,7 +127,7 @@ def not_below_zero(tally: Tally, what: str) -> Tally:
     return tally.plus(f"{what.capitalize()} is never below 0", -value) if value < 0 else tally
 
 
-def _merit(piece: Piece) -> tuple[object, ...]:
+def _rank(piece: Piece) -> tuple[object, ...]:
     """Ties go to what serves the creature best, so that the order of items never matters."""
     gear = piece.gear
     return (
@@ -130,10 +136,10 @@ def _merit(piece: Piece) -> tuple[object, ...]:
     )  # fmt: skip
 
 
-def _sort_out(modifiers: list[Modifier]) -> tuple[list[Piece], list[Modifier], list[Modifier]]:
-    """Into pieces, enhancements that have no piece of their own, and all other modifiers."""
+def _pieces_of(modifiers: list[Modifier]) -> tuple[list[Piece], list[Modifier], list[Modifier]]:
+    """Returns the pieces, the enhancements that have no piece, and all other modifiers."""
     pieces: dict[Gear, Piece] = {}
-    loose: list[Modifier] = []
+    vestments: list[Modifier] = []
     others: list[Modifier] = []
     for each in sorted(modifiers, key=lambda modifier: modifier.type != "base"):
         gear = each.gear or Gear(each.source)
@@ -146,11 +152,13 @@ def _sort_out(modifiers: list[Modifier]) -> tuple[list[Piece], list[Modifier], l
             piece = pieces.setdefault(gear, Piece(gear))
             piece.enhancement = max(piece.enhancement or each.value, each.value)
         else:
-            (loose if each.value > 0 else others).append(each)
-    return list(pieces.values()), loose, others
+            (vestments if each.value > 0 else others).append(each)
+    return list(pieces.values()), vestments, others
 
 
-def _departure(component: str, pieces: list[Piece], best: Piece | None) -> str | None:
+def _difference_from_the_sheet(
+    component: str, pieces: list[Piece], best: Piece | None
+) -> str | None:
     if not best or len(pieces) < 2:
         return None
     mixed = max(piece.base for piece in pieces) + max(piece.enhanced_by for piece in pieces)

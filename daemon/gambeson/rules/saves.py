@@ -20,6 +20,7 @@ def after_the_save(attack: Attack, target: Creature) -> tuple[Attack, list[Step]
 
 
 def _share_left(save: SavingThrow, target: Creature) -> tuple[float, list[Step]]:
+    """Returns the share of the damage that is left: all of it, half, or none."""
     share = _AFTER_A_SUCCESS[save.effect] if save.succeeded else 1
     steps = [Step(Stage.SAVE, source=save.type, result=share, passed=not save.succeeded)]
     if (save.type, save.effect) != ("reflex", "half"):

@@ -4,19 +4,21 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from gambeson.model.attack import Outcome
+from gambeson.rules.nature import PLAIN_IMMUNITIES
 from gambeson.rules.resolver import Resolution
 from gambeson.rules.steps import Stage, Step
 
 
 def with_step_messages(resolution: Resolution) -> Outcome:
+    """Returns the outcome with one sentence for each of `resolution.all_steps`."""
     outcome = resolution.outcome
     lead = "Critical" if outcome.critical else "If critical"
-    critical = [f"{lead}: {sentence(step)}" for step in resolution.critical_steps]
-    fortified = [f"Without sneak attack: {sentence(step)}" for step in resolution.fortified_steps]
-    return replace(outcome, steps=[*map(sentence, resolution.steps), *critical, *fortified])
+    critical = [f"{lead}: {_sentence(step)}" for step in resolution.critical_steps]
+    fortified = [f"Without sneak attack: {_sentence(step)}" for step in resolution.fortified_steps]
+    return replace(outcome, steps=[*map(_sentence, resolution.steps), *critical, *fortified])
 
 
-def sentence(step: Step) -> str:
+def _sentence(step: Step) -> str:
     return _SENTENCES[step.stage](step)
 
 
@@ -50,6 +52,16 @@ def _defense(step: Step) -> str:
     )
 
 
+def _fortification_roll(step: Step) -> str:
+    result = "fails" if step.passed else "negated"
+    return f"Fortification {step.result}%, rolled {step.amount}: {result}"
+
+
+def _conversion(step: Step) -> str:
+    immune = "" if step.passed else ", which the target does not take"
+    return f"{step.amount} of it turns nonlethal{immune}"
+
+
 def _save(step: Step) -> str:
     share = {0: "no damage", 0.5: "half damage", 1: "full damage"}[step.result]
     ability = f", by {step.reason.replace('-', ' ').title()}" if step.reason else ""
@@ -69,18 +81,17 @@ def _reduction(step: Step) -> str:
     return f"{step.amount:g} {step.source}" + (f"{terms} = {step.result:g}" if terms else "")
 
 
-def _scaling(step: Step, reason: str) -> str:
+def _multiplier(step: Step, reason: str) -> str:
     share = {0: "none of it", 0.5: "halved", 1.5: "half as much again"}[step.terms[0].amount]
     return f"{step.amount:g} {step.source}, {share}{_why(reason)} = {step.result:g}"
 
 
 def _why(reason: str) -> str:
-    """A trait such as `immune-to-criticals` would only say the same again."""
-    return f" ({reason})" if reason and not reason.startswith("immune") else ""
+    return f" ({reason})" if reason and reason not in PLAIN_IMMUNITIES else ""
 
 
 _SENTENCES: dict[Stage, Callable[[Step], str]] = {
-    Stage.VERDICT: lambda s: f"{s.source.title()}: the GM says so",
+    Stage.VERDICT: lambda step: f"{step.source.title()}: the GM says so",
     Stage.NO_ROLL: lambda _: "Hit: there is no attack roll",
     Stage.HELPLESS: lambda _: "Hit: a maneuver against a helpless creature succeeds",
     Stage.NATURAL_ROLL: _natural_roll,
@@ -88,32 +99,37 @@ _SENTENCES: dict[Stage, Callable[[Step], str]] = {
     Stage.UNCANNY_DODGE: lambda _: (
         "The target has Uncanny Dodge: it is not caught flat-footed, though a feint still works"
     ),
-    Stage.NO_THREAT: lambda s: f"No threat: the target is immune to critical hits{_why(s.reason)}",
+    Stage.NO_THREAT: lambda step: (
+        f"No threat: the target is immune to critical hits{_why(step.reason)}"
+    ),
     Stage.CONFIRMATION: _confirmation,
-    Stage.CONFIRMATION_ROLL: lambda s: f"Rolled {s.amount}: {'' if s.passed else 'not '}confirmed",
+    Stage.CONFIRMATION_ROLL: lambda step: (
+        f"Rolled {step.amount}: {'confirmed' if step.passed else 'not confirmed'}"
+    ),
     Stage.DEFENSE: _defense,
-    Stage.DEFENSE_ROLL: lambda s: (
-        f"Rolled {s.amount}: {'the check fails' if s.passed else 'only a normal hit'}"
+    Stage.DEFENSE_ROLL: lambda step: (
+        f"Rolled {step.amount}: {'the check fails' if step.passed else 'only a normal hit'}"
     ),
-    Stage.FORTIFICATION: lambda s: f"Fortification negates {s.source} on 1 to {s.result} of d100",
-    Stage.FORTIFICATION_ROLL: lambda s: (
-        f"Fortification {s.result}%, rolled {s.amount}: {'fails' if s.passed else 'negated'}"
+    Stage.FORTIFICATION: lambda step: (
+        f"Fortification negates {step.source} on 1 to {step.result} of d100"
     ),
+    Stage.FORTIFICATION_ROLL: _fortification_roll,
     Stage.SAVE: _save,
     Stage.NO_EVASION: _no_evasion,
-    Stage.HEALING: lambda s: (
-        f"{s.amount:g} {s.source}: no damage. It would heal this creature, and nothing is healed"
+    Stage.HEALING: lambda step: (
+        f"{step.amount:g} {step.source}: no damage. "
+        "It would heal this creature, and nothing is healed"
     ),
-    Stage.FEEBLE: lambda _: "A roll below 1 is 1 nonlethal damage",
-    Stage.HALF: lambda s: _scaling(s, ""),
-    Stage.NATURE: lambda s: _scaling(s, s.reason),
-    Stage.IMMUNITY: lambda s: f"{s.amount:g} {s.source}: immune{_why(s.reason)}",
-    Stage.VULNERABILITY: lambda s: _scaling(s, "vulnerable"),
-    Stage.MINIMUM: lambda s: f"House rule: at least {s.amount} gets through",
-    Stage.CONVERSION: lambda s: (
-        f"{s.amount} of it turns nonlethal{'' if s.passed else ', which the target does not take'}"
-    ),
+    Stage.BELOW_ONE: lambda _: "A roll below 1 is 1 nonlethal damage",
+    Stage.HALF: lambda step: _multiplier(step, ""),
+    Stage.NATURE: lambda step: _multiplier(step, step.reason),
+    Stage.IMMUNITY: lambda step: f"{step.amount:g} {step.source}: immune{_why(step.reason)}",
+    Stage.VULNERABILITY: lambda step: _multiplier(step, "vulnerable"),
+    Stage.MINIMUM: lambda step: f"House rule: at least {step.amount} gets through",
+    Stage.CONVERSION: _conversion,
     Stage.HARDNESS: _reduction,
     Stage.REDUCTION: _reduction,
-    Stage.NOT_REDUCED: lambda s: f"Not taken off: {s.amount:g} of {s.source}; {s.reason}",
+    Stage.NOT_REDUCED: lambda step: (
+        f"Not taken off: {step.amount:g} of {step.source}; {step.reason}"
+    ),
 }

@@ -1,10 +1,12 @@
-"""What happened in an attack, as records. `wording.py` puts words on them."""
+"""What happened in an attack, as records. `step_messages.py` puts words on them."""
 
 from enum import Enum, auto
 from typing import NamedTuple
 
 
 class Stage(Enum):
+    """The rule that a step applies."""
+
     VERDICT = auto()
     NO_ROLL = auto()
     HELPLESS = auto()
@@ -20,7 +22,7 @@ class Stage(Enum):
     UNCANNY_DODGE = auto()
     SAVE = auto()
     NO_EVASION = auto()
-    FEEBLE = auto()
+    BELOW_ONE = auto()
     HALF = auto()
     NATURE = auto()
     HEALING = auto()
@@ -34,6 +36,8 @@ class Stage(Enum):
 
 
 class Term(NamedTuple):
+    """One named amount in a step's sum."""
+
     source: str
     amount: float
 
@@ -41,12 +45,12 @@ class Term(NamedTuple):
 class Step(NamedTuple):
     stage: Stage
     amount: float = 0
-    """What goes in: a die, a bonus or damage."""
+    """The die, the bonus or the damage that the step starts from."""
     source: str = ""
-    """The defense, the rule or the kind of damage that it concerns."""
+    """The defense, the rule or the kind of damage that the step is about."""
     result: float = 0
     """The number to reach, or the damage that is left."""
     terms: tuple[Term, ...] = ()
     passed: bool = False
-    """For a roll, whether it went the attacker's way."""
+    """The roll went the attacker's way."""
     reason: str = ""

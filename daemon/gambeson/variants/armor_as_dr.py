@@ -11,17 +11,28 @@ from gambeson.model.creature import NO_BYPASS, Creature
 from gambeson.model.derived import Entry, Figure, Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Stack, lines_of
-from gambeson.rules.defenses import BASE, CriticalDefense, Defenses, Limits, NumberToHit, Variant
+from gambeson.rules.defenses import (
+    BASE,
+    AttackerValues,
+    CriticalDefense,
+    Defenses,
+    HouseRules,
+    NumberToHit,
+    Variant,
+)
 from gambeson.rules.hit import Hit, attacker_size
 from gambeson.rules.protection import Protection, natural_armor, protection
-from gambeson.rules.steps import Term
 
 Share = Literal["full", "half", "none"]
 
 
 class Rank(NamedTuple):
+    """One row of the book's table of what bypasses DR/armor."""
+
     bypass: str | None
+    """The kind of weapon that bypasses it, or "none". It is None for a creature with no armor."""
     size: Size | None
+    """Attackers of this size or larger bypass it."""
 
 
 _RANKS = (
@@ -32,6 +43,7 @@ _RANKS = (
     Rank("none", "colossal"),
     Rank("epic", None),
 )
+# Natural armor ranks higher on a creature that also has one of these kinds of DR.
 _RANK_OF_DR = {"magic": 2, "adamantine": 3, "epic": 5}
 _SWARM_SHARE = {"fine": 0, "diminutive": 0.25, "tiny": 0.5}
 _SHARES = {"full": 1, "half": 0.5, "none": 0}
@@ -71,26 +83,30 @@ class ArmorAsDR(Defenses):
         self._options = options
         self._natural = natural_armor(creature)
         self._printed_rank, why = _highest_rank(creature, armor, self._natural)
-        self._rank = _house_rank(self._printed_rank, options)
+        self._rank = _rank_by_house_rule(self._printed_rank, options)
         self._hides_rank = any(
             each and not each.gear.identified for each in (armor.best, armor.worn)
         )
+        # What bypasses a suit would give away that it is magical.
         why, hidden = (None, True) if self._hides_rank else (why, None)
 
-        burdens, agile = _burdens(creature, shield), _agility(creature, shield)
-        flat = _flat_footed(burdens, general, armor)
-        dodge = Tally(lines_of(filter(_goes_with_dex, general.counted)))
-        defense = flat + _unless_denied(creature, agile + dodge) + Tally([], general.ignored)
+        penalties, dex_and_shield = _penalties(creature, shield), _dex_and_shield(creature, shield)
+        flat = _flat_footed(penalties, general, armor)
+        dodge = Tally(lines_of(filter(_is_lost_with_dex, general.counted)))
+        defense = (
+            flat + _unless_denied(creature, dex_and_shield + dodge) + Tally([], general.ignored)
+        )
         dr = _after_conditions(creature, self._armor_share + self._natural)
-        flat_critical = _flat_critical_defense(creature, dr, burdens, general)
-        critical = (flat_critical + _unless_denied(creature, agile)).rounded_down()
-        self._agile_share_of_critical = critical.value - flat_critical.rounded_down().value
+        flat_critical = _flat_critical_defense(creature, dr, penalties, general)
+        critical = (flat_critical + _unless_denied(creature, dex_and_shield)).rounded_down()
+        lost = critical.value - flat_critical.rounded_down().value
+        self._critical_defense_lost_when_flat_footed = lost
         modifier = _critical_dc_modifier(creature.base_attack_bonus, creature.critical_feats)
 
         entries = [
             defense.rounded_down().entry("defense", "Defense"),
             flat.rounded_down().entry("flat_footed", "Flat-footed"),
-            dr.entry("dr_armor", "DR/armor", _house_rules(options)),
+            dr.entry("dr_armor", "DR/armor", _options_in_words(options)),
             Entry("dr_bypass", "Bypassed by", self._rank.bypass, note=why, gm_only=hidden),
             Entry("dr_bypass_size", "Bypassed by size", self._rank.size, gm_only=hidden),
             critical.entry("critical_defense", "Critical defense"),
@@ -108,27 +124,27 @@ class ArmorAsDR(Defenses):
             return NumberToHit("flat-footed Defense", self.values["flat_footed"])
         return NumberToHit("Defense", self.values["defense"])
 
-    def critical_defense(
-        self, attack: Attack, attacker: Creature | None, roll: int
-    ) -> CriticalDefense | None:
+    def values_of_attacker(self, attacker: Creature) -> AttackerValues:
+        return _attacker_values(attacker.base_attack_bonus, len(attacker.critical_feats))
+
+    def critical_defense(self, attack: Attack) -> CriticalDefense | None:
         if self._options.criticals == "confirm":
             return None
-        dc = (
-            Term("die", roll),
-            Term("attacker", _attackers_modifier(attack, attacker)),
-            Term("size", max(0, attacker_size(attack, attacker) - self.creature.size)),
-        )
-        lost = self._agile_share_of_critical if attack.flat_footed else 0
-        bonus = self.values["critical_defense"] - lost
-        return CriticalDefense(bonus, tuple(term for term in dc if term.amount))
+        bonus, modifier = self.values["critical_defense"], attack.critical_dc_modifier
+        if attack.flat_footed:
+            bonus -= self._critical_defense_lost_when_flat_footed
+        if modifier is None:
+            values = _attacker_values(attack.base_attack_bonus or 0, attack.critical_feats or 0)
+            modifier = values.critical_dc_modifier
+        return CriticalDefense(bonus, modifier, max(0, attacker_size(attack) - self.creature.size))
 
     @property
     def fortification(self) -> int:
         return int(min(max(self.values["fortification"], 0), 100))
 
     @property
-    def limits(self) -> Limits:
-        return Limits(minimum=self._options.minimum_damage)
+    def house_rules(self) -> HouseRules:
+        return HouseRules(minimum=self._options.minimum_damage)
 
     def physical_reduction(self, hit: Hit) -> Tally:
         armor, other = self._dr_against(hit), super().physical_reduction(hit)
@@ -141,8 +157,9 @@ class ArmorAsDR(Defenses):
         return self.values["dr_armor"] > 0 and not self._dr_against(hit).value
 
     def _dr_against(self, hit: Hit) -> Tally:
+        """Returns the DR/armor that this hit meets, with a reason for each point that is lost."""
         left = max(0, self.values["dr_armor"])
-        if cause := _bypassed(self._rank, hit):
+        if cause := _bypassed_by(self._rank, hit):
             return Tally().plus("DR/armor", left).lost(f"{cause} bypasses it")
         ignored = []
         for lessen in (self._by_attacker, self._by_plus, self._by_touch, self._by_critical):
@@ -150,32 +167,37 @@ class ArmorAsDR(Defenses):
             if (amount := max(0, math.floor(amount))) < left:
                 ignored.append(Ignored("DR/armor", left - amount, reason))
                 left = amount
-        cause = _bypassed(self._printed_rank, hit)
+        cause = _bypassed_by(self._printed_rank, hit)
         label = f"DR/armor, which by house rule {cause} does not bypass" if cause else "DR/armor"
         return Tally([], ignored).plus(label, left)
 
     def _by_attacker(self, dr: float, hit: Hit) -> tuple[float, str]:
-        """The least that any of the attacker's ways leaves."""
+        """Of the ways in which this attacker gets past armor, the one that leaves least counts."""
         share, natural = self._armor_share.value, self._natural.value
         left = [(dr, "")]
-        is_brilliant = "brilliant energy" in hit.properties
+        is_brilliant = "brilliant energy" in hit.counts_as
         if is_brilliant:
-            dr -= self._now(share + natural) - self._now(natural)
+            dr -= self._under_conditions(share + natural) - self._under_conditions(natural)
             left.append((dr, "brilliant energy ignores the armor's share"))
-        if "amorphous" in hit.properties:
+        if "amorphous" in hit.counts_as:
             left.append((dr / 2, "it is halved against an amorphous attacker"))
-        if "swarm" in hit.properties and (members := SIZES[hit.size]) in _SWARM_SHARE:
+        if (
+            "swarm" in hit.counts_as
+            and (members := SIZES[attacker_size(hit.attack)]) in _SWARM_SHARE
+        ):
             reason = f"a swarm of {members.title()} creatures gets through"
             left.append((dr * _SWARM_SHARE[members], reason))
-        if "incorporeal" in hit.properties:
+        if "incorporeal" in hit.counts_as:
             stops = [piece.total for piece in self._armor.pieces if piece.gear.force]
             suits = filter(None, (self._armor.best, self._armor.worn))
             stops += [share for suit in suits if suit.gear.ghost_touch]
             reason = "only force and ghost touch stop an incorporeal attacker"
-            left.append((0 if is_brilliant else self._now(max(stops, default=0)), reason))
+            left.append(
+                (0 if is_brilliant else self._under_conditions(max(stops, default=0)), reason)
+            )
         return min(left)
 
-    def _now(self, dr: float) -> float:
+    def _under_conditions(self, dr: float) -> float:
         return _after_conditions(self.creature, Tally().plus("", dr)).value
 
     def _by_plus(self, dr: float, hit: Hit) -> tuple[float, str]:
@@ -192,19 +214,17 @@ class ArmorAsDR(Defenses):
 
     def figures(self) -> list[Figure]:
         values = self.values
-        critical = Figure("Critical defense", f"{values['critical_defense']:+g}")
-        fortification = Figure(
-            "Fortification",
-            f"{self.fortification}%",
-            "" if self.creature.hides_fortification else None,
-        )
-        return [
+        figures = [
             Figure("Defense", f"{values['defense']:g}"),
             Figure("Flat-footed", f"{values['flat_footed']:g}"),
             *self._dr_figure(),
-            *[critical] * (self._options.criticals == "defense"),
-            *[fortification] * bool(self.fortification),
         ]
+        if self._options.criticals == "defense":
+            figures.append(Figure("Critical defense", f"{values['critical_defense']:+g}"))
+        if self.fortification:
+            for_players = "" if self.creature.hides_fortification else None
+            figures.append(Figure("Fortification", f"{self.fortification}%", for_players))
+        return figures
 
     def _dr_figure(self) -> list[Figure]:
         others = [each.stat for each in self.creature.other_dr]
@@ -213,8 +233,8 @@ class ArmorAsDR(Defenses):
         bypass, size = self._rank
         armor = f"{amount:g}/{NO_BYPASS if bypass in ('none', None) else bypass}"
         armor += f" ({size.title()})" if size else ""
-        discreet = " and ".join([f"{amount:g}", *others]) if self._hides_rank else None
-        return [Figure("DR", " and ".join([armor, *others]), discreet)]
+        for_players = " and ".join([f"{amount:g}", *others]) if self._hides_rank else None
+        return [Figure("DR", " and ".join([armor, *others]), for_players)]
 
     def reduction_in_words(self) -> list[str]:
         others = super().reduction_in_words()
@@ -223,28 +243,28 @@ class ArmorAsDR(Defenses):
         if self._hides_rank:
             return [f"DR {self.values['dr_armor']}/armor", *others]
         bypass, size = self._rank
-        ways = [str(bypass)] * (bypass not in ("none", None))
+        ways = [bypass] if bypass and bypass != "none" else []
         ways += [f"{size.title()} attackers"] if size else []
         by = f" (bypassed by {' or '.join(ways)})" if ways else ""
         return [f"DR {self.values['dr_armor']}/armor{by}", *others]
 
 
-def _goes_with_dex(modifier: Modifier) -> bool:
+def _is_lost_with_dex(modifier: Modifier) -> bool:
     return modifier.value > 0 and (
         modifier.type in ("dodge", "haste") or modifier.component in ("dex", "dodge")
     )
 
 
-def _burdens(creature: Creature, shield: Protection) -> Tally:
-    """What stays even when the creature is caught off guard."""
-    burdens = creature.dex if creature.dex.value < 0 else Tally()
+def _penalties(creature: Creature, shield: Protection) -> Tally:
+    """Returns the Dex and shield penalties, which stay even when the creature is flat-footed."""
+    penalties = creature.dex if creature.dex.value < 0 else Tally()
     if shield.worn and not (gear := shield.worn.gear).proficient:
-        return burdens.plus(f"Not proficient with {gear.name}", -gear.check_penalty)
-    return burdens
+        return penalties.plus(f"Not proficient with {gear.name}", -gear.check_penalty)
+    return penalties
 
 
-def _agility(creature: Creature, shield: Protection) -> Tally:
-    """What it then loses, apart from dodge bonuses."""
+def _dex_and_shield(creature: Creature, shield: Protection) -> Tally:
+    """Returns the Dex and shield bonuses, which a flat-footed creature loses."""
     return (Tally() if creature.dex.value < 0 else creature.dex) + shield.tally
 
 
@@ -252,11 +272,13 @@ def _unless_denied(creature: Creature, tally: Tally) -> Tally:
     return tally.lost("the creature is denied its Dex bonus") if creature.denied else tally
 
 
-def _flat_footed(burdens: Tally, general: Stack, armor: Protection) -> Tally:
-    flat = BASE + burdens + Tally(lines_of(m for m in general.counted if not _goes_with_dex(m)))
+def _flat_footed(penalties: Tally, general: Stack, armor: Protection) -> Tally:
+    flat = (
+        BASE + penalties + Tally(lines_of(m for m in general.counted if not _is_lost_with_dex(m)))
+    )
     if (suit := armor.worn) and suit.enhanced_by:
-        source = suit.borrowed.source if suit.borrowed else suit.gear.name
-        kind = "enhancement" if suit.borrowed or suit.gear.identified else None
+        source = suit.vestment.source if suit.vestment else suit.gear.name
+        kind = "enhancement" if suit.vestment or suit.gear.identified else None
         flat.lines.append(Line(source, tidy(suit.enhanced_by), kind))
     return flat
 
@@ -280,28 +302,31 @@ def _after_conditions(creature: Creature, dr: Tally) -> Tally:
 
 
 def _highest_rank(creature: Creature, armor: Protection, natural: Tally) -> tuple[Rank, str | None]:
+    """Returns the rank of the creature's best armor, and the words for what gives that rank."""
     ranks: list[tuple[int, str]] = [(1, "Armor")] if armor.tally.value > 0 else []
     for piece in filter(None, (armor.best, armor.worn)):
         name = piece.gear.name
         if piece.gear.adamantine and piece.gear.worn:
             ranks.append((3, f"{name} is adamantine"))
+        elif piece.magical:
+            ranks.append((2, f"{name} is magical"))
         else:
-            ranks.append(
-                (2, f"{name} is magical") if piece.magical else (1, f"{name} is nonmagical")
-            )
+            ranks.append((1, f"{name} is nonmagical"))
     if natural.value > 0:
         ranks.append((1, "Natural armor"))
         for dr in creature.other_dr:
             reached = [rank for kind, rank in _RANK_OF_DR.items() if dr.names(kind)]
-            if rank := max(reached, default=0) if dr.bypass else 4:
+            rank = max(reached, default=0) if dr.bypass else 4
+            if rank:
                 ranks.append((rank, f"Natural armor with {dr}"))
     if not ranks:
         return _RANKS[0], None
+    # Ties go by the words, so that the order of the items never matters.
     rank, why = max(ranks, key=lambda each: (each[0], len(each[1]), each[1]))
     return _RANKS[rank], why
 
 
-def _house_rank(printed: Rank, options: ArmorAsDROptions) -> Rank:
+def _rank_by_house_rule(printed: Rank, options: ArmorAsDROptions) -> Rank:
     bypass, size = printed
     if size and options.size_bypass != "book":
         larger = SIZES[SIZES.index(size) + 1 :]
@@ -310,40 +335,32 @@ def _house_rank(printed: Rank, options: ArmorAsDROptions) -> Rank:
 
 
 @cache
-def _house_rules(options: ArmorAsDROptions) -> str | None:
+def _options_in_words(options: ArmorAsDROptions) -> str | None:
     usual = vars(ArmorAsDROptions())
     chosen = [f"{key} = {value}" for key, value in vars(options).items() if value != usual[key]]
     return f"House rules: {', '.join(chosen).replace('_', ' ').lower()}" if chosen else None
 
 
-def _bypassed(rank: Rank, hit: Hit) -> str | None:
-    """By what, if it is."""
-    if rank.size and hit.size >= SIZES.index(rank.size):
+def _bypassed_by(rank: Rank, hit: Hit) -> str | None:
+    """Returns the words for what bypasses this rank of armor, if the hit does."""
+    if rank.size and attacker_size(hit.attack) >= SIZES.index(rank.size):
         return f"a {rank.size.title()} or larger attacker"
-    return rank.bypass if rank.bypass != "none" and rank.bypass in hit.properties else None
+    return rank.bypass if rank.bypass != "none" and rank.bypass in hit.counts_as else None
 
 
-def _flat_critical_defense(creature: Creature, dr: Tally, burdens: Tally, general: Stack) -> Tally:
-    deflection = (m for m in general.counted if m.type == "deflection" and not _goes_with_dex(m))
-    critical = Tally().plus("DR/armor", dr.value) + burdens + Tally(lines_of(deflection))
-    for highest in creature.other_dr[:1]:
-        critical = critical.plus(str(highest), highest.amount)
-    return critical
-
-
-def _attackers_modifier(attack: Attack, attacker: Creature | None) -> float:
-    if attack.critical_dc_modifier is not None:
-        return attack.critical_dc_modifier
-    bonus, feats = (attacker.base_attack_bonus, attacker.critical_feats) if attacker else (0, [])
-    return _modifier_for(
-        bonus if attack.base_attack_bonus is None else attack.base_attack_bonus,
-        len(feats) if attack.critical_feats is None else attack.critical_feats,
-    )
+def _flat_critical_defense(
+    creature: Creature, dr: Tally, penalties: Tally, general: Stack
+) -> Tally:
+    deflection = (m for m in general.counted if m.type == "deflection" and not _is_lost_with_dex(m))
+    critical = Tally().plus("DR/armor", dr.value) + penalties + Tally(lines_of(deflection))
+    highest = next(iter(creature.other_dr), None)
+    return critical.plus(str(highest), highest.amount) if highest else critical
 
 
 @lru_cache(maxsize=256)
-def _modifier_for(bonus: float, feats: int) -> float:
-    return _critical_dc_modifier(bonus, ["Critical feat"] * feats).value
+def _attacker_values(base_attack_bonus: float, critical_feats: int) -> AttackerValues:
+    modifier = _critical_dc_modifier(base_attack_bonus, ["Critical feat"] * critical_feats)
+    return AttackerValues(critical_dc_modifier=modifier.value)
 
 
 def _critical_dc_modifier(bonus: float, feats: list[str]) -> Tally:

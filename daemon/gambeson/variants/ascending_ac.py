@@ -3,7 +3,7 @@
 from gambeson.model.creature import Creature
 from gambeson.model.derived import Line, Tally
 from gambeson.model.stacking import Policy, Stack
-from gambeson.rules.defenses import Defenses, NumberToHit, Variant
+from gambeson.rules.defenses import AttackerValues, Defenses, NumberToHit, Variant
 
 _ALL_ADD = Policy(lambda _: None)
 _TWENTY = Tally([Line("Base", 20)])
@@ -23,13 +23,14 @@ class AscendingAC(Defenses):
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
         return NumberToHit("AC", self.values["ac"])
 
-    def bonus_of(self, attacker: Creature) -> float:
-        return _attack_bonus(attacker).value if self.variant.fits(attacker.family) else 0
+    def values_of_attacker(self, attacker: Creature) -> AttackerValues:
+        is_old_school = self.variant.fits(attacker.family)
+        return AttackerValues(_attack_bonus(attacker).value if is_old_school else 0)
 
 
 def _base_ac(creature: Creature) -> Tally:
-    turned = [Line(line.label, -line.value) for line in creature.unprotected_ac.lines]
-    return (_TWENTY + Tally(turned)).rounded_down()
+    negated = [Line(line.label, -line.value) for line in creature.unprotected_ac.lines]
+    return (_TWENTY + Tally(negated)).rounded_down()
 
 
 def _attack_bonus(creature: Creature) -> Tally:

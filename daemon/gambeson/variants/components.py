@@ -1,4 +1,4 @@
-"""AC as components, each stacked by itself (Newb20)."""
+"""AC as the sum of nine components, each of which stacks by itself, as in Newb20."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -25,18 +25,19 @@ _LABELS = {
     "other": "Other",
 }
 _WORN = ("armor", "shield", "natural_armor")
-_HOME_OF_TYPE = {
+_COMPONENT_OF_TYPE = {
     "deflection": "deflection", "dodge": "dodge", "haste": "dodge", "luck": "luck", "size": "size",
 }  # fmt: skip
 
 
 def _component(modifier: Modifier) -> str:
     if modifier.component == "general":
-        return _HOME_OF_TYPE.get(modifier.type, "other")
+        return _COMPONENT_OF_TYPE.get(modifier.type, "other")
     return "natural_armor" if modifier.component == "natural" else modifier.component
 
 
 def _group(modifier: Modifier) -> Hashable | None:
+    """Of the bonuses in one group only the highest counts. A bonus with no group always adds."""
     if modifier.type == "circumstance":
         return ("circumstance", modifier.source)
     component = _component(modifier)
@@ -80,9 +81,8 @@ class Components(Defenses):
             component = Tally([Line(_LABELS[key], value)])
             if key in ("dex", "dodge") and (flat_footed or self._denied):
                 if value > 0:
-                    component = component.lost(
-                        "flat-footed" if flat_footed else "the creature is denied"
-                    )
+                    reason = "flat-footed" if flat_footed else "the creature is denied"
+                    component = component.lost(reason)
                 elif not self._options.keep_penalties:
                     component = component.lost("by house rule, a penalty goes too")
             total += component
@@ -96,13 +96,14 @@ class Components(Defenses):
         return sum(max(0, Stack(_POLICY, each).total) for each in worn)
 
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
-        label = "flat-footed " * flat_footed + "touch " * touch + "AC"
+        label = "touch AC" if touch else "AC"
+        label = f"flat-footed {label}" if flat_footed else label
         tally = self._sum(touch=touch, flat_footed=flat_footed)
         if any(each.value < 0 for each in tally.ignored):
             label += " (by house rule without its penalty)"
-        return NumberToHit(
-            label, tally.value if touch else self.values["flat_footed" if flat_footed else "ac"]
-        )
+        # An own variant may have replaced the stored values, but there is none for touch AC.
+        stored = self.values["flat_footed" if flat_footed else "ac"]
+        return NumberToHit(label, tally.value if touch else stored)
 
 
 def _components(creature: Creature) -> dict[str, Tally]:

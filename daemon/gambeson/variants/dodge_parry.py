@@ -15,11 +15,13 @@ from gambeson.rules.hit import Hit
 from gambeson.rules.protection import natural_armor, protection
 
 Sources = dict[str, Tally]
+"""The bonuses to one defense, by what gives them: armor, a shield, or a type of bonus."""
 
 _TO_DODGE = ("dodge", "insight", "luck", "competence", "circumstance", "size")
 _TO_PARRY = ("deflection", "insight")
 _TO_ARMOR_RATING = ("sacred", "profane", "racial", "trait", "untyped")
 _LISTED = frozenset((*_TO_DODGE, *_TO_PARRY, *_TO_ARMOR_RATING))
+# The variant has only three types of bonus, which matter if `same_type_stacks` is off.
 _NEW_TYPES = {
     "armor": "item",
     **dict.fromkeys(("natural armor", "racial"), "innate"),
@@ -67,8 +69,8 @@ class DodgeParry(Defenses):
 
         pierced = Tally().plus("Half of Armor Rating", rating.value // 2)
         entries = [
-            self._guarded(self._dodge, creature.denied).entry("dodge", "Dodge"),
-            self._guarded(self._parry, creature.denied).entry("parry", "Parry"),
+            self._penalized(self._dodge, creature.denied).entry("dodge", "Dodge"),
+            self._penalized(self._parry, creature.denied).entry("parry", "Parry"),
             self._dc("weapon", creature.denied).entry("weapon_dc", "Weapon DC"),
             self._dc("maneuver", creature.denied).entry("maneuver_dc", "Maneuver DC"),
             rating.entry("armor_rating", "Armor Rating"),
@@ -78,18 +80,18 @@ class DodgeParry(Defenses):
             "weaknesses": [{"bypass": w.bypass_text, "amount": w.amount} for w in self._weaknesses],
             "resistances": [{"type": kind, "amount": n} for kind, n in self._resistance.items()],
         }
-        weaknesses = ", ".join(f"{each.bypass_text} {each.amount:g}" for each in self._weaknesses)
-        entries.append(Entry("weaknesses", "Weaknesses", weaknesses or None))
+        entries.append(Entry("weaknesses", "Weaknesses", self._weaknesses_in_words() or None))
         entries += [x.entry(f"resist_{kind}", f"Resist {kind}") for kind, x in resistances.items()]
         super().__init__(variant, creature, entries, notes=(armor.note, shield.note), values=values)
 
-    def _guarded(self, defense: Tally, off_guard: bool) -> Tally:
+    def _penalized(self, defense: Tally, off_guard: bool) -> Tally:
         penalty = self._options.off_guard_penalty if off_guard else 0
         return defense.plus("Off-guard", -penalty).rounded_down()
 
     def _dc(self, kind: AttackKind, off_guard: bool) -> Tally:
-        dodge = Line("Dodge", self._guarded(self._dodge, off_guard).value)
-        parry = Line("Parry", self._guarded(self._parry, off_guard).value)
+        """Weapons meet Dodge and maneuvers Parry, unless the creature may use the better one."""
+        dodge = Line("Dodge", self._penalized(self._dodge, off_guard).value)
+        parry = Line("Parry", self._penalized(self._parry, off_guard).value)
         if kind == "maneuver":
             usual, other, may_swap = parry, dodge, self._dodges_maneuvers
             lack = "it has no dodge, insight or competence bonus"
@@ -117,27 +119,20 @@ class DodgeParry(Defenses):
 
     def physical_reduction(self, hit: Hit) -> Tally:
         rating = Tally().plus("Armor Rating", self.values["armor_rating"])
-        if ignoring := IGNORES_ARMOR & hit.nature:
+        if ignoring := IGNORES_ARMOR & hit.traits:
             rating = rating.lost(f"{min(ignoring)} damage ignores it")
-        elif piercing := PIERCING & hit.properties or ({"critical"} if hit.critical else None):
+        elif piercing := PIERCING & hit.counts_as or ({"critical"} if hit.critical else None):
             label = f"Armor Rating pierced by {min(piercing)} damage"
             rating = Tally().plus(label, self.values["armor_rating_pierced"])
-        weakness = self._weakness_to(hit)
-        return (
-            rating.plus(f"Weakness to {weakness.bypass_text}", -weakness.amount)
-            if weakness
-            else rating
-        )
-
-    def _weakness_to(self, hit: Hit) -> DamageReduction | None:
-        return next(
-            (each for each in self._weaknesses if each.is_bypassed_by(hit.properties)), None
-        )
+        for weakness in self._weaknesses:  # They are sorted, and only the highest counts.
+            if weakness.is_bypassed_by(hit.counts_as):
+                return rating.plus(f"Weakness to {weakness.bypass_text}", -weakness.amount)
+        return rating
 
     def resistance(self, energy: str, hit: Hit) -> float:
         if energy not in ENERGIES:
             return super().resistance(energy, hit)
-        if IGNORES_ARMOR & hit.nature_of(energy):
+        if IGNORES_ARMOR & hit.traits_with(energy):
             from_level = _resistances(self.creature, armor_rating=0).get(energy)
             return from_level.value if from_level else 0
         return self._resistance.get(energy, 0)
@@ -149,24 +144,26 @@ class DodgeParry(Defenses):
 
     def figures(self) -> list[Figure]:
         values = self.values
-        weaknesses = ", ".join(f"{each.bypass_text} {each.amount:g}" for each in self._weaknesses)
-        return [
+        figures = [
             Figure("Weapon DC", f"{values['weapon_dc']:g}"),
             Figure("Maneuver DC", f"{values['maneuver_dc']:g}"),
-            Figure(
-                "Armor Rating", "{armor_rating} ({armor_rating_pierced} pierced)".format_map(values)
-            ),
+            Figure("Armor Rating", self._rating_in_words()),
             Figure("Dodge", f"{values['dodge']:g}"),
             Figure("Parry", f"{values['parry']:g}"),
-            *[Figure("Weaknesses", weaknesses)] * bool(weaknesses),
         ]
+        if self._weaknesses:
+            figures.append(Figure("Weaknesses", self._weaknesses_in_words()))
+        return figures
 
     def reduction_in_words(self) -> list[str]:
-        weaknesses = [
-            f"weakness {each.amount:g} to {each.bypass_text}" for each in self._weaknesses
-        ]
-        rating = "Armor Rating {armor_rating} ({armor_rating_pierced} pierced)"
-        return [rating.format_map(self.values), *weaknesses]
+        weaknesses = (f"weakness {dr.amount:g} to {dr.bypass_text}" for dr in self._weaknesses)
+        return [f"Armor Rating {self._rating_in_words()}", *weaknesses]
+
+    def _rating_in_words(self) -> str:
+        return f"{self.values['armor_rating']} ({self.values['armor_rating_pierced']} pierced)"
+
+    def _weaknesses_in_words(self) -> str:
+        return ", ".join(f"{each.bypass_text} {each.amount:g}" for each in self._weaknesses)
 
 
 def _dodge(creature: Creature, bonuses: Tally) -> Tally:
@@ -218,9 +215,11 @@ def _resistances(creature: Creature, armor_rating: float) -> dict[str, Tally]:
 
 
 def _combined(sources: Sources, options: DodgeParryOptions) -> Tally:
-    """The sources add up; or, by option, only the highest of each new type counts."""
+    """Adds the sources up. With the option off, only the highest of each new type counts."""
+    if options.same_type_stacks:
+        return sum(sources.values(), Tally())
     rivals = Stack(_ONLY_UNTYPED_ADDS)
-    for source, tally in () if options.same_type_stacks else sources.items():
+    for source, tally in sources.items():
         rivals.add(Modifier(tally.value, "general", _NEW_TYPES.get(source, "untyped"), source))
     losers = {each.label: each.reason for each in rivals.ignored}
     combined = Tally()
@@ -232,10 +231,10 @@ def _combined(sources: Sources, options: DodgeParryOptions) -> Tally:
 
 
 def _bonuses(kinds: tuple[str, ...], modifiers: list[Modifier]) -> Sources:
-    """The bonuses that count as each of these types. Each still stacks by its own."""
+    """Returns the bonuses that count as each of these types, stacked by their original types."""
     bonuses = [(_counts_as(each), each) for each in modifiers if each.value > 0]
     return {
-        kind: Stack(STANDARD, [each for its, each in bonuses if its == kind]).tally()
+        kind: Stack(STANDARD, [each for counts_as, each in bonuses if counts_as == kind]).tally()
         for kind in kinds
     }
 

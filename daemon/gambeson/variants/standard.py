@@ -2,7 +2,7 @@
 
 from gambeson.model.creature import Creature
 from gambeson.model.stacking import STANDARD, Stack
-from gambeson.rules.defenses import Defenses, NumberToHit, Variant
+from gambeson.rules.defenses import AttackerValues, Defenses, NumberToHit, Variant
 from gambeson.rules.protection import armor_against_the_incorporeal
 
 LABELS = {
@@ -20,20 +20,17 @@ class Standard(Defenses):
         super().__init__(variant, creature, entries)
 
     def lost_to_brilliant_energy(self) -> float:
+        if self.creature.family != "d20":
+            return 0
         sheet = self.creature.without_extra_modifiers()
-        worn = (sheet.modifiers_to(each) for each in ("armor", "shield"))
-        return (
-            sum(Stack(STANDARD, each).total for each in worn)
-            if self.creature.family == "d20"
-            else 0
-        )
+        return sum(Stack(STANDARD, sheet.modifiers_to(each)).total for each in ("armor", "shield"))
 
     def kept_against_an_incorporeal_touch(self) -> float:
         return armor_against_the_incorporeal(self.creature.without_extra_modifiers())
 
-    def bonus_of(self, attacker: Creature) -> float:
+    def values_of_attacker(self, attacker: Creature) -> AttackerValues:
         is_old_school = attacker.family == self.creature.family == "descending-AC"
-        return 19 - attacker.thac0 if is_old_school else 0
+        return AttackerValues(19 - attacker.thac0 if is_old_school else 0)
 
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
         values = self.values

@@ -1,1 +1,1 @@
-"""Exact odds of an attack by the resolver's rules, over every way in which its dice can fall."""
+"""The exact odds of an attack by the resolver's rules, over every way that its dice can fall."""

@@ -1,81 +1,56 @@
 """The chance of a hit and of a critical hit, counted over the faces of each die."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from gambeson.analysis.odds.unrolled_attack import UnrolledAttack
-from gambeson.model.creature import Creature
-from gambeson.rules import resolver
-from gambeson.rules.defenses import Defenses
+from gambeson.rules.defenses import AttackerValues, CriticalDefense, Defenses
+from gambeson.rules.resolver import immunity_to_criticals, lowest_hit, number_to_hit, threat_range
 
-_D20 = range(1, 21)
+AttackRolls = tuple[tuple[int, AttackerValues], ...]
+"""The bonus of each attack roll, with the values of the creature that makes it."""
 
 
 class Chances(NamedTuple):
-    """One of each for every attack bonus."""
+    """The chances of each attack roll, in the order in which they were asked for."""
 
-    hit: list[float]
-    critical: list[float]
-    """Of a critical hit that stands. These are among the hits."""
-
-
-Threats = tuple[tuple[int, int | None], ...]
-"""Each roll that threatens, and on how many faces the target's check fails, if it has one."""
+    hit: tuple[float, ...]
+    critical: tuple[float, ...]
+    """The chance of a critical hit that stands. Critical hits are counted among the hits too."""
 
 
-class Edge(NamedTuple):
-    """What a variant makes of who it is that attacks."""
-
-    bonus: float
-    threats: Threats
-
-
-def chances(
-    defenses: Defenses, blow: UnrolledAttack, bonuses: Sequence[int], attacker: Creature | None
-) -> Chances:
-    if blow.attack.roll is None:
-        return certain(len(bonuses))
-    edge = edge_of(defenses, blow, threatening(defenses, blow), attacker)
-    against = resolver.number_to_hit(defenses, blow.attack, attacker).value
-    return counted(against, defenses.fortification, [(bonus, edge) for bonus in bonuses])
-
-
-def certain(count: int) -> Chances:
-    """Of attacks that need no roll."""
-    return Chances([1.0] * count, [0.0] * count)
-
-
-def threatening(defenses: Defenses, blow: UnrolledAttack) -> tuple[int, ...]:
-    attack, target = blow.attack, defenses.creature
-    rolls = [roll for roll in _D20[attack.threat - 1 :] if resolver.threatens(attack, target, roll)]
-    return () if rolls and resolver.spared_criticals(defenses, blow.critical.highest) else (*rolls,)
-
-
-def edge_of(
-    defenses: Defenses, blow: UnrolledAttack, rolls: tuple[int, ...], attacker: Creature | None
-) -> Edge:
-    """`rolls` are those that threaten."""
-    checks = [(roll, defenses.critical_defense(blow.attack, attacker, roll)) for roll in rolls]
-    threats = [(roll, resolver.defense_needs(x) - 1 if x else None) for roll, x in checks]
-    return Edge(defenses.bonus_of(attacker) if attacker else 0, tuple(threats))
-
-
-def counted(against: float, fortification: int, attacks: Sequence[tuple[int, Edge]]) -> Chances:
-    """Each attack is its bonus and its attacker's edge."""
-    found = [_chance(against - bonus, fortification, edge) for bonus, edge in attacks]
-    return Chances([hit for hit, _ in found], [critical for _, critical in found])
+def chances(defenses: Defenses, attack: UnrolledAttack, rolls: AttackRolls) -> Chances:
+    facts = attack.facts
+    if facts.roll is None:
+        return Chances((1.0,) * len(rolls), (0.0,) * len(rolls))
+    threats = threat_range(facts, defenses.creature)
+    if threats and immunity_to_criticals(defenses, attack.critical.highest):
+        threats = range(0)
+    against, defense = number_to_hit(defenses, facts).value, defenses.critical_defense(facts)
+    return _counted(against, threats, defense, defenses.fortification, rolls)
 
 
 @lru_cache(maxsize=16384)
-def _chance(gap: float, fortification: int, edge: Edge) -> tuple[float, float]:
-    """`gap` is what the die has to make up."""
-    lowest = _lowest_hit(gap - edge.bonus)
-    confirming = 21 - resolver.confirmation_needs(gap, 0)
-    faces = sum([confirming if n is None else n for roll, n in edge.threats if roll >= lowest])
-    return (21 - lowest) / 20, faces * (100 - fortification) / (20 * 20 * 100) if faces else 0.0
-
-
-@lru_cache(maxsize=1024)
-def _lowest_hit(against: float) -> int:
-    return next(roll for roll in _D20 if resolver.is_hit(roll, 0, against))
+def _counted(
+    against: float,
+    threats: range,
+    defense: CriticalDefense | None,
+    fortification: int,
+    rolls: AttackRolls,
+) -> Chances:
+    """Depends on these numbers alone, which many creatures of a bestiary share."""
+    hits, criticals = [], []
+    for bonus, attacker in rolls:
+        lowest = lowest_hit(against, bonus + attacker.attack_bonus)
+        threats_that_hit = range(max(threats.start, lowest), threats.stop)
+        # This counts the pairs of an attack roll and a second d20 that make a critical hit.
+        if defense:
+            check = CriticalDefense(
+                defense.bonus, attacker.critical_dc_modifier, defense.dc_from_size
+            )
+            pairs = sum([check.needs(roll) - 1 for roll in threats_that_hit])
+        else:
+            pairs = len(threats_that_hit) * (21 - lowest)
+        hits.append((21 - lowest) / 20)
+        criticals.append(pairs * (100 - fortification) / (20 * 20 * 100))
+    return Chances(tuple(hits), tuple(criticals))

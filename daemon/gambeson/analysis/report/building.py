@@ -1,4 +1,4 @@
-"""From actors to the page, for the command and for the bridge."""
+"""Builds the page from actors, which may come from files or from a live world."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ from gambeson.analysis.encounter import (
 )
 from gambeson.analysis.report.page import render
 from gambeson.analysis.report.profile import Profile, failures_in_words, profile
-from gambeson.analysis.report.weapons import Weapon, weapons_for
+from gambeson.analysis.report.sample_attacks import SampleAttack, sample_attacks
 from gambeson.assessment import Assessment
 from gambeson.config.settings import Settings
 from gambeson.rules.defenses import Variant
@@ -26,18 +26,18 @@ Row = TypeVar("Row")
 
 
 class Side(Protocol):
-    """The party, or its opponents."""
+    """A source of actors for the page: the party, or its opponents."""
 
     @property
     def failed(self) -> int:
-        """How many errors were reported elsewhere."""
+        """The number of actors that could not be read, whose errors are reported elsewhere."""
 
     @property
     def skipped(self) -> Sequence[str]:
-        """Who was left out, and why."""
+        """A sentence for each actor that was left out, which says why."""
 
     def read(self, present: Callable[[Assessment, str], Row]) -> list[Row]:
-        """Calls it with each actor and its file's name, perhaps in another process."""
+        """Calls `present` with each actor and its file's name, perhaps in another process."""
 
 
 def build(
@@ -49,49 +49,52 @@ def build(
 ) -> bytes | None:
     """Returns None if a side has no actor. `warn` is told of each variant that fails."""
     variants = list(map(for_comparing(settings).variant, settings.variants))
-    presenter = _Presenter(variants, weapons_for(settings.config.attacks))
-    if opponents is None:
-        sides, profiles = [party], party.read(presenter.bystander)
-    else:
-        members = party.read(presenter.member)
-        fighters = [fighter for _, fighter in members]
-        met = opponents.read(partial(presenter.opponent, fighters)) if members else []
-        sides, profiles = [party, opponents], [each for each, _ in members if met] + met
+    profiler = _Profiler(variants, sample_attacks(settings.config.attacks))
+    sides = [party, opponents] if opponents else [party]
+    profiles = profiler.encounter(party, opponents) if opponents else party.read(profiler.alone)
     if not profiles:
         return None
     for failure in failures_in_words(profiles):
         warn(failure)
     failed = sum(side.failed for side in sides)
     skipped = [reason for side in sides for reason in side.skipped]
-    return render(profiles, presenter.weapons, settings.variants, failed=failed, skipped=skipped)
+    return render(profiles, profiler.attacks, settings.variants, failed=failed, skipped=skipped)
 
 
 @dataclass(frozen=True, slots=True)
-class _Presenter:
+class _Profiler:
+    """Makes each actor's profile. It is a class so that it can be sent to a worker process."""
+
     variants: Sequence[Variant]
-    weapons: Sequence[Weapon]
+    attacks: Sequence[SampleAttack]
 
-    def bystander(self, assessment: Assessment, file: str) -> Profile:
-        defenses = defenses_under(assessment, self.variants)
-        return profile(assessment, file, self.weapons, defenses)
+    def alone(self, assessment: Assessment, file: str) -> Profile:
+        return profile(assessment, file, self.attacks, defenses_under(assessment, self.variants))
 
-    def member(self, assessment: Assessment, file: str) -> tuple[Profile, Combatant]:
+    def encounter(self, party: Side, opponents: Side) -> list[Profile]:
+        """Returns the profiles of both sides, or none at all if one side has no actor."""
+        members = party.read(self._in_a_fight)
+        combatants = [member for _, member in members]
+        foes = opponents.read(partial(self._opponent, combatants)) if members else []
+        return [each for each, _ in members] + foes if foes else []
+
+    def _in_a_fight(self, assessment: Assessment, file: str) -> tuple[Profile, Combatant]:
         fighter = combatant(assessment, self.variants)
         warned = replace(assessment, warnings=assessment.warnings + fighter.warnings)
-        own = profile(warned, file, self.weapons, fighter.defenses)
+        own = profile(warned, file, self.attacks, fighter.defenses)
         return replace(own, hit_points=fighter.hit_points), fighter
 
-    def opponent(self, party: Sequence[Combatant], assessment: Assessment, file: str) -> Profile:
-        own, fighter = self.member(assessment, file)
+    def _opponent(self, party: Sequence[Combatant], assessment: Assessment, file: str) -> Profile:
+        own, foe = self._in_a_fight(assessment, file)
         duels = [
-            {"incoming": _forecasts(fighter, each), "outgoing": _forecasts(each, fighter)}
-            for each in party
+            {"incoming": _forecasts(foe, member), "outgoing": _forecasts(member, foe)}
+            for member in party
         ]
         return replace(own, duels=msgspec.json.encode(duels))
 
 
 def _forecasts(attacker: Combatant, target: Combatant) -> dict[str, object]:
-    """By the target's variant."""
+    """Returns the forecast under each variant that fits the target, by the variant's name."""
     return {
         variant: _for_page(forecast_or_failure(attacker, target, variant))
         for variant in target.defenses

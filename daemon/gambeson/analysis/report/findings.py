@@ -1,4 +1,4 @@
-"""Who gains and loses most by a variant, and who becomes immune to an attack."""
+"""Finds who gains and loses most by a variant, and who becomes immune to an attack."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from gambeson.analysis.report.profile import Immunity, Profile
 from gambeson.variants.standard import STANDARD_RULES
 
 _STANDARD = STANDARD_RULES.name
-# Less would be shown as a change of 0%.
+# A smaller change would be shown as 0%.
 _NOTICEABLE = 0.005
 
 
@@ -17,25 +17,29 @@ class Shift:
     """One actor's expected damage under the standard rules and under a variant."""
 
     actor: int
-    """Its place among the profiles."""
+    """The actor's index among the profiles."""
     overall: float
-    """Over one attack with each weapon: -0.25 is a quarter less."""
+    """The change over all sample attacks together, where -0.25 is a quarter less."""
     weapon: int
-    """The one whose damage moves furthest in the direction asked for."""
+    """The index of the sample attack whose damage moves furthest in the direction asked for."""
     before: float
     after: float
 
 
 @dataclass(frozen=True, slots=True)
 class Extreme:
+    """The actors whose damage moves in one direction, up or down."""
+
     count: int
     """How many actors move this way overall."""
     top: Shift | None
-    """The one that moves most. If none does overall, the one that a single weapon moves most."""
+    """The actor that moves most overall, or else the one that a single attack moves most."""
 
 
 @dataclass(frozen=True, slots=True)
 class Immune:
+    """The actors that a variant makes immune to one sample attack."""
+
     weapon: int
     to: Immunity
     actors: list[int]
@@ -43,7 +47,7 @@ class Immune:
 
 @dataclass(frozen=True, slots=True)
 class Findings:
-    """Of one variant, for either the characters or the NPCs."""
+    """What one variant does to either the player characters or the NPCs."""
 
     variant: str
     of_pcs: bool
@@ -68,6 +72,7 @@ def findings(profiles: Sequence[Profile]) -> Iterator[Findings]:
 
 
 def _extreme(group: dict[int, Profile], variant: str, direction: int) -> Extreme:
+    """`direction` is -1 for those who take less damage, and 1 for those who take more."""
     shifts = [_shift(index, actor, variant, direction) for index, actor in group.items()]
     if moved := [each for each in shifts if each.overall * direction > _NOTICEABLE]:
         return Extreme(len(moved), max(moved, key=lambda each: abs(each.overall)))

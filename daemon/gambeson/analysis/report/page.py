@@ -15,7 +15,7 @@ import msgspec
 from gambeson import __version__
 from gambeson.analysis.report.findings import findings
 from gambeson.analysis.report.profile import Profile, failures_in_words
-from gambeson.analysis.report.weapons import Weapon
+from gambeson.analysis.report.sample_attacks import SampleAttack
 from gambeson.escaping import printable
 from gambeson.rules.defenses import Variant
 from gambeson.variants.standard import STANDARD_RULES
@@ -24,7 +24,7 @@ _ASSETS = files("gambeson.analysis.report") / "assets"
 
 
 def objection(existing: bytes) -> str | None:
-    """Why a new report may not take this file's place."""
+    """Returns why a new report may not replace this file, or None if it is an earlier report."""
     head = existing[:1024].lstrip()
     if head.startswith(b"<!doctype html>") and b"<title>Gambeson report</title>" in head:
         return None
@@ -33,13 +33,13 @@ def objection(existing: bytes) -> str | None:
 
 def render(
     profiles: Sequence[Profile],
-    weapons: Sequence[Weapon],
+    attacks: Sequence[SampleAttack],
     variants: Mapping[str, Variant],
     *,
     failed: int = 0,
     skipped: Sequence[str] = (),
 ) -> bytes:
-    """The same actors give the same bytes."""
+    """Returns the page. The same actors always give the same bytes."""
     as_given = profiles
     profiles = sorted(profiles, key=lambda each: (not each.is_pc, each.name.casefold()))
     offered = [name for name in variants if any(variants[name].fits(x.family) for x in profiles)]
@@ -51,7 +51,7 @@ def render(
             for name in offered
         },
         "families": _families(profiles, variants),
-        "weapons": [{"name": each.definition.name, "summary": each.summary} for each in weapons],
+        "weapons": [{"name": each.definition.name, "summary": each.summary} for each in attacks],
         "actors": [
             {
                 "name": name,
@@ -91,7 +91,7 @@ def render(
 
 
 def _distinct_names(profiles: Sequence[Profile]) -> list[str]:
-    """Namesakes are told apart by their files, or else by a number."""
+    """Tells actors of one name apart by their files, or else by a number."""
     sources = Counter(name for name, _ in {(each.name, each.file) for each in profiles})
     names = [
         f"{each.name} ({each.file})" if sources[each.name] > 1 else each.name for each in profiles
@@ -118,15 +118,17 @@ def _encounter(as_given: Sequence[Profile], shown: Sequence[Profile]) -> dict[st
 
 
 def _decimal(damage: float) -> str:
-    """As the script rounds it, so that a finding leads to the same figure."""
+    """Rounds as the page's script does, so that a finding and its chart show one figure."""
     shown = Decimal(f"{damage:.4f}").quantize(Decimal("0.01"), ROUND_HALF_UP)
-    return f"{shown:,}" if shown else "<0.01" if damage else "0"
+    if shown:
+        return f"{shown:,}"
+    return "<0.01" if damage else "0"
 
 
 def _families(
     profiles: Sequence[Profile], variants: Mapping[str, Variant]
 ) -> dict[str, dict[str, object]]:
-    """Each family's variants. The page opens on the one that most of its actors have."""
+    """Returns each family's variants. The page opens on the one that most of its actors have."""
     families: dict[str, dict[str, object]] = {}
     for family in sorted({each.family for each in profiles}):
         members = [each for each in profiles if each.family == family]

@@ -14,7 +14,7 @@ from gambeson.formula.strict import FUNCTIONS, parse_strictly
 from gambeson.formula.syntax import Term, renamed
 from gambeson.model.terms import Family, slug
 from gambeson.rules.defenses import Variant
-from gambeson.variants.own.defenses import Recipe
+from gambeson.variants.own.defenses import Formulas
 from gambeson.variants.own.definition import Formula, OwnVariant
 from gambeson.variants.own.facts import FACTS
 from gambeson.variants.own.keys import matching, nearly_matching, plain
@@ -26,16 +26,16 @@ _NAME = re.compile(r"\w[\w-]{0,59}")
 
 
 def with_own(built_in: Mapping[str, Variant], own: Mapping[str, OwnVariant]) -> dict[str, Variant]:
+    """Returns the built-in variants and then the own ones, or raises at the first mistake."""
     typed_as = _names(built_in, own)
     extends = {name: slug(own[typed].extends) for name, typed in typed_as.items()}
     for name, base in extends.items():
         if base not in built_in and base not in extends:
             advice = _advice(base, [*built_in, *extends], "it is no variant's name")
             raise SettingError(("variants", typed_as[name], "extends"), f"{base[:60]!r}: {advice}")
+    graph = TopologicalSorter({name: [base] for name, base in extends.items()})
     try:
-        order = list(
-            TopologicalSorter({name: [base] for name, base in extends.items()}).static_order()
-        )
+        order = list(graph.static_order())
     except CycleError as error:
         circle = error.args[1][::-1]
         message = f"these go round in a circle: {' extends '.join(circle)}"
@@ -46,14 +46,14 @@ def with_own(built_in: Mapping[str, Variant], own: Mapping[str, OwnVariant]) -> 
         path = ("variants", typed_as[name])
         depths[name] = depths[extends[name]] + 1
         if depths[name] > LONGEST_CHAIN:
-            raise SettingError(
-                (*path, "extends"), f"at most {LONGEST_CHAIN} may build on each other"
-            )
+            message = f"at most {LONGEST_CHAIN} may build on each other"
+            raise SettingError((*path, "extends"), message)
         variants[name] = _variant(name, own[typed_as[name]], variants[extends[name]], path)
     return {name: variants[name] for name in (*built_in, *extends)}
 
 
 def _names(built_in: Collection[str], own: Collection[str]) -> dict[str, str]:
+    """Returns each own variant's name with the way that it was typed."""
     typed_as: dict[str, str] = {}
     for typed in own:
         name = slug(typed)
@@ -67,6 +67,7 @@ def _names(built_in: Collection[str], own: Collection[str]) -> dict[str, str]:
 
 
 def _variant(name: str, own: OwnVariant, base: Variant, path: tuple[str, ...]) -> Variant:
+    """`path` leads to the variant in the config, so that an error can name its line."""
     family = _family(own, base)
     blank = base.blank(family)
     inherited = {
@@ -85,6 +86,7 @@ def _variant(name: str, own: OwnVariant, base: Variant, path: tuple[str, ...]) -
         for key, formula in asdict(own.attack).items()
         if formula is not None
     }
+    # A new value that no attack formula uses may be a misspelling of an inherited one.
     in_attacks = {name for each in attack.values() for term in each for name in names(term.node)}
     first = next(iter(inherited))
     known_as = {"ac": first, "flat": "flat_footed"}
@@ -92,7 +94,7 @@ def _variant(name: str, own: OwnVariant, base: Variant, path: tuple[str, ...]) -
     for key in values:
         if key not in inherited and key not in in_attacks:
             kept = [each for each in inherited if each not in values]
-            _refuse_slip(key, kept, known_as, (*path, "values", key))
+            _refuse_misspelling(key, kept, known_as, (*path, "values", key))
     labels = {key: inherited[key].label if key in inherited else _label(key) for key in values}
     for typed, label in own.labels.items():
         if not (labelled := matching(typed, values)):
@@ -105,7 +107,7 @@ def _variant(name: str, own: OwnVariant, base: Variant, path: tuple[str, ...]) -
         name=name,
         title=own.title or _label(name.replace("-", "_")),
         help=f"Your own, built on {base.title}.",
-        work_out=Recipe(base, values, labels, attack),
+        work_out=Formulas(base, values, labels, attack),
         columns={**columns, **{key: labels[key] for key in new_last if key not in columns}},
         families=(family,),
         options=base.options,
@@ -136,7 +138,7 @@ def _keys(
     return typed_as
 
 
-def _refuse_slip(
+def _refuse_misspelling(
     key: str, kept: Collection[str], known_as: Mapping[str, str], path: tuple[str, ...]
 ) -> None:
     """A misspelt key would add a value, and attacks would go on meeting the inherited one.
@@ -166,6 +168,7 @@ def _require_free(key: str, taken: Collection[str], path: tuple[str, ...]) -> No
 def _terms(
     formula: Formula, known: Collection[str], own_keys: Collection[str], path: tuple[str, ...]
 ) -> list[Term]:
+    """Parses one formula, which may use the `known` names, into the terms of its sum."""
     text = formula if isinstance(formula, str) else f"{Decimal(repr(float(formula))):f}"
     try:
         tree = parse_strictly(text)
@@ -173,11 +176,11 @@ def _terms(
             exact_value(tree, lambda _: 0)
     except FormulaError as error:
         raise SettingError(path, f"the formula cannot be used, because {error}") from None
-    meant = {name: _meant(name, known, own_keys, path) for name in names(tree)}
+    meant = {name: _resolve_name(name, known, own_keys, path) for name in names(tree)}
     return terms(renamed(tree, meant), text)
 
 
-def _meant(
+def _resolve_name(
     name: str, known: Collection[str], own_keys: Collection[str], path: tuple[str, ...]
 ) -> str:
     """Returns the fact of exactly this name, or the value whose key matches it."""
@@ -195,6 +198,7 @@ def _meant(
 
 
 def _advice(typed: str, known: Collection[str], otherwise: str) -> str:
+    """Suggests the known name that is nearest to the typed one, if any is near."""
     by_end = [each for each in sorted(known) if each.endswith(f".{typed}")]
     nearest = by_end or get_close_matches(typed[:60].lower(), sorted(known), n=1, cutoff=0.5)
     return f"did you mean {nearest[0]}?" if nearest else otherwise

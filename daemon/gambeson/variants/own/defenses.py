@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 from gambeson.errors import FormulaError, VariantError
@@ -14,10 +14,11 @@ from gambeson.model.creature import Creature
 from gambeson.model.derived import Entry, Figure, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.rules.defenses import (
+    AttackerValues,
     AttackKind,
     CriticalDefense,
     Defenses,
-    Limits,
+    HouseRules,
     NumberToHit,
     OwnReductions,
     Variant,
@@ -40,8 +41,11 @@ ATTACK_LABELS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
-    """An own variant whose formulas have been checked. Each is kept as the terms of its sum."""
+class Formulas:
+    """The checked formulas of an own variant, each as the terms of its sum.
+
+    Calling it works out a creature's defenses, so it serves as the variant's `work_out`.
+    """
 
     base: Variant
     values: Mapping[str, list[Term]]
@@ -53,8 +57,8 @@ class Recipe:
         return repr(self)
 
     def __eq__(self, other: object) -> bool:
-        """By its text, which is quick, and the same for the copy that a worker gets."""
-        return isinstance(other, Recipe) and self._text == other._text
+        """Compares the texts, which is quick and also holds for the copy that a worker gets."""
+        return isinstance(other, Formulas) and self._text == other._text
 
     def __hash__(self) -> int:
         return hash(self._text)
@@ -111,25 +115,26 @@ class _Scope:
 
 
 class OwnDefenses(Defenses):
+    """Answers from its own formulas where it has them, and else asks the extended variant."""
+
     def __init__(
-        self, variant: Variant, recipe: Recipe, creature: Creature, base: Defenses, options: Any
+        self, variant: Variant, formulas: Formulas, creature: Creature, base: Defenses, options: Any
     ) -> None:
         scope = _Scope(variant, base)
-        for key, terms in recipe.values.items():
-            scope.values[key] = scope.entry(key, recipe.labels[key], terms)
-        own = {key: scope.values[key] for key in recipe.values}
+        for key, terms in formulas.values.items():
+            scope.values[key] = scope.entry(key, formulas.labels[key], terms)
+        own = {key: scope.values[key] for key in formulas.values}
         self._options = options
-        self._last_attacker: Defenses | None = None
         self._added = [key for key in own if key not in base.values]
         self._built_in: frozenset[str] = (
             base._built_in if isinstance(base, OwnDefenses) else frozenset(base.values)
         )
-        self._replaced = own.keys() & self._built_in
+        self._replaced = self._built_in.intersection(own)
         self._base = base.with_entries(own)
         self._attack = {
             key: _value_named(terms, scope)
             or scope.entry(f"attack_{key}", ATTACK_LABELS[key], terms)
-            for key, terms in recipe.attack.items()
+            for key, terms in formulas.attack.items()
         }
         added = [own[key] for key in self._added]
         explained = {
@@ -146,31 +151,34 @@ class OwnDefenses(Defenses):
         return changed
 
     def _against(self, kind: AttackKind, *, flat_footed: bool) -> NumberToHit:
-        key = "against" + (f"_{kind}" if kind != "weapon" else "_flat_footed" * flat_footed)
+        weapon_key = "against_flat_footed" if flat_footed else "against"
+        key = weapon_key if kind == "weapon" else f"against_{kind}"
         if not (entry := self._attack.get(key)):
             return self._base.against(kind, flat_footed=flat_footed)
         label = entry.label if entry.key in self.values else "defense"
         if kind == "weapon" or not flat_footed:
             return NumberToHit(label, entry.number)
-        # No formula gives this number, so it loses what flat-footed loses elsewhere.
-        like, of = ("weapon", self) if kind == "touch" else (kind, self._base)
-        ready, caught = (of.against(like, flat_footed=each).value for each in (False, True))  # type: ignore[arg-type]
+        # No formula gives this number, so it loses as much as the nearest one that is known.
+        nearest = partial(self._base.against, kind)
+        if kind == "touch":
+            nearest = partial(self.against, "weapon")
+        ready, caught = nearest(flat_footed=False).value, nearest(flat_footed=True).value
         return NumberToHit(f"flat-footed {label}", entry.number - max(0, ready - caught))
 
     def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
         return self.against("touch" if touch else "weapon", flat_footed=flat_footed)
 
     def lost_to_brilliant_energy(self) -> float:
-        """The formulas tell, when they are given the creature without its armor and shield."""
+        """Finds out by giving the formulas the creature without its armor and shield."""
         if not self._base.lost_to_brilliant_energy():
             return 0
         return self.card().normal - self._against_when_wearing([])
 
     def kept_against_an_incorporeal_touch(self) -> float:
-        """The formulas tell, when they are given the creature with only that gear."""
+        """Finds out by giving the formulas the creature with only force and ghost touch gear."""
         if not self._base.kept_against_an_incorporeal_touch():
             return 0
-        gear = [x for each in _WORN for x in stopping_the_incorporeal(self.creature, each)]
+        gear = [piece for each in _WORN for piece in stopping_the_incorporeal(self.creature, each)]
         return self._against_when_wearing(gear) - self._against_when_wearing([])
 
     def _against_when_wearing(self, gear: list[Modifier]) -> float:
@@ -184,35 +192,17 @@ class OwnDefenses(Defenses):
         dressed.standard = {**creature.standard, "ac": ac}
         return self.variant.work_out(self.variant, dressed, self._options).card().normal
 
-    def bonus_of(self, attacker: Creature) -> float:
-        own = self._value_of(attacker, "attack_bonus")
-        return self._base.bonus_of(attacker) if own is None else own
+    def values_of_attacker(self, attacker: Creature) -> AttackerValues:
+        """Where a formula replaces such a value, it is worked out for the attacker as well."""
+        inherited = self._base.values_of_attacker(attacker)
+        keys = self._replaced.intersection(AttackerValues._fields)
+        if not keys or not self.variant.fits(attacker.family):
+            return inherited
+        values = self.variant.work_out(self.variant, attacker, self._options).values
+        return inherited._replace(**{key: values[key] for key in keys})
 
-    def critical_defense(
-        self, attack: Attack, attacker: Creature | None, roll: int
-    ) -> CriticalDefense | None:
-        check = self._base.critical_defense(attack, attacker, roll)
-        given = (attack.base_attack_bonus, attack.critical_feats, attack.critical_dc_modifier)
-        is_given = any(each is not None for each in given)
-        own = (
-            self._value_of(attacker, "critical_dc_modifier") if attacker and not is_given else None
-        )
-        if check is None or own is None:
-            return check
-        die, *others = (term for term in check.dc if term.source != "attacker")
-        return check._replace(dc=(die, die._replace(source="attacker", amount=own), *others))
-
-    def _value_of(self, attacker: Creature, key: str) -> float | None:
-        """A replaced value that counts when a creature attacks."""
-        if key not in self._replaced or not self.variant.fits(attacker.family):
-            return None
-        # Each of its attacks asks, and again for each roll that threatens.
-        if not (last := self._last_attacker) or last.creature is not attacker:
-            last = self._last_attacker = self.variant.work_out(
-                self.variant, attacker, self._options
-            )
-        value: float = last.values[key]
-        return value
+    def critical_defense(self, attack: Attack) -> CriticalDefense | None:
+        return self._base.critical_defense(attack)
 
     @property
     def fortification(self) -> int:
@@ -223,9 +213,9 @@ class OwnDefenses(Defenses):
         return Tally().plus(own.label, max(0, own.number)) + inherited if own else inherited
 
     @property
-    def limits(self) -> Limits:
-        limits, own = self._base.limits, self._attack.get("converts")
-        return limits._replace(converts=max(0, math.floor(own.number))) if own else limits
+    def house_rules(self) -> HouseRules:
+        inherited, own = self._base.house_rules, self._attack.get("converts")
+        return inherited._replace(converts=max(0, math.floor(own.number))) if own else inherited
 
     def is_armor_bypassed(self, hit: Hit) -> bool:
         own = self._attack.get("reduction")
@@ -243,20 +233,21 @@ class OwnDefenses(Defenses):
         return words + self._base.reduction_in_words()
 
     def figures(self) -> list[Figure]:
-        """What an attack rolls against comes first."""
-        own = {each.key: each for each in self.entries if each.key in self._added}
-        own |= {
-            each.key: each for each in self._attack.values() if each.key not in self._base.values
+        """What an attack rolls against comes first, and the other new values come last."""
+        new = {entry.key: entry for entry in self.entries if entry.key in self._added}
+        new |= {entry.key: entry for entry in self._attack.values()}
+        figures = {
+            key: Figure(entry.label, f"{entry.number:g}")
+            for key, entry in new.items()
+            if key not in self._base.values
         }
-        main = own.pop(self._attack["against"].key, None) if "against" in self._attack else None
-        first, last = (
-            [Figure(e.label, f"{e.number:g}") for e in some if e] for some in ([main], own.values())
-        )
-        return first + self._base.figures() + last
+        against = self._attack.get("against")
+        first = [figures.pop(against.key)] if against and against.key in figures else []
+        return [*first, *self._base.figures(), *figures.values()]
 
 
 def _value_named(terms: list[Term], scope: _Scope) -> Entry | None:
-    """The value itself, where the formula is nothing but its name."""
+    """Returns a value's own entry if the formula is nothing but that value's name."""
     first = terms[0]
     if len(terms) == 1 and first.sign > 0 and isinstance(first.node, Name):
         return scope.values.get(first.node.name)

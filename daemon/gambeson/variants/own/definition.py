@@ -1,4 +1,4 @@
-"""An own variant as it is typed."""
+"""An own variant as it is typed in config.toml, before its formulas are checked."""
 
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -19,7 +19,7 @@ class OwnAttack:
     against_touch: Formula | None = None
     against_maneuver: Formula | None = None
     reduction: Formula | None = None
-    """Comes off physical damage, on top of the inherited reduction."""
+    """This comes off physical damage, on top of the inherited reduction."""
     converts: Formula | None = None
     """The most physical damage that then turns nonlethal."""
 
@@ -31,10 +31,10 @@ class OwnVariant:
     __pydantic_config__: ClassVar = STRICT
 
     extends: str = field(default="standard", metadata={"is_name": True})
-    """A built-in variant, or another of these."""
+    """The name of a built-in variant, or of another own variant."""
     title: str | None = field(default=None, metadata={"min_length": 1, "max_length": 80})
     values: dict[str, Formula] = field(default_factory=dict, metadata={"max_length": 50})
-    """Worked out in order, and each rounded down. A known key replaces that value."""
+    """They are worked out in order and rounded down. An inherited key replaces that value."""
     labels: dict[str, str] = field(default_factory=dict)
-    """What to call a value."""
+    """The name to show for each value."""
     attack: OwnAttack = field(default_factory=OwnAttack)

@@ -34,6 +34,8 @@ def with_extra_modifiers(creature: Creature) -> Creature:
 
 
 def _d20_gains(creature: Creature, sheet: Creature) -> dict[str, Tally]:
+    """Returns what each number gains over `sheet`, the creature without its extra modifiers."""
+
     def worn(component: str) -> Tally:
         fact = FACTS["d20"][component]
         extras = _extras(creature.modifiers_to(component), sheet.modifiers)
@@ -42,7 +44,7 @@ def _d20_gains(creature: Creature, sheet: Creature) -> dict[str, Tally]:
     def general(counts: Callable[[Modifier], bool], *, flat_footed: bool) -> Tally:
         loses_dodge = flat_footed or creature.denied
         after, before = (
-            [x for x in each.general_modifiers() if counts(x) and not (loses_dodge and _dodges(x))]
+            [m for m in each.general_modifiers() if counts(m) and not (loses_dodge and _dodges(m))]
             for each in (creature, sheet)
         )
         worth = Stack(STANDARD, after).total - Stack(STANDARD, before).total
@@ -64,7 +66,7 @@ def _dodges(modifier: Modifier) -> bool:
 
 
 def _reaches_cmd(modifier: Modifier) -> bool:
-    """Every penalty to AC does, but for size, which has its own modifier to CMD."""
+    """Every penalty to AC counts for CMD too, except size, which has its own modifier there."""
     return modifier.type in _REACH_CMD or (modifier.value < 0 and modifier.type != "size")
 
 

@@ -1,4 +1,4 @@
-"""What an own variant's formulas can know of a creature. Each fact brings its lines."""
+"""What an own variant's formulas can know of a creature, with the lines that explain it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +18,7 @@ _ALL_ADD = Policy(lambda _: None)
 
 
 def _plain(label: str, read: Callable[[Creature], float]) -> Fact:
-    return lambda creature: Tally().plus(label, read(creature) + 0)
+    return lambda creature: Tally().plus(label, float(read(creature)))
 
 
 def _ability(name: Ability, creature: Creature) -> Tally:
@@ -52,7 +52,7 @@ def _penalties(creature: Creature) -> Tally:
     return Stack(STANDARD, penalties).tally()
 
 
-_OF_ANY: dict[str, Fact] = {
+_IN_EVERY_SYSTEM: dict[str, Fact] = {
     "level": _plain("Level", lambda each: each.level),
     "class_levels": _plain("Class levels", lambda each: each.class_levels),
     "bab": _plain("Base attack bonus", lambda each: each.base_attack_bonus),
@@ -72,9 +72,9 @@ _OF_ANY: dict[str, Fact] = {
     "is_pc": _plain("Player character", lambda each: each.is_pc),
 }
 FACTS: dict[Family, dict[str, Fact]] = {
-    "descending-AC": _OF_ANY,
+    "descending-AC": _IN_EVERY_SYSTEM,
     "d20": {
-        **_OF_ANY,
+        **_IN_EVERY_SYSTEM,
         "size_modifier": _plain("Size", lambda each: SIZE_MODIFIER[each.size]),
         "armor_enhancement": _armor_enhancement,
         "armor_proficiency": _plain("Armor proficiency", lambda each: each.armor_proficiency),
