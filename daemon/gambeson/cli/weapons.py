@@ -1,4 +1,4 @@
-"""weapons: each actor's own attacks and hit points."""
+"""The `weapons` command, which lists each actor's own attacks and hit points."""
 
 import json
 import sys
@@ -14,12 +14,14 @@ from gambeson.cli.running import Run
 from gambeson.cli.terminal import complain, fitted, say, styled, width, wrapped
 from gambeson.config.settings import Settings
 from gambeson.files.processing import AssessedActor, Instructions
-from gambeson.model.combat_stats import ActorAttack, OnTheSheet, Roll
+from gambeson.model.combat_stats import ActorAttack, Roll
 
-_UNREMARKABLE = ("steel", "wood", "swarm")
+_TRAITS_NOT_SHOWN = ("steel", "wood", "swarm")
 
 
 class _Listing(NamedTuple):
+    """What is printed for one actor."""
+
     name: str
     lines: list[str]
     warnings: list[str]
@@ -45,71 +47,79 @@ def weapons(paths: Sequence[Path], settings: Settings, actor: str | None, as_jso
 
 
 def _as_json(assessed: AssessedActor) -> _Listing:
-    document, arms = assessed.assessment.document, assessed.assessment.combat_stats()
+    document, stats = assessed.assessment.document, assessed.assessment.combat_stats()
     fields = {
         "path": str(assessed.path),
         "id": document.id,
         "name": document.title,
-        "hp": arms.hit_points,
-        "attacks": [_fields(attack) for attack in arms.attacks if attack.bonuses],
-        "warnings": assessed.assessment.warnings + arms.warnings,
+        "hp": stats.hit_points,
+        "attacks": [_attack_as_json(attack) for attack in stats.attacks if attack.bonuses],
+        "warnings": assessed.assessment.warnings + stats.warnings,
     }
     return _Listing(document.title, [json.dumps(fields)], [])
 
 
-def _fields(attack: ActorAttack) -> dict[str, Any]:
-    sheet = attack.on_the_sheet or OnTheSheet((), attack.enhancement)
+def _attack_as_json(attack: ActorAttack) -> dict[str, Any]:
     return {
         "item": attack.item,
         "action": attack.action,
         "bonuses": attack.bonuses,
         "threat": attack.threat,
         "multiplier": attack.multiplier,
-        "damage": _spread(attack.damage),
-        "critical": _spread(attack.damage + attack.critical_extra),
-        "types": sheet.types,
-        "enhancement": sheet.enhancement,
+        "damage": _range(attack.damage),
+        "critical": _range(attack.damage + attack.critical_extra),
+        "types": attack.sheet_types,
+        "enhancement": attack.sheet_enhancement,
     }
 
 
-def _spread(rolls: Sequence[Roll]) -> dict[str, float]:
-    ends = [sorted((count, count * faces)) for roll in rolls for count, faces in roll.dice]
+def _range(rolls: Sequence[Roll]) -> dict[str, float]:
+    dice = [pair for roll in rolls for pair in roll.dice]
     bonus = sum(roll.bonus for roll in rolls)
-    low, high = bonus + sum(end[0] for end in ends), bonus + sum(end[1] for end in ends)
+    low = bonus + sum(
+        min(count, count * faces) for count, faces in dice
+    )  # A count may be negative.
+    high = bonus + sum(max(count, count * faces) for count, faces in dice)
     return {"min": low, "max": high, "mean": (low + high) / 2}
 
 
 def _as_text(assessed: AssessedActor) -> _Listing:
     assessment = assessed.assessment
-    name, arms = assessment.document.title, assessment.combat_stats()
-    health = f"  hp {arms.hit_points}"
+    name, stats = assessment.document.title, assessment.combat_stats()
+    health = f"  hp {stats.hit_points}"
     lines = [styled(fitted(name, width() - len(health)), bold=True) + health]
-    items = Counter(attack.item for attack in arms.attacks)
-    for attack in arms.attacks:
-        first, *rest = wrapped("    ", _words(attack, names_action=items[attack.item] > 1))
-        lines += [first[2:], *rest]
-    if not arms.attacks:
+    actions = Counter(attack.item for attack in stats.attacks)
+    for attack in stats.attacks:
+        title = f"{attack.item}, {attack.action}" if actions[attack.item] > 1 else attack.item
+        first, *rest = wrapped("    ", f"{title} {_describe_attack(attack)}".split())
+        lines += [first[2:], *rest]  # The first line hangs out to the left.
+    if not stats.attacks:
         lines.append("  No attacks")
-    warnings = [f"{assessed.path}: {each}" for each in assessment.warnings + arms.warnings]
+    warnings = [f"{assessed.path}: {each}" for each in assessment.warnings + stats.warnings]
     return _Listing(name, [*lines, ""], warnings)
 
 
-def _words(attack: ActorAttack, *, names_action: bool) -> list[str]:
-    """As a stat block has it: `Longsword +9/+4 (1d8+4 slashing, 19-20/x2)`."""
-    title = f"{attack.item}, {attack.action}" if names_action else attack.item
+def _describe_attack(attack: ActorAttack) -> str:
+    """Returns the attack as a stat block has it: `+9/+4 (1d8+4 slashing, 19-20/x2) magic`."""
     to_hit = "/".join(f"{bonus:+}" for bonus in attack.bonuses) or "always hits"
-    inside = " plus ".join(map(_roll, attack.damage)) or "no damage"
-    if attack.multiplier > 1 and (attack.threat, attack.multiplier) != (20, 2):
-        inside += f", {f'{attack.threat}-20/' * (attack.threat < 20)}x{attack.multiplier}"
-    traits = ["magic"] * (attack.enhancement > 0) + [*attack.traits]
-    if attack.supply and attack.supply.cost and not attack.supply.returns:
-        traits.append(f"{attack.supply.amount // attack.supply.cost} left")
-    traits += filter(None, [attack.aside])
-    remarks = ", ".join(dict.fromkeys(each for each in traits if each not in _UNREMARKABLE))
-    return f"{title} {to_hit}{' touch' * attack.touch} ({inside}) {remarks}".split()
+    if attack.touch:
+        to_hit += " touch"
+    damage = " plus ".join(map(_describe_roll, attack.damage)) or "no damage"
+    if attack.multiplier > 1 and attack.threat < 20:
+        damage += f", {attack.threat}-20/x{attack.multiplier}"
+    elif attack.multiplier > 2:
+        damage += f", x{attack.multiplier}"
+    remarks = ["magic"] if attack.enhancement > 0 else []
+    remarks += [trait for trait in attack.traits if trait not in _TRAITS_NOT_SHOWN]
+    if attack.supply and attack.supply.runs_out:
+        remarks.append(f"{attack.supply.amount // attack.supply.cost} left")
+    if attack.aside:
+        remarks.append(attack.aside)
+    return f"{to_hit} ({damage}) {', '.join(dict.fromkeys(remarks))}"
 
 
-def _roll(roll: Roll) -> str:
-    dice = "".join(f"{count:+}d{faces}" for count, faces in roll.dice)
-    amount = (dice + f"{roll.bonus:+}" * bool(roll.bonus or not dice)).removeprefix("+")
-    return f"{amount} {'/'.join(roll.types)}".strip()
+def _describe_roll(roll: Roll) -> str:
+    amount = "".join(f"{count:+}d{faces}" for count, faces in roll.dice)
+    if roll.bonus or not amount:
+        amount += f"{roll.bonus:+}"
+    return f"{amount.removeprefix('+')} {'/'.join(roll.types)}".strip()

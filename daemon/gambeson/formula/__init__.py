@@ -1,4 +1,4 @@
-"""Foundry roll formulas: parsed, never passed to `eval`, and bounded."""
+"""Parses and evaluates Foundry's roll formulas, within limits and never with `eval`."""
 
 import re
 from functools import lru_cache
@@ -7,18 +7,22 @@ from gambeson.errors import FormulaError
 from gambeson.formula.evaluation import RESULT_LIMIT, Lookup, value_of
 from gambeson.formula.syntax import Node, Number, names, terms
 
-__all__ = ["RESULT_LIMIT", "Lookup", "Node", "evaluate", "names", "parse", "terms", "value_of"]
+__all__ = ["RESULT_LIMIT", "Lookup", "evaluate", "names", "parse", "terms", "value_of"]
 
 LENGTH_LIMIT = 2000
 
-TOO_LONG = f"it is longer than {LENGTH_LIMIT} characters"
 _CONSTANT = re.compile(r"\s*([-+]?[0-9]{1,6})?\s*")
 
 
-def parse(formula: str) -> Node:
-    """The formula's tree, for `names`, `terms` and `value_of`. An empty formula is 0."""
+def check_length(formula: str) -> None:
+    """Refuses a formula that is too long. Call it before a cache, which must keep no huge text."""
     if len(formula) > LENGTH_LIMIT:
-        raise FormulaError(TOO_LONG)
+        raise FormulaError(f"it is longer than {LENGTH_LIMIT} characters")
+
+
+def parse(formula: str) -> Node:
+    """Returns the formula's syntax tree. An empty formula is 0."""
+    check_length(formula)
     if constant := _CONSTANT.fullmatch(formula):
         start, end = constant.span(1) if constant[1] else (0, 0)
         return Number(start, end, (), float(constant[1] or 0))
@@ -28,9 +32,8 @@ def parse(formula: str) -> Node:
 
 
 def evaluate(formula: str, lookup: Lookup) -> float:
-    """The formula's value, with dice at their maximum. `lookup` gives the value of an `@path`."""
-    if len(formula) > LENGTH_LIMIT:  # Checked here too, so that the cache keeps no huge text.
-        raise FormulaError(TOO_LONG)
+    """Returns the formula's value, with dice at their maximum."""
+    check_length(formula)
     prepared = _prepare(formula)
     if isinstance(prepared, (int, float)):
         return prepared
@@ -41,7 +44,7 @@ def evaluate(formula: str, lookup: Lookup) -> float:
 
 @lru_cache(maxsize=4096)
 def _prepare(formula: str) -> Node | float | str:
-    """A tree, the value of one that uses no names, or why the text has no value."""
+    """Returns the formula's tree, or its value if it uses no names, or the text of its error."""
     try:
         tree = parse(formula)
         return tree if names(tree) else value_of(tree, lambda _: 0)

@@ -1,102 +1,77 @@
-"""The value of a syntax tree, with dice at their maximum."""
+"""Works out the value of a formula's syntax tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from gambeson.errors import FormulaError
-from gambeson.formula import syntax
-from gambeson.formula.dice import highest_roll
-from gambeson.formula.functions import FUNCTIONS, OPERATORS, SIGNS
+from gambeson.formula.functions import FUNCTIONS, OPERATORS, SIGNS, highest_roll
+from gambeson.formula.syntax import And, Call, Chain, Choice, Dice, Name, Node, Number, Signed, Sum
 from gambeson.model.derived import tidy
 
 Lookup = Callable[[str], float]
+"""Gives the value of a name in a formula, such as `abilities.str.mod`."""
 
 RESULT_LIMIT = 1_000_000
 
 
-def value_of(tree: syntax.Node, lookup: Lookup) -> float:
-    """`lookup` gives the value of a name."""
-    return tidy(bounded(_MEANINGS[type(tree)], tree, lookup))
+@dataclass(frozen=True, slots=True)
+class Evaluator:
+    """Evaluates trees with one kind of number: floats for Foundry, or fractions in `exact.py`."""
+
+    convert: Callable[[Any], Any]
+    """Turns a constant, the value of a name or a result into that kind of number."""
+    operators: Mapping[str, Callable[[Any, Any], Any]]
+
+    def evaluate(self, tree: Node, lookup: Lookup) -> Any:
+        """Returns the tree's value, or raises a `FormulaError` that says why it has none."""
+        try:
+            result = self._value(tree, lookup)
+        except ZeroDivisionError:
+            raise FormulaError("it divides by zero") from None
+        except (ArithmeticError, ValueError):
+            raise FormulaError("its result is not a usable number") from None
+        if not abs(result) <= RESULT_LIMIT:  # Written so, it refuses NaN as well.
+            raise FormulaError(f"its result is beyond {RESULT_LIMIT:,}")
+        return result
+
+    def _value(self, node: Node, lookup: Lookup) -> Any:
+        # This runs for every node, and `isinstance` and `match` are slow on msgspec's structs.
+        convert, operands = self.convert, node.operands
+        if type(node) is Number:
+            return convert(node.value)
+        if type(node) is Name:
+            return convert(lookup(node.name))
+        if type(node) is Sum or type(node) is Chain:
+            result = self._value(operands[0], lookup)
+            for index, operator in enumerate(node.operators, 1):
+                right = self._value(operands[index], lookup)
+                result = convert(self.operators[operator](result, right))
+            return result
+        if type(node) is Call:
+            arguments = [self._value(operand, lookup) for operand in operands]
+            return convert(FUNCTIONS[node.function].apply(*arguments))
+        if type(node) is Signed:
+            return convert(SIGNS[node.sign](self._value(operands[0], lookup)))
+        if type(node) is Choice:
+            test, then, otherwise = operands
+            return self._value(then if self._value(test, lookup) else otherwise, lookup)
+        if type(node) is Dice:
+            count, faces = [self._value(operand, lookup) for operand in operands]
+            return highest_roll(count, faces, node.modifiers)
+        # `&&` stops at a false operand and `||` at a true one, so `armor && 10 / armor` is safe.
+        stops_at = type(node) is not And
+        for operand in operands:
+            result = self._value(operand, lookup)
+            if bool(result) == stops_at:
+                break
+        return result
 
 
-def bounded(meaning: Callable[[Any, Lookup], Any], tree: syntax.Node, lookup: Lookup) -> Any:
-    """Returns what `meaning` makes of the tree, or says why that is no usable number."""
-    try:
-        result = meaning(tree, lookup)
-    except ZeroDivisionError:
-        raise FormulaError("it divides by zero") from None
-    except (ArithmeticError, ValueError):
-        raise FormulaError("its result is not a usable number") from None
-    if not abs(result) <= RESULT_LIMIT:
-        raise FormulaError(f"its result is beyond {RESULT_LIMIT:,}")
-    return result
+# Every result becomes a float, as in JavaScript, because an integer could grow without bound.
+_WITH_FLOATS = Evaluator(float, OPERATORS)
 
 
-# Each gives a float, as an integer could grow without bound. They go to the table themselves,
-# because a helper's extra call for each node makes a formula about a sixth slower.
-
-
-def _number(node: syntax.Number, _: Lookup) -> float:
-    return node.value
-
-
-def _name(node: syntax.Name, lookup: Lookup) -> float:
-    return float(lookup(node.name))
-
-
-def _call(node: syntax.Call, lookup: Lookup) -> float:
-    values = [_MEANINGS[type(each)](each, lookup) for each in node.operands]
-    return float(FUNCTIONS[node.function].apply(*values))
-
-
-def _signed(node: syntax.Signed, lookup: Lookup) -> float:
-    [operand] = node.operands
-    return float(SIGNS[node.sign](_MEANINGS[type(operand)](operand, lookup)))
-
-
-def _chain(node: syntax.Chain, lookup: Lookup) -> float:
-    operand = node.operands[0]
-    result = _MEANINGS[type(operand)](operand, lookup)
-    for index, operator in enumerate(node.operators, 1):
-        operand = node.operands[index]
-        result = float(OPERATORS[operator](result, _MEANINGS[type(operand)](operand, lookup)))
-    return result
-
-
-def _both(node: syntax.Both, lookup: Lookup) -> float:
-    for operand in node.operands:
-        if not (result := _MEANINGS[type(operand)](operand, lookup)):
-            break
-    return result
-
-
-def _either(node: syntax.Either, lookup: Lookup) -> float:
-    for operand in node.operands:
-        if result := _MEANINGS[type(operand)](operand, lookup):
-            break
-    return result
-
-
-def _choice(node: syntax.Choice, lookup: Lookup) -> float:
-    test, then, otherwise = node.operands
-    taken = then if _MEANINGS[type(test)](test, lookup) else otherwise
-    return _MEANINGS[type(taken)](taken, lookup)
-
-
-def _dice(node: syntax.Dice, lookup: Lookup) -> float:
-    count, sides = [_MEANINGS[type(each)](each, lookup) for each in node.operands]
-    return highest_roll(count, sides, node.modifiers)
-
-
-_MEANINGS: dict[type[syntax.Node], Callable[[Any, Lookup], float]] = {
-    syntax.Number: _number,
-    syntax.Name: _name,
-    syntax.Call: _call,
-    syntax.Signed: _signed,
-    syntax.Chain: _chain,
-    syntax.Sum: _chain,
-    syntax.Both: _both,
-    syntax.Either: _either,
-    syntax.Choice: _choice,
-    syntax.Dice: _dice,
-}
+def value_of(tree: Node, lookup: Lookup) -> float:
+    """Returns the value that Foundry would give the tree, with dice at their maximum."""
+    return tidy(_WITH_FLOATS.evaluate(tree, lookup))

@@ -1,9 +1,9 @@
-"""From a formula's text to its syntax tree, by way of `grammar.lark`."""
+"""Turns the text of a formula into its syntax tree, with Lark and `grammar.lark`."""
 
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 from msgspec.structs import replace
@@ -15,34 +15,35 @@ from gambeson.formula.syntax import Node
 
 DEPTH_LIMIT = 64
 
-# The group is a word that is no flavor, path, function, truth or die.
+# The group captures a stray word: one that is no [flavor], @path, function, true, false or die.
 _WORD = re.compile(r"\[[^\]]*\]|@[\w.-]+|[\w.]+\s*\(|true|false|d[0-9]\w*|([a-zA-Z]{2,})")
 
 
 def read_tree(formula: str, *, strict: bool = False) -> Node:
+    """Returns the formula's tree. `strict` picks the dialect of a table's own variants."""
     try:
-        parsed: Any = _parser(strict).parse(formula)
+        tree = cast(Node, _parser(strict).parse(formula))
     except UnexpectedInput as error:
-        raise FormulaError(_fault("" if strict else formula, error)) from None
-    tree: Node = parsed
+        # In the strict dialect a bare word is a name, and so not the mistake.
+        words = [] if strict else [word for word in _WORD.findall(formula) if word]
+        problem = f'"{words[0]}" is not a number' if words else _describe_error(error)
+        raise FormulaError(problem) from None
     if len(list(syntax.levels(tree))) > DEPTH_LIMIT:
         raise FormulaError(f"it is nested more than {DEPTH_LIMIT} deep")
     return tree
 
 
-def _fault(formula: str, error: UnexpectedInput) -> str:
-    if word := next(filter(None, _WORD.findall(formula)), None):
-        return f'"{word}" is not a number'
-    found = str(getattr(error, "char", None) or getattr(error, "token", ""))
-    if not found:
+def _describe_error(error: UnexpectedInput) -> str:
+    unexpected = str(getattr(error, "char", None) or getattr(error, "token", ""))
+    if not unexpected:
         return "it is unfinished"
-    if not found.isprintable():
+    if not unexpected.isprintable():
         return f"it has an invisible character at position {error.column}"
-    return f'the "{found}" at position {error.column} does not belong there'
+    return f'the "{unexpected}" at position {error.column} does not belong there'
 
 
-def _parts(children: list[Any]) -> tuple[int, int, tuple[Node, ...]]:
-    """What every node has: its start, its end and its operands."""
+def _node_fields(children: list[Any]) -> tuple[int, int, tuple[Node, ...]]:
+    """Returns the fields that every node has: its start, its end and its operands."""
     first, last = children[0], children[-1]
     return (
         first.start if isinstance(first, Node) else first.start_pos,
@@ -60,67 +61,69 @@ def _operators(children: list[Any]) -> tuple[str, ...]:
 
 
 class _Builder(Transformer[Token, Node]):
-    """One method for each rule of the grammar. `children` are its nodes and all of its tokens."""
+    """Lark calls the method named after a rule of the grammar, with the rule's nodes and tokens."""
 
     def constant(self, children: list[Token]) -> Node:
-        return syntax.Number(*_parts(children), float(children[0]))
+        return syntax.Number(*_node_fields(children), float(children[0]))
 
     def truth(self, children: list[Token]) -> Node:
-        return syntax.Number(*_parts(children), float(children[0] == "true"))
+        return syntax.Number(*_node_fields(children), float(children[0] == "true"))
 
     def size(self, children: list[Token]) -> Node:
-        return syntax.Number(*_parts(children), float("FDTSMLHGC".index(children[0][1].upper())))
+        letter = children[0][1].upper()  # A size's initial stands in quotes, as in "M".
+        return syntax.Number(*_node_fields(children), float("FDTSMLHGC".index(letter)))
 
     def path(self, children: list[Token]) -> Node:
-        return syntax.Name(*_parts(children), str(children[0]).removeprefix("@"))
+        return syntax.Name(*_node_fields(children), str(children[0]).removeprefix("@"))
 
     def brackets(self, children: list[Any]) -> Node:
-        start, end, [inner] = _parts(children)
+        start, end, [inner] = _node_fields(children)
         return replace(inner, start=start, end=end)
 
     def call(self, children: list[Any]) -> Node:
         name = str(children[0]).removeprefix("Math.")
-        start, end, arguments = _parts(children)
+        start, end, arguments = _node_fields(children)
         function = FUNCTIONS.get(name)
         if function is None:
             raise FormulaError(f'"{name}" is not a function that Gambeson knows')
-        if not function.fewest <= len(arguments) <= function.most:
+        if not function.fewest_arguments <= len(arguments) <= function.most_arguments:
             raise FormulaError(f'"{name}" has the wrong number of values in its brackets')
         if name in ("if", "ifelse") and len(arguments) > 1:
+            # As with `?:`, only the branch that is taken is evaluated. A missing "else" is 0.
             return syntax.Choice(start, end, (*arguments, syntax.Number(end, end, (), 0.0))[:3])
         return syntax.Call(start, end, arguments, name)
 
     def choice(self, children: list[Any]) -> Node:
-        return syntax.Choice(*_parts(children))
+        return syntax.Choice(*_node_fields(children))
 
     def either(self, children: list[Any]) -> Node:
-        return syntax.Either(*_parts(children))
+        return syntax.Or(*_node_fields(children))
 
     def both(self, children: list[Any]) -> Node:
-        return syntax.Both(*_parts(children))
+        return syntax.And(*_node_fields(children))
 
     def terms(self, children: list[Any]) -> Node:
-        return syntax.Sum(*_parts(children), _operators(children))
+        return syntax.Sum(*_node_fields(children), _operators(children))
 
     def chain(self, children: list[Any]) -> Node:
-        return syntax.Chain(*_parts(children), _operators(children))
+        return syntax.Chain(*_node_fields(children), _operators(children))
 
     equality = order = factors = power = chain
 
     def signed(self, children: list[Any]) -> Node:
-        return syntax.Signed(*_parts(children), str(children[0]))
+        return syntax.Signed(*_node_fields(children), str(children[0]))
 
     def dice(self, children: list[Any]) -> Node:
-        return syntax.Dice(*_parts(children), _modifiers(children))
+        return syntax.Dice(*_node_fields(children), _modifiers(children))
 
     def die(self, children: list[Any]) -> Node:
-        start, end, [sides] = _parts(children)
+        start, end, [faces] = _node_fields(children)
         one = syntax.Number(start, start, (), 1.0)
-        return syntax.Dice(start, end, (one, sides), _modifiers(children))
+        return syntax.Dice(start, end, (one, faces), _modifiers(children))
 
 
 @cache
 def _parser(strict: bool) -> Lark:
-    files = ["grammar.lark", *["strict.lark"] * strict]
+    files = ["grammar.lark", "strict.lark"] if strict else ["grammar.lark"]
     grammar = "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in files)
     return Lark(grammar, parser="lalr", lexer="basic", keep_all_tokens=True, transformer=_Builder())

@@ -1,10 +1,10 @@
-"""The dialect of a table's own variants. What Foundry's would pass over is an error here."""
+"""Parses the formulas of a table's own variants, refusing slips that Foundry would let pass."""
 
 import re
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from gambeson.errors import FormulaError
-from gambeson.formula import LENGTH_LIMIT, TOO_LONG
+from gambeson.formula import check_length
 from gambeson.formula.parser import read_tree
 from gambeson.formula.syntax import Chain, Node, levels
 
@@ -15,18 +15,18 @@ _COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "===", "!=", "!=="})
 
 
 def parse_strictly(formula: str) -> Node:
-    if len(formula) > LENGTH_LIMIT:
-        raise FormulaError(TOO_LONG)
+    check_length(formula)
     if not formula.strip():
         raise FormulaError("it is empty")
-    for mark, why in (("@", "a name needs no @ here"), ("[", "brackets must be round")):
-        if mark in formula:
-            raise FormulaError(why)
+    if "@" in formula:
+        raise FormulaError("a name needs no @ here")
+    if "[" in formula:
+        raise FormulaError("brackets must be round")
     for name in _NAME_OF_A_CALL.findall(formula):
         if name not in FUNCTIONS:
             raise FormulaError(f"there is no function {name}, only {', '.join(FUNCTIONS)}")
     tree = read_tree(formula, strict=True)
-    for node in (node for level in levels(tree) for node in level):
+    for node in chain.from_iterable(levels(tree)):
         _refuse_chained_comparison(node, formula)
     return tree
 
@@ -43,12 +43,8 @@ def _compared(node: Node) -> list[Node]:
     """Returns the sides of a run of comparisons. What stands in brackets is one side."""
     if not isinstance(node, Chain) or node.operators[0] not in _COMPARISONS:
         return [node]
-    return [
-        side
-        for each in node.operands
-        for side in ([each] if _is_in_brackets(each) else _compared(each))
-    ]
-
-
-def _is_in_brackets(node: Node) -> bool:
-    return bool(node.operands) and node.start < node.operands[0].start
+    sides = []
+    for operand in node.operands:
+        is_in_brackets = operand.operands and operand.start < operand.operands[0].start
+        sides += [operand] if is_in_brackets else _compared(operand)
+    return sides

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 
 class Node(Struct, frozen=True):
-    """`start` and `end` are its stretch of the formula, with any brackets around it."""
+    """A part of a formula. `start` and `end` are its place in the text, brackets included."""
 
     start: int
     end: int
@@ -36,7 +36,7 @@ class Signed(Node, frozen=True):
 
 
 class Chain(Node, frozen=True):
-    """A run of operators of one precedence, one between each two operands. It is one level deep."""
+    """Operands joined by operators of one precedence. However long, it is one level of the tree."""
 
     operators: tuple[str, ...]
 
@@ -45,11 +45,11 @@ class Sum(Chain, frozen=True):
     """A chain of `+` and `-`."""
 
 
-class Both(Node, frozen=True):
+class And(Node, frozen=True):
     """`a && b && c`"""
 
 
-class Either(Node, frozen=True):
+class Or(Node, frozen=True):
     """`a || b || c`"""
 
 
@@ -58,13 +58,13 @@ class Choice(Node, frozen=True):
 
 
 class Dice(Node, frozen=True):
-    """The operands are how many, and their sides."""
+    """Dice such as `4d6kh3`. The operands are their count and their faces."""
 
     modifiers: str = ""
 
 
 class Term(Struct, frozen=True):
-    """`sign` is 1 or -1, and is part of neither `text` nor `node`."""
+    """One term of a sum. Its `sign` is 1 or -1, and is part of neither `text` nor `node`."""
 
     sign: int
     text: str
@@ -72,7 +72,7 @@ class Term(Struct, frozen=True):
 
 
 def levels(tree: Node) -> Iterator[list[Node]]:
-    """The nodes at each depth. It does not recurse, so it can measure a tree that is too deep."""
+    """Yields the nodes at each depth. It does not recurse, so no tree is too deep for it."""
     level = [tree]
     while level:
         yield level
@@ -80,7 +80,7 @@ def levels(tree: Node) -> Iterator[list[Node]]:
 
 
 def names(tree: Node) -> list[str]:
-    """Each name once, in reading order, even in a branch that would not be taken."""
+    """Returns each name once, in reading order, even from a branch that would not be taken."""
     used = [node for level in levels(tree) for node in level if isinstance(node, Name)]
     return list(dict.fromkeys(node.name for node in sorted(used, key=lambda node: node.start)))
 
@@ -88,11 +88,11 @@ def names(tree: Node) -> list[str]:
 def renamed(tree: Node, new_names: Mapping[str, str]) -> Node:
     if isinstance(tree, Name):
         return replace(tree, name=new_names[tree.name])
-    return replace(tree, operands=tuple(renamed(each, new_names) for each in tree.operands))
+    return replace(tree, operands=tuple(renamed(node, new_names) for node in tree.operands))
 
 
 def terms(tree: Node, formula: str) -> list[Term]:
-    """The terms of the outermost sum. What is no sum is one term."""
+    """Returns the terms of the outermost sum. A formula that is no sum is one term."""
     if not isinstance(tree, Sum):
         return [_term("+", tree, formula)]
     signed = zip(("+", *tree.operators), tree.operands, strict=True)

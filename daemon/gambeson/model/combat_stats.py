@@ -1,6 +1,6 @@
 """What an actor fights with: its own attacks, and its hit points."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -8,30 +8,41 @@ class Roll(NamedTuple):
     """One part of an attack's damage, such as 2d6+4 slashing."""
 
     dice: tuple[tuple[int, int], ...]
-    """How many, and their faces. A negative count is subtracted."""
+    """Pairs of a count and a number of faces. Dice with a negative count are subtracted."""
     bonus: int
     types: tuple[str, ...] = ()
-    """In the rulebook's words, all that count against DR."""
+    """The damage types, in the rulebook's words."""
 
 
-class OnTheSheet(NamedTuple):
-    """What the game system itself lists for an attack, which is not what counts against DR."""
+class AttackDamage(NamedTuple):
+    """The damage of a normal hit, and all that a critical hit adds to it."""
 
-    types: tuple[str, ...]
-    """Its own ids."""
-    enhancement: int
-    """A bow's in full, though its arrows are no more than magic."""
+    hit: tuple[Roll, ...] = ()
+    critical_extra: tuple[Roll, ...] = ()
+
+
+class Limb(NamedTuple):
+    """The part of the body that makes a natural attack."""
+
+    kind: str
+    """A key that is the same however a stat block words the limb, as `Claw` or as `2 Claws`."""
+    is_one_of_a_pair: bool
+    """True for a single claw or wing, which a stat block may list once for each side."""
 
 
 class Supply(NamedTuple):
-    """What an attack uses up. Attacks that give the same name share it."""
+    """The ammunition or thrown weapons behind an attack. Attacks share a supply of one name."""
 
     name: str
     amount: int
     cost: int = 1
-    """Of each attack. 0 for a stab with what could be thrown, which only needs one in hand."""
+    """How many each attack spends. A stab with a throwing weapon needs one, but spends 0."""
     returns: bool = False
-    """It is back by the next round."""
+    """Whether a thrown weapon is back by the next round."""
+
+    @property
+    def runs_out(self) -> bool:
+        return self.cost > 0 and not self.returns
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,36 +52,40 @@ class ActorAttack:
     item: str
     action: str
     bonuses: tuple[int, ...]
-    """One for each attack of a full attack. For old-school actors, 19 less THAC0 is in them."""
+    """The bonus of each attack in a full attack. An old-school actor's include 19 less THAC0."""
     threat: int = 20
     multiplier: int = 2
-    """1 if it cannot threaten."""
+    """The critical multiplier, which is 1 for an attack that cannot threaten."""
     damage: tuple[Roll, ...] = ()
-    """Of a normal hit."""
     critical_extra: tuple[Roll, ...] = ()
-    """All that a critical hit adds."""
+    later_damage: tuple[AttackDamage, ...] = ()
+    """The damage of the second attack and so on. It is empty if all do the same as the first."""
     enhancement: int = 0
+    """The bonus that counts against DR. A bow makes its arrows magic, and no more than that."""
     traits: tuple[str, ...] = ()
-    """As `Attack.traits`: materials, alignments, `natural`, `nonlethal` and so on."""
+    """What it counts as, like `Attack.traits`: materials, alignments, `nonlethal` and so on."""
     touch: bool = False
-    on_the_sheet: OnTheSheet | None = None
-    later_damage: tuple[tuple[tuple[Roll, ...], tuple[Roll, ...]], ...] = ()
-    """For the second attack and so on, if they differ from the first. See `damage_of`."""
-
+    limb: Limb | None = None
+    """The limb that makes it. Only a natural attack has one."""
     supply: Supply | None = None
     aside: str = ""
-    """Why it is no part of a round of fighting, though the sheet lists it."""
+    """The reason why encounters leave this attack out, or nothing if they use it."""
+    sheet_types: tuple[str, ...] = ()
+    """The game system's own ids of the damage types."""
+    sheet_enhancement: int = 0
+    """The weapon's own enhancement bonus, as its sheet shows it."""
 
-    def damage_of(self, index: int) -> tuple[tuple[Roll, ...], tuple[Roll, ...]]:
-        """`damage` and `critical_extra` for the attack that has `bonuses[index]`."""
+    def damage_of(self, index: int) -> AttackDamage:
+        """Returns the damage of the attack that has `bonuses[index]`."""
         if index and self.later_damage:
             return self.later_damage[index - 1]
-        return self.damage, self.critical_extra
+        return AttackDamage(self.damage, self.critical_extra)
 
 
 @dataclass(slots=True)
 class CombatStats:
+    """An actor's maximum hit points and its attacks, with warnings about what could not be read."""
+
     hit_points: int
-    """The maximum."""
     attacks: list[ActorAttack]
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str]

@@ -1,4 +1,4 @@
-"""Old-School Essentials: characters and monsters, with descending AC."""
+"""Reads the characters and monsters of Old-School Essentials, whose AC is descending."""
 
 import re
 from bisect import bisect_right
@@ -20,19 +20,19 @@ from gambeson.systems.document import Document
 from gambeson.systems.ose.effects import SCALE, after_effects
 from gambeson.systems.overrides import Overrides, extra_modifiers
 
-UNARMORED = 9
-_BEST, _WORST = -10, 12
-"""The descending ACs that the game has. The worst is no armor and Dex 3."""
+_BASE_AC, _BASE_AAC = 9, 10
+_BEST_AC, _WORST_AC = -10, 12
+"""The range of descending AC in the game. The worst is that of no armor and Dex 3."""
 _STEPS = (4, 6, 9, 13, 16, 18)
+"""The scores at which an ability's modifier rises by 1, from -3."""
 
 
 class _Valued(Shape):
     value: Number = None
+
+
+class _ArmorClass(_Valued):
     mod: Number = None
-
-
-class _Score(Shape):
-    value: Number = None
 
 
 class _Details(Shape):
@@ -43,29 +43,30 @@ class _Health(Shape):
     hd: Any = None
 
 
-class _Thac0(Shape):
-    value: Number = None
+class _Thac0(_Valued):
     bba: Any = None
     """The attack bonus on the ascending scale. It is read only where an effect changes it."""
 
 
 class _ActorData(Shape):
-    scores: dict[str, _Score | None] | None = None
+    scores: dict[str, _Valued | None] | None = None
     details: _Details | None = None
     hp: _Health | None = None
-    ac: _Valued | None = None
-    aac: _Valued | None = None
+    ac: _ArmorClass | None = None
+    aac: _ArmorClass | None = None
     thac0: _Thac0 | None = None
 
 
 class _ItemData(Shape):
     type: str | None = None
     equipped: bool | None = None
-    ac: _Score | None = None
-    aac: _Score | None = None
+    ac: _Valued | None = None
+    aac: _Valued | None = None
 
 
 class Ose(SystemActor):
+    """An ose actor. It stores AC twice: descending as `ac`, and ascending as `aac`."""
+
     actor_types = frozenset({"character", "monster"})
     family = "descending-AC"
 
@@ -75,9 +76,9 @@ class Ose(SystemActor):
         data = stored = decode(document.body, _ActorData, document.root)
         self._typed_ac = _value(stored.ac, 0), _value(stored.aac, 0)
         monsters_ac = _both_scales(*self._typed_ac)
-        self._affected = after_effects(document, *monsters_ac, budget)
-        if self._affected.body is not document.body:
-            data = decode(self._affected.body, _ActorData, document.root)
+        self._effects = after_effects(document, *monsters_ac, budget)
+        if self._effects.body is not document.body:
+            data = decode(self._effects.body, _ActorData, document.root)
             monsters_ac = _value(data.ac, 0), _value(data.aac, 0)
         self._document = document
         self.creature = creature = Creature(
@@ -96,13 +97,15 @@ class Ose(SystemActor):
             item.refuse_misspelt_type(index, ("armor",))
             if item.type != "armor" and not item.overrides:
                 continue
-            found = decode(item.body, _ItemData, f"items[{index}].{item.root}")
-            if item.type == "armor" and found.equipped:
-                armor.append((item.title, found))
+            item_data = decode(item.body, _ItemData, f"items[{index}].{item.root}")
+            if item.type == "armor" and item_data.equipped:
+                armor.append((item.title, item_data))
             # An ability, or an item of an older ose, cannot be equipped and always counts.
-            if found.equipped or (found.equipped is None and item.type not in ("armor", "weapon")):
-                its = overrides.of_item(item.overrides, item.title)
-                extras += extra_modifiers(its, overrides.given, item.title)
+            if item_data.equipped or (
+                item_data.equipped is None and item.type not in ("armor", "weapon")
+            ):
+                of_item = overrides.of_item(item.overrides, item.title)
+                extras += extra_modifiers(of_item, overrides.given, item.title)
             else:
                 overrides.pass_over(item.overrides, item.title)
         if creature.is_pc:
@@ -110,37 +113,37 @@ class Ose(SystemActor):
             self._read_ac_bonus(data, stored)
         else:
             self._read_monster(*monsters_ac)
-        self._remark_on_impossible_ac()
+        self._warn_of_impossible_ac()
         own = overrides.of_actor(document.overrides)
         creature.own_variant = own.variant if own else None
         creature.modifiers += extra_modifiers(own, overrides.given) + extras
         creature.overrides = overrides.given
 
-    def _choose(self, what: str, paths: tuple[str, str], first: float, second: float) -> float:
-        """Returns the second figure, from the ascending scale, if an effect changes only that.
+    def _on_worlds_scale(
+        self, what: str, paths: tuple[str, str], descending: float, ascending: float
+    ) -> float:
+        """Returns the figure from the descending scale, unless an effect changes only the other.
 
         An actor does not say which scale its world uses, but nobody makes an effect for the other.
         """
-        is_descending, is_ascending = (path in self._affected.changed_alone for path in paths)
-        if is_descending and is_ascending and tidy(first - second):
+        is_descending, is_ascending = (path in self._effects.changed_alone for path in paths)
+        if is_descending and is_ascending and tidy(descending - ascending):
             self.creature.warnings.append(
                 f"Its effects change {what} differently on the two scales, and the ascending one "
                 f"is used. Let each effect change both {paths[0]} and {paths[1]}"
             )
-        return second if is_ascending else first
+        return ascending if is_ascending else descending
 
     def _read_thac0(self, stored: _Thac0 | None) -> None:
         thac0 = _value(stored, SCALE)
         bonus = stored.bba if stored and isinstance(stored.bba, int | float) else SCALE - thac0
         paths = ("thac0.value", "thac0.bba")
-        self.creature.thac0 = self._choose("THAC0", paths, thac0, SCALE - bonus)
+        self.creature.thac0 = self._on_worlds_scale("THAC0", paths, thac0, SCALE - bonus)
 
     def _read_level(self, data: _ActorData) -> None:
         creature = self.creature
-        typed = (
-            (data.details and data.details.level) if creature.is_pc else (data.hp and data.hp.hd)
-        )
-        count = re.match(r"\s*([0-9]{1,3})", str(typed))  # A monster has "3d8+1".
+        level, hit_dice = data.details and data.details.level, data.hp and data.hp.hd
+        count = re.match(r"\s*([0-9]{1,3})", str(level if creature.is_pc else hit_dice))
         creature.level = int(count[1]) if count else 1
         creature.class_levels = creature.level if creature.is_pc else 0
         creature.base_attack_bonus = SCALE - creature.thac0
@@ -150,7 +153,7 @@ class Ose(SystemActor):
             self.creature.warnings.append(
                 "No AC is typed in, so it is taken as 0 (descending). Type it on the sheet"
             )
-        used = self._choose("AC", ("ac.value", "aac.value"), ac, SCALE - aac)
+        used = self._on_worlds_scale("AC", ("ac.value", "aac.value"), ac, SCALE - aac)
         self.creature.unprotected_ac = Tally([Line("Monster's AC", used)])
         self.creature.standard = {
             "ac": Tally([Line("Monster's AC", ac)]),
@@ -160,27 +163,26 @@ class Ose(SystemActor):
     def _read_character(self, data: _ActorData, armor: list[tuple[str, _ItemData]]) -> None:
         creature = self.creature
         scores = {name: _value((data.scores or {}).get(name), 10) for name in get_args(Ability)}
-        creature.abilities = {name: bisect_right(_STEPS, n) - 3 for name, n in scores.items()}
+        creature.abilities = {
+            name: bisect_right(_STEPS, score) - 3 for name, score in scores.items()
+        }
         dex = creature.abilities["dex"]
         creature.dex = Tally().plus("Dex", dex)
         worn = next((item.type or "light" for _, item in armor if item.type != "shield"), "")
         creature.armor_weight = {"light": 1, "heavy": 3}.get(worn, 0)
-        creature.unprotected_ac = ac = Tally([Line("Unarmored", UNARMORED)]).plus("Dex", -dex)
-        aac = Tally([Line("Unarmored", SCALE - UNARMORED)]).plus("Dex", dex)
+        creature.unprotected_ac = ac = Tally([Line("Unarmored", _BASE_AC)]).plus("Dex", -dex)
+        aac = Tally([Line("Unarmored", _BASE_AAC)]).plus("Dex", dex)
         first: dict[str, str] = {}
         for name, item in armor:
             slot = "shield" if item.type == "shield" else "armor"
-            descending, ascending = _value(item.ac, UNARMORED), _value(item.aac, SCALE - UNARMORED)
+            descending, ascending = _value(item.ac, _BASE_AC), _value(item.aac, _BASE_AAC)
             # A new item holds 9 and 10, an imported one may hold 0, and a GM fills in one scale.
-            only_ascending = descending in (0, UNARMORED) and ascending not in (
-                0,
-                SCALE - UNARMORED,
-            )
-            if slot == "armor":
-                descending, ascending = UNARMORED - descending, ascending - (SCALE - UNARMORED)
-            worth = ascending if only_ascending else descending
+            only_ascending = descending in (0, _BASE_AC) and ascending not in (0, _BASE_AAC)
+            if slot == "armor":  # Armor stores its wearer's AC, and a shield its bonus.
+                descending, ascending = _BASE_AC - descending, ascending - _BASE_AAC
+            bonus = ascending if only_ascending else descending
             void = f"only the first {slot} counts, {first[slot]}" if slot in first else None
-            creature.modifiers.append(Modifier(worth, slot, "untyped", name, void=void))
+            creature.modifiers.append(Modifier(bonus, slot, "untyped", name, void=void))
             if not void:
                 first[slot] = name
                 ac, aac = ac.plus(name, -descending), aac.plus(name, ascending)
@@ -188,14 +190,11 @@ class Ose(SystemActor):
 
     def _read_ac_bonus(self, data: _ActorData, stored: _ActorData) -> None:
         creature = self.creature
-        descending, ascending = _mod(data.ac), _mod(data.aac)
-        bonus = self._choose("the AC bonus", ("ac.mod", "aac.mod"), descending, ascending)
+        descending, ascending = _ac_bonus(data.ac), _ac_bonus(data.aac)
+        bonus = self._on_worlds_scale("the AC bonus", ("ac.mod", "aac.mod"), descending, ascending)
         # Older versions of ose store a typed bonus only on the scale that the world uses.
-        if (
-            _mod(stored.aac)
-            and not _mod(stored.ac)
-            and "ac.mod" not in self._affected.changed_alone
-        ):
+        only_ascending = _ac_bonus(stored.aac) and not _ac_bonus(stored.ac)
+        if only_ascending and "ac.mod" not in self._effects.changed_alone:
             bonus = ascending
         creature.modifiers.append(Modifier(bonus, "general", "untyped", "AC bonus"))
         creature.standard = {
@@ -203,14 +202,15 @@ class Ose(SystemActor):
             "aac": creature.standard["aac"].plus("AC bonus", ascending),
         }
 
-    def _remark_on_impossible_ac(self) -> None:
+    def _warn_of_impossible_ac(self) -> None:
         creature = self.creature
-        ac = creature.unprotected_ac.value - sum(m.value for m in creature.modifiers if not m.void)
-        if not _BEST <= ac <= _WORST:
+        bonuses = sum(modifier.value for modifier in creature.modifiers if not modifier.void)
+        ac = creature.unprotected_ac.value - bonuses
+        if not _BEST_AC <= ac <= _WORST_AC:
             where = "the AC of its armor, and its AC bonus" if creature.is_pc else "it on the sheet"
             creature.warnings.append(
-                f"AC {ac:g} looks like a typing slip, as descending AC runs from {_WORST} to "
-                f"{_BEST}. It is used as it stands, so correct {where}"
+                f"AC {ac:g} looks like a typing slip, as descending AC runs from {_WORST_AC} to "
+                f"{_BEST_AC}. It is used as it stands, so correct {where}"
             )
 
     @classmethod
@@ -221,7 +221,7 @@ class Ose(SystemActor):
     def combat_stats(self) -> CombatStats:
         from gambeson.systems.ose.attacks import combat_stats_of  # Most commands never need it.
 
-        return combat_stats_of(self._document, self._affected.body, self.creature)
+        return combat_stats_of(self._document, self._effects.body, self.creature)
 
     def totals(self) -> FoundryTotals:
         standard = self.creature.standard
@@ -247,16 +247,16 @@ class Ose(SystemActor):
             yield Correction("AC", replace(creature, standard=standard, modifiers=modifiers))
 
 
-def _mod(field: _Valued | None) -> float:
+def _ac_bonus(field: _ArmorClass | None) -> float:
     return number(field.mod) if field else 0
 
 
-def _value(field: _Valued | _Score | _Thac0 | None, default: float) -> float:
+def _value(field: _Valued | None, default: float) -> float:
     return number(field.value, default) if field else default
 
 
 def _both_scales(ac: float, aac: float) -> tuple[float, float]:
-    """Imported monsters may have only one of the two filled in."""
+    """Returns descending and ascending AC. An imported monster may have only one filled in."""
     if ac and not aac:
         return ac, SCALE - ac
     return (SCALE - aac, aac) if aac and not ac else (ac, aac)

@@ -1,12 +1,11 @@
-"""The effects on an Old-School Essentials actor, and the scale on which each one counts.
+"""Applies an Old-School Essentials actor's effects, and notes on which scale each one counts.
 
 ose keeps AC and THAC0 on a descending and an ascending scale, and a world uses one of them. An
 edit on the sheet changes both, but an effect changes only the fields that it names.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 
@@ -20,7 +19,7 @@ SCALE = 19
 """Descending and ascending AC add up to this, and so do THAC0 and the attack bonus."""
 
 _PAIRS = (("ac.mod", "aac.mod"), ("ac.value", "aac.value"), ("thac0.value", "thac0.bba"))
-_TWINS = dict(_PAIRS) | {ascending: descending for descending, ascending in _PAIRS}
+_ON_OTHER_SCALE = dict(_PAIRS) | {ascending: descending for descending, ascending in _PAIRS}
 _DEFAULTS = {
     "ac.mod": 0,
     "aac.mod": 0,
@@ -30,23 +29,21 @@ _DEFAULTS = {
     "thac0.mod.missile": 0,
     **{f"scores.{name}.value": 10 for name in get_args(Ability)},
 }
-_FIRST_TO_APPLY_FROM_ITEMS = 13
 
 
-@dataclass(frozen=True, slots=True)
-class Affected:
+class AfterEffects(NamedTuple):
     body: bytes | msgspec.Raw
     """The system data after the effects."""
     changed_alone: frozenset[str] = frozenset()
-    """The paths that some effect changes without their twins on the other scale."""
+    """The paths that some effect changes without their counterparts on the other scale."""
 
 
-def after_effects(document: Document, ac: float, aac: float, budget: Budget) -> Affected:
-    """`ac` and `aac` are a monster's typed AC, with a scale that was left blank filled in."""
+def after_effects(document: Document, ac: float, aac: float, budget: Budget) -> AfterEffects:
+    """Applies the effects. `ac` and `aac` are a monster's typed AC, with neither left blank."""
     effects = document.enabled_effects() + _transferred(document)
     count = sum(len(effect.stored_changes) for effect in effects)
     if not count:
-        return Affected(document.body)
+        return AfterEffects(document.body)
     budget.spend(PART * count)
     data = decode(document.body, dict[str, Any], document.root)
     for path, default in _DEFAULTS.items():
@@ -59,7 +56,7 @@ def after_effects(document: Document, ac: float, aac: float, budget: Budget) -> 
         _put(data, "thac0.bba", SCALE - data["thac0"]["value"])
     apply_effects(effects, data)
     changed_alone = frozenset(path for effect in effects for path in _changed_alone(effect))
-    return Affected(msgspec.json.encode(data), changed_alone)
+    return AfterEffects(msgspec.json.encode(data), changed_alone)
 
 
 def _transferred(document: Document) -> list[Effect]:
@@ -67,22 +64,24 @@ def _transferred(document: Document) -> list[Effect]:
 
     Up to Foundry 12 such an effect is copied to the actor, and only that copy counts.
     """
-    offered = [
+    of_items = [
         effect
         for _, item in document.embedded_items()
         for effect in item.enabled_effects()
         if effect.transfer is not False
     ]
     if generation := document.foundry_generation:
-        return offered if generation >= _FIRST_TO_APPLY_FROM_ITEMS else []
-    own = (each for each in document.effects or () if isinstance(each, Effect))
+        return of_items if generation >= 13 else []
+    own = (effect for effect in document.effects or () if isinstance(effect, Effect))
     copies = {repr(changes_of(effect)) for effect in own if effect.origin}
-    return [effect for effect in offered if repr(changes_of(effect)) not in copies]
+    return [effect for effect in of_items if repr(changes_of(effect)) not in copies]
 
 
 def _changed_alone(effect: Effect) -> set[str]:
     paths = {change.path for change in changes_of(effect) if change.is_a_number}
-    return {path for path in paths if path in _TWINS and _TWINS[path] not in paths}
+    return {
+        path for path in paths if path in _ON_OTHER_SCALE and _ON_OTHER_SCALE[path] not in paths
+    }
 
 
 def _put(data: dict[str, Any], path: str, value: float) -> None:

@@ -1,4 +1,4 @@
-"""The stored fields of pf1's attacks, in every shape from 0.78 to 11."""
+"""The fields that pf1 stores for attacks and hit points, in every shape from 0.78 to 11."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from gambeson.decoding import Number, Shape
 from gambeson.systems.pf1.stored.shapes import Formula, ItemData, Valued
 
 
-class UsedAbilities(Shape):
+class ActionAbilities(Shape):
     attack: str | None = None
     damage: str | None = None
     damage_mult: Number = None
@@ -17,23 +17,26 @@ class UsedAbilities(Shape):
     crit_mult: Number = None
 
 
-class Part(Shape):
+class StoredPart(Shape):
     formula: Formula = None
     type: Any = None
     types: Any = None
 
 
-class Parts(Shape):
-    parts: list[Part | list[Any] | None] | None = None
-    crit_parts: list[Part | list[Any] | None] | None = None
-    non_crit_parts: list[Part | list[Any] | None] | None = None
+StoredParts = list[StoredPart | list[Any] | None]
+
+
+class ActionDamage(Shape):
+    parts: StoredParts | None = None
+    crit_parts: StoredParts | None = None
+    non_crit_parts: StoredParts | None = None
 
 
 class HasFormula(Shape):
     formula: Formula = None
 
 
-class Series(Shape):
+class FormulaicAttacks(Shape):
     count: HasFormula | Formula = None
     bonus: HasFormula | Formula = None
 
@@ -41,7 +44,7 @@ class Series(Shape):
 class ExtraAttacks(Shape):
     type: str | None = None
     manual: list[HasFormula] | None = None
-    formula: Series | None = None
+    formula: FormulaicAttacks | None = None
 
 
 class Secondary(Shape):
@@ -72,35 +75,40 @@ class Conditional(Shape):
 class Ammo(Shape):
     type: str | None = None
     cost: Number = None
+    default: Any = None
+    """The id of the ammunition that the weapon's user has picked."""
 
 
-class Action(Shape):
+class ActionData(Shape):
     name: str | None = None
     action_type: str | None = None
     attack_bonus: Formula = None
     bab: Formula = None
     held: str | None = None
     enh: Valued | Number = None
-    ability: UsedAbilities | None = None
-    damage: Parts | None = None
+    ability: ActionAbilities | None = None
+    damage: ActionDamage | None = None
     attack_parts: list[list[Any]] | None = None
-    formulaic_attacks: Series | None = None
+    formulaic_attacks: FormulaicAttacks | None = None
     extra_attacks: ExtraAttacks | None = None
     natural_attack: NaturalAttack | None = None
     conditionals: list[Conditional] | dict[str, Conditional] | None = None
     touch: bool | None = None
+    measure_template: Any = None
     splash: bool | None = None
     nonlethal: bool | None = None
     material: Any = None
     alignments: dict[str, bool | None] | None = None
     ammo: Ammo | None = None
+    ammo_type: str | None = None
+    uses_ammo: Any = None
     uses: Any = None
 
 
 class WeaponData(ItemData):
-    """Of any item that can attack."""
+    """The system data of any item that can attack."""
 
-    actions: list[Action] | dict[str, Action] | None = None
+    actions: list[ActionData] | dict[str, ActionData] | None = None
     attack_type: str | None = None
     weapon_type: str | None = None
     weapon_subtype: str | None = None
@@ -118,13 +126,20 @@ class WeaponData(ItemData):
     ammo: Ammo | None = None
 
 
-class Favored(Shape):
+class AmmunitionData(WeaponData):
+    extra_type: str | None = None
+    quantity: Number = None
+    price: Any = None
+    abundant: Any = None
+
+
+class FavoredClass(Shape):
     hp: Valued | None = None
 
 
 class ClassHealth(Shape):
     hp: Number = 8
-    favored: Favored | None = field(default=None, name="fc")
+    favored: FavoredClass | None = field(default=None, name="fc")
 
 
 class Health(Shape):
@@ -136,16 +151,16 @@ class AttackAbilities(Shape):
     ranged_ability: str | None = "dex"
 
 
-class FightingAttributes(Shape):
+class CombatAttributes(Shape):
     hp: Health | None = None
     hp_ability: str | None = "con"
     attack: AttackAbilities | None = None
 
 
-class FightingTraits(Shape):
+class CombatTraits(Shape):
     weapon_prof: Any = None
 
 
-class FightingData(Shape):
-    attributes: FightingAttributes | None = None
-    traits: FightingTraits | None = None
+class CombatData(Shape):
+    attributes: CombatAttributes | None = None
+    traits: CombatTraits | None = None

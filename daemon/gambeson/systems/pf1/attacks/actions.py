@@ -1,4 +1,4 @@
-"""Finds an actor's attack actions, with the old shapes normalised."""
+"""Finds the actions with which a pf1 actor attacks, in the shapes of any version."""
 
 import re
 from collections.abc import Iterator
@@ -6,103 +6,132 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from gambeson.decoding import decode, optional
+from gambeson.decoding import decode, number
 from gambeson.errors import ActorError
+from gambeson.systems.attack_names import SWARM
 from gambeson.systems.budget import PART
-from gambeson.systems.document import Stored
-from gambeson.systems.pf1.attacks.action_shapes import Action, ConditionalModifier, WeaponData
+from gambeson.systems.pf1.attacks.action_shapes import (
+    ActionAbilities,
+    ActionData,
+    Ammo,
+    ConditionalModifier,
+    Secondary,
+    WeaponData,
+)
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import Item
 from gambeson.systems.pf1.stored.shapes import Valued
 
 T = TypeVar("T")
 
-WEAPON_ATTACKS = ("mwak", "rwak", "twak")
+# These are pf1's ids of a melee, a ranged and a thrown weapon attack.
+_WEAPON_ATTACKS = ("mwak", "rwak", "twak")
 _MAY_ATTACK = re.compile(rb'"[mrt]wak"')
-_SWARM = re.compile(r"\s*swarm(\s+(attack|damage))?\s*(\(.*)?", re.IGNORECASE)
+_MULTIPLIER_BY_GRIP = {"2h": 1.5, "oh": 0.5}
 
 
 @dataclass(frozen=True)
-class Use:
-    """One action of one item."""
+class ItemAction:
+    """One action of one item. Its properties fill in pf1's defaults and what the item passes on."""
 
     item: Item
-    data: WeaponData
-    action: Action
-    is_swarm: bool
+    item_data: WeaponData
+    data: ActionData
+    is_swarm_attack: bool
 
     @property
     def rolls_to_hit(self) -> bool:
-        return self.action.action_type in WEAPON_ATTACKS
+        return self.data.action_type in _WEAPON_ATTACKS
 
     @property
     def is_natural(self) -> bool:
         return self.item.subtype == "natural"
 
     @property
-    def is_secondary(self) -> bool:
-        natural = self.action.natural_attack
+    def secondary(self) -> Secondary | None:
+        """Returns the penalties of a secondary natural attack, or None for any other attack."""
+        natural = self.data.natural_attack
         if not (self.is_natural and natural):
-            return False
-        return (natural.primary_attack if natural.primary is None else natural.primary) is False
+            return None
+        is_primary = natural.primary_attack if natural.primary is None else natural.primary
+        return (natural.secondary or Secondary()) if is_primary is False else None
+
+    @property
+    def abilities(self) -> ActionAbilities:
+        return self.data.ability or ActionAbilities()
+
+    @property
+    def ability_multiplier(self) -> float:
+        """Returns how many times the ability modifier is added to damage."""
+        if secondary := self.secondary:
+            return number(secondary.damage_mult, 0.5)
+        is_held = self.item.stored.type == "weapon" or self.item.subtype in ("weapon", "item")
+        grip = (self.data.held or self.item_data.held) if is_held else None
+        return number(self.abilities.damage_mult, _MULTIPLIER_BY_GRIP.get(grip or "", 1))
 
     @property
     def enhancement(self) -> int:
-        own = self.action.enh
-        found = optional(own.value if isinstance(own, Valued) else own)
-        return int((optional(self.data.enh) if found is None else found) or 0)
+        own = self.data.enh.value if isinstance(self.data.enh, Valued) else self.data.enh
+        return int(number(own, number(self.item_data.enh)))
 
     @property
-    def ammunition(self) -> str | None:
-        """pf1's id of its kind, which may be "none"."""
-        return next((x.type for x in (self.action.ammo, self.data.ammo) if x and x.type), None)
+    def ammunition_type(self) -> str | None:
+        """Returns pf1's id of what it shoots. An action says "none" to cancel its item's."""
+        before_11 = None if self.data.uses_ammo is False else self.data.ammo_type
+        return (self.data.ammo or Ammo()).type or before_11 or (self.item_data.ammo or Ammo()).type
+
+    @property
+    def ammunition_cost(self) -> int:
+        return int(number((self.data.ammo or Ammo()).cost, 1))
 
     def conditionals(self, target: str) -> list[ConditionalModifier]:
-        """Those that are on by default."""
-        return self._conditionals.get(target, [])
+        """Returns the conditional modifiers to `target` that are on by default."""
+        return self._conditionals_by_target.get(target, [])
 
     @cached_property
-    def _conditionals(self) -> dict[str | None, list[ConditionalModifier]]:
+    def _conditionals_by_target(self) -> dict[str | None, list[ConditionalModifier]]:
         by_target: dict[str | None, list[ConditionalModifier]] = {}
-        for each in _values(self.action.conditionals):
-            for modifier in _values(each.modifiers) if each.default else ():
-                by_target.setdefault(modifier.target, []).append(modifier)
+        for conditional in as_list(self.data.conditionals):
+            if conditional.default:
+                for modifier in as_list(conditional.modifiers):
+                    by_target.setdefault(modifier.target, []).append(modifier)
         return by_target
 
 
-def uses_of(actor: Actor, warnings: list[str], *, is_swarm: bool) -> Iterator[Use]:
-    """Weapon attacks, and a swarm's own, in the order of the items."""
+def attack_actions(actor: Actor, warnings: list[str], *, is_swarm: bool) -> Iterator[ItemAction]:
+    """Yields the weapon attacks, and a swarm's own attack, in the order of the actor's items."""
     for _, stored in actor.document.embedded_items():
-        item = actor.item_of(stored)
+        item = actor.item_of(stored)  # An attack item has no `Item`, and is always active.
         if not (item.active if item else stored.type == "attack"):
             continue
-        swarms = is_swarm and bool(_SWARM.fullmatch(stored.title))
+        is_swarm_attack = is_swarm and bool(SWARM.fullmatch(stored.title))
         # A feature's attack, such as a rake or a bomb, is not there to be made in every round.
         is_weapon = stored.type in ("attack", "weapon")
-        if not (swarms or (is_weapon and _MAY_ATTACK.search(stored.body))):
+        if not (is_swarm_attack or (is_weapon and _MAY_ATTACK.search(stored.body))):
             continue
+        name = item.name if item else stored.title
         try:
             data = decode(stored.body, WeaponData, stored.root)
-            # In 0.78 an item is its own action.
-            old = [decode(stored.body, Action, stored.root)] if data.actions is None else []
+            actions = as_list(data.actions)
+            if data.actions is None:  # In 0.78 an item is its own action.
+                actions = [decode(stored.body, ActionData, stored.root)]
         except ActorError as error:
-            name = item.name if item else stored.title
             warnings.append(f"{name} is left out, as it cannot be read: {error}")
             continue
-        actions = old or _values(data.actions)
-        # Each action reads these of its item again.
+        subtype = data.sub_type or data.attack_type or ""
+        item = item or Item(
+            stored, data, name, name, subtype, active=True, broken=bool(data.broken)
+        )
+        # Each action reads these fields of its item again.
         shared = (data.base_types, data.material, data.alignments, data.weapon, stored.overrides)
         actor.budget.spend(len(actions) * (PART + len(str(shared)) // PART))
-        for action in actions:
-            use = Use(item or _attack_item(stored, data), data, action, swarms)
-            if is_weapon if use.rolls_to_hit else swarms and action.damage and action.damage.parts:
-                yield use
+        for action_data in actions:
+            action = ItemAction(item, data, action_data, is_swarm_attack)
+            has_damage = action_data.damage and action_data.damage.parts
+            always_hits = is_swarm_attack and has_damage and not action.rolls_to_hit
+            if always_hits or (is_weapon and action.rolls_to_hit):
+                yield action
 
 
-def _attack_item(stored: Stored, data: WeaponData) -> Item:
-    subtype = data.sub_type or data.attack_type or ""
-    return Item(stored, data, stored.title, stored.title, subtype, True, bool(data.broken))
-
-
-def _values(stored: list[T] | dict[Any, T] | None) -> list[T]:
+def as_list(stored: list[T] | dict[Any, T] | None) -> list[T]:
     return list(stored.values()) if isinstance(stored, dict) else stored or []

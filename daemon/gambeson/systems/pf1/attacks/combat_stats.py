@@ -1,165 +1,114 @@
-"""From a finished sheet to the actor's attacks and hit points."""
+"""Turns a pf1 actor with a finished sheet into its attacks and hit points."""
 
-import math
-from typing import Any
+from functools import partial
 
-from gambeson.decoding import number, value_at
-from gambeson.model.combat_stats import ActorAttack, CombatStats, OnTheSheet
+from gambeson.decoding import number
+from gambeson.model.combat_stats import ActorAttack, AttackDamage, CombatStats
 from gambeson.model.creature import SIZE_MODIFIER
-from gambeson.model.terms import as_term
-from gambeson.systems.budget import PART
-from gambeson.systems.pf1.attacks import full_attack, strike
-from gambeson.systems.pf1.attacks.action_damage import damage
-from gambeson.systems.pf1.attacks.action_shapes import UsedAbilities
-from gambeson.systems.pf1.attacks.actions import Use, uses_of
-from gambeson.systems.pf1.attacks.fighter import Fighter
+from gambeson.systems.attack_formulas import FormulaReader
+from gambeson.systems.attack_names import limb_named
+from gambeson.systems.pf1.attacks.action_damage import action_damage
+from gambeson.systems.pf1.attacks.actions import ItemAction, attack_actions
+from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
+from gambeson.systems.pf1.attacks.full_attack import attack_bonuses
 from gambeson.systems.pf1.attacks.hit_points import hit_points
+from gambeson.systems.pf1.attacks.stored_facts import stored_weapon_traits
 from gambeson.systems.pf1.attacks.supplies import supply_of
 from gambeson.systems.pf1.importer.stray_attacks import stray_attacks
-from gambeson.systems.pf1.sheet import item_data
 from gambeson.systems.pf1.sheet.totals import Sheet
-from gambeson.systems.pf1.stored.actor import Actor, once
-from gambeson.systems.pf1.stored.items import Item
-from gambeson.systems.pf1.stored.shapes import listed
-from gambeson.systems.rolling import MOST_MULTIPLIER, Roller
+
+_MOST_MULTIPLIER = 20
+_MOST_ROLLED = 2400
+"""The most that the dice of one hit may roll. Exact odds take time by the square of it."""
 
 
 def combat_stats_of(sheet: Sheet, *, is_swarm: bool) -> CombatStats:
     budget = sheet.actor.budget
-    spent = budget.spent
+    spent_before = budget.spent
     try:
-        return _combat_stats_of(sheet, is_swarm=is_swarm)
+        attacker = AttackingActor(sheet)
+        attacks = _attacks(attacker, is_swarm=is_swarm)
+        return CombatStats(hit_points(attacker), attacks, list(dict.fromkeys(attacker.warnings)))
     finally:
-        budget.spent = spent  # To be asked twice is no reason to refuse an actor.
+        budget.spent = spent_before  # To be asked twice is no reason to refuse an actor.
 
 
-def _combat_stats_of(sheet: Sheet, *, is_swarm: bool) -> CombatStats:
-    fighter = Fighter(sheet)
-    uses = uses_of(sheet.actor, fighter.warnings, is_swarm=is_swarm)
-    strays = stray_attacks(sheet.actor.document)
+def _attacks(attacker: AttackingActor, *, is_swarm: bool) -> list[ActorAttack]:
+    strays = stray_attacks(attacker.actor.document)
     if strays:
-        names = ", ".join(each.title for each in strays)
-        fighter.warnings.append(
+        names = ", ".join(stray.title for stray in strays)
+        attacker.warnings.append(
             f"It holds the attacks of more than one stat block. These fit its Strength least, "
             f"so encounters leave them out: {names}. Delete the ones that are not its own"
         )
-    left_out = set(map(id, strays))
-    found = (_attack(fighter, use, id(use.item.stored) in left_out) for use in uses)
-    attacks = [attack for attack in found if attack]
-    return CombatStats(hit_points(fighter), attacks, list(dict.fromkeys(fighter.warnings)))
+    stray_ids = set(map(id, strays))
+    actions = attack_actions(attacker.actor, attacker.warnings, is_swarm=is_swarm)
+    attacks = (_attack(attacker, action, id(action.item.stored) in stray_ids) for action in actions)
+    return [attack for attack in attacks if attack]
 
 
-def _attack(fighter: Fighter, use: Use, is_stray: bool) -> ActorAttack | None:
-    sheet, action = fighter.sheet, use.action
-    paths: dict[str, float] = {
-        "fullAttack": 1,
-        "critMult": 1,
-        "sizeBonus": SIZE_MODIFIER[sheet.size],
-    }
-    roller = fighter.roller(use.item, paths)
-    base = roller.number(action.bab, "base attack bonus") if action.bab else sheet.base_attack_bonus
-    paths["bab"] = paths["attributes.bab.total"] = base
-    paths["size"] = sheet.size + _conditional(use, "size", roller)
-
-    threat, multiplier = _critical(use, roller)
-    bonuses = full_attack.bonuses(fighter, use, roller, paths) if use.rolls_to_hit else ()
-    varies = any(each.sub_target != "allDamage" for each in use.conditionals("damage"))
-    dealt, *later = (
-        damage(fighter, use, paths, multiplier, index)
-        for index in range(max(1, len(bonuses) * varies))
-    )
-    item, facts, ammunition = _card_item(use), _card_action(use), _ammunition(fighter, use)
-    traits = [*map(as_term, strike.traits(item, facts, ammunition))]
-    traits += ["nonlethal"] * bool(action.nonlethal or value_at(use.data.properties, "nnl"))
-    attack = ActorAttack(
-        item=use.item.name,
-        action=action.name or "Attack",
+def _attack(attacker: AttackingActor, action: ItemAction, is_stray: bool) -> ActorAttack | None:
+    """Returns the action's attack, or None if it has too many dice."""
+    formulas = _formula_reader(attacker, action)
+    threat, multiplier = _threat_and_multiplier(action, formulas)
+    bonuses = attack_bonuses(attacker, action, formulas) if action.rolls_to_hit else ()
+    damage_for = partial(action_damage, attacker, action, formulas.variables, multiplier)
+    first, type_ids = damage_for(0)
+    varies = any(modifier.sub_target != "allDamage" for modifier in action.conditionals("damage"))
+    later = [damage_for(index)[0] for index in range(1, len(bonuses))] if varies else []
+    if max(map(_highest_dice, [first, *later])) > _MOST_ROLLED:
+        formulas.warn(f"the dice of one hit can roll more than {_MOST_ROLLED:,}, so it is left out")
+        return None
+    enhancement, traits = stored_weapon_traits(attacker, action)
+    return ActorAttack(
+        item=action.item.name,
+        action=action.data.name or "Attack",
         bonuses=bonuses,
         threat=threat,
         multiplier=multiplier,
-        damage=dealt.hit,
-        critical_extra=dealt.critical_extra,
-        enhancement=strike.enhancement(facts, ammunition),
-        traits=tuple(dict.fromkeys(traits + ["swarm"] * use.is_swarm)),
-        touch=bool(action.touch),
-        later_damage=tuple((each.hit, each.critical_extra) for each in later),
-        on_the_sheet=OnTheSheet(dealt.type_ids, use.enhancement),
-        supply=supply_of(sheet.actor, use),
-        aside="of another stat block" * is_stray,
+        damage=first.hit,
+        critical_extra=first.critical_extra,
+        later_damage=tuple(later),
+        enhancement=enhancement,
+        traits=tuple(traits),
+        touch=bool(action.data.touch),
+        limb=limb_named(action.item.name) if action.is_natural else None,
+        supply=supply_of(attacker, action),
+        aside="of another stat block" if is_stray else "",
+        sheet_types=type_ids,
+        sheet_enhancement=action.enhancement,
     )
-    return attack if roller.is_within_limits(attack) else None
 
 
-def _conditional(use: Use, target: str, roller: Roller) -> int:
-    return sum(roller.number(m.formula, "conditional modifier") for m in use.conditionals(target))
+def _formula_reader(attacker: AttackingActor, action: ItemAction) -> FormulaReader:
+    """Returns a reader that knows the `@paths` which pf1 adds when an action is used."""
+    size, bab = attacker.sheet.size, attacker.sheet.base_attack_bonus
+    variables: dict[str, float] = {"fullAttack": 1, "critMult": 1, "sizeBonus": SIZE_MODIFIER[size]}
+    formulas = attacker.formula_reader(action.item, variables)
+    if action.data.bab:
+        bab = formulas.number(action.data.bab, "base attack bonus")
+    formulas.variables |= {"bab": bab, "attributes.bab.total": bab}
+    formulas.variables["size"] = size + _sum_of_conditionals(action, "size", formulas)
+    return formulas
 
 
-def _critical(use: Use, roller: Roller) -> tuple[int, int]:
-    """The threat and the multiplier."""
-    if not use.rolls_to_hit:
+def _threat_and_multiplier(action: ItemAction, formulas: FormulaReader) -> tuple[int, int]:
+    if not action.rolls_to_hit:
         return 20, 1
-    used = use.action.ability or UsedAbilities()
-    threat, multiplier = int(number(used.crit_range) or 20), int(number(used.crit_mult, 2))
-    if use.item.broken:
+    threat = int(number(action.abilities.crit_range) or 20)
+    multiplier = int(number(action.abilities.crit_mult, 2))
+    if action.item.broken:
         threat, multiplier = 20, 2
-    multiplier += _conditional(use, "critMult", roller)
-    multiplier = roller.at_most(multiplier, MOST_MULTIPLIER, "critical multiplier")
+    multiplier += _sum_of_conditionals(action, "critMult", formulas)
+    multiplier = formulas.at_most(multiplier, _MOST_MULTIPLIER, "critical multiplier")
     return min(max(threat, 1), 20), max(multiplier, 1)
 
 
-def _card_item(use: Use) -> strike.CardItem:
-    data, overrides = use.data, use.item.stored.overrides
-    return strike.CardItem(
-        type=use.item.stored.type or "",
-        name=use.item.true_name,
-        sub_type=use.item.subtype,
-        weapon_subtype=data.weapon_subtype,
-        ability_type=data.ability_type,
-        alignments=data.alignments or {},
-        overrides=overrides if isinstance(overrides, dict) else None,
-    )
+def _sum_of_conditionals(action: ItemAction, target: str, formulas: FormulaReader) -> int:
+    modifiers = action.conditionals(target)
+    return sum(formulas.number(modifier.formula, "conditional modifier") for modifier in modifiers)
 
 
-def _card_action(use: Use) -> strike.CardAction:
-    own, items = use.action.material, use.data.material
-    normal = _material(own, "normal") or _material(items, "normal") or _material(items, "base")
-    addons = listed(value_at(own, "addon")) or listed(value_at(items, "addon"))
-    return strike.CardAction(
-        type=use.action.action_type,
-        splash=bool(use.action.splash),
-        enhancement=min(max(use.enhancement, 0), 100),
-        materials=[strike.CardMaterial(id=each) for each in normal + addons],
-        alignments=use.action.alignments or {},
-    )
-
-
-def _material(stored: Any, which: str) -> list[str]:
-    return listed(value_at(stored, f"{which}.value"))
-
-
-def _ammunition(fighter: Fighter, use: Use) -> strike.CardItem | None:
-    """The cheapest that fits, as pf1 would choose. With none, plain arrows."""
-    kind = use.ammunition
-    if kind is None or kind == "none":
-        return None
-    if not (item := _cheapest_ammunition(fighter.actor).get(kind)):
-        return strike.CardItem(type="loot")
-    overrides = item.stored.overrides
-    fighter.actor.budget.spend(len(str(overrides)) // PART)
-    return strike.CardItem(
-        type="loot", name=item.name, overrides=overrides if isinstance(overrides, dict) else None
-    )
-
-
-@once
-def _cheapest_ammunition(actor: Actor) -> dict[str, Item]:
-    """Of each kind."""
-    found: dict[str, list[tuple[float, Item]]] = {}
-    for item in actor.not_feats:
-        if item.subtype == "ammo" and item.active and not item.is_unidentified:
-            fields = item_data.fields(actor, item.stored)
-            if isinstance(kind := fields.get("extraType"), str):
-                price = fields.get("price")
-                offer = (price if isinstance(price, int | float) else math.inf, item)
-                found.setdefault(kind, []).append(offer)
-    return {kind: min(offers, key=lambda pair: pair[0])[1] for kind, offers in found.items()}
+def _highest_dice(damage: AttackDamage) -> int:
+    rolls = damage.hit + damage.critical_extra
+    return sum(abs(count) * faces for roll in rolls for count, faces in roll.dice)

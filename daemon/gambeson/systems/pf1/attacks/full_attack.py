@@ -1,87 +1,88 @@
-"""The attack bonus of each attack in a full attack."""
+"""Works out the bonus of each attack in a pf1 action's full attack."""
 
 import math
-from collections.abc import Iterator
 
 from gambeson.model.creature import SIZE_MODIFIER
+from gambeson.systems.attack_formulas import MOST_ATTACKS, FormulaReader
 from gambeson.systems.pf1.attacks.action_shapes import (
-    Action,
+    ActionData,
     AttackAbilities,
     ExtraAttacks,
+    FormulaicAttacks,
     HasFormula,
-    Series,
 )
-from gambeson.systems.pf1.attacks.actions import Use
-from gambeson.systems.pf1.attacks.fighter import Fighter
+from gambeson.systems.pf1.attacks.actions import ItemAction
+from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
 from gambeson.systems.pf1.stored.shapes import Formula
-from gambeson.systems.rolling import MOST_ATTACKS, Roller
 
-_TARGETS = {"mwak": ("mattack",), "rwak": ("rattack",), "twak": ("rattack", "tattack")}
-_BONUS = "attack bonus"
+_CHANGE_TARGETS = {"mwak": ("mattack",), "rwak": ("rattack",), "twak": ("rattack", "tattack")}
 
 
-def bonuses(fighter: Fighter, use: Use, roller: Roller, paths: dict[str, float]) -> tuple[int, ...]:
-    """`paths` are those that `roller` reads for this action."""
-    shared = math.floor(paths["bab"] + _modifiers(fighter, use, roller))
-    offsets = list(_offsets(use.action, roller, paths))
-    fighter.actor.budget.spend(len(offsets))
-    del offsets[roller.at_most(len(offsets), MOST_ATTACKS, "number of attacks") :]
-    for modifier in use.conditionals("attack"):
-        if (modifier.critical or "normal") == "normal":
-            value = roller.number(modifier.formula, "conditional modifier")
-            fighter.actor.budget.spend(len(offsets))
-            for index in range(len(offsets)):
-                offsets[index] += value * (modifier.sub_target in ("allAttack", f"attack_{index}"))
-    return tuple(shared + offset for offset in offsets)
+def attack_bonuses(
+    attacker: AttackingActor, action: ItemAction, formulas: FormulaReader
+) -> tuple[int, ...]:
+    shared = math.floor(formulas.variables["bab"] + _modifiers(attacker, action, formulas))
+    bonuses = [shared + offset for offset in _offsets(action.data, formulas)]
+    formulas.budget.spend(len(bonuses))
+    bonuses = bonuses[: formulas.at_most(len(bonuses), MOST_ATTACKS, "number of attacks")]
+    for modifier in action.conditionals("attack"):
+        if (modifier.critical or "normal") == "normal":  # The others are for confirmation rolls.
+            value = formulas.number(modifier.formula, "conditional modifier")
+            formulas.budget.spend(len(bonuses))
+            for index in range(len(bonuses)):
+                if modifier.sub_target in ("allAttack", f"attack_{index}"):
+                    bonuses[index] += value
+    return tuple(bonuses)
 
 
-def _modifiers(fighter: Fighter, use: Use, roller: Roller) -> float:
-    action, kind = use.action, use.action.action_type or ""
-    ability = action.ability.attack if action.ability else None
+def _modifiers(attacker: AttackingActor, action: ItemAction, formulas: FormulaReader) -> float:
+    """Returns all that is added to the base attack bonus in every attack of the action."""
+    action_type, ability = action.data.action_type or "", action.abilities.attack
     if ability == "_default":
-        usual = fighter.attributes.attack or AttackAbilities()
-        ability = usual.melee_ability if kind == "mwak" else usual.ranged_ability
-    targets = ("attack", "nattack" if use.is_natural else "wattack", *_TARGETS[kind])
-    enhancement = max(use.enhancement, 1) if use.data.masterwork else use.enhancement
-    secondary = action.natural_attack.secondary if action.natural_attack else None
-    penalty = (secondary.attack_bonus if secondary else None) or -5
-    return (
-        fighter.modifier(ability)
-        + SIZE_MODIFIER[fighter.sheet.size]
-        + roller.number(action.attack_bonus, _BONUS)
-        + roller.average(fighter.pool(targets, enhancement), _BONUS)
-        + (roller.number(penalty, "secondary attack penalty") if use.is_secondary else 0)
-        - 2 * use.item.broken
-        - 4 * (not fighter.is_proficient(use))
-        - fighter.negative_levels
-        - fighter.armor_penalty
+        defaults = attacker.attributes.attack or AttackAbilities()
+        ability = defaults.melee_ability if action_type == "mwak" else defaults.ranged_ability
+    targets = (
+        "attack",
+        "nattack" if action.is_natural else "wattack",
+        *_CHANGE_TARGETS[action_type],
     )
+    enhancement = max(action.enhancement, 1) if action.item_data.masterwork else action.enhancement
+    total = attacker.ability_modifier(ability) + SIZE_MODIFIER[attacker.sheet.size]
+    total += formulas.number(action.data.attack_bonus, "attack bonus")
+    total += formulas.average(attacker.bonus_to(targets, enhancement), "attack bonus")
+    if secondary := action.secondary:
+        total += formulas.number(secondary.attack_bonus or -5, "secondary attack penalty")
+    if action.item.broken:
+        total -= 2
+    if not attacker.is_proficient(action):
+        total -= 4
+    return total - attacker.negative_levels - attacker.armor_penalty
 
 
-def _offsets(action: Action, roller: Roller, paths: dict[str, float]) -> Iterator[int]:
+def _offsets(action: ActionData, formulas: FormulaReader) -> list[int]:
+    """Returns what each attack adds to the shared bonus, such as 0 and -5 for an iterative."""
     extra = action.extra_attacks or ExtraAttacks()
-    if not extra.type:  # Before 10 there was no type, and so no automatic iterative attack.
+    if not extra.type:  # Before pf1 10 there was no type, and so no automatic iterative attack.
         manual = [HasFormula(str(part[0] or "")) for part in action.attack_parts or () if part]
         extra = ExtraAttacks("custom", manual, action.formulaic_attacks)
-    iteratives = max(0, min(3, math.ceil(paths["bab"] / 5) - 1))
+    iteratives = max(0, min(3, math.ceil(formulas.variables["bab"] / 5) - 1))
     if extra.type == "flurry":
-        more = roller.number("ceil(@class.level / 7)", "flurry")
-        yield from (-2 - 5 * (n // 2) for n in range(1 + iteratives + min(more, MOST_ATTACKS)))
-        return
-    yield 0
-    if extra.type == "unflurry":
-        yield from [0] * min(
-            roller.number("floor((@class.level + 9) / 10)", "flurry"), MOST_ATTACKS
-        )
+        more = min(formulas.number("ceil(@class.level / 7)", "flurry"), MOST_ATTACKS)
+        return [-2 - 5 * (index // 2) for index in range(1 + iteratives + more)]
+    offsets = [0]
+    if extra.type == "unflurry":  # This is the flurry of the unchained monk.
+        more = min(formulas.number("floor((@class.level + 9) / 10)", "flurry"), MOST_ATTACKS)
+        offsets += [0] * more
     if extra.type in ("standard", "advanced", "unflurry"):
-        yield from (-5 * n for n in range(1, iteratives + 1))
+        offsets += [-5, -10, -15][:iteratives]
     if extra.type in ("advanced", "custom"):
-        yield from (roller.number(each.formula, "extra attack") for each in extra.manual or ())
-        series = extra.formula or Series()
-        count = roller.number(_formula(series.count), "number of extra attacks")
+        offsets += [formulas.number(entry.formula, "extra attack") for entry in extra.manual or ()]
+        formulaic = extra.formula or FormulaicAttacks()
+        count = formulas.number(_formula(formulaic.count), "number of extra attacks")
         for index in range(min(count, MOST_ATTACKS)):
-            paths |= {"formulaicAttack": index + 1, "attackSetCount": index}
-            yield roller.number(_formula(series.bonus), "extra attack")
+            formulas.variables |= {"formulaicAttack": index + 1, "attackSetCount": index}
+            offsets.append(formulas.number(_formula(formulaic.bonus), "extra attack"))
+    return offsets
 
 
 def _formula(stored: HasFormula | Formula) -> Formula:

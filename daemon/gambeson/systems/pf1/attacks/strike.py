@@ -1,26 +1,24 @@
-"""What an attack of a pf1 card strikes as, from its item, its action and its ammunition."""
+"""What a pf1 attack counts as against DR and the like, from its item, action and ammunition.
+
+The module sends these facts with a chat card, and `stored_facts.py` builds them from an actor.
+"""
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from gambeson.model.overrides import ItemOverrides
 from gambeson.model.terms import ALIGNMENTS, as_term
+from gambeson.systems.attack_names import ALIGNED, BRILLIANT_ENERGY, MATERIAL
 from gambeson.systems.budget import Budget
 from gambeson.systems.overrides import Overrides
 from gambeson.systems.pf1.defenses.recognition import GHOST_TOUCH
 
 _RANGED = ("rwak", "twak", "rsak")
 _MAGIC_ITEMS = ("potion", "rod", "scroll", "staff", "wand", "wondrous")
-_SUPERNATURAL = "supernatural"
-
-_BRILLIANT_ENERGY = re.compile(r"brilliant[- ]?energy")
-# pf1's sheet for ammunition has no such fields, so people write these into its name.
-_PLUS = re.compile(r"(?<!\w)\+([1-9])\b")
-_MATERIAL = re.compile(r"\b(?:adamantine|adamantium|cold[- ]?iron|mithral|silver|silvered)\b")
-_ALIGNED = re.compile(r"\b(?:holy|unholy|axiomatic|anarchic)\b")
+_PLUS_IN_NAME = re.compile(r"(?<!\w)\+([1-9])\b")
 
 _Small = Annotated[float, Field(ge=-100, le=100)]
 
@@ -30,18 +28,20 @@ class _Facts(BaseModel):
 
 
 class CardItem(_Facts):
+    """The facts of the item that attacks, or of its ammunition."""
+
     type: str
     name: str = ""
     sub_type: str | None = None
     weapon_subtype: str | None = None
     ability_type: str | None = None
-    """Of a feature: `ex`, `su` or `sp`."""
+    """The kind of a feature: `ex`, `su` or `sp`."""
     enhancement: _Small | None = None
     material: str | None = None
-    """This and `enhancement` count for ammunition. A weapon's come with its action."""
+    """This and `enhancement` count only for ammunition. A weapon's come with its action."""
     alignments: dict[str, bool | None] = {}
     overrides: dict[str, Any] | None = None
-    """Its `flags.gambeson.overrides`, as stored."""
+    """The item's `flags.gambeson.overrides`, as stored."""
 
 
 class CardMaterial(_Facts):
@@ -50,6 +50,8 @@ class CardMaterial(_Facts):
 
 
 class CardAction(_Facts):
+    """The facts of the action that attacks, with what it inherits from its item."""
+
     type: str | None = None
     """pf1's `actionType`, such as `mwak`."""
     touch: bool = False
@@ -58,73 +60,78 @@ class CardAction(_Facts):
     multiplier: _Small | None = None
     materials: list[CardMaterial] = []
     alignments: dict[str, bool | None] = {}
-    """Null defers to the item."""
+    """The action's own alignments. Where one is null, the item's counts."""
     save_description: str = ""
-    """Such as "Reflex half"."""
+    """The text of its saving throw, such as "Reflex half"."""
 
 
-def enhancement(action: CardAction, ammunition: CardItem | None) -> int:
-    """Against DR. A launcher's own makes its ammunition magic, and no more than that."""
-    own = max(0, int(action.enhancement or 0))
-    if not ammunition:
-        return own
-    named = _PLUS.search(ammunition.name)
-    return max(min(own, 1), int(ammunition.enhancement or (named[1] if named else 0)))
+class WeaponTraits(NamedTuple):
+    enhancement: int
+    traits: list[str]
 
 
-def traits(item: CardItem | None, action: CardAction, ammunition: CardItem | None) -> Iterator[str]:
-    """A launcher passes on its alignment and its abilities, but not what it is made of."""
+def weapon_traits(
+    item: CardItem | None, action: CardAction, ammunition: CardItem | None
+) -> WeaponTraits:
+    """Returns the enhancement bonus that counts against DR, and the attack's traits.
+
+    A launcher makes its ammunition magic and passes on its alignment and its special abilities,
+    but neither its material nor a higher bonus.
+    """
+    enhancement = max(0, int(action.enhancement or 0))
+    traits: list[str] = []
     if ammunition:
-        yield from _of_ammunition(ammunition)
-    if not item:
-        return
-    if not ammunition:
-        yield from _materials(item, action)
-    yield from _abilities(item, action)
+        # pf1's sheet for ammunition has none of these fields, so people write them into its name.
+        name = ammunition.name.lower()
+        plus = _PLUS_IN_NAME.search(name)
+        own_bonus = ammunition.enhancement or (plus[1] if plus else 0)
+        enhancement = max(min(enhancement, 1), int(own_bonus))
+        material = _overrides(ammunition).material or ammunition.material
+        traits += map(as_term, [material] if material else MATERIAL.findall(name))
+        traits += [*ALIGNED.findall(name), *_special_abilities(ammunition, CardAction())]
+    elif item:
+        traits += _materials(item, action)
+    if item:
+        traits += [*_special_abilities(item, action), *_kind_of_attack(item, action)]
+    return WeaponTraits(enhancement, traits)
+
+
+def fills_its_template(action: CardAction, *, rolls_to_hit: bool) -> bool:
+    """Tells whether a template is an area of effect. In melee it only measures reach or a push."""
+    return not rolls_to_hit or action.type in _RANGED
+
+
+def _materials(item: CardItem, action: CardAction) -> list[str]:
+    if override := _overrides(item).material:
+        return [as_term(override)]
+    equivalents = [material.treated_as for material in action.materials if material.treated_as]
+    return [material.id for material in action.materials] + equivalents
+
+
+def _special_abilities(item: CardItem, action: CardAction) -> Iterator[str]:
+    for alignment in sorted(ALIGNMENTS):
+        of_action = action.alignments.get(alignment)
+        if of_action or (of_action is None and item.alignments.get(alignment)):
+            yield alignment
+    override = _overrides(item).ghost_touch
+    if override or (override is None and GHOST_TOUCH.search(item.name.lower())):
+        yield "ghost touch"
+    if BRILLIANT_ENERGY.search(item.name):
+        yield "brilliant energy"
+
+
+def _kind_of_attack(item: CardItem, action: CardAction) -> Iterator[str]:
     if item.sub_type == "natural":
         yield "natural"
     if item.type == "spell":
         yield "spell"
     if item.ability_type in ("su", "sp") or item.sub_type in _MAGIC_ITEMS:
-        yield _SUPERNATURAL
+        yield "supernatural"
     if action.splash or item.weapon_subtype == "splash":
         yield "splash"
 
 
-def fills_its_template(action: CardAction, *, rolls_to_hit: bool) -> bool:
-    """A blow or a maneuver strikes one creature. Its template only measures reach or a push."""
-    return not rolls_to_hit or action.type in _RANGED
-
-
-def _materials(item: CardItem, action: CardAction) -> Iterator[str]:
-    if material := _overrides(item).material:
-        yield as_term(material)
-        return
-    yield from (material.id for material in action.materials)
-    yield from (material.treated_as for material in action.materials if material.treated_as)
-
-
-def _of_ammunition(ammunition: CardItem) -> Iterator[str]:
-    name = ammunition.name.lower()
-    material = _overrides(ammunition).material or ammunition.material
-    yield from map(as_term, [material] if material else _MATERIAL.findall(name))
-    yield from _ALIGNED.findall(name)
-    yield from _abilities(ammunition, CardAction())
-
-
-def _abilities(item: CardItem, action: CardAction) -> Iterator[str]:
-    for alignment in sorted(ALIGNMENTS):
-        own = action.alignments.get(alignment)
-        if item.alignments.get(alignment) if own is None else own:
-            yield alignment
-    name, ghost_touch = item.name.lower(), _overrides(item).ghost_touch
-    if GHOST_TOUCH.search(name) if ghost_touch is None else ghost_touch:
-        yield "ghost touch"
-    if _BRILLIANT_ENERGY.search(name):
-        yield "brilliant energy"
-
-
 def _overrides(item: CardItem) -> ItemOverrides:
-    """An invalid one is left out. Warning of it is the job of its owner's sheet."""
-    found = Overrides([], [], Budget()).of_item(item.overrides, item.name)
-    return found or ItemOverrides.model_validate({})
+    """Returns the item's valid overrides. Its owner's sheet warns of the others."""
+    valid = Overrides([], [], Budget()).of_item(item.overrides, item.name)
+    return valid or ItemOverrides.model_validate({})

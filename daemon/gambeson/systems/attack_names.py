@@ -1,0 +1,52 @@
+"""The English words that tell something about an attack, where a game system has no field for it.
+
+They are sought in the names of items, and in two cases in their descriptions.
+"""
+
+import re
+
+from gambeson.model.combat_stats import Limb
+
+# Weapons and ammunition.
+THROWN = re.compile(
+    r"(?i)\b(javelin|dagger|(short)?spear|dart|(throwing|hand) ?axe|trident|light hammer|shuriken"
+    r"|chakram|starknife|harpoon|pilum|club|holy water|oil)s?\b"
+)
+RETURNING = re.compile(r"(?i)returning")
+BRILLIANT_ENERGY = re.compile(r"(?i)brilliant[- ]?energy")
+MATERIAL = re.compile(r"(?i)\b(?:adamantine|adamantium|cold[- ]?iron|mithral|silver|silvered)\b")
+ALIGNED = re.compile(r"(?i)\b(?:holy|unholy|axiomatic|anarchic)\b")
+AMMUNITION_OF_LAUNCHERS = {  # The crossbow is first, because its name has "bow" in it.
+    "crossbow": re.compile(r"(?i)\b(bolt|quarrel)s?\b"),
+    "bow": re.compile(r"(?i)\barrows?\b"),
+}
+_BUNDLE = re.compile(r"\((?:\w+ of )?(\d{1,4})\)|^(\d{1,4}) ")
+_ADDITIONS = re.compile(r"\(.*\)|^\d+ |\b(mwk|masterwork)\b|s\b|\W")
+
+# The attacks of monsters.
+SWARM = re.compile(r"(?i)\s*swarm(\s+(attack|damage))?\s*(\(.*)?")
+BREATH = re.compile(r"(?i)\bbreath\b")
+HULL_DAMAGE = re.compile(r"(?i)\s*+(<p>)?[\dd+ ]*hull damage")
+MADE_ALONE = re.compile(
+    r"(?i)\b(boulder|rock|thrown|tail spike|spit|trample|ram|jump|whirlwind)s?\b"
+)
+CHANGES_FORM = re.compile(r"(?i)change (form|shape)|shape.?chang")
+_PAIRED_LIMBS = frozenset({"claw", "hoof", "pincer", "slam", "talon", "tentacle", "wing"})
+
+
+def limb_named(name: str) -> Limb:
+    """Returns the limb behind a natural attack. `Claw`, `Claws` and `2 Claws` are of one kind."""
+    name = name.casefold()
+    kind = re.sub(r"^\d+ |s$", "", name.replace("hooves", "hoof"))
+    return Limb(kind, is_one_of_a_pair=name in _PAIRED_LIMBS)
+
+
+def bare_name(name: str) -> str:
+    """Returns a key that is the same for `Javelin` and `Mwk Javelins (4)`."""
+    return _ADDITIONS.sub("", name.casefold())
+
+
+def count_in_bundle(name: str, quantity: float) -> int:
+    """Returns how many pieces an item holds. One item named `Javelins (4)` is four javelins."""
+    bundle = _BUNDLE.search(name)
+    return int(bundle[1] or bundle[2]) if bundle and quantity == 1 else max(int(quantity), 0)

@@ -1,0 +1,119 @@
+"""What all of a pf1 actor's attacks share: its totals, changes, proficiencies and ammunition."""
+
+from functools import cached_property
+
+from gambeson.decoding import decode, number, value_at
+from gambeson.errors import ActorError
+from gambeson.formula.dice_sum import DiceSum, add_up
+from gambeson.systems.attack_formulas import FormulaReader
+from gambeson.systems.pf1.attacks.action_shapes import CombatAttributes, CombatData
+from gambeson.systems.pf1.attacks.actions import ItemAction
+from gambeson.systems.pf1.attacks.ammunition import Ammunition
+from gambeson.systems.pf1.sheet import item_data
+from gambeson.systems.pf1.sheet.changes import changes_to_attacks
+from gambeson.systems.pf1.sheet.check_penalty import penalty_of
+from gambeson.systems.pf1.sheet.formulas import Field
+from gambeson.systems.pf1.sheet.roll_data import AFTER_ALL, RollData
+from gambeson.systems.pf1.sheet.totals import Sheet
+from gambeson.systems.pf1.stored.items import Item
+from gambeson.systems.pf1.stored.shapes import listed
+from gambeson.systems.pf1.stored.tables import ABILITIES
+
+# Changes of any other bonus type, known or not, add up.
+_HIGHEST_ONLY = frozenset({
+    "base", "enh", "haste", "inherent", "deflection", "morale", "luck", "sacred", "insight",
+    "resist", "profane", "trait", "size", "competence", "alchemical",
+})  # fmt: skip
+_OLD_WEAPON_PROFICIENCIES = {"sim": "simple", "mar": "martial"}
+_ARMOR_PROFICIENCIES = {
+    "lightArmor": "lgt", "mediumArmor": "med", "heavyArmor": "hvy", "towerShield": "twr",
+}  # fmt: skip
+
+
+class AttackingActor:
+    """An actor with a finished sheet, as its attacks and its hit points need it."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.actor = actor = sheet.actor
+        self.warnings: list[str] = []
+        try:
+            self._data = decode(actor.body, CombatData, actor.document.root)
+        except ActorError as error:
+            self._data = CombatData()
+            self.warnings.append(f"Its hit points and attacks may be wrong, because of {error}")
+        self.attributes = self._data.attributes or CombatAttributes()
+        self.negative_levels = abs(number(actor.attributes.energy_drain))
+        self.changes = [
+            (change, self.formula_reader(change.item, {}).dice(str(change.amount), "change"))
+            for change in changes_to_attacks(actor, self.warnings)
+        ]
+        self._is_npc = actor.document.type == "npc"  # pf1 makes an NPC proficient with everything.
+        self._stacked: dict[tuple[str, ...], dict[str, DiceSum]] = {}
+
+    @cached_property
+    def ammunition(self) -> Ammunition:
+        return Ammunition(self.actor, self.warnings)
+
+    def formula_reader(self, item: Item | None, variables: dict[str, float]) -> FormulaReader:
+        """Returns a reader for the item's formulas, which see the sheet's final totals."""
+        name = item.name if item else "A condition"
+        field = Field(f"{name}: a formula", "open the item and put a number in its place")
+        roll_data = RollData(self.sheet, item, field, AFTER_ALL, self.warnings)
+        return FormulaReader(name, self.warnings, self.actor.budget, roll_data, variables)
+
+    def ability_modifier(self, ability: str | None) -> float:
+        return self.sheet.modifier(ability) if ability and ability in ABILITIES else 0
+
+    def bonus_to(self, targets: tuple[str, ...], enhancement: int) -> DiceSum:
+        """Returns the sum of the changes to any of these targets and of a weapon's enhancement."""
+        if targets not in self._stacked:  # Many attacks share their targets.
+            self._stacked[targets] = self._changes_by_type(targets)
+        by_type = dict(self._stacked[targets])
+        if enhancement and ("enh" not in by_type or enhancement >= by_type["enh"].mean):
+            by_type["enh"] = DiceSum(bonus=enhancement)
+        return add_up(*by_type.values())
+
+    def _changes_by_type(self, targets: tuple[str, ...]) -> dict[str, DiceSum]:
+        """Stacks the changes as pf1 does, so that a bonus hides a penalty of its type."""
+        adding = []
+        highest: dict[str, DiceSum] = {}
+        for change, value in self.changes:
+            if change.sets or change.target not in targets:
+                continue
+            if change.type not in _HIGHEST_ONLY:
+                adding.append(value)
+            elif change.type not in highest or value.mean > highest[change.type].mean:
+                highest[change.type] = value
+        return {"untyped": add_up(*adding), **highest}
+
+    def is_proficient(self, action: ItemAction) -> bool:
+        item, data = action.item, action.item_data
+        is_attack_item = item.stored.type == "attack"
+        if data.proficient or self._is_npc or (is_attack_item and item.subtype != "weapon"):
+            return True
+        category = value_at(data.weapon, "category") if is_attack_item else item.subtype
+        names = [str(category or data.weapon_type or "simple"), *listed(data.base_types)]
+        return any(name.lower() in self._weapon_proficiencies for name in names)
+
+    @cached_property
+    def armor_penalty(self) -> float:
+        """Returns the check penalty of the armor and shields that it is not proficient with."""
+        if self._is_npc:
+            return 0
+        penalty: float = 0
+        for worn in self.actor.equipped:
+            if worn.item.subtype in ("armor", "shield") and not worn.data.proficient:
+                default = "shl" if worn.item.subtype == "shield" else "lgt"
+                category = _ARMOR_PROFICIENCIES.get(worn.data.equipment_subtype or "", default)
+                names = map(str.lower, [category, *listed(worn.data.base_types)])
+                if self.actor.armor_proficiencies.isdisjoint(names):
+                    penalty += penalty_of(worn, self.sheet)
+        return penalty
+
+    @cached_property
+    def _weapon_proficiencies(self) -> set[str]:
+        items = [item_data.fields(self.actor, item.stored) for item in self.actor.active_items]
+        own = self._data.traits and self._data.traits.weapon_prof
+        lists = [own, *(fields.get("weaponProf") for fields in items)]
+        return {_OLD_WEAPON_PROFICIENCIES.get(name, name.lower()) for name in listed(lists)}

@@ -1,0 +1,95 @@
+"""Builds from a stored actor the facts that the module's `cards/attacks.js` sends with a card."""
+
+from typing import Any
+
+from gambeson.decoding import number, value_at
+from gambeson.model.terms import as_term
+from gambeson.systems.budget import PART
+from gambeson.systems.pf1.attacks.action_shapes import WeaponData
+from gambeson.systems.pf1.attacks.actions import ItemAction
+from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
+from gambeson.systems.pf1.attacks.strike import (
+    CardAction,
+    CardItem,
+    CardMaterial,
+    WeaponTraits,
+    fills_its_template,
+    weapon_traits,
+)
+from gambeson.systems.pf1.stored.items import Item
+from gambeson.systems.pf1.stored.shapes import listed
+
+# These follow pf1's registry of materials, and its migration to 10.5.
+_TREATED_AS = {
+    **dict.fromkeys(("mithral", "silversheen", "sunsilver"), "alchemicalSilver"),
+    "nexavaranSteel": "coldIron",
+}
+_RENAMED = {"alchemicalsilver": "alchemicalSilver", "nexavarianSteel": "nexavaranSteel"}
+
+
+def stored_weapon_traits(attacker: AttackingActor, action: ItemAction) -> WeaponTraits:
+    """Returns the enhancement and the traits that the action's chat card would have."""
+    facts, ammunition = _action_facts(action), _ammunition_facts(attacker, action)
+    enhancement, traits = weapon_traits(
+        _item_facts(action.item, action.item_data), facts, ammunition
+    )
+    has_template = value_at(action.data.measure_template, "type")
+    if has_template and fills_its_template(facts, rolls_to_hit=action.rolls_to_hit):
+        traits.append("area")
+    if action.data.nonlethal or value_at(action.item_data.properties, "nnl"):
+        traits.append("nonlethal")
+    if action.is_swarm_attack:
+        traits.append("swarm")
+    return WeaponTraits(enhancement, list(dict.fromkeys(map(as_term, traits))))
+
+
+def _ammunition_facts(attacker: AttackingActor, action: ItemAction) -> CardItem | None:
+    if action.ammunition_type in (None, "", "none"):
+        return None
+    stack = attacker.ammunition.next_for(action)
+    if not stack:
+        return CardItem(type="loot")  # A launcher with nothing to shoot is shown with plain arrows.
+    facts = _item_facts(stack.item, stack.data)
+    attacker.actor.budget.spend(
+        len(str((facts.overrides, stack.data.material, facts.alignments))) // PART
+    )
+    return facts
+
+
+def _item_facts(item: Item, data: WeaponData) -> CardItem:
+    """Returns the facts of a weapon or of ammunition, which count even while it is unidentified."""
+    overrides = item.stored.overrides
+    return CardItem(
+        type=item.stored.type or "",
+        name=item.true_name,
+        sub_type=item.subtype,
+        weapon_subtype=data.weapon_subtype,
+        ability_type=data.ability_type,
+        enhancement=min(max(number(data.enh), 0), 100),
+        material=next(iter(_material(data.material, "normal")), None),
+        alignments=data.alignments or {},
+        overrides=overrides if isinstance(overrides, dict) else None,
+    )
+
+
+def _action_facts(action: ItemAction) -> CardAction:
+    own, of_item = action.data.material, action.item_data.material
+    normal = _material(own, "normal") or _material(of_item, "normal") or _material(of_item, "base")
+    materials = [_RENAMED.get(name, name) for name in normal + (_addons(own) or _addons(of_item))]
+    return CardAction(
+        type=action.data.action_type,
+        splash=bool(action.data.splash),
+        enhancement=min(max(action.enhancement, 0), 100),
+        materials=[CardMaterial(id=name, treated_as=_TREATED_AS.get(name)) for name in materials],
+        alignments=action.data.alignments or {},
+    )
+
+
+def _material(stored: Any, field: str) -> list[str]:
+    return listed(value_at(stored, f"{field}.value"))
+
+
+def _addons(stored: Any) -> list[str]:
+    """Returns materials that coat the normal one. Early pf1 10 has them as a table of ticks."""
+    addons = value_at(stored, "addon")
+    return [name for name in addons if addons[name]] if isinstance(addons, dict) else listed(addons)
