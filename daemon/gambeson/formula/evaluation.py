@@ -6,7 +6,7 @@ from typing import Any
 
 from gambeson.errors import FormulaError
 from gambeson.formula.functions import FUNCTIONS, OPERATORS, SIGNS, highest_roll
-from gambeson.formula.syntax import And, Call, Chain, Choice, Dice, Name, Node, Number, Signed, Sum
+from gambeson.formula.syntax import And, Call, Chain, Choice, Name, Node, Number, Or, Signed, Sum
 from gambeson.model.derived import tidy
 
 Lookup = Callable[[str], float]
@@ -35,37 +35,37 @@ class Evaluator:
             raise FormulaError(f"its result is beyond {RESULT_LIMIT:,}")
         return result
 
-    def _value(self, node: Node, lookup: Lookup) -> Any:
+    def _value(self, node: Any, lookup: Lookup) -> Any:
         # This runs for every node, and `isinstance` and `match` are slow on msgspec's structs.
-        convert, operands = self.convert, node.operands
-        if type(node) is Number:
+        kind, convert = type(node), self.convert
+        if kind is Number:
             return convert(node.value)
-        if type(node) is Name:
+        if kind is Name:
             return convert(lookup(node.name))
-        if type(node) is Sum or type(node) is Chain:
-            result = self._value(operands[0], lookup)
+        # Every other node needs its first operand, and some need the rest only in some cases.
+        operands = node.operands
+        result = self._value(operands[0], lookup)
+        if kind is Sum or kind is Chain:
             for index, operator in enumerate(node.operators, 1):
                 right = self._value(operands[index], lookup)
                 result = convert(self.operators[operator](result, right))
             return result
-        if type(node) is Call:
-            arguments = [self._value(operand, lookup) for operand in operands]
-            return convert(FUNCTIONS[node.function].apply(*arguments))
-        if type(node) is Signed:
-            return convert(SIGNS[node.sign](self._value(operands[0], lookup)))
-        if type(node) is Choice:
-            test, then, otherwise = operands
-            return self._value(then if self._value(test, lookup) else otherwise, lookup)
-        if type(node) is Dice:
-            count, faces = [self._value(operand, lookup) for operand in operands]
-            return highest_roll(count, faces, node.modifiers)
-        # `&&` stops at a false operand and `||` at a true one, so `armor && 10 / armor` is safe.
-        stops_at = type(node) is not And
-        for operand in operands:
-            result = self._value(operand, lookup)
-            if bool(result) == stops_at:
+        if kind is Choice:
+            return self._value(operands[1] if result else operands[2], lookup)
+        if kind is Signed:
+            return convert(SIGNS[node.sign](result))
+        values = [result]
+        for operand in operands[1:]:
+            # `&&` stops at a false value and `||` at a true one, so `armor && 10 / armor` is safe.
+            if (kind is And and not values[-1]) or (kind is Or and values[-1]):
                 break
-        return result
+            values.append(self._value(operand, lookup))
+        if kind is Call:
+            return convert(FUNCTIONS[node.function].apply(*values))
+        if kind is And or kind is Or:
+            return values[-1]
+        count, faces = values  # Only dice are left.
+        return highest_roll(count, faces, node.modifiers)
 
 
 # Every result becomes a float, as in JavaScript, because an integer could grow without bound.

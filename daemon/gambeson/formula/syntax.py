@@ -13,9 +13,6 @@ class Node(Struct, frozen=True):
     end: int
     operands: tuple["Node", ...]
 
-    def text(self, formula: str) -> str:
-        return formula[self.start : self.end]
-
 
 class Number(Node, frozen=True):
     value: float
@@ -104,4 +101,4 @@ def _term(operator: str, node: Node, formula: str) -> Term:
     while isinstance(node, Signed) and node.sign != "!":
         sign = -sign if node.sign == "-" else sign
         [node] = node.operands
-    return Term(sign, node.text(formula), node)
+    return Term(sign, formula[node.start : node.end], node)

@@ -7,7 +7,7 @@ import re
 
 from gambeson.model.combat_stats import Limb
 
-# Weapons and ammunition.
+# These describe weapons and ammunition.
 THROWN = re.compile(
     r"(?i)\b(javelin|dagger|(short)?spear|dart|(throwing|hand) ?axe|trident|light hammer|shuriken"
     r"|chakram|starknife|harpoon|pilum|club|holy water|oil)s?\b"
@@ -21,9 +21,10 @@ AMMUNITION_OF_LAUNCHERS = {  # The crossbow is first, because its name has "bow"
     "bow": re.compile(r"(?i)\barrows?\b"),
 }
 _BUNDLE = re.compile(r"\((?:\w+ of )?(\d{1,4})\)|^(\d{1,4}) ")
-_ADDITIONS = re.compile(r"\(.*\)|^\d+ |\b(mwk|masterwork)\b|s\b|\W")
+_NOT_IN_BARE_NAME = re.compile(r"\(.*\)|^\d+ |\b(mwk|masterwork)\b|s\b|\W")
 
-# The attacks of monsters.
+# These describe a monster's attacks. A breath and hull damage are left out of encounters, and an
+# attack that is made alone is no part of an old-school monster's routine.
 SWARM = re.compile(r"(?i)\s*swarm(\s+(attack|damage))?\s*(\(.*)?")
 BREATH = re.compile(r"(?i)\bbreath\b")
 HULL_DAMAGE = re.compile(r"(?i)\s*+(<p>)?[\dd+ ]*hull damage")
@@ -43,7 +44,7 @@ def limb_named(name: str) -> Limb:
 
 def bare_name(name: str) -> str:
     """Returns a key that is the same for `Javelin` and `Mwk Javelins (4)`."""
-    return _ADDITIONS.sub("", name.casefold())
+    return _NOT_IN_BARE_NAME.sub("", name.casefold())
 
 
 def count_in_bundle(name: str, quantity: float) -> int:

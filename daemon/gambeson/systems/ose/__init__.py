@@ -64,6 +64,9 @@ class _ItemData(Shape):
     aac: _Valued | None = None
 
 
+_Armor = list[tuple[str, _ItemData]]
+
+
 class Ose(SystemActor):
     """An ose actor. It stores AC twice: descending as `ac`, and ascending as `aac`."""
 
@@ -91,23 +94,7 @@ class Ose(SystemActor):
         self._read_thac0(data.thac0)
         self._read_level(data)
         overrides = Overrides(creature.notes, creature.warnings, budget)
-        armor: list[tuple[str, _ItemData]] = []
-        extras: list[Modifier] = []
-        for index, item in document.embedded_items():
-            item.refuse_misspelt_type(index, ("armor",))
-            if item.type != "armor" and not item.overrides:
-                continue
-            item_data = decode(item.body, _ItemData, f"items[{index}].{item.root}")
-            if item.type == "armor" and item_data.equipped:
-                armor.append((item.title, item_data))
-            # An ability, or an item of an older ose, cannot be equipped and always counts.
-            if item_data.equipped or (
-                item_data.equipped is None and item.type not in ("armor", "weapon")
-            ):
-                of_item = overrides.of_item(item.overrides, item.title)
-                extras += extra_modifiers(of_item, overrides.given, item.title)
-            else:
-                overrides.pass_over(item.overrides, item.title)
+        armor, extras = _read_items(document, overrides)
         if creature.is_pc:
             self._read_character(data, armor)
             self._read_ac_bonus(data, stored)
@@ -122,7 +109,7 @@ class Ose(SystemActor):
     def _on_worlds_scale(
         self, what: str, paths: tuple[str, str], descending: float, ascending: float
     ) -> float:
-        """Returns the figure from the descending scale, unless an effect changes only the other.
+        """Returns the figure that came from the descending scale, unless effects pick the other.
 
         An actor does not say which scale its world uses, but nobody makes an effect for the other.
         """
@@ -142,6 +129,7 @@ class Ose(SystemActor):
 
     def _read_level(self, data: _ActorData) -> None:
         creature = self.creature
+        # A monster's level is the number of its Hit Dice, which are typed as "3d8+1".
         level, hit_dice = data.details and data.details.level, data.hp and data.hp.hd
         count = re.match(r"\s*([0-9]{1,3})", str(level if creature.is_pc else hit_dice))
         creature.level = int(count[1]) if count else 1
@@ -160,12 +148,10 @@ class Ose(SystemActor):
             "aac": Tally([Line("Monster's AC", aac)]),
         }
 
-    def _read_character(self, data: _ActorData, armor: list[tuple[str, _ItemData]]) -> None:
+    def _read_character(self, data: _ActorData, armor: _Armor) -> None:
         creature = self.creature
         scores = {name: _value((data.scores or {}).get(name), 10) for name in get_args(Ability)}
-        creature.abilities = {
-            name: bisect_right(_STEPS, score) - 3 for name, score in scores.items()
-        }
+        creature.abilities = {name: bisect_right(_STEPS, scores[name]) - 3 for name in scores}
         dex = creature.abilities["dex"]
         creature.dex = Tally().plus("Dex", dex)
         worn = next((item.type or "light" for _, item in armor if item.type != "shield"), "")
@@ -245,6 +231,25 @@ class Ose(SystemActor):
             gain = -gap or ascending_gap
             modifiers = [*creature.modifiers, Modifier(gain, "general", "untyped", "AC")]
             yield Correction("AC", replace(creature, standard=standard, modifiers=modifiers))
+
+
+def _read_items(document: Document, overrides: Overrides) -> tuple[_Armor, list[Modifier]]:
+    """Returns the equipped armor and shields, and the modifiers that items' overrides add."""
+    armor, extras = [], []
+    for index, item in document.embedded_items():
+        item.refuse_misspelt_type(index, ("armor",))
+        if item.type != "armor" and not item.overrides:
+            continue
+        data = decode(item.body, _ItemData, f"items[{index}].{item.root}")
+        if item.type == "armor" and data.equipped:
+            armor.append((item.title, data))
+        # An ability, or an item of an older ose, cannot be equipped and always counts.
+        if data.equipped or (data.equipped is None and item.type not in ("armor", "weapon")):
+            of_item = overrides.of_item(item.overrides, item.title)
+            extras += extra_modifiers(of_item, overrides.given, item.title)
+        else:
+            overrides.pass_over(item.overrides, item.title)
+    return armor, extras
 
 
 def _ac_bonus(field: _ArmorClass | None) -> float:

@@ -15,6 +15,7 @@ from gambeson.systems.pf1.attacks.actions import ItemAction
 from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
 from gambeson.systems.pf1.stored.shapes import listed
 
+# These are the targets of the changes that apply to a melee, a ranged and a thrown attack.
 _CHANGE_TARGETS = {
     "mwak": ("wdamage", "mdamage", "mwdamage"),
     "rwak": ("wdamage", "rdamage", "rwdamage"),
@@ -42,24 +43,23 @@ def action_damage(
     multiplier: int,
     index: int,
 ) -> tuple[AttackDamage, tuple[str, ...]]:
-    """Returns the damage of a full attack's attack number `index`, and pf1's ids of its types."""
+    """Returns the damage of the attack at `index` in a full attack, and pf1's ids of its types."""
     stored = action.data.damage
     if not stored or not stored.parts or not any(stored.parts):
         return AttackDamage(), ()
     every_hit, bonus = stored.parts, _bonus(attacker, action)
     modifiers, budget = action.conditionals("damage"), attacker.actor.budget
     budget.spend(len(modifiers) + len(bonus.dice))
-    modifiers = [
-        entry for entry in modifiers if entry.sub_target in ("allDamage", f"attack_{index}")
-    ]
+    this_attack = ("allDamage", f"attack_{index}")
+    modifiers = [modifier for modifier in modifiers if modifier.sub_target in this_attack]
     variables = variables | {"ablMult": action.ability_multiplier, "attackCount": index}
 
-    def read_parts(occasion: str, extra: StoredParts | None, times: int) -> list[_ParsedPart]:
+    def read_parts(when: str, extra: StoredParts | None, times: int) -> list[_ParsedPart]:
         formulas = attacker.formula_reader(action.item, variables | {"critMult": times})
         parts = every_hit + (extra or [])
         budget.spend(PART * (len(parts) + len(modifiers)))
         for modifier in modifiers:
-            if modifier.critical in ("normal", occasion):
+            if modifier.critical in ("normal", when):
                 parts.append(StoredPart(modifier.formula, modifier.damage_type))
         first, *rest = [_parse_part(part, formulas) for part in parts if part]
         return [first._replace(amount=add_up(first.amount, bonus)), *rest]

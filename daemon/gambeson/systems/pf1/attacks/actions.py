@@ -10,14 +10,7 @@ from gambeson.decoding import decode, number
 from gambeson.errors import ActorError
 from gambeson.systems.attack_names import SWARM
 from gambeson.systems.budget import PART
-from gambeson.systems.pf1.attacks.action_shapes import (
-    ActionAbilities,
-    ActionData,
-    Ammo,
-    ConditionalModifier,
-    Secondary,
-    WeaponData,
-)
+from gambeson.systems.pf1.attacks import action_shapes as shapes
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import Item
 from gambeson.systems.pf1.stored.shapes import Valued
@@ -35,8 +28,8 @@ class ItemAction:
     """One action of one item. Its properties fill in pf1's defaults and what the item passes on."""
 
     item: Item
-    item_data: WeaponData
-    data: ActionData
+    item_data: shapes.WeaponData
+    data: shapes.ActionData
     is_swarm_attack: bool
 
     @property
@@ -48,17 +41,17 @@ class ItemAction:
         return self.item.subtype == "natural"
 
     @property
-    def secondary(self) -> Secondary | None:
+    def secondary(self) -> shapes.Secondary | None:
         """Returns the penalties of a secondary natural attack, or None for any other attack."""
         natural = self.data.natural_attack
         if not (self.is_natural and natural):
             return None
         is_primary = natural.primary_attack if natural.primary is None else natural.primary
-        return (natural.secondary or Secondary()) if is_primary is False else None
+        return (natural.secondary or shapes.Secondary()) if is_primary is False else None
 
     @property
-    def abilities(self) -> ActionAbilities:
-        return self.data.ability or ActionAbilities()
+    def abilities(self) -> shapes.ActionAbilities:
+        return self.data.ability or shapes.ActionAbilities()
 
     @property
     def ability_multiplier(self) -> float:
@@ -78,19 +71,20 @@ class ItemAction:
     def ammunition_type(self) -> str | None:
         """Returns pf1's id of what it shoots. An action says "none" to cancel its item's."""
         before_11 = None if self.data.uses_ammo is False else self.data.ammo_type
-        return (self.data.ammo or Ammo()).type or before_11 or (self.item_data.ammo or Ammo()).type
+        own, of_item = self.data.ammo, self.item_data.ammo
+        return (own.type if own else None) or before_11 or (of_item.type if of_item else None)
 
     @property
     def ammunition_cost(self) -> int:
-        return int(number((self.data.ammo or Ammo()).cost, 1))
+        return int(number(self.data.ammo.cost, 1)) if self.data.ammo else 1
 
-    def conditionals(self, target: str) -> list[ConditionalModifier]:
+    def conditionals(self, target: str) -> list[shapes.ConditionalModifier]:
         """Returns the conditional modifiers to `target` that are on by default."""
         return self._conditionals_by_target.get(target, [])
 
     @cached_property
-    def _conditionals_by_target(self) -> dict[str | None, list[ConditionalModifier]]:
-        by_target: dict[str | None, list[ConditionalModifier]] = {}
+    def _conditionals_by_target(self) -> dict[str | None, list[shapes.ConditionalModifier]]:
+        by_target: dict[str | None, list[shapes.ConditionalModifier]] = {}
         for conditional in as_list(self.data.conditionals):
             if conditional.default:
                 for modifier in as_list(conditional.modifiers):
@@ -111,17 +105,15 @@ def attack_actions(actor: Actor, warnings: list[str], *, is_swarm: bool) -> Iter
             continue
         name = item.name if item else stored.title
         try:
-            data = decode(stored.body, WeaponData, stored.root)
+            data = decode(stored.body, shapes.WeaponData, stored.root)
             actions = as_list(data.actions)
             if data.actions is None:  # In 0.78 an item is its own action.
-                actions = [decode(stored.body, ActionData, stored.root)]
+                actions = [decode(stored.body, shapes.ActionData, stored.root)]
         except ActorError as error:
             warnings.append(f"{name} is left out, as it cannot be read: {error}")
             continue
-        subtype = data.sub_type or data.attack_type or ""
-        item = item or Item(
-            stored, data, name, name, subtype, active=True, broken=bool(data.broken)
-        )
+        subtype, is_broken = data.sub_type or data.attack_type or "", bool(data.broken)
+        item = item or Item(stored, data, name, name, subtype, active=True, broken=is_broken)
         # Each action reads these fields of its item again.
         shared = (data.base_types, data.material, data.alignments, data.weapon, stored.overrides)
         actor.budget.spend(len(actions) * (PART + len(str(shared)) // PART))

@@ -4,17 +4,12 @@ import math
 
 from gambeson.model.creature import SIZE_MODIFIER
 from gambeson.systems.attack_formulas import MOST_ATTACKS, FormulaReader
-from gambeson.systems.pf1.attacks.action_shapes import (
-    ActionData,
-    AttackAbilities,
-    ExtraAttacks,
-    FormulaicAttacks,
-    HasFormula,
-)
+from gambeson.systems.pf1.attacks import action_shapes as shapes
 from gambeson.systems.pf1.attacks.actions import ItemAction
 from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
 from gambeson.systems.pf1.stored.shapes import Formula
 
+# These are the targets of the changes that apply to a melee, a ranged and a thrown attack.
 _CHANGE_TARGETS = {"mwak": ("mattack",), "rwak": ("rattack",), "twak": ("rattack", "tattack")}
 
 
@@ -39,13 +34,10 @@ def _modifiers(attacker: AttackingActor, action: ItemAction, formulas: FormulaRe
     """Returns all that is added to the base attack bonus in every attack of the action."""
     action_type, ability = action.data.action_type or "", action.abilities.attack
     if ability == "_default":
-        defaults = attacker.attributes.attack or AttackAbilities()
+        defaults = attacker.attributes.attack or shapes.AttackAbilities()
         ability = defaults.melee_ability if action_type == "mwak" else defaults.ranged_ability
-    targets = (
-        "attack",
-        "nattack" if action.is_natural else "wattack",
-        *_CHANGE_TARGETS[action_type],
-    )
+    targets = ("attack", *_CHANGE_TARGETS[action_type])
+    targets += ("nattack",) if action.is_natural else ("wattack",)
     enhancement = max(action.enhancement, 1) if action.item_data.masterwork else action.enhancement
     total = attacker.ability_modifier(ability) + SIZE_MODIFIER[attacker.sheet.size]
     total += formulas.number(action.data.attack_bonus, "attack bonus")
@@ -59,12 +51,13 @@ def _modifiers(attacker: AttackingActor, action: ItemAction, formulas: FormulaRe
     return total - attacker.negative_levels - attacker.armor_penalty
 
 
-def _offsets(action: ActionData, formulas: FormulaReader) -> list[int]:
+def _offsets(action: shapes.ActionData, formulas: FormulaReader) -> list[int]:
     """Returns what each attack adds to the shared bonus, such as 0 and -5 for an iterative."""
-    extra = action.extra_attacks or ExtraAttacks()
+    extra = action.extra_attacks or shapes.ExtraAttacks()
     if not extra.type:  # Before pf1 10 there was no type, and so no automatic iterative attack.
-        manual = [HasFormula(str(part[0] or "")) for part in action.attack_parts or () if part]
-        extra = ExtraAttacks("custom", manual, action.formulaic_attacks)
+        pairs = filter(None, action.attack_parts or ())  # Each has a bonus and a name.
+        manual = [shapes.HasFormula(str(pair[0] or "")) for pair in pairs]
+        extra = shapes.ExtraAttacks("custom", manual, action.formulaic_attacks)
     iteratives = max(0, min(3, math.ceil(formulas.variables["bab"] / 5) - 1))
     if extra.type == "flurry":
         more = min(formulas.number("ceil(@class.level / 7)", "flurry"), MOST_ATTACKS)
@@ -77,7 +70,7 @@ def _offsets(action: ActionData, formulas: FormulaReader) -> list[int]:
         offsets += [-5, -10, -15][:iteratives]
     if extra.type in ("advanced", "custom"):
         offsets += [formulas.number(entry.formula, "extra attack") for entry in extra.manual or ()]
-        formulaic = extra.formula or FormulaicAttacks()
+        formulaic = extra.formula or shapes.FormulaicAttacks()
         count = formulas.number(_formula(formulaic.count), "number of extra attacks")
         for index in range(min(count, MOST_ATTACKS)):
             formulas.variables |= {"formulaicAttack": index + 1, "attackSetCount": index}
@@ -85,5 +78,5 @@ def _offsets(action: ActionData, formulas: FormulaReader) -> list[int]:
     return offsets
 
 
-def _formula(stored: HasFormula | Formula) -> Formula:
-    return stored.formula if isinstance(stored, HasFormula) else stored
+def _formula(stored: shapes.HasFormula | Formula) -> Formula:
+    return stored.formula if isinstance(stored, shapes.HasFormula) else stored

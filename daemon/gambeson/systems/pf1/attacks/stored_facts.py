@@ -20,19 +20,15 @@ from gambeson.systems.pf1.stored.items import Item
 from gambeson.systems.pf1.stored.shapes import listed
 
 # These follow pf1's registry of materials, and its migration to 10.5.
-_TREATED_AS = {
-    **dict.fromkeys(("mithral", "silversheen", "sunsilver"), "alchemicalSilver"),
-    "nexavaranSteel": "coldIron",
-}
+_TREATED_AS = dict.fromkeys(("mithral", "silversheen", "sunsilver"), "alchemicalSilver")
+_TREATED_AS["nexavaranSteel"] = "coldIron"
 _RENAMED = {"alchemicalsilver": "alchemicalSilver", "nexavarianSteel": "nexavaranSteel"}
 
 
 def stored_weapon_traits(attacker: AttackingActor, action: ItemAction) -> WeaponTraits:
     """Returns the enhancement and the traits that the action's chat card would have."""
-    facts, ammunition = _action_facts(action), _ammunition_facts(attacker, action)
-    enhancement, traits = weapon_traits(
-        _item_facts(action.item, action.item_data), facts, ammunition
-    )
+    item, facts = _item_facts(action.item, action.item_data), _action_facts(action)
+    enhancement, traits = weapon_traits(item, facts, _ammunition_facts(attacker, action))
     has_template = value_at(action.data.measure_template, "type")
     if has_template and fills_its_template(facts, rolls_to_hit=action.rolls_to_hit):
         traits.append("area")
@@ -49,11 +45,9 @@ def _ammunition_facts(attacker: AttackingActor, action: ItemAction) -> CardItem 
     stack = attacker.ammunition.next_for(action)
     if not stack:
         return CardItem(type="loot")  # A launcher with nothing to shoot is shown with plain arrows.
-    facts = _item_facts(stack.item, stack.data)
-    attacker.actor.budget.spend(
-        len(str((facts.overrides, stack.data.material, facts.alignments))) // PART
-    )
-    return facts
+    read_again = (stack.item.stored.overrides, stack.data.material, stack.data.alignments)
+    attacker.actor.budget.spend(len(str(read_again)) // PART)
+    return _item_facts(stack.item, stack.data)
 
 
 def _item_facts(item: Item, data: WeaponData) -> CardItem:
