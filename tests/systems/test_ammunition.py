@@ -161,3 +161,15 @@ def test_cold_iron_arrows_pass_dr_in_an_encounter():
 
     assert damage(arrows()) == pytest.approx(0.55 * 2)
     assert damage(arrows(material=made_of("coldIron"))) == pytest.approx(0.55 * 12)
+
+
+@pytest.mark.parametrize("default", ["fine", "plain"])
+def test_one_fine_arrow_is_shot_once(default):
+    """It deals 0.55 x 12 = 6.6 of 22 hit points, and plain ones 1.1 a round for 14 rounds more."""
+    demon = combatant(assessed(pf1(levels(1, hp=22), dr={"value": [], "custom": "10/cold iron"})))
+    fine = arrows("Cold Iron Arrow", "fine", quantity=1)
+    plain = arrows("Arrow", "plain", quantity=10), quiver(arrows("Arrows", quantity=10))
+    archer = combatant(
+        assessed(pf1(bow(default, action={"ability": {"critMult": 1}}), fine, *plain))
+    )
+    assert forecast(archer, demon, "standard").rounds == pytest.approx(15)

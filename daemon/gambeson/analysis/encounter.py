@@ -78,7 +78,11 @@ def defenses_under(assessment: Assessment, variants: Iterable[Variant]) -> dict[
 def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Combatant:
     """The standard rules and the actor's own variant are always compared, and these besides."""
     stats, in_play = assessment.combat_stats(), assessment.defenses.variant
-    weapons = [_weapon(attack, assessment.creature) for attack in stats.attacks]
+    weapons = [
+        _weapon(loaded, assessment.creature)
+        for attack in stats.attacks
+        for loaded in (attack, *attack.with_other_ammunition)
+    ]
     _require_within_budget(weapons)
     return Combatant(
         name=assessment.document.title,
@@ -93,7 +97,9 @@ def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Comba
 
 def forecast(attacker: Combatant, target: Combatant, variant: str) -> Forecast | None:
     """Returns None if the attacker has no attack, or is from another game than the target."""
-    usable = [each for each in attacker.weapons if each.attack.damage and not each.attack.aside]
+    usable = [
+        each for each in attacker.weapons if each.attack.damage and not each.attack.why_left_out
+    ]
     if not usable or attacker.creature.family != target.creature.family:
         return None
     try:
@@ -131,7 +137,9 @@ def best_weapon(attacker: Combatant, among: list[Weapon], target: Defenses) -> W
 
     def rank(weapon: Weapon) -> tuple[bool, float, float]:
         supply = weapon.attack.supply
-        is_ready = not weapon.attack.aside and (not supply or supply.amount >= max(supply.cost, 1))
+        is_ready = not weapon.attack.why_left_out and (
+            not supply or supply.amount >= max(supply.cost, 1)
+        )
         [attack] = _attack_forecasts(attacker, [weapon], target)
         return is_ready, attack.damages[0], attack.hit
 

@@ -113,8 +113,8 @@ def _describe_attack(attack: ActorAttack) -> str:
     remarks += [trait for trait in attack.traits if trait not in _TRAITS_NOT_SHOWN]
     if attack.supply and attack.supply.runs_out:
         remarks.append(f"{attack.supply.amount // attack.supply.cost} left")
-    if attack.aside:
-        remarks.append(attack.aside)
+    if attack.why_left_out:
+        remarks.append(attack.why_left_out)
     return f"{to_hit} ({damage}) {', '.join(dict.fromkeys(remarks))}"
 
 

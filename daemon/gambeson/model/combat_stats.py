@@ -68,7 +68,9 @@ class ActorAttack:
     limb: Limb | None = None
     """The limb that makes it. Only a natural attack has one."""
     supply: Supply | None = None
-    aside: str = ""
+    with_other_ammunition: tuple["ActorAttack", ...] = ()
+    """The same attack with each other sort of ammunition that the actor has for it."""
+    why_left_out: str = ""
     """The reason why encounters leave this attack out, or nothing if they use it."""
     sheet_types: tuple[str, ...] = ()
     """The game system's own ids of the damage types."""

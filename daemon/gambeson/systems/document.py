@@ -65,6 +65,7 @@ class Stored(Shape):
     effects: list[Effect | str | None] | None = None
     flags: Flags | None = None
     stats: Stats | None = field(default=None, name="_stats")
+    id: Any = field(default=None, name="_id")
 
     @property
     def title(self) -> str:

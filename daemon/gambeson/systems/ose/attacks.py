@@ -127,7 +127,7 @@ def combat_stats_of(document: Document, body: bytes | Raw, creature: Creature) -
                 traits=("natural",) if is_natural else (),
                 limb=attack_names.limb_named(name) if is_natural else None,
                 supply=_supply(name, weapon, action, ammunition) if creature.is_pc else None,
-                aside="" if creature.is_pc else _why_left_out(name, weapon),
+                why_left_out="" if creature.is_pc else _why_left_out(name, weapon),
             )
             attacks.append(attack)
     return CombatStats(hit_points, attacks, warnings)

@@ -1,19 +1,25 @@
 """Finds a pf1 actor's ammunition, and which of it an attack would shoot."""
 
+import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from gambeson.decoding import decode, number, value_at
 from gambeson.errors import ActorError
 from gambeson.systems.budget import PART
 from gambeson.systems.pf1.attacks.action_shapes import Ammo, AmmunitionData
 from gambeson.systems.pf1.attacks.actions import ItemAction, as_list
+from gambeson.systems.pf1.attacks.stored_facts import item_facts
+from gambeson.systems.pf1.attacks.strike import CardAction, CardItem, weapon_traits
 from gambeson.systems.pf1.stored.actor import Actor, once
 from gambeson.systems.pf1.stored.items import Item, read_item
 from gambeson.systems.pf1.stored.shapes import ContainerData
 
 
-class Stack(NamedTuple):
+@dataclass
+class Stack:
     """One item of ammunition, such as 20 cold iron arrows."""
 
     item: Item
@@ -22,27 +28,53 @@ class Stack(NamedTuple):
     is_packed: bool
     """Whether it is in a container, out of which it must be taken before pf1 can shoot it."""
 
+    @cached_property
+    def facts(self) -> CardItem:
+        return item_facts(self.item, self.data)
+
+    @cached_property
+    def key(self) -> str:
+        """A text that is the same for all stacks of a kind that count the same against DR."""
+        return f"{self.data.extra_type} {weapon_traits(None, CardAction(), self.facts)}"
+
+
+@dataclass
+class Quiver:
+    """All the stacks that have the same key. The amount is infinite if one is abundant."""
+
+    first: Stack
+    amount: float = 0
+
 
 class Ammunition:
-    """All the ammunition of one actor, by pf1's id of its kind, such as `arrow` or `bolt`."""
+    """All the ammunition of one actor. A kind is pf1's id of it, such as `arrow` or `bolt`."""
 
     def __init__(self, actor: Actor, warnings: list[str]) -> None:
         self._actor = actor
         self._by_id: dict[str, Stack] = {}
         self._by_kind: dict[str | None, list[Stack]] = {}
-        self.amounts: dict[str | None, int | None] = {}
-        """How much there is of each kind, or None if some of it is abundant."""
+        self._quivers: dict[str | None, dict[str, Quiver]] = {}
         for stack in sorted(_stacks(actor, warnings), key=_order_of_use):
+            kind = stack.data.extra_type
             if stack.item.stored.id and not stack.is_packed:
                 self._by_id[str(stack.item.stored.id)] = stack
-            self._by_kind.setdefault(stack.data.extra_type, []).append(stack)
-        for kind, stacks in self._by_kind.items():
-            is_abundant = any(_is_abundant(actor, stack) for stack in stacks)
-            self.amounts[kind] = None if is_abundant else sum(stack.quantity for stack in stacks)
+            self._by_kind.setdefault(kind, []).append(stack)
+            quiver = self._quivers.setdefault(kind, {}).setdefault(stack.key, Quiver(stack))
+            quiver.amount += math.inf if _is_abundant(actor, stack) else stack.quantity
 
-    def next_for(self, action: ItemAction) -> Stack | None:
+    def quivers_for(self, action: ItemAction, kind: str) -> list[Quiver]:
+        """Returns all that the action can shoot, beginning with what pf1 would pick next."""
+        quivers = self._quivers.get(kind, {})
+        self._actor.budget.spend(PART * len(quivers))
+        stack = self._next_for(action, kind)
+        if not stack:
+            return []
+        first = self._quivers[stack.data.extra_type][stack.key]
+        return [first, *(each for each in quivers.values() if each is not first and each.amount)]
+
+    def _next_for(self, action: ItemAction, kind: str) -> Stack | None:
         """Returns the weapon's default ammunition while it lasts, and else the first that fits."""
-        kind, cost = action.ammunition_type, action.ammunition_cost
+        cost = action.ammunition_cost
         default_id = (action.item_data.ammo or Ammo()).default
         default_id = default_id or value_at(_old_flags(self._actor, action.item), "defaultAmmo")
         default = self._by_id.get(str(default_id))
@@ -51,7 +83,7 @@ class Ammunition:
             return default
         for stack in self._by_kind.get(kind, ()):
             self._actor.budget.spend(1)
-            if stack.quantity >= cost:
+            if stack.quantity >= cost or _is_abundant(self._actor, stack):
                 return stack
         return None
 

@@ -8,9 +8,8 @@ from typing import Self
 
 from gambeson.model.attack import Attack, Damage, Save, SaveEffect, SavingThrow, Verdict
 from gambeson.model.save_text import effect_of_save, saves_named
-from gambeson.systems.pf1.attacks import strike
 from gambeson.systems.pf1.attacks.card import AttackRoll, CardFacts, Choices, DamageRoll, EntryFacts
-from gambeson.systems.pf1.attacks.strike import CardAction, CardItem
+from gambeson.systems.pf1.attacks.strike import CardAction, fills_its_template, weapon_traits
 
 _MANEUVERS = ("mcman", "rcman")
 _FOLLOWS: dict[Verdict | None, Verdict] = {"miss": "miss", "hit": "hit", "critical": "hit"}
@@ -56,6 +55,7 @@ class CardEntry:
         aim = self.first_arrow.choices if self.first_arrow else choices
         roll, bonus = _to_hit(self.attack_roll)
         ammunition = facts.ammunition or (self.first_arrow or facts).ammunition
+        weapon = weapon_traits(card.item, action, ammunition)
         verdict = choices.verdict or _FOLLOWS.get(aim.verdict)
         attack = Attack(
             roll=roll,
@@ -63,8 +63,8 @@ class CardEntry:
             multiplier=self.multiplier if verdict == "critical" else 1,
             damage=_parts(facts.damage),
             critical_extra=_parts(facts.critical_damage) or None,
-            enhancement=strike.enhancement(action, ammunition),
-            traits=tuple(self._traits(ammunition)),
+            enhancement=weapon.enhancement,
+            traits=(*weapon.traits, *self._traits()),
             maneuver=action.type in _MANEUVERS if action.type else card.shows_cmd,
             touch=action.touch,
             flat_footed=aim.flat_footed,
@@ -137,13 +137,12 @@ class CardEntry:
         bonus = math.floor(confirmation.total) - face
         return replace(attack, confirmation_roll=face, confirmation_bonus=bonus)
 
-    def _traits(self, ammunition: CardItem | None) -> Iterator[str]:
+    def _traits(self) -> Iterator[str]:
         card, action = self.card, self._action
-        yield from strike.traits(card.item, action, ammunition)
         if self._is_spell and not card.item:
             yield "spell"
         rolls_to_hit = self.attack_roll is not None
-        if card.has_template and strike.fills_its_template(action, rolls_to_hit=rolls_to_hit):
+        if card.has_template and fills_its_template(action, rolls_to_hit=rolls_to_hit):
             yield "area"
         if self._is_nonlethal():
             yield "nonlethal"

@@ -1,5 +1,6 @@
 """Turns a pf1 actor with a finished sheet into its attacks and hit points."""
 
+from dataclasses import replace
 from functools import partial
 
 from gambeson.decoding import number
@@ -13,7 +14,7 @@ from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
 from gambeson.systems.pf1.attacks.full_attack import attack_bonuses
 from gambeson.systems.pf1.attacks.hit_points import hit_points
 from gambeson.systems.pf1.attacks.stored_facts import stored_weapon_traits
-from gambeson.systems.pf1.attacks.supplies import supply_of
+from gambeson.systems.pf1.attacks.supplies import Load, loads_of
 from gambeson.systems.pf1.importer.stray_attacks import stray_attacks
 from gambeson.systems.pf1.sheet.totals import Sheet
 
@@ -59,8 +60,7 @@ def _attack(attacker: AttackingActor, action: ItemAction, is_stray: bool) -> Act
     if max(map(_highest_dice, [first, *later])) > _MOST_ROLLED:
         formulas.warn(f"the dice of one hit can roll more than {_MOST_ROLLED:,}, so it is left out")
         return None
-    enhancement, traits = stored_weapon_traits(attacker, action)
-    return ActorAttack(
+    unloaded = ActorAttack(
         item=action.item.name,
         action=action.data.name or "Attack",
         bonuses=bonuses,
@@ -69,15 +69,19 @@ def _attack(attacker: AttackingActor, action: ItemAction, is_stray: bool) -> Act
         damage=first.hit,
         critical_extra=first.critical_extra,
         later_damage=tuple(later),
-        enhancement=enhancement,
-        traits=tuple(traits),
         touch=bool(action.data.touch),
         limb=limb_named(action.item.name) if action.is_natural else None,
-        supply=supply_of(attacker, action),
-        aside="of another stat block" if is_stray else "",
+        why_left_out="of another stat block" if is_stray else "",
         sheet_types=type_ids,
         sheet_enhancement=action.enhancement,
     )
+    attack, *others = (_loaded(unloaded, action, load) for load in loads_of(attacker, action))
+    return replace(attack, with_other_ammunition=tuple(others))
+
+
+def _loaded(attack: ActorAttack, action: ItemAction, load: Load) -> ActorAttack:
+    enhancement, traits = stored_weapon_traits(action, load.ammunition)
+    return replace(attack, enhancement=enhancement, traits=tuple(traits), supply=load.supply)
 
 
 def _formula_reader(attacker: AttackingActor, action: ItemAction) -> FormulaReader:

@@ -4,10 +4,8 @@ from typing import Any
 
 from gambeson.decoding import number, value_at
 from gambeson.model.terms import as_term
-from gambeson.systems.budget import PART
 from gambeson.systems.pf1.attacks.action_shapes import WeaponData
 from gambeson.systems.pf1.attacks.actions import ItemAction
-from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
 from gambeson.systems.pf1.attacks.strike import (
     CardAction,
     CardItem,
@@ -25,10 +23,10 @@ _TREATED_AS["nexavaranSteel"] = "coldIron"
 _RENAMED = {"alchemicalsilver": "alchemicalSilver", "nexavarianSteel": "nexavaranSteel"}
 
 
-def stored_weapon_traits(attacker: AttackingActor, action: ItemAction) -> WeaponTraits:
+def stored_weapon_traits(action: ItemAction, ammunition: CardItem | None) -> WeaponTraits:
     """Returns the enhancement and the traits that the action's chat card would have."""
-    item, facts = _item_facts(action.item, action.item_data), _action_facts(action)
-    enhancement, traits = weapon_traits(item, facts, _ammunition_facts(attacker, action))
+    item, facts = item_facts(action.item, action.item_data), _action_facts(action)
+    enhancement, traits = weapon_traits(item, facts, ammunition)
     has_template = value_at(action.data.measure_template, "type")
     if has_template and fills_its_template(facts, rolls_to_hit=action.rolls_to_hit):
         traits.append("area")
@@ -39,18 +37,7 @@ def stored_weapon_traits(attacker: AttackingActor, action: ItemAction) -> Weapon
     return WeaponTraits(enhancement, list(dict.fromkeys(map(as_term, traits))))
 
 
-def _ammunition_facts(attacker: AttackingActor, action: ItemAction) -> CardItem | None:
-    if action.ammunition_type in (None, "", "none"):
-        return None
-    stack = attacker.ammunition.next_for(action)
-    if not stack:
-        return CardItem(type="loot")  # A launcher with nothing to shoot is shown with plain arrows.
-    read_again = (stack.item.stored.overrides, stack.data.material, stack.data.alignments)
-    attacker.actor.budget.spend(len(str(read_again)) // PART)
-    return _item_facts(stack.item, stack.data)
-
-
-def _item_facts(item: Item, data: WeaponData) -> CardItem:
+def item_facts(item: Item, data: WeaponData) -> CardItem:
     """Returns the facts of a weapon or of ammunition, which count even while it is unidentified."""
     overrides = item.stored.overrides
     return CardItem(

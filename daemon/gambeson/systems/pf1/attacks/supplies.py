@@ -1,5 +1,6 @@
 """Counts what a pf1 attack uses up: its ammunition, or the weapon that is thrown."""
 
+import math
 from typing import NamedTuple
 
 from gambeson.decoding import number, value_at
@@ -7,6 +8,7 @@ from gambeson.model.combat_stats import Supply
 from gambeson.systems.attack_names import RETURNING, THROWN, bare_name, count_in_bundle
 from gambeson.systems.pf1.attacks.actions import ItemAction
 from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
+from gambeson.systems.pf1.attacks.strike import CardItem
 from gambeson.systems.pf1.sheet import item_data
 from gambeson.systems.pf1.stored.actor import Actor, once
 from gambeson.systems.pf1.stored.items import Item
@@ -23,26 +25,47 @@ class _Stock(NamedTuple):
     returns: bool = False
 
 
-def supply_of(attacker: AttackingActor, action: ItemAction) -> Supply | None:
-    """Returns None if the action uses nothing up, or the actor does not say how much there is."""
+class Load(NamedTuple):
+    """One thing that an attack can shoot or throw, and how much of it there is."""
+
+    ammunition: CardItem | None = None
+    supply: Supply | None = None
+    """It is None if the attack uses nothing up, or the actor does not say how much there is."""
+
+
+def loads_of(attacker: AttackingActor, action: ItemAction) -> list[Load]:
+    """Returns one load, or one for each sort of ammunition, beginning with the next to be shot."""
     name, kind = action.item.true_name, action.ammunition_type
     is_ranged = action.data.action_type in ("rwak", "twak")
     is_throwable = action.data.action_type == "twak" or THROWN.search(name)
     if not (kind or is_ranged or is_throwable):
-        return None
+        return [Load()]
     # An attack item is often a copy of a weapon, without its quantity and its kind of ammunition.
     stocks = _stocks(attacker.actor)
     weapons = stocks.get(bare_name(name)) or stocks.get(tuple(listed(action.item_data.base_types)))
     if is_ranged and not kind and weapons:
         kind = value_at(item_data.fields(attacker.actor, weapons.first.stored), "ammo.type")
     if isinstance(kind, str) and kind not in ("", "none"):
-        amount, cost = attacker.ammunition.amounts.get(kind, 0), action.ammunition_cost
-        return Supply(kind, amount, cost) if cost > 0 and amount is not None else None
+        loads = _ammunition(attacker, action, kind)
+        # The card of such a copy names no ammunition, so only its amount counts.
+        return loads if action.ammunition_type else [Load(None, load.supply) for load in loads]
     is_free = str(value_at(action.data.uses, "autoDeductChargesCost")) == "0"
     if not weapons or not is_throwable or (is_ranged and is_free):
-        return None
+        return [Load()]
     returns = weapons.returns or bool(RETURNING.search(name))
-    return Supply(weapons.first.true_name, weapons.amount, 1 if is_ranged else 0, returns)
+    cost = 1 if is_ranged else 0
+    return [Load(None, Supply(weapons.first.true_name, weapons.amount, cost, returns))]
+
+
+def _ammunition(attacker: AttackingActor, action: ItemAction, kind: str) -> list[Load]:
+    def supply(name: str, amount: float) -> Supply | None:
+        cost = action.ammunition_cost
+        return Supply(name, int(amount), cost) if cost > 0 and amount < math.inf else None
+
+    quivers = attacker.ammunition.quivers_for(action, kind)
+    loads = [Load(each.first.facts, supply(each.first.key, each.amount)) for each in quivers]
+    # A launcher with nothing to shoot is shown with plain arrows.
+    return loads or [Load(CardItem(type="loot"), supply(kind, 0))]
 
 
 @once
