@@ -24,7 +24,7 @@ from gambeson.variants.standard import STANDARD_RULES
 
 @dataclass(frozen=True, slots=True)
 class Provenance:
-    """What an actor's surroundings say of it: a manifest, or the world that sent it."""
+    """The game system and world of an actor, as told by a manifest or the world that sent it."""
 
     system: str | None = None
     world: str | None = None
@@ -46,14 +46,17 @@ class LiveWorld:
 
 @dataclass(slots=True)
 class Assessment:
+    """One actor's defenses under its variant, with all that explains them."""
+
     document: Document
     rules: Rules
     defenses: Defenses
     entries: list[Entry]
-    """Those of the variant, with a line for each of Foundry's differences."""
+    """The variant's values, with a line wherever one of Foundry's totals replaced ours."""
     notes: list[str]
     warnings: list[str]
     seen: FoundryTotals | None
+    """The totals that Foundry computed, if the actor came from a running world."""
     gm_notes: list[str]
     system_actor: SystemActor
 
@@ -70,13 +73,13 @@ class Assessment:
         return self.entries + protections(self.defenses)
 
     def combat_stats(self) -> CombatStats:
-        """Worked out at each call. Its warnings begin with the actor's name, as `warnings` do."""
-        arms = self.system_actor.combat_stats()
-        if arms.hit_points < 1:
-            arms.warnings.append(
-                f"Its hit points come to {arms.hit_points}. In Foundry, check them on its sheet."
+        """Works out the attacks and hit points anew. Their warnings begin with the actor's name."""
+        stats = self.system_actor.combat_stats()
+        if stats.hit_points < 1:
+            stats.warnings.append(
+                f"Its hit points come to {stats.hit_points}. In Foundry, check them on its sheet."
             )
-        return replace(arms, warnings=[f"{self.document.title}: {each}" for each in arms.warnings])
+        return replace(stats, warnings=_with_name(self.document, stats.warnings))
 
     def derived(self) -> Derived:
         return Derived(
@@ -93,11 +96,12 @@ class Assessment:
         )
 
     def for_the_table(self, settings: Settings) -> Derived:
+        """Returns the result with the additions that only the Foundry module needs."""
         extras = AtTheTable(self.defenses.figures(), self.as_attacker(settings))
         return replace(self.derived(), at_the_table=extras)
 
     def as_attacker(self, settings: Settings) -> Attacker:
-        """An attack follows its target's variant, which may be any of those in the settings."""
+        """Returns what a card keeps of this attacker, for whichever variant a target may have."""
         creature, modifiers = self.creature, []
         for variant in settings.variants.values():
             if variant.options_from and variant.fits(creature.family):
@@ -120,77 +124,84 @@ def assess(
     provenance: Provenance = NO_PROVENANCE,
     live: LiveWorld | None = None,
 ) -> Assessment:
+    """Works out an actor's defenses. It does no I/O."""
     if provenance.is_worlds_own and provenance.system:
         document.restamp(provenance.system)
     rules = settings.rules_for(provenance.world or document.world)
     system = system_of(document, provenance.system or settings.system)
-    system_actor = system(
-        document, *((live.settings, live.system_version) if live else (rules.pf1, ""))
-    )
+    if live:
+        system_actor, seen = system(document, live.settings, live.system_version), live.seen
+    else:
+        system_actor, seen = system(document, rules.pf1, ""), None
     creature = system_actor.creature
 
     warnings = list(creature.warnings)
     variant = _variant_for(creature, settings, rules, warnings)
     defenses = variant.defenses(creature, rules)
 
-    breakdown, adopted = defenses.entries, []
-    seen = live.seen if live else None
-    for adoption in system_actor.corrections(seen) if seen else ():
-        defenses = variant.defenses(adoption.creature, rules)
-        breakdown = _with_adoption(breakdown, defenses.entries, adoption)
-        adopted.append(adoption.what)
+    entries, corrected = defenses.entries, []
+    if seen:
+        for correction in system_actor.corrections(seen):
+            defenses = variant.defenses(correction.creature, rules)
+            entries = _with_correction(entries, defenses.entries, correction)
+            corrected.append(correction.what)
     notes = defenses.creature.notes + defenses.notes
     gm_notes = [*defenses.creature.gm_notes]
     for override, remark in idle_overrides.remarks(defenses, rules):
         (gm_notes if override.is_secret else notes).append(remark)
-    if adopted:
+    if corrected:
         notes.append(
-            f"Foundry's own figure differs from ours, and is used, for: {', '.join(adopted)}"
+            f"Foundry's own figure differs from ours, and is used, for: {', '.join(corrected)}"
         )
-    warnings = [f"{document.title}: {warning}" for warning in warnings]
+    warnings = _with_name(document, warnings)
     return Assessment(
-        document, rules, defenses, breakdown, notes, warnings, seen, gm_notes, system_actor
+        document, rules, defenses, entries, notes, warnings, seen, gm_notes, system_actor
     )
+
+
+def _with_name(document: Document, warnings: list[str]) -> list[str]:
+    return [f"{document.title}: {warning}" for warning in warnings]
 
 
 def _variant_for(
     creature: Creature, settings: Settings, rules: Rules, warnings: list[str]
 ) -> Variant:
-    """The first that fits: the actor's own, the command line's, the world's."""
-
-    def fitting(whose: str, variant: Variant) -> Variant | None:
-        if variant.fits(creature.family):
-            return variant
-        warnings.append(f"{whose} variant is ignored: {variant.misfit}")
-        return None
-
+    """Returns the actor's own variant or else the usual one, and warns of any that is ignored."""
     own = None
     if creature.own_variant:
         try:
-            own = fitting("The actor's own", settings.variant(creature.own_variant))
+            own = settings.variant(creature.own_variant)
         except ConfigError as error:
             warnings.append(f"The actor's own variant is ignored: {error}")
-    fitting("The world's", settings.variant(rules.variant_for(creature.family)))
-    if own or not (creature.is_pc or rules.scope == "all"):
-        return own or STANDARD_RULES
-    return usual_variant(settings, rules, creature.family)
+    of_world = settings.variant(rules.variant_for(creature.family))
+    for whose, variant in (("The actor's own", own), ("The world's", of_world)):
+        if variant and not variant.fits(creature.family):
+            warnings.append(f"{whose} variant is ignored: {variant.misfit}")
+    if own and own.fits(creature.family):
+        return own
+    is_in_scope = creature.is_pc or rules.scope == "all"
+    return usual_variant(settings, rules, creature.family) if is_in_scope else STANDARD_RULES
 
 
 def usual_variant(settings: Settings, rules: Rules, family: Family) -> Variant:
-    """For an actor in scope that has none of its own."""
-    named = map(settings.variant, filter(None, (settings.chosen, rules.variant_for(family))))
-    return next((each for each in named if each.fits(family)), STANDARD_RULES)
+    """Returns the first variant that fits: the command line's, the world's, the standard rules."""
+    for name in (settings.chosen, rules.variant_for(family)):
+        if name and (variant := settings.variant(name)).fits(family):
+            return variant
+    return STANDARD_RULES
 
 
-def _with_adoption(before: list[Entry], after: list[Entry], adoption: Correction) -> list[Entry]:
-    """The new values, each explained by our own lines and one more for Foundry's difference."""
-    earlier = {entry.key: entry for entry in before}
+def _with_correction(
+    before: list[Entry], after: list[Entry], correction: Correction
+) -> list[Entry]:
+    """Returns the new values, explained by the old lines and one more for Foundry's difference."""
+    old_by_key = {entry.key: entry for entry in before}
     merged = []
     for entry in after:
-        old = earlier.get(entry.key)
+        old = old_by_key.get(entry.key)
         if old and isinstance(old.value, int | float) and isinstance(entry.value, int | float):
             gap = tidy(entry.value - old.value)
-            line = [Line(f"Foundry's {adoption.what}", gap)] if gap else []
-            entry = replace(old, value=entry.value, lines=old.lines + line)
+            added = [Line(f"Foundry's {correction.what}", gap)] if gap else []
+            entry = replace(old, value=entry.value, lines=old.lines + added)
         merged.append(entry)
     return merged

@@ -1,4 +1,4 @@
-"""JSON into typed shapes. Only the fields that a shape names are built, which is what is fast."""
+"""Decodes JSON into typed shapes. It is fast because it builds only the fields a shape names."""
 
 import codecs
 import json
@@ -20,23 +20,25 @@ TOO_DEEP = "nested too deeply to be an actor"
 
 # Old data and hand edits hold numbers as text: "+6", " 2", and "" or a dash for none.
 _NUMERAL = r"^\s*([-+]?(\d{1,9}(\.\d*)?|\.\d+)|[-\u2013\u2014])?\s*$"
-_ESCAPE = re.compile(rb"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2}))")
 Number = (
     Annotated[int, Meta(ge=-LARGEST, le=LARGEST)]
     | Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
     | Annotated[str, Meta(pattern=_NUMERAL)]
     | None
 )
+# It matches an escaped backslash, a whole surrogate pair, or (as its group) half of a pair.
+_ESCAPE = re.compile(rb"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2}))")
 
 
 class Shape(msgspec.Struct, rename="camel", gc=False):
-    """Stored data. Every field is optional, because pack sources leave out defaults.
+    """The base of all stored data. Every field is optional, as pack sources leave out defaults.
 
     `isinstance` is slow on these, so loops over every item compare `type()`.
     """
 
 
 def optional(value: Number) -> float | None:
+    """Returns a stored number, which may be written as text, or None if it is blank."""
     if not isinstance(value, str):
         return value
     try:
@@ -47,12 +49,13 @@ def optional(value: Number) -> float | None:
 
 
 def number(value: Number, default: float = 0) -> float:
-    found = optional(value) if isinstance(value, str) else value
-    return default if found is None else found
+    """Returns a stored number, which may be written as text, or `default` if it is blank."""
+    parsed = optional(value) if isinstance(value, str) else value
+    return default if parsed is None else parsed
 
 
 def as_utf8(saved: bytes) -> bytes:
-    """Text as Notepad or PowerShell may have saved it, as plain UTF-8."""
+    """Converts text to plain UTF-8 from whatever Notepad or PowerShell has saved it as."""
     encoding = json.detect_encoding(saved)
     try:
         return saved if encoding == "utf-8" else saved.decode(encoding).encode()
@@ -61,7 +64,7 @@ def as_utf8(saved: bytes) -> bytes:
 
 
 def encoded_like(text: bytes, saved: bytes) -> bytes:
-    """UTF-8 text in the encoding that `saved` has."""
+    """Converts UTF-8 text to the encoding that `saved` has."""
     if saved.startswith(codecs.BOM_UTF16_BE):  # Python's "utf-16" writes the other order.
         return ("\ufeff" + text.decode()).encode("utf-16-be")
     encoding = json.detect_encoding(saved)
@@ -69,15 +72,15 @@ def encoded_like(text: bytes, saved: bytes) -> bytes:
 
 
 def without_half_characters(text: bytes) -> bytes:
-    """JavaScript saves an emoji that was cut in two as an escape that msgspec refuses.
+    """Replaces each half of an emoji, which JavaScript saves as an escape that msgspec refuses.
 
-    The stand-in has the same length, so every position still holds for the original.
+    The replacement has the same length, so every position still holds for the original.
     """
-    return _ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], text)
+    return _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], text)
 
 
 def decode(text: bytes | Raw, shape: type[T], where: str = "") -> T:
-    """Raises an error that names the field. `where` is the path of `text` in its actor."""
+    """Decodes JSON, or raises an error that names the field. `where` is the path to `text`."""
     try:
         value: T = _decoder(shape).decode(text)  # type: ignore[arg-type]
     except msgspec.ValidationError as error:
@@ -92,7 +95,7 @@ def decode(text: bytes | Raw, shape: type[T], where: str = "") -> T:
 
 
 def value_at(data: Any, path: str) -> Any:
-    """The value at a dotted path, or None."""
+    """Returns the value at a dotted path, or None if the path leads nowhere."""
     for key in path.split("."):
         if isinstance(data, dict):
             data = data.get(key)
@@ -104,7 +107,7 @@ def value_at(data: Any, path: str) -> Any:
 
 
 def without_nulls(value: Any, depth: int = 0) -> Any:
-    """In our flags a null means the same as a missing key."""
+    """Returns a copy without null entries, which in our flags mean the same as missing ones."""
     if depth > 10:  # Deeper than any flag of ours, so it will differ anyway.
         return "..."
     if isinstance(value, dict):
@@ -119,21 +122,22 @@ def _decoder(shape: type) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(shape, strict=False)
 
 
-_KINDS = {
+_TYPE_NAMES = {
     "str": "text", "int": "a number", "float": "a number", "bool": "true or false",
     "array": "a list", "object": "an object", "null": "null",
 }  # fmt: skip
 
 
 def _describe(error: msgspec.ValidationError, where: str) -> str:
+    """Rewords msgspec's message for a GM. The message is all that its errors carry."""
     problem, _, path = str(error).partition(" - at `$")
     if "matching regex" in problem:
         problem = "expected a number, got text"
     elif "=" in problem or "out of range" in problem:
         problem = f"this number is too large (the limit is {LARGEST:,})"
-    elif found := re.fullmatch(r"Expected `(.*)`, got `(.*)`", problem):
-        expected = _KINDS.get(found[1].split(" | ")[0], found[1])
-        problem = f"expected {expected}, got {_KINDS.get(found[2], found[2])}"
+    elif types := re.fullmatch(r"Expected `(.*)`, got `(.*)`", problem):
+        expected = _TYPE_NAMES.get(types[1].split(" | ")[0], types[1])
+        problem = f"expected {expected}, got {_TYPE_NAMES.get(types[2], types[2])}"
     field = (where + path.rstrip("`")).lstrip(".")
     return f"{field}: {problem}" if field else problem
 
@@ -144,7 +148,7 @@ def _describe_syntax(error: msgspec.DecodeError, text: bytes) -> str:
         return "the JSON is cut off" if text.strip() else "the file is empty"
     if "UTF-8" in message:
         return NOT_UTF8
-    if found := re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", message):
-        line = text.count(b"\n", 0, int(found[2])) + 1
-        return f"not valid JSON: {found[1]} on line {line}"
+    if malformed := re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", message):
+        line = text.count(b"\n", 0, int(malformed[2])) + 1
+        return f"not valid JSON: {malformed[1]} on line {line}"
     return f"not valid JSON: {message}"

@@ -1,6 +1,6 @@
 """Compares a stored `flags.gambeson.derived` with a fresh result."""
 
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any, TypedDict
 
 import msgspec
@@ -19,17 +19,22 @@ _CARD_LABELS = {
     "maneuver_flat_footed": "Flat-footed against maneuvers",
     "reduction": "Reduction",
 }
+# `values` is compared key by key, and only a live world has the other two.
+_NOT_COMPARED = ("values", "seen", "at_the_table")
 
 
 class Change(TypedDict):
+    """One value that differs between the stored flag and the fresh result."""
+
     key: str
     old: Any
     new: Any
 
 
 def to_flag(assessment: Assessment) -> dict[str, Any]:
+    """Returns the result as the plain data that is stored."""
     flag: dict[str, Any] = without_nulls(msgspec.to_builtins(assessment.derived()))
-    flag["values"] = assessment.defenses.values  # Scripts find every key of the variant here.
+    flag["values"] = assessment.defenses.values  # Nulls stay here, so scripts find every key.
     return flag
 
 
@@ -43,68 +48,64 @@ def refuse_newer(stored: Any) -> None:
 
 
 def changes(assessment: Assessment) -> list[Change]:
-    """Empty exactly when the stored flag is current. What only a live world has is left out."""
+    """Returns how the fresh result differs. The list is empty exactly when the flag is current."""
     stored = assessment.document.stored_result
     refuse_newer(stored)
     stored = stored if isinstance(stored, dict) else {}
     old, new = without_nulls(stored.get("values")), assessment.defenses.values
     old = old if isinstance(old, dict) else {}
-    found = [
-        Change(key=key, old=old.get(key), new=new.get(key))
+    differences: list[Change] = [
+        {"key": key, "old": old.get(key), "new": new.get(key)}
         for key in new | old
         if old.get(key) != new.get(key)
     ]
     variant = assessment.defenses.variant.name
     if stored and stored.get("variant") != variant:
-        found.insert(0, Change(key="variant", old=stored.get("variant"), new=variant))
-    return found or _explanation_changes(stored, assessment.derived())
+        differences.insert(0, Change(key="variant", old=stored.get("variant"), new=variant))
+    return differences or _changes_behind_values(stored, assessment.derived())
 
 
-def _explanation_changes(stored: dict[str, Any], fresh: Derived) -> list[Change]:
-    """The numbers may be the same while the lines behind them are not."""
-    found = []
-    for part in fields(Derived):
-        old, new = stored.get(part.name), getattr(fresh, part.name)
-        if part.name not in ("seen", "at_the_table", "values") and not _is_same(
-            old, new, part.type
-        ):
+def _changes_behind_values(stored: dict[str, Any], fresh: Derived) -> list[Change]:
+    """Compares the rest of the flag, as a breakdown may change while its numbers stay."""
+    differences = []
+    for field in fields(Derived):
+        old, new = stored.get(field.name), getattr(fresh, field.name)
+        if field.name not in _NOT_COMPARED and not _is_same(old, new, field.type):
             # An own variant may have a value of the same name.
-            key = f"derived.{part.name}" if part.name in fresh.values else part.name
-            found.append(Change(key=key, old=old, new=msgspec.to_builtins(new)))
-    return found
+            key = f"derived.{field.name}" if field.name in fresh.values else field.name
+            differences.append(Change(key=key, old=old, new=msgspec.to_builtins(new)))
+    return differences
 
 
-def _is_same(stored: Any, fresh: object, kind: Any) -> bool:
+def _is_same(stored: Any, fresh: object, fresh_type: Any) -> bool:
     try:
-        return bool(msgspec.convert(stored, kind) == fresh)
+        return bool(msgspec.convert(stored, fresh_type) == fresh)
     except msgspec.ValidationError:
         return False
 
 
 def moved(assessment: Assessment) -> dict[str, tuple[Any, Any]]:
-    """The sheet's and the card's figures that differ from the stored ones, old and new."""
+    """Returns the old and new value, by label, of each of the sheet's figures that has changed.
+
+    If none has, it returns those of the attack card, which would otherwise only repeat them.
+    """
     stored = assessment.document.stored_result
-    found = {}
-    for part, fresh, labels in (
-        ("standard", assessment.standard, LABELS),
-        ("card", msgspec.to_builtins(assessment.defenses.card()), _CARD_LABELS),
-    ):
-        for key, new in fresh.items():
-            old = value_at(stored, f"{part}.{key}")
-            if old is not None and old != new:
-                found[labels[key]] = old, new
-        if found:  # The card would only repeat them.
-            break
-    return found
+
+    def compare(part: str, fresh: dict[str, Any], labels: dict[str, str]) -> dict[str, Any]:
+        figures = ((key, value_at(stored, f"{part}.{key}"), new) for key, new in fresh.items())
+        return {labels[key]: (old, new) for key, old, new in figures if old not in (None, new)}
+
+    on_sheet = compare("standard", assessment.standard, LABELS)
+    return on_sheet or compare("card", asdict(assessment.defenses.card()), _CARD_LABELS)
 
 
-def describe(assessment: Assessment, found: list[Change]) -> str:
-    """What is new, in a few words for a log."""
+def describe(assessment: Assessment, differences: list[Change]) -> str:
+    """Returns what is new, in a few words for a log."""
     defenses = assessment.defenses
-    old = {change["key"]: change["old"] for change in found}
+    old = {change["key"]: change["old"] for change in differences}
     if assessment.document.stored_result is None or "variant" in old:
-        main = defenses.variant.columns or {"ac": "AC"}
-        values = [(title, defenses.values[key]) for key, title in main.items()]
+        columns = defenses.variant.columns or {"ac": "AC"}
+        values = [(title, defenses.values[key]) for key, title in columns.items()]
         numbers = (f"{title} {value}" for title, value in values if value is not None)
         return f"{defenses.variant.name}: {', '.join(numbers)}"
     changed = [
@@ -112,5 +113,6 @@ def describe(assessment: Assessment, found: list[Change]) -> str:
         for entry in defenses.entries
         if entry.key in old and not isinstance(old[entry.key], list)
     ]
-    changed = changed or [f"{label} {a} -> {b}" for label, (a, b) in moved(assessment).items()]
-    return ", ".join(changed) or ("the breakdown" if found else "none")
+    if not changed:
+        changed = [f"{label} {was} -> {now}" for label, (was, now) in moved(assessment).items()]
+    return ", ".join(changed) or ("the breakdown" if differences else "none")

@@ -32,7 +32,7 @@ class Ignored:
 
 
 class Tally(msgspec.Struct):
-    """A sum under construction: what counts, and what does not."""
+    """A sum with its explanation: the lines that count, and the modifiers that do not."""
 
     lines: list[Line] = msgspec.field(default_factory=list)
     ignored: list[Ignored] = msgspec.field(default_factory=list)
@@ -48,7 +48,7 @@ class Tally(msgspec.Struct):
         return Tally(self.lines + other.lines, self.ignored + other.ignored)
 
     def plus(self, label: str, value: float) -> "Tally":
-        """This sum with one more line, unless that line is worth nothing."""
+        """Returns this sum with one more line, or unchanged if the value is 0."""
         return Tally([*self.lines, Line(label, tidy(value))], self.ignored) if value else self
 
     def rounded_down(self) -> "Tally":
@@ -56,7 +56,7 @@ class Tally(msgspec.Struct):
         return self.plus("Rounded down", math.floor(value) - value)
 
     def lost(self, reason: str) -> "Tally":
-        """The same lines, none of them counting."""
+        """Returns a sum of 0, in which every line of this one is ignored for the reason."""
         lost = [Ignored(line.label, line.value, reason) for line in self.lines]
         return Tally([], self.ignored + lost)
 
@@ -77,7 +77,7 @@ class Entry:
     ignored: list[Ignored] = field(default_factory=list)
     note: str | None = None
     gm_only: bool | None = None
-    """It would give an unidentified item away."""
+    """Whether players must not see it, because it would give an unidentified item away."""
 
     @property
     def number(self) -> float:
@@ -91,17 +91,17 @@ class Figure:
     label: str
     text: str
     for_players: str | None = None
-    """In place of `text`, where that would give an unidentified item away. Empty hides it."""
+    """What players see if `text` would give an unidentified item away. Empty hides the figure."""
 
 
 @dataclass(slots=True)
 class AtTheTable:
-    """What only the module needs."""
+    """The part of a result that only the Foundry module needs."""
 
     figures: list[Figure]
-    """For the sheet, the main one first."""
+    """The figures to show on the actor's sheet, the main one first."""
     attacker: Attacker
-    """To store with each attack card that this creature rolls."""
+    """The facts to store with each attack card that this creature rolls."""
 
 
 @dataclass(slots=True)
@@ -130,18 +130,18 @@ class Derived:
     card: Card
     breakdown: list[Entry]
     notes: list[str]
-    """Overrides, the cap on Dex, and where we depart from the sheet."""
+    """Remarks on overrides, on the cap on Dex, and on where we depart from the sheet."""
     warnings: list[str]
     gm_notes: list[str] | None = None
     """Notes that would give an unidentified item away."""
     seen: FoundryTotals | None = None
-    """In a live world, Foundry's totals at the time. Stale if they differ from today's."""
+    """Foundry's totals at the time, in a live world. The result is stale once they change."""
     at_the_table: AtTheTable | None = None
-    """In a live world."""
+    """What the Foundry module needs besides. Only a live world stores it."""
 
 
 def tidy(value: float) -> float:
-    """Whole numbers as int and the rest without binary noise, so equal input gives equal bytes."""
+    """Returns a whole number as an int and rounds off binary noise, so equal sums print alike."""
     if type(value) is int:
         return value
     value = round(value, 6)

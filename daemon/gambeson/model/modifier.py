@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-# Where an override may put a modifier. All after `natural` are general modifiers.
+# These are the parts of AC that an override may add to. All after `natural` count as general.
 Placement = Literal[
     "armor", "shield", "natural", "general", "dex", "deflection", "dodge", "luck", "size", "other"
 ]
@@ -20,24 +20,27 @@ class Gear(Struct, eq=False):
 
     name: str
     worn: bool = False
-    """A real suit of armor or a real shield."""
+    """Whether it is a real suit of armor or a real shield."""
     clothing: bool = False
     magical: bool = False
     proficient: bool = True
     check_penalty: float = 0
     adamantine: bool = False
     force: bool = False
+    """Whether it is a force effect, which stops incorporeal attackers."""
     ghost_touch: bool = False
     identified: bool = True
 
 
 class Modifier(Struct, eq=False):
+    """One bonus or penalty, with the name of its source."""
+
     value: float
     component: str
-    """A `Placement`, or `cmd` for a modifier to CMD alone."""
+    """What it adds to: a `Placement`, or `cmd` for a modifier to CMD alone."""
     type: str
-    """A `BonusType`, or whatever unknown type the user typed."""
+    """Its bonus type: a `BonusType`, or whatever unknown type the user typed."""
     source: str
     gear: Gear | None = None
     void: str | None = None
-    """Why it counts in no variant, whatever it is stacked with."""
+    """If set, the reason why it counts in no variant, whatever it is stacked with."""

@@ -1,4 +1,4 @@
-"""Which of several modifiers count. One mechanism; each rule set brings a policy."""
+"""Decides which of several modifiers to one number count, by the policy of a rule set."""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -12,18 +12,18 @@ from gambeson.model.modifier import Modifier
 @dataclass(frozen=True, slots=True)
 class Policy:
     group: Callable[[Modifier], Hashable | None]
-    """Of the bonuses in one group only the highest counts. None: it always adds."""
+    """Gives a modifier's group, in which only the highest bonus counts, or None if it stacks."""
     bonus_hides_penalties: bool = False
-    """The pf1 sheet drops a typed penalty that comes after a bonus of its type."""
+    """Whether a penalty is dropped if it follows a bonus of its group, as on the pf1 sheet."""
 
 
-def by_type(*adding: str) -> Callable[[Modifier], Hashable | None]:
-    """Bonuses of one type do not stack, except for these types."""
-    always = frozenset(adding)
-    return lambda modifier: None if modifier.type in always else modifier.type
+def by_type(*stacking: str) -> Callable[[Modifier], Hashable | None]:
+    """Returns a `Policy.group` by which bonuses of one type do not stack, except these types."""
+    return lambda modifier: None if modifier.type in stacking else modifier.type
 
 
 STANDARD = Policy(by_type("untyped", "dodge", "racial", "circumstance"))
+_UNNAMED_TYPES = frozenset({"untyped", "base", ""})
 
 
 class Stack:
@@ -33,6 +33,7 @@ class Stack:
 
     def __init__(self, policy: Policy, modifiers: Iterable[Modifier] = ()) -> None:
         self.counted: dict[Modifier, None] = {}
+        """The modifiers that count, as an ordered set."""
         self.ignored: list[Ignored] = []
         self.total: float = 0
         self._policy = policy
@@ -57,7 +58,7 @@ class Stack:
             self._best[group] = modifier
             if rival in self.counted:
                 self._drop(rival, f"{modifier.source} is higher")
-            else:  # The rival was overwritten, but the sheet still subtracts it.
+            else:  # `overwrite` has dropped the rival, but the pf1 sheet still subtracts it.
                 modifier = replace(modifier, value=modifier.value - rival.value)
         elif is_bonus and group is not None:
             self._best[group] = modifier
@@ -65,6 +66,7 @@ class Stack:
         self.total += modifier.value
 
     def overwrite(self, modifier: Modifier) -> None:
+        """Makes the modifier's value the total, in place of all that has counted so far."""
         for earlier in list(self.counted):
             self._drop(earlier, f"{modifier.source} sets the total")
         self.counted[modifier] = None
@@ -84,9 +86,6 @@ class Stack:
 
 def lines_of(modifiers: Iterable[Modifier]) -> list[Line]:
     return [
-        Line(each.source, tidy(each.value), None if each.type in _PLAIN else each.type)
+        Line(each.source, tidy(each.value), None if each.type in _UNNAMED_TYPES else each.type)
         for each in modifiers
     ]
-
-
-_PLAIN = frozenset({"untyped", "base", ""})

@@ -1,15 +1,17 @@
-"""Game systems: the only code that knows Foundry's data shapes."""
+"""The game systems, the only code that knows Foundry's data. This finds an actor's system."""
 
 from contextlib import suppress
+from typing import Any
 
+import msgspec
 from msgspec import Raw
 
+from gambeson.decoding import decode, value_at
 from gambeson.errors import ActorError, SkippedActorError, UnfinishedError
 from gambeson.systems.base import SystemActor
-from gambeson.systems.document import Document, parse_document
+from gambeson.systems.document import Document, ExportSource, Stats, Stored, parse_document
 from gambeson.systems.ose import Ose
 from gambeson.systems.pf1 import Pf1
-from gambeson.systems.salvage import salvage
 
 SYSTEMS: dict[str, type[SystemActor]] = {"pf1": Pf1, "ose": Ose}
 
@@ -24,9 +26,10 @@ def parse_actor(text: bytes | Raw) -> Document:
 def parse_among_others(
     text: bytes | Raw, presumed: str | None, *, is_final: bool = False
 ) -> Document:
-    """Parses an actor that may be of any game system, so that another's odd field is no fault.
+    """Parses an actor that may be of any game system.
 
-    `presumed` is as for `system_of`. If it `is_final`, it outranks the actor's stamp.
+    A field of the wrong type is an error only in a system that we read; other actors are skipped.
+    `presumed` is the system that a manifest or the user names. If `is_final`, it beats a stamp.
     """
     try:
         return parse_actor(text)
@@ -34,7 +37,7 @@ def parse_among_others(
         raise
     except ActorError:
         with suppress(ActorError):
-            document = salvage(text)
+            document = _parse_signs_of_system(text)
             if presumed and is_final:
                 document.restamp(presumed)
             system_of(document, presumed)  # This raises the reason to skip it, if there is one.
@@ -42,13 +45,13 @@ def parse_among_others(
 
 
 def system_of(document: Document, presumed: str | None = None) -> type[SystemActor]:
-    """By the actor's stamp, else by its shape. `presumed` comes from a manifest or the user."""
+    """Returns the system that the actor's stamp names, or else the one that its fields suggest."""
     name = document.stamped_system
     if not name and document.type not in _ACTOR_TYPES:
         raise SkippedActorError(f"its type is {str(document.type)[:40]!r}, which is not a creature")
     if not name:
-        # A fork has its parent's shape, so a manifest that names another system is final.
-        name = presumed if presumed and presumed not in SYSTEMS else _by_shape(document, presumed)
+        # A fork has its parent's fields, so a manifest that names another system is final.
+        name = presumed if presumed and presumed not in SYSTEMS else _by_fields(document, presumed)
     system = SYSTEMS.get(name)
     if system is None:
         raise SkippedActorError(f"a {name[:40]} actor; {_WHAT_WE_READ}")
@@ -58,7 +61,7 @@ def system_of(document: Document, presumed: str | None = None) -> type[SystemAct
     return system
 
 
-def _by_shape(document: Document, presumed: str | None) -> str:
+def _by_fields(document: Document, presumed: str | None) -> str:
     for name, system in SYSTEMS.items():
         verdict = None
         with suppress(ActorError):  # Another system may hold anything under the same keys.
@@ -70,3 +73,23 @@ def _by_shape(document: Document, presumed: str | None) -> str:
     if presumed is None:
         raise SkippedActorError("its game system is unknown; if it is pf1 or ose, use --system")
     return presumed
+
+
+def _parse_signs_of_system(text: bytes | Raw) -> Document:
+    """Parses only what `system_of` looks at, for an actor that cannot be parsed whole."""
+    actor = decode(text, dict[str, Any])
+    document = decode(_type_and_data(actor), Document)
+    items = actor["items"] if isinstance(actor.get("items"), list) else []
+    document.items = [decode(_type_and_data(item), Stored) for item in items if type(item) is dict]
+    system_id = value_at(actor, "_stats.systemId")
+    document.stats = stats = Stats(system_id=system_id if isinstance(system_id, str) else None)
+    with suppress(ActorError):
+        export = value_at(actor, "_stats.exportSource") or value_at(actor, "flags.exportSource")
+        stats.export_source = decode(msgspec.json.encode(export), ExportSource)
+    return document
+
+
+def _type_and_data(stored: dict[str, Any]) -> bytes:
+    """Returns the JSON of an actor or an item with only its type and its system data."""
+    data = {key: stored[key] for key in ("system", "data") if stored.get(key) is not None}
+    return msgspec.json.encode(data | {"type": str(stored.get("type"))})

@@ -15,26 +15,27 @@ class SystemActor(ABC):
     """One actor, as its game system reads it."""
 
     actor_types: ClassVar[frozenset[str]]
+    """The values of an actor's `type` that are creatures in this system."""
     family: ClassVar[Family]
     creature: Creature
 
     @abstractmethod
     def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
-        """`live_version` is that of the running system, or empty for a file."""
+        """Works out `creature`. `live_version` is the running system's, or empty for a file."""
 
     @classmethod
     @abstractmethod
     def resembles(cls, document: Document) -> bool | None:
-        """Whether an actor with no stamp has this system's shape. None if that does not tell."""
+        """Returns True if the actor's fields are this system's, False if a fork's, else None."""
 
     @abstractmethod
     def combat_stats(self) -> CombatStats:
-        """Its attacks and hit points, which are worked out only now."""
+        """Works out the actor's attacks and hit points, which most commands do not need."""
 
     @abstractmethod
     def totals(self) -> FoundryTotals:
-        """What Foundry would compute with no other module at work."""
+        """Returns the totals that Foundry would compute with no other module at work."""
 
     @abstractmethod
     def corrections(self, seen: FoundryTotals) -> Iterator[Correction]:
-        """The steps from `creature` to one that agrees with Foundry's own totals."""
+        """Yields the steps from `creature` to one that agrees with the totals seen in Foundry."""

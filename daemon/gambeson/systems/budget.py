@@ -1,21 +1,19 @@
-"""The work that one actor may cause. It is counted and not timed, so every computer agrees."""
+"""Limits the work that one actor may cause. Work is counted, not timed, so computers agree."""
 
 from gambeson.errors import ActorError
 
 STEPS = 200_000
-"""Each character of a formula, typed text or an override is one, as is all that a path visits."""
+"""The limit. A step is a character of a formula or other text, or an entry that a loop visits."""
 PART = 10
-"""For an item or a change."""
+"""The steps that one item, change or similar entry costs."""
 
 
 class Budget:
-    __slots__ = ("spent",)
-
     def __init__(self) -> None:
         self.spent = 0
 
     def spend(self, steps: int) -> None:
-        """Before the work, so that a refusal is quick."""
+        """Raises once the limit is passed. Call it before the work, so that a refusal is quick."""
         self.spent += steps
         if self.spent > STEPS:
             raise ActorError(

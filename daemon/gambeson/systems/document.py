@@ -1,4 +1,7 @@
-"""A stored Foundry actor: the parts that are the same in every game system."""
+"""The parts of a stored Foundry actor that are the same in every game system.
+
+An actor's "stamp" is Foundry's record, in `_stats` or in an export, of the system that saved it.
+"""
 
 import re
 import unicodedata
@@ -16,7 +19,7 @@ LONGEST_NAME = 1000
 
 
 class ExportSource(Shape):
-    """Foundry 13 writes the first three names, 11 and 12 the next two."""
+    """Where an export is from. Foundry 13 writes the first three fields, 11 and 12 the next two."""
 
     world_id: str | None = None
     system_id: str | None = None
@@ -55,8 +58,8 @@ class Flags(Shape):
     export_source: ExportSource | None = None
 
 
-class Stored(Shape):
-    """What actors and items share. `system` stays unparsed until a game system asks."""
+class Stored(Shape, eq=False):
+    """A stored actor or item. Its `system` data stays unparsed until a game system asks for it."""
 
     name: str | float | None = None
     type: str | None = None
@@ -68,17 +71,18 @@ class Stored(Shape):
 
     @property
     def title(self) -> str:
+        """The name as text. It is cut short, because every line and warning repeats it."""
         name = self.name
-        # It is repeated in every line and warning, which must not multiply an actor's size.
         return f"{name:g}" if isinstance(name, float) else (name or "(unnamed)")[:LONGEST_NAME]
 
     @property
     def root(self) -> str:
-        """Before Foundry 10, `system` was called `data`."""
+        """The key of the system data, which was `data` before Foundry 10."""
         return "data" if self.system == NULL and self.data != NULL else "system"
 
     @property
     def body(self) -> Raw:
+        """The system data, as unparsed JSON."""
         if self.system != NULL:
             return self.system
         return self.data if self.data != NULL else _EMPTY
@@ -89,22 +93,25 @@ class Stored(Shape):
 
     @property
     def compendium_id(self) -> str:
+        """The id of the compendium entry that this is a copy of, or an empty string."""
         source = self.stats.compendium_source if self.stats else None
         if not source and self.flags and self.flags.core:
             source = self.flags.core.source_id
         return source.rpartition(".")[2] if source else ""
 
     def refuse_misspelt_type(self, index: int, types: Container[str | None]) -> None:
-        """An item of an unknown type is passed over, which would be wrong for `Equipment`."""
+        """Raises for a type such as `Equipment`, which would else be passed over as unknown."""
         plain = unicodedata.normalize("NFKC", self.type or "").casefold().strip(" .")
         if plain != self.type and plain in types:
             raise ActorError(f"items[{index}].type: {self.type!r} must be written {plain!r}")
 
     def enabled_effects(self) -> list[Effect]:
-        return [e for e in self.effects or () if isinstance(e, Effect) and e.is_active]
+        return [each for each in self.effects or () if type(each) is Effect and each.is_active]
 
 
 class Document(Stored):
+    """A stored actor with its items."""
+
     id: str | None = field(default=None, name="_id")
     items: list[Stored | str | None] | None = None
 
@@ -113,15 +120,15 @@ class Document(Stored):
         source = self.stats and self.stats.export_source
         source = source or (self.flags and self.flags.export_source) or _NOT_EXPORTED
         # Foundry renews its own stamp at each save, but an export's stays on after an import.
-        own = self.stats and self.stats.system_id
-        return _NOT_EXPORTED if own and source.system_name not in (own, None) else source
+        saved_by = self.stats and self.stats.system_id
+        return _NOT_EXPORTED if saved_by and source.system_name not in (saved_by, None) else source
 
     @property
     def stamped_system(self) -> str | None:
         return self.export_source.system_name or (self.stats.system_id if self.stats else None)
 
     def restamp(self, system: str) -> None:
-        """Drops what another game system has left of its stamp."""
+        """Stamps the actor as this system's, and drops the version that another one has left."""
         stats = self.stats = self.stats or Stats()
         if stats.system_id not in (system, None):
             stats.system_version = None
@@ -134,10 +141,10 @@ class Document(Stored):
 
     @property
     def foundry_generation(self) -> int | None:
-        """Returns the major version of the newest Foundry that has stamped the actor."""
+        """The major version of the newest Foundry that has stamped the actor."""
         stamps = (self.export_source.core_version, self.stats and self.stats.core_version)
-        found = (re.match(r"[0-9]{1,3}", str(stamp)) for stamp in stamps)
-        return max((int(each[0]) for each in found if each), default=None)
+        majors = (re.match(r"[0-9]{1,3}", str(stamp)) for stamp in stamps)
+        return max((int(major[0]) for major in majors if major), default=None)
 
     @property
     def world(self) -> str | None:
@@ -148,6 +155,7 @@ class Document(Stored):
         return self.flags.gambeson.derived if self.flags and self.flags.gambeson else None
 
     def embedded_items(self) -> list[tuple[int, Stored]]:
+        """Returns each item with its index in `items`, which error messages name."""
         items = self.items or ()
         if str in map(type, items):
             raise ActorError(
@@ -156,18 +164,20 @@ class Document(Stored):
         return [(index, item) for index, item in enumerate(items) if type(item) is Stored]
 
     def body_with(self, effects: Iterable[Effect]) -> bytes:
-        """The system data after Foundry's own effect changes, which come before the system's."""
+        """Returns the system data with these effects applied, as Foundry hands it to a system."""
         data = decode(self.body, dict[str, Any], self.root)
         apply_effects(effects, data)
         return msgspec.json.encode(data)
 
 
-_LIFELESS = ("vehicle", "trap", "haunt", "basic")
+_NOT_CREATURES = ("vehicle", "trap", "haunt", "basic")
 _EMPTY = Raw(b"{}")
 _NOT_EXPORTED = ExportSource()
 
 
 class _Outline(Shape):
+    """Fields that any JSON object can be parsed into, and that tell whether it is an actor."""
+
     type: Any = None
     system: Raw = NULL
     data: Raw = NULL
@@ -176,7 +186,7 @@ class _Outline(Shape):
 
 
 def parse_document(text: bytes | Raw, actor_types: frozenset[str]) -> Document:
-    """Raises `UnsupportedError` for sound JSON that is no actor of any game system."""
+    """Parses an actor. Raises `UnsupportedError` for valid JSON that is something else."""
     try:
         document = decode(text, Document)
     except UnfinishedError:
@@ -184,7 +194,7 @@ def parse_document(text: bytes | Raw, actor_types: frozenset[str]) -> Document:
     except ActorError:
         # A wrong type is a fault in an actor, but nothing special in an unrelated file.
         if not bytes(text).lstrip().startswith(b"{"):
-            decode(text, Raw)
+            decode(text, Raw)  # This raises if the rest of the text is not valid JSON.
             raise UnsupportedError("not an actor") from None
         outline = decode(text, _Outline)
         if str(outline.type) in actor_types and _has_data(outline):
@@ -199,14 +209,14 @@ def parse_document(text: bytes | Raw, actor_types: frozenset[str]) -> Document:
     return document
 
 
-def _has_data(found: Document | _Outline) -> bool:
-    return found.system != NULL or found.data != NULL
+def _has_data(document: Document | _Outline) -> bool:
+    return document.system != NULL or document.data != NULL
 
 
-def _reason_to_skip(found: _Outline) -> UnsupportedError:
-    if re.match(rb"\[\s*\{", found.actors) and found.items != NULL:
+def _reason_to_skip(outline: _Outline) -> UnsupportedError:
+    if re.match(rb"\[\s*\{", outline.actors) and outline.items != NULL:
         return SkippedActorError("an Adventure; import it, and use the world or its exports")
-    if not isinstance(found.type, str) or not _has_data(found):
+    if not isinstance(outline.type, str) or not _has_data(outline):
         return UnsupportedError("not an actor")
-    kind = SkippedActorError if found.type in _LIFELESS else UnsupportedError
-    return kind(f"its type is {found.type[:40]!r}, which is not a creature")
+    error = SkippedActorError if outline.type in _NOT_CREATURES else UnsupportedError
+    return error(f"its type is {outline.type[:40]!r}, which is not a creature")

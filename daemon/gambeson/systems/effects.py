@@ -34,22 +34,23 @@ class Effect(Shape):
 
     @property
     def is_active(self) -> bool:
-        """Foundry 14 keeps an effect that has run out, and marks it as expired."""
+        """Whether it applies. Foundry 14 keeps an effect that has run out, marked as expired."""
         return not self.disabled and value_at(self.duration, "expired") is not True
 
     @property
     def stored_changes(self) -> list[Any]:
-        """Foundry 14 keeps an effect's changes in its `system`."""
+        """The unchecked changes, which Foundry 14 has moved into the effect's `system`."""
         moved = value_at(self.system, "changes")
         return moved if isinstance(moved, list) and moved else self.changes or []
 
 
-class Change(Shape):
+class EffectChange(Shape):
     path: str
     """The dotted path of the field, below the actor's `system`."""
     type: str
     value: Any
     order: tuple[int, float]
+    """The phase and the priority, by which Foundry sorts changes."""
 
     @property
     def is_a_number(self) -> bool:
@@ -58,18 +59,18 @@ class Change(Shape):
         return False
 
 
-def changes_of(effect: Effect) -> list[Change]:
+def changes_of(effect: Effect) -> list[EffectChange]:
     """Returns the changes to system data that Foundry applies without a module's help."""
     changes = []
     for stored in effect.stored_changes:
         with suppress(*_UNUSABLE):
             root, _, path = stored["key"].partition(".")
             kind = stored.get("type") or _TYPES_BY_MODE[stored["mode"]]
-            usual, own = _TYPES[kind][0], stored.get("priority")
+            default_priority, priority = _TYPES[kind][0], stored.get("priority")
             phase = _PHASES.index(stored.get("phase") or "initial")
-            order = (phase, usual if own is None else float(own))
+            order = (phase, default_priority if priority is None else float(priority))
             if root in ("system", "data"):
-                changes.append(Change(path, kind, stored["value"], order))
+                changes.append(EffectChange(path, kind, stored["value"], order))
     return changes
 
 

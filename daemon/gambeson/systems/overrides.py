@@ -13,24 +13,27 @@ if TYPE_CHECKING:
 Model = TypeVar("Model", "ActorOverrides", "ItemOverrides")
 
 _REDO = "Open Overrides on the sheet, set it again and save"
-_OF_A_STRIKE = ("material", "ghost_touch")
-_OWN_TYPES = {"dex": "dodge"} | {each: each for each in ("deflection", "dodge", "luck", "size")}
+_WEAPON_KEYS = ("material", "ghost_touch")
+# The bonus type of an extra modifier that names none, by what it adds to.
+_DEFAULT_TYPES = {"dex": "dodge"} | {name: name for name in ("deflection", "dodge", "luck", "size")}
 
 
 class Overrides:
-    """Collects one actor's overrides, with a note for each so that none works unseen."""
+    """Reads the overrides of one actor and its items, with a note for each so that none is hidden.
+
+    An item `is_secret` while it is unidentified. Notes and warnings about it then go to `gm_notes`.
+    """
 
     def __init__(self, notes: list[str], warnings: list[str], budget: Budget) -> None:
         self.given: list[Override] = []
+        """The valid overrides so far, which are later checked for having an effect."""
         self.gm_notes: list[str] = []
-        """In place of the notes and warnings on an unidentified item."""
         self._notes = notes
         self._warnings = warnings
         self._budget = budget
 
-    # Few actors have overrides, and importing pydantic takes longer than a small run.
     def of_actor(self, stored: Any) -> "ActorOverrides | None":
-        if not stored:
+        if not stored:  # Few actors have any, and importing pydantic takes longer than a small run.
             return None
         from gambeson.model.overrides import ActorOverrides
 
@@ -43,16 +46,15 @@ class Overrides:
 
         return self._read(ItemOverrides, stored, name, is_secret=is_secret)
 
-    def of_weapon(self, stored: Any, name: str, *, is_secret: bool) -> Any:
-        """Notes those that count on its attack cards, equipped or not. Gives the others."""
+    def note_weapon_keys(self, stored: Any, name: str, *, is_secret: bool) -> Any:
+        """Notes the overrides for a weapon's attacks, which always count. Returns the others."""
         if not isinstance(stored, dict):
             return stored
-        striking = {key: value for key, value in stored.items() if key in _OF_A_STRIKE}
-        # Apart, so that they stay out of `given`.
-        reader = Overrides(self._notes, self._warnings, self._budget)
-        reader.of_item(striking, name, is_secret=is_secret)
-        self.gm_notes += reader.gm_notes
-        return {key: value for key, value in stored.items() if key not in _OF_A_STRIKE}
+        for_attacks = {key: value for key, value in stored.items() if key in _WEAPON_KEYS}
+        count = len(self.given)
+        self.of_item(for_attacks, name, is_secret=is_secret)
+        del self.given[count:]  # They change no defense, so the check would call them useless.
+        return {key: value for key, value in stored.items() if key not in _WEAPON_KEYS}
 
     def pass_over(
         self,
@@ -62,6 +64,7 @@ class Overrides:
         *,
         is_secret: bool = False,
     ) -> None:
+        """Notes that an item's overrides, if it has any, have no effect."""
         if without_nulls(stored):
             note = f"The overrides on {name} have no effect, because {why}"
             (self.gm_notes if is_secret else self._notes).append(note)
@@ -89,12 +92,12 @@ class Overrides:
 
 
 def see_gm_notes(name: str) -> str:
-    """The warning that stands for one which would give an unidentified item away."""
+    """Returns the warning that players see in place of one about an unidentified item."""
     return f"{name} needs a look; the notes tell a GM why"
 
 
 def _validated(model: type[Model], stored: Any, owner: str) -> tuple[Model | None, list[str]]:
-    """What is valid, and a warning for each part that is not."""
+    """Returns the valid overrides, and a warning for each one that is dropped."""
     from pydantic import ValidationError
 
     from gambeson.model.validation import describe
@@ -119,11 +122,14 @@ def extra_modifiers(
     item: str | None = None,
     gear: Gear | None = None,
 ) -> list[Modifier]:
-    """Also adds each to `given`. One on an unidentified item goes by that item's name."""
+    """Returns the modifiers that overrides add, and records each of them in `given`."""
+    if not overrides or not overrides.modifiers:
+        return []
     is_secret = bool(gear and not gear.identified)
     modifiers = []
-    for extra in (overrides and overrides.modifiers) or ():
-        kind = extra.type or _OWN_TYPES.get(extra.component, "untyped")
+    for extra in overrides.modifiers:
+        kind = extra.type or _DEFAULT_TYPES.get(extra.component, "untyped")
+        # The label could give an unidentified item away.
         source = f"{item if is_secret else extra.label} (override)"
         modifiers.append(Modifier(extra.value, extra.component, kind, source, gear))
         subject = f"{extra.label} {extra.value:+}"

@@ -15,20 +15,22 @@ from gambeson.systems.pf1.defenses.creature import creature_of
 from gambeson.systems.pf1.sheet.engine import work_out_sheet
 from gambeson.systems.pf1.stored.actor import Actor
 
-_OWN_ATTRIBUTES = frozenset({"naturalAC", "hpAbility", "cmbAbility", "cmdNotes", "quadruped"})
+# These keys of `system.attributes` tell the game system of an actor that has no stamp.
+_PF1_ATTRIBUTES = frozenset({"naturalAC", "hpAbility", "cmbAbility", "cmdNotes", "quadruped"})
 # D35E and FFd20 are forks of pf1, and have most of its fields as well as these.
 _FORK_ATTRIBUTES = frozenset({
     "naturalACTotal", "turnUndeadHdTotal", "turnUndeadUses", "prestigeCl", "damageReduction",
     "sneakAttackDiceTotal", "powerPointsTotal", "psionicFocus", "fortification", "concealment",
     "creatureType", "limitbreak", "mp",
 })  # fmt: skip
+_PROGRESSIONS = ("low", "med", "high")
 
 
-class _Outline(Shape):
+class _AttributeKeys(Shape):
     attributes: dict[str, Raw] | None = None
 
 
-class _ClassOutline(Shape):
+class _ClassProgression(Shape):
     bab: object = None
 
 
@@ -42,23 +44,20 @@ class Pf1(SystemActor):
 
     @classmethod
     def resembles(cls, document: Document) -> bool | None:
-        outline = decode(document.body, _Outline, document.root)
-        attributes = outline.attributes or {}
+        attributes = decode(document.body, _AttributeKeys, document.root).attributes or {}
         if not _FORK_ATTRIBUTES.isdisjoint(attributes):
             return False
-        if not _OWN_ATTRIBUTES.isdisjoint(attributes):
+        if not _PF1_ATTRIBUTES.isdisjoint(attributes):
             return True
         # Pack sources leave out defaults, so a class may be the only sign.
-        classes = [item for _, item in document.embedded_items() if item.type == "class"]
-        for item in classes:
-            if decode(item.body, _ClassOutline).bab in ("low", "med", "high"):
+        for _, item in document.embedded_items():
+            if item.type == "class" and decode(item.body, _ClassProgression).bab in _PROGRESSIONS:
                 return True
         return True if b'"spellbooks"' in bytes(attributes.get("spells", b"")) else None
 
     def combat_stats(self) -> CombatStats:
-        from gambeson.systems.pf1.attacks.combat_stats import (
-            combat_stats_of,  # Most commands never need it.
-        )
+        # It is imported late, because most commands never need it.
+        from gambeson.systems.pf1.attacks.combat_stats import combat_stats_of
 
         return combat_stats_of(self._sheet, is_swarm="swarm" in self.creature.traits)
 

@@ -1,6 +1,8 @@
-"""DR, resistances, immunities, vulnerabilities and hardness, from pf1's lists and free text."""
+"""Reads DR, resistances, immunities, vulnerabilities and hardness from lists and free text."""
 
 import re
+from collections import defaultdict
+from itertools import chain
 from typing import Any
 
 from gambeson.decoding import number
@@ -9,7 +11,8 @@ from gambeson.model.terms import as_term
 from gambeson.systems.budget import PART
 from gambeson.systems.pf1.defenses.typed_text import Kind, read_text
 from gambeson.systems.pf1.stored.actor import Actor
-from gambeson.systems.pf1.stored.shapes import Reductions
+from gambeson.systems.pf1.stored.items import Item
+from gambeson.systems.pf1.stored.shapes import Reduction, Reductions
 
 _REMEDIES: dict[Kind, str] = {
     "DR": 'write it like "5/magic" or "10/-" under Damage Reduction',
@@ -22,13 +25,14 @@ _HARDNESS_FEATURE = re.compile(r"(?i)(?:special quality: )?(hardness(?: ?[0-9]+)
 _LONGEST_QUOTE = 80
 
 
-class Listed:
+class DefenseFields:
     """All that the sheet's defense fields say, whichever of them it was typed into."""
 
     def __init__(self, actor: Actor, warnings: list[str]) -> None:
-        self._amounts: list[tuple[Kind, DamageReduction]] = []
-        self._names: list[tuple[Kind, str]] = []
-        self._unread: list[tuple[Kind, str]] = []
+        self.names: dict[Kind, set[str]] = defaultdict(set)
+        """The immunities and the vulnerabilities, be they damage types or not."""
+        self._amounts: dict[Kind, list[DamageReduction]] = defaultdict(list)
+        self._unread: dict[Kind, list[str]] = defaultdict(list)
         self._budget = actor.budget
         traits = actor.traits
         self._add(traits.dr, "DR")
@@ -36,47 +40,31 @@ class Listed:
         self._add([traits.di, traits.ci], "immunity")
         self._add(traits.dv, "vulnerability")
         self._add(traits.hardness, "hardness")
-        names = (item.true_name for item in actor.named("hardness") if item.stored.type == "feat")
-        features = [found[1] for name in names if (found := _HARDNESS_FEATURE.fullmatch(name))]
-        if features and not self.hardness:
-            self._add(features, "hardness")
-            if not self.hardness:
-                warnings.append(
-                    "It has a Hardness feature but no amount, so no hardness comes off its damage. "
-                    'Add the amount to the name of that feature, as in "Hardness 10"'
-                )
+        if (items := actor.items_named("hardness")) and not self.hardness():
+            self._add_hardness_features(items, warnings)
         if self._unread:
-            warnings += self._warnings()
+            warnings += [self._warning(kind) for kind in _REMEDIES if kind in self._unread]
 
-    @property
-    def other_dr(self) -> list[DamageReduction]:
-        """Each entry once, highest first."""
-        unique = {
-            (entry.amount, frozenset(map(frozenset, entry.bypass))): entry
-            for entry in reversed(self._entries("DR"))
-        }
-        return sorted(unique.values(), key=lambda entry: (-entry.amount, entry.bypass))
+    def damage_reductions(self) -> list[DamageReduction]:
+        """Returns each DR once, the highest first."""
+        unique: dict[object, DamageReduction] = {}
+        for entry in self._amounts["DR"]:
+            unique.setdefault((entry.amount, frozenset(map(frozenset, entry.bypass))), entry)
+        return sorted(unique.values(), key=_highest_first)
 
-    @property
     def resistances(self) -> dict[str, float]:
-        found: dict[str, float] = {}
-        for entry in sorted(self._entries("resistance"), key=lambda e: (-e.amount, e.bypass)):
-            for kind in (kind for kinds in entry.bypass for kind in kinds):
-                found.setdefault(kind, entry.amount)
-        return found
+        """Returns the highest resistance to each damage type."""
+        amounts: dict[str, float] = {}
+        for entry in sorted(self._amounts["resistance"], key=_highest_first):
+            for damage_type in chain(*entry.bypass):
+                amounts.setdefault(damage_type, entry.amount)
+        return amounts
 
-    @property
     def hardness(self) -> float:
-        return max((entry.amount for entry in self._entries("hardness")), default=0)
-
-    def names(self, kind: Kind) -> set[str]:
-        """The immunities or the vulnerabilities, be they damage types or not."""
-        return {name for each, name in self._names if each == kind}
-
-    def _entries(self, kind: Kind) -> list[DamageReduction]:
-        return [entry for each, entry in self._amounts if each == kind and entry.amount > 0]
+        return max([entry.amount for entry in self._amounts["hardness"]], default=0)
 
     def _add(self, stored: Any, kind: Kind) -> None:
+        """Adds a field in any of pf1's forms: a list, `{value, custom}`, text or a number."""
         if not stored:
             return
         if isinstance(stored, list):
@@ -84,30 +72,51 @@ class Listed:
                 self._add(each, kind)
         elif isinstance(stored, dict):
             self._add([stored.get("value"), stored.get("custom")], kind)
-        elif isinstance(stored, Reductions):
+        elif type(stored) is Reductions:
             self._budget.spend(PART * len(stored.value or ()))
-            for entry in filter(None, stored.value or ()):
-                types = [as_term(each) for each in entry.types or () if each and each != "-"]
-                needs_all = entry.operator is False and types
-                bypass = (tuple(types),) if needs_all else tuple((each,) for each in types)
-                self._amounts.append((kind, DamageReduction(number(entry.amount), bypass)))
+            for entry in stored.value or ():
+                if entry and number(entry.amount) > 0:
+                    self._amounts[kind].append(_from_entry(entry))
             self._add(stored.custom, kind)
         else:
-            text = f"{stored:g}" if type(stored) is float else str(stored)
-            self._budget.spend(len(text))
-            typed = read_text(text, kind)
-            self._amounts += typed.amounts
-            self._names += typed.names
-            self._unread += typed.unread
+            self._add_text(f"{stored:g}" if type(stored) is float else str(stored), kind)
 
-    def _warnings(self) -> list[str]:
-        warnings = []
-        for kind, remedy in _REMEDIES.items():
-            text = "; ".join(dict.fromkeys(text for each, text in self._unread if each == kind))
-            if text:
-                quote = text[:_LONGEST_QUOTE] + "..." * (len(text) > _LONGEST_QUOTE)
-                warnings.append(
-                    f'The {kind} "{quote}" is unclear, so it does not count. '
-                    f"On the Attributes tab of the sheet, {remedy}"
-                )
-        return warnings
+    def _add_text(self, text: str, field: Kind) -> None:
+        self._budget.spend(len(text))
+        parsed = read_text(text, field)
+        for kind, entry in parsed.amounts:
+            if entry.amount > 0:
+                self._amounts[kind].append(entry)
+        for kind, name in parsed.names:
+            self.names[kind].add(name)
+        for kind, piece in parsed.unread:
+            self._unread[kind].append(piece)
+
+    def _add_hardness_features(self, items: list[Item], warnings: list[str]) -> None:
+        names = (item.true_name for item in items if item.stored.type == "feat")
+        features = [match[1] for match in map(_HARDNESS_FEATURE.fullmatch, names) if match]
+        self._add(features, "hardness")
+        if features and not self.hardness():
+            warnings.append(
+                "It has a Hardness feature but no amount, so no hardness comes off its damage. "
+                'Add the amount to the name of that feature, as in "Hardness 10"'
+            )
+
+    def _warning(self, kind: Kind) -> str:
+        text = "; ".join(dict.fromkeys(self._unread[kind]))
+        quote = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
+        return (
+            f'The {kind} "{quote}" is unclear, so it does not count. '
+            f"On the Attributes tab of the sheet, {_REMEDIES[kind]}"
+        )
+
+
+def _from_entry(entry: Reduction) -> DamageReduction:
+    types = [as_term(each) for each in entry.types or () if each and each != "-"]
+    needs_all = entry.operator is False and types
+    bypass = (tuple(types),) if needs_all else tuple((each,) for each in types)
+    return DamageReduction(number(entry.amount), bypass)
+
+
+def _highest_first(entry: DamageReduction) -> tuple[object, ...]:
+    return -entry.amount, entry.bypass

@@ -1,4 +1,4 @@
-"""What a creature is, where that changes the damage that it takes or deals."""
+"""Finds a creature's traits, such as being a swarm, that change the damage it takes or deals."""
 
 import re
 from collections.abc import Mapping, Set
@@ -16,6 +16,7 @@ _CREATURE_TYPES = frozenset({
     "aberration", "animal", "construct", "dragon", "fey", "humanoid", "magical beast",
     "monstrous humanoid", "ooze", "outsider", "plant", "undead", "vermin",
 })  # fmt: skip
+# Each `_BY_` table gives the trait for a name: of a subtype, an immunity, a feature, another item.
 _BY_WORD: dict[str, CreatureTrait] = {as_term(each): each for each in get_args(CreatureTrait)}
 _BY_WORD["dhampir"] = "negative-energy-affinity"
 _BODIES = (
@@ -46,6 +47,7 @@ _BY_OTHER_ITEM: dict[str, CreatureTrait] = {
     "evasion": "evasion",
     "improved evasion": "improved-evasion",
 }
+# Every name in those two tables has one of these words, so other items need no closer look.
 _FEATURE_WORDS = (
     "traits", "amorphous", "incorporeal", "ooze", "swarm", "critical hits", "precision", "uncanny",
     "immun", "evasion", "affinity",
@@ -61,52 +63,52 @@ _WEAPONS = frozenset({"weapon", "weapons"})
 
 
 def creature_types(actor: Actor) -> set[str]:
-    """Such as `animal` or `magical beast`, without the subtypes."""
-    found = set(_types_and_subtypes(actor)) & _CREATURE_TYPES
+    """Returns the creature's types, such as `animal` or `magical beast`, without the subtypes."""
+    types = set(_types_and_subtypes(actor)) & _CREATURE_TYPES
     has_race = any(type(item.data) is RaceData for item in actor.not_feats)
-    return found or ({"humanoid"} if has_race else set())  # Packs leave out a race's default.
+    return types or ({"humanoid"} if has_race else set())  # Packs leave out a race's default.
 
 
 def read_traits(actor: Actor, immune_to: Set[str]) -> Traits:
-    """Each trait with what gives it. `immune_to` has the entries of both immunity lists."""
+    """Returns each trait with the name of its source. `immune_to` has all listed immunities."""
     kinds = _types_and_subtypes(actor)
     traits = {_BY_WORD[kind]: source for kind, source in kinds.items() if kind in _BY_WORD}
     for name in sorted(immune_to & _BY_IMMUNITY.keys()):
         traits.setdefault(_BY_IMMUNITY[name], "Immunities")
-    for item in actor.named(*_FEATURE_WORDS):
+    for item in actor.items_named(*_FEATURE_WORDS):
         if trait := trait_of_item(item):
             traits.setdefault(trait, item.name)
     if _SWARM_NAME.search(actor.document.title.strip()):
         traits.setdefault("swarm", "Name")
     if "incorporeal" in actor.conditions:
         traits.setdefault("incorporeal", "Condition")
-    # The actor's own come last, so that they have the last word.
-    for overrides in (*(item.overrides for item in actor.overridden), actor.overrides):
-        if overrides:
-            traits |= dict.fromkeys(overrides.add_traits or (), "Override")
-            for removed in overrides.remove_traits or ():
-                traits.pop(removed, None)
+    for overrides in actor.all_overrides:
+        traits |= dict.fromkeys(overrides.add_traits or (), "Override")
+        for removed in overrides.remove_traits or ():
+            traits.pop(removed, None)
     return traits
 
 
 def read_immunities(names: Set[str], traits: Traits, size: int) -> set[str]:
-    found = {*(names & _DAMAGE_TYPES), *(each for each in _OPPOSITES if each in traits)}
+    """Returns the damage types among the listed immunities, and that of a fire or cold subtype."""
+    immunities = {*(names & _DAMAGE_TYPES), *(traits.keys() & _OPPOSITES)}
     # On a swarm of such small creatures the entry only repeats the swarm rule, which spares spells.
     is_swarm_rule = "swarm" in traits and size < SIZE_INDEX["tiny"]
     if "physical" in names or (names & _WEAPONS and not is_swarm_rule):
-        found |= PHYSICAL | {"physical"}
-    return found
+        immunities |= PHYSICAL | {"physical"}
+    return immunities
 
 
 def read_vulnerabilities(names: Set[str], traits: Traits) -> set[str]:
+    """Returns the listed vulnerabilities, and the opposite of a fire or cold subtype."""
     by_subtype = (opposite for each, opposite in _OPPOSITES.items() if each in traits)
     return {*(names & _DAMAGE_TYPES), *by_subtype}
 
 
 @once
 def _types_and_subtypes(actor: Actor) -> dict[str, str]:
-    """Each with the name of the item that gives it."""
-    given = [
+    """Returns each creature type and subtype, with the name of the item that gives it."""
+    texts = [
         (item, listed([item.data.creature_types, item.data.creature_subtypes]))
         for item in actor.active_items
         if item.data.creature_types or item.data.creature_subtypes
@@ -116,17 +118,18 @@ def _types_and_subtypes(actor: Actor) -> dict[str, str]:
         for item in actor.not_feats
         if type(item.data) is RaceData
     ]
-    # "Outsider (Air, Elemental)". Importers reuse such a class for other creatures.
-    given += races or [
+    # A racial class is named like "Outsider (Air, Elemental)". It counts only if there is no
+    # race, because importers reuse such a class for other creatures.
+    texts += races or [
         (item, [item.true_name])
         for item in actor.not_feats
         if item.stored.type == "class" and item.subtype == "racial"
     ]
     return {
         as_term(kind): item.name
-        for item, texts in given
-        for text in texts
-        for kind in _BETWEEN_TYPES.split(text)
+        for item, entries in texts
+        for entry in entries
+        for kind in _BETWEEN_TYPES.split(entry)
     }
 
 
@@ -136,6 +139,7 @@ def plain_name(item: Item) -> str:
 
 
 def trait_of_item(item: Item) -> CreatureTrait | None:
+    """Returns the trait that an item gives by its name, if any."""
     plain = plain_name(item)
     if item.stored.type != "feat":
         return _BY_OTHER_ITEM.get(plain)

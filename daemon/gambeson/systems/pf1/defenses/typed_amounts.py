@@ -1,10 +1,10 @@
-"""Amounts with their types, as in `5/magic, 10/good` or `acid and fire 10, 5 cold`."""
+"""Parses amounts with their types, as in `5/magic, 10/good` or `acid and fire 10, 5 cold`."""
 
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import groupby
+from itertools import filterfalse, groupby
 
 from gambeson.model.creature import DamageReduction
 from gambeson.model.terms import ALIGNMENTS, ENERGIES, PHYSICAL, as_term
@@ -16,8 +16,20 @@ _BYPASSES = {"magic", "epic", "adamantine", "cold iron", "silver", "aligned", "v
 _KNOWN = TYPES | ALIGNMENTS | _BYPASSES
 _FILLER = {"to", "vs", "against", "weapon", "weapons", "damage", "energy", "each"}
 _JOINS = {"and", "or", "/", ",", "-"}
-_SIGNS = {"&": "and", "+": "and", "and/or": "or", "none": "-", "nothing": "-"}
-_PER = {"day", "round", "rounds", "turn", "minute", "hour", "level", "levels", "hd", "see"}
+_SYNONYMS = {"&": "and", "+": "and", "and/or": "or", "none": "-", "nothing": "-"}
+# After a slash, these words make a rate or a reference, as in "3/day", and not a bypass.
+_NEVER_BYPASSES = {
+    "day",
+    "round",
+    "rounds",
+    "turn",
+    "minute",
+    "hour",
+    "level",
+    "levels",
+    "hd",
+    "see",
+}
 _ALL_ENERGIES = tuple((each,) for each in ("acid", "cold", "electricity", "fire", "sonic"))
 
 _REWRITES = [
@@ -25,8 +37,8 @@ _REWRITES = [
     for pattern, replacement in (
         (r"[\u2010-\u2015\u2212]", "-"),
         (r"\\", "/"),
-        (r"/ ?\+[1-5]\b", "/magic"),  # As the third edition wrote it.
-        (r" (?:from|via) [a-z' ]+|(?<=[a-z-]) - [a-z' ]+$", ""),  # Where it comes from.
+        (r"/ ?\+[1-5]\b", "/magic"),  # The third edition wrote DR/magic so.
+        (r" (?:from|via) [a-z' ]+|(?<=[a-z-]) - [a-z' ]+$", ""),  # This drops the source.
         (r"\b(good|evil|law|lawful|chaos|chaotic)[ -]aligned", r"\1"),
     )
 ]
@@ -41,9 +53,12 @@ _AMOUNT = re.compile(r"[0-9]{1,6}")
 
 @dataclass(slots=True)
 class _Entry:
+    """One amount with the words that belong to it, and the text that they came from."""
+
     amount: str
     words: list[str]
     amount_leads: bool
+    """Whether the amount stands before its words, as in `5/magic`, and not as in `fire 10`."""
     text: str
 
 
@@ -52,36 +67,37 @@ def is_blank(text: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def spelt(name: str) -> str:
-    """A slip in a long word, such as "electricty", leaves no doubt about what is meant."""
+def without_typo(name: str) -> str:
+    """Corrects a slip in a long word, such as "electricty", where no doubt is possible."""
     if name in _KNOWN or not 7 <= len(name) <= 12:
         return name
     return next(iter(get_close_matches(name, _KNOWN, n=1, cutoff=0.86)), name)
 
 
-def names_types(text: str) -> bool:
+def lists_types(text: str) -> bool:
+    """Returns whether the text names nothing but damage types and ways to bypass DR."""
     return _are_known(_tokens(text))
 
 
 def read_amounts(text: str, *, is_resistance: bool) -> tuple[list[DamageReduction], list[str]]:
-    """What could be read, and the pieces of text that could not."""
+    """Returns the amounts that could be read, and the pieces of text that could not."""
     entries, unread = _entries(text)
-    found = []
+    amounts = []
     for entry in entries:
         types = _energies(entry.words) if is_resistance else _bypass(entry, len(entries) == 1)
         if types is None or not _AMOUNT.fullmatch(entry.amount):
             unread.append(entry.text)
         else:
-            found.append(DamageReduction(int(entry.amount), types))
-    return found, unread
+            amounts.append(DamageReduction(int(entry.amount), types))
+    return amounts, unread
 
 
 def _tokens(text: str) -> list[str]:
     text = text.lower().strip()
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    signs = (_SIGNS.get(each, each) for each in _TOKEN.findall(text) if each not in _FILLER)
-    return [spelt(as_term(each)) if each[0].isalpha() else each for each in signs]
+    tokens = (_SYNONYMS.get(each, each) for each in _TOKEN.findall(text) if each not in _FILLER)
+    return [without_typo(as_term(each)) if each[0].isalpha() else each for each in tokens]
 
 
 def _are_known(tokens: list[str]) -> bool:
@@ -90,18 +106,18 @@ def _are_known(tokens: list[str]) -> bool:
 
 
 def _entries(text: str) -> tuple[list[_Entry], list[str]]:
-    """Between two commas the order is one. Types without an amount share their neighbour's."""
+    """Returns the entries and the unread pieces. A type with no amount shares its neighbour's."""
     entries: list[_Entry] = []
     unread: list[str] = []
-    waiting: list[str] = []
-    for piece in (each.strip() for each in text.split(",") if not is_blank(each.strip())):
+    waiting: list[str] = []  # Types that wait for an amount, as "acid" does in "acid, fire 10".
+    for piece in filterfalse(is_blank, map(str.strip, text.split(","))):
         tokens = _tokens(piece)
-        if found := _split(tokens, piece):
-            if not found[0].amount_leads:
-                found[0].words[:0] = [each for early in waiting for each in _tokens(early)]
-            else:
+        if new := _split_at_amounts(tokens, piece):
+            if new[0].amount_leads:
                 unread += waiting
-            entries += found
+            else:
+                new[0].words[:0] = [token for earlier in waiting for token in _tokens(earlier)]
+            entries += new
             waiting = []
         elif not _are_known(tokens):
             unread.append(piece)
@@ -112,7 +128,8 @@ def _entries(text: str) -> tuple[list[_Entry], list[str]]:
     return entries, unread + waiting
 
 
-def _split(tokens: list[str], text: str) -> list[_Entry]:
+def _split_at_amounts(tokens: list[str], text: str) -> list[_Entry]:
+    """Splits the text between two commas, in which amounts either all lead or all follow."""
     places = [at for at, each in enumerate(tokens) if each[-1].isdigit()]
     if not places:
         return []
@@ -122,11 +139,12 @@ def _split(tokens: list[str], text: str) -> list[_Entry]:
     spans = zip([-1, *places[:-1]], places, strict=True)
     entries = [_Entry(tokens[at], tokens[last + 1 : at], False, text) for last, at in spans]
     if not _JOINS.issuperset(rest := tokens[places[-1] + 1 :]):
-        entries[-1].words += ["?", *rest]  # Words on both sides: it may belong to either.
+        entries[-1].words += ["?", *rest]  # It has words on both sides, so "?" keeps it unread.
     return entries
 
 
 def _energies(words: list[str]) -> Bypass | None:
+    """Returns the damage types of a resistance, or None if the words are unclear."""
     types = [each for each in words if each not in _JOINS]
     if types == ["all"]:
         return _ALL_ENERGIES
@@ -134,41 +152,50 @@ def _energies(words: list[str]) -> Bypass | None:
 
 
 def _bypass(entry: _Entry, is_alone: bool) -> Bypass | None:
+    """Returns what bypasses a DR, in the form of `DamageReduction.bypass`, or None if unclear."""
     words = entry.words
     if _JOINS.issuperset(words):
         # Beside other entries, a number with no dash could be anything.
         return () if is_alone or "-" in words else None
     if "-" in words[:2] and words[0] == "/":
-        return None  # "5/- while raging"
+        return None  # A DR such as "5/- while raging" does not always apply.
     comma = "or" if "or" in words else "and"
     joined = [{",": comma, "/": "or"}.get(each, each) for each in words if each != "-"]
     # Only after the slash can an unknown word be trusted to be a bypass.
     trusted = entry.amount_leads and words[0] == "/"
     alternatives: list[tuple[str, ...]] = []
-    for alternative in _runs(joined, "or"):
+    for alternative in _split_at(joined, "or"):
         needed: list[str] = []
-        for term in _runs(alternative, "and"):
+        for term in _split_at(alternative, "and"):
             if _KNOWN.issuperset(term):
                 needed += term
             elif trusted and _is_unusual_bypass(term):
                 needed.append(as_term(" ".join(term)))
             else:
                 return None
-        alternatives += [tuple(dict.fromkeys(needed))] if needed else []
+        if needed:
+            alternatives.append(tuple(dict.fromkeys(needed)))
     if _MAGIC_WEAPONS.fullmatch(" ".join(joined)):
         alternatives = [tuple(dict.fromkeys(("magic", *each))) for each in alternatives]
-    return tuple(dict.fromkeys(each for needed in alternatives for each in _aligned(needed)))
+    return tuple(dict.fromkeys(each for needed in alternatives for each in _each_alignment(needed)))
 
 
-def _runs(words: list[str], separator: str) -> list[list[str]]:
+def _split_at(words: list[str], separator: str) -> list[list[str]]:
     return [list(run) for between, run in groupby(words, separator.__eq__) if not between]
 
 
 def _is_unusual_bypass(term: list[str]) -> bool:
-    return len(term) <= 2 and all(map(str.isalpha, term)) and not set(term) & (_PER | _KNOWN)
+    return (
+        len(term) <= 2
+        and all(map(str.isalpha, term))
+        and not set(term) & (_NEVER_BYPASSES | _KNOWN)
+    )
 
 
-def _aligned(needed: tuple[str, ...]) -> list[tuple[str, ...]]:
-    """Any alignment gets through DR/aligned."""
-    alignments = sorted(ALIGNMENTS) if "aligned" in needed else ["aligned"]
-    return [tuple(one if each == "aligned" else each for each in needed) for one in alignments]
+def _each_alignment(needed: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Spells "aligned" out as one alternative for each alignment, as any of them gets through."""
+    if "aligned" not in needed:
+        return [needed]
+    return [
+        tuple(one if each == "aligned" else each for each in needed) for one in sorted(ALIGNMENTS)
+    ]

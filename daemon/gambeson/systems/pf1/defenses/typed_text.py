@@ -1,4 +1,4 @@
-"""Sorts what people type into a defense field, often a whole line of a stat block."""
+"""Parses what people type into a defense field, which is often a whole line of a stat block."""
 
 import re
 from dataclasses import dataclass, field
@@ -7,13 +7,8 @@ from typing import Literal
 
 from gambeson.model.creature import DamageReduction
 from gambeson.model.terms import ENERGIES, PHYSICAL, as_term
-from gambeson.systems.pf1.defenses.typed_amounts import (
-    TYPES,
-    is_blank,
-    names_types,
-    read_amounts,
-    spelt,
-)
+from gambeson.systems.pf1.defenses import typed_amounts
+from gambeson.systems.pf1.defenses.typed_amounts import TYPES, is_blank, lists_types, without_typo
 
 Kind = Literal["DR", "resistance", "immunity", "vulnerability", "hardness"]
 
@@ -32,6 +27,7 @@ _LATE_LABEL = re.compile(
     r"(?i)(^|,|\band) ?([0-9]+ [a-z]+|[a-z]+|[0-9]+) "
     r"(resistance|immunity|vulnerability|hardness|dr)\b(?! to\b)"
 )
+# Stat blocks list these beside the defenses, but they bear on no damage.
 _STATISTIC = "sr|spell resistance|channel resistance|fast heal(?:ing)?|regen(?:eration)?"
 _IRRELEVANT = re.compile(
     r"(?i)\bregen(?:eration)? ?[0-9]+ ?(?:/[a-z ]+|\([^()]*\))"
@@ -43,6 +39,7 @@ _IRRELEVANT = re.compile(
 _REMARK = re.compile(r"([0-9] ?)?(?:\(([^()]*)\)|\[([^\[\]]*)\])")
 _BETWEEN_NAMES = re.compile(r"(?i)[,/&]|\b(?:and|or)\b")
 _FILLER = re.compile(r"\b(?:to|vs|all|damage|energy|effects?)\b|[^\w ]")
+# An immunity with one of these words holds only some of the time.
 _CONDITION = re.compile(
     r"(?i)\b(?:except|but|unless|not?|only|while|when|if|from|non-?magic(?:al)?|mundane)\b"
 )
@@ -50,60 +47,64 @@ _NOT_DAMAGE = re.compile(r"cold iron|negative levels?")
 
 
 @dataclass(slots=True)
-class Typed:
+class ParsedText:
+    """What a text says, each entry with the kind of defense that it is."""
+
     amounts: list[tuple[Kind, DamageReduction]] = field(default_factory=list)
-    """Resistance and hardness have the form of DR: an amount and its types."""
+    """DR, resistances and hardness, which all have the form of DR: an amount and its types."""
     names: list[tuple[Kind, str]] = field(default_factory=list)
     """Immunities and vulnerabilities, be they damage types or not."""
     unread: list[tuple[Kind, str]] = field(default_factory=list)
+    """The pieces of text that might matter but could not be understood."""
 
 
 @lru_cache(maxsize=1024)
-def read_text(text: str, kind: Kind) -> Typed:
-    """`kind` is the field's. A label such as "Resist" changes it, up to the next semicolon."""
+def read_text(text: str, kind: Kind) -> ParsedText:
+    """Parses a field of this kind. A label such as "Resist" changes the kind until a semicolon."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", re.sub(r"[\n|]", ";", text))
     plain = _IRRELEVANT.sub(",", " ".join(spaced.split()))
     for _ in range(2):  # A remark may hold another.
-        plain = _REMARK.sub(lambda found: _without_remark(found, kind), plain)
-    typed = Typed()
+        plain = _REMARK.sub(lambda remark: _without_remark(remark, kind), plain)
+    parsed = ParsedText()
     for clause in plain.split(";"):
         labelled = _LATE_LABEL.sub(r"\1 \3 \2", " ".join(clause.split()))
         current, start = kind, 0
         for label in _LABEL.finditer(labelled):
-            _read(labelled[start : label.start()], current, typed)
+            _parse_part(labelled[start : label.start()], current, parsed)
             current, start = next(each for each in _LABELS if label[each]), label.end()
-        _read(labelled[start:], current, typed)
-    return typed
+        _parse_part(labelled[start:], current, parsed)
+    return parsed
 
 
-def _without_remark(found: re.Match[str], kind: Kind) -> str:
-    """`10/adamantine (90 points)` has a remark, but `10 (fire)` and `fire (10)` do not."""
-    digit, inside = found[1] or "", found[2] or found[3] or ""
+def _without_remark(remark: re.Match[str], kind: Kind) -> str:
+    """Drops the brackets of `10/magic (90 points)`, but keeps what `10 (fire)` has in them."""
+    digit, inside = remark[1] or "", remark[2] or remark[3] or ""
     if kind == "resistance":
-        belongs = names_types(inside) or (not digit and inside.isdecimal())
+        belongs = lists_types(inside) or (not digit and inside.isdecimal())
     else:
-        belongs = kind == "DR" and bool(digit) and names_types(inside)
+        belongs = kind == "DR" and bool(digit) and lists_types(inside)
     return f"{digit} {inside} " if belongs else f"{digit} "
 
 
-def _read(text: str, kind: Kind, typed: Typed) -> None:
+def _parse_part(text: str, kind: Kind, parsed: ParsedText) -> None:
     text = text.strip(" ,:")
     if is_blank(text):
         return
     if kind in ("immunity", "vulnerability"):
         names, unread = _read_names(text)
-        typed.names += [(kind, name) for name in names]
+        parsed.names += [(kind, name) for name in names]
     else:
-        amounts, unread = read_amounts(text, is_resistance=kind == "resistance")
+        amounts, unread = typed_amounts.read_amounts(text, is_resistance=kind == "resistance")
         if kind == "hardness" and any(each.bypass for each in amounts):
             amounts, unread = [], [text]
-        typed.amounts += [(kind, each) for each in amounts]
-    typed.unread += [(kind, each) for each in unread]
+        parsed.amounts += [(kind, each) for each in amounts]
+    parsed.unread += [(kind, each) for each in unread]
 
 
 def _read_names(text: str) -> tuple[list[str], list[str]]:
-    """Most entries, such as "poison", bear on no number. Only those that might are unread."""
-    names = [spelt(as_term(_FILLER.sub(" ", as_term(each)))) for each in _BETWEEN_NAMES.split(text)]
+    """Returns the names in a list, and those unclear pieces of it that mention a damage type."""
+    pieces = map(as_term, _BETWEEN_NAMES.split(text))
+    names = [without_typo(as_term(_FILLER.sub(" ", piece))) for piece in pieces]
     if _CONDITION.search(text) and any(map(_mentions_damage, names)):
         return [], [text]
     return names, [name for name in names if name not in TYPES and _mentions_damage(name)]

@@ -1,167 +1,194 @@
-"""The stat block importer's buff, which holds whatever AC it could not place as one armor bonus."""
+"""Shares out the "conversion buff" that the stat block importer puts on a monster.
+
+The importer lumps all the AC that it cannot place into one armor bonus on that buff. The variants
+must know what is really armor, so the printed touch and flat-footed AC are used to split it up.
+"""
 
 import re
+from collections.abc import Callable
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from gambeson.decoding import number
 from gambeson.model.modifier import Gear, Modifier
 from gambeson.model.stacking import STANDARD, Stack
 from gambeson.systems.pf1.defenses.recognition import gear_of
 from gambeson.systems.pf1.defenses.traits import creature_types
-from gambeson.systems.pf1.importer.printed import UNSET, Printed, figures_of, has_later_items
+from gambeson.systems.pf1.importer.printed import UNSET, PrintedAC, as_imported, printed_ac
 from gambeson.systems.pf1.sheet.totals import Sheet
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import NO_ARMOR, Item
 from gambeson.systems.pf1.stored.shapes import PhysicalData
 
 _NAME = "sbc | conversion buff"
-_ARMOR_TYPES = ("untyped", "base", "")
+_LUMPED_TYPES = ("untyped", "base", "")
 _WEAR_NO_ARMOR = frozenset({"animal", "magical beast", "vermin", "ooze", "plant", "dragon"})
 _SHIELD = re.compile(r"\b(shield|buckler|klar|madu)\b(?! of faith)")
 _SHIELD_BONUSES = {"tower": 4, "heavy": 2, "light": 1, "buckler": 1, "klar": 1, "madu": 1}
 _PLUS = re.compile(r"\+(\d)\b")
 
 
-def conversion_buff(actor: Actor) -> Item | None:
-    return next((i for i in actor.named(_NAME) if i.true_name.strip().lower() == _NAME), None)
+def with_buff_shared_out(
+    sheet: Sheet, read: Callable[[Sheet], list[Modifier]], notes: list[str], warnings: list[str]
+) -> list[Modifier]:
+    """Returns the modifiers that `read` finds on the sheet, with those of the buff put right."""
+    named = sheet.actor.items_named(_NAME)
+    buff = next((item for item in named if item.true_name.strip().lower() == _NAME), None)
+    if buff is None:
+        return read(sheet)
+    # The plan is made for the monster as it was imported, so that a spell cannot change it.
+    printed = printed_ac(sheet.actor)
+    original = as_imported(sheet, buff, printed) if printed else sheet
+    current = _Buff(buff, sheet, read(sheet))
+    imported = current if original is sheet else _Buff(buff, original, read(original))
+    plan = imported.plan(printed)
+    for version in {imported, current}:
+        version.move_points(plan)
+    if plan.warning:
+        warnings.append(plan.warning)
+    elif printed and printed.touch is not None and imported.touch_ac() != printed.touch:
+        warnings.append(_wrong_touch(imported.touch_ac(), printed.touch))
+    current.place_armor(plan)
+    notes += [f"{buff.name}: {note}" for note in current.notes]
+    return current.modifiers
 
 
-class Split(Struct, frozen=True):
-    """How the buff's points are shared out. It is settled on the monster as it was imported."""
+class _Plan(Struct):
+    """How the buff's points are to be shared out."""
 
     to_armor: float
-    """Points that go from general to armor. If negative, they go the other way."""
-    is_hide: bool
-    shield: tuple[Gear, float] | None
+    """The points that go from general bonuses to armor. If negative, they go the other way."""
     as_dodge: float = 0
     """How many of the points that leave armor are lost when flat-footed."""
+    is_natural: bool = False
+    shield: tuple[Gear, float] | None = None
+    """A shield whose bonus is part of the lump, with that bonus."""
     warning: str | None = None
 
 
-class Conversion:
-    """The buff's own modifiers among those of one sheet. It changes `modifiers` in place."""
+class _Buff:
+    """The modifiers of one sheet, with the buff's lump of armor taken out until it is placed."""
 
     def __init__(self, buff: Item, sheet: Sheet, modifiers: list[Modifier]) -> None:
-        self._buff, self._sheet, self._modifiers = buff, sheet, modifiers
-        self._general_on_sheet = self._general()
+        self._buff, self._sheet, self.modifiers = buff, sheet, modifiers
+        self.notes: list[str] = []
+        self._general_on_sheet = self._general_total()
         own = [each for each in modifiers if each.source == buff.name and not each.void]
         self._gear = next((each.gear for each in own if each.gear), None) or Gear(buff.name)
         self._gear.magical = False
         self._armor: float = 0
-        taken = set()
+        lumped = set()
         for each in own:
-            if each.component == "armor" and each.type in _ARMOR_TYPES:
+            if each.component == "armor" and each.type in _LUMPED_TYPES:
                 self._armor += each.value
-                taken.add(each)
+                lumped.add(each)
             elif each.component == "armor" and each.value > 0 and each.type != "enhancement":
                 each.component = "general"  # Later importers aim deflection and the like at armor.
-        modifiers[:] = [each for each in modifiers if each not in taken]
+        self.modifiers = [each for each in modifiers if each not in lumped]
         self._bonuses = [each for each in own if each.component == "general" and each.value > 0]
         self._bonuses.sort(key=lambda each: each.type.lower() != "dodge")
 
-    def settle(self, printed: Printed | None) -> Split:
-        """Finds the split, and tries it out: this conversion is of no more use afterwards."""
-        is_hide = not self._has_suit() and bool(_WEAR_NO_ARMOR & creature_types(self._sheet.actor))
+    def plan(self, printed: PrintedAC | None) -> _Plan:
+        actor, defenses = self._sheet.actor, self._sheet.final.defenses
         bonuses = sum(each.value for each in self._bonuses)
-        split = Split(min(max(-self._armor, 0), bonuses), is_hide, _carried_shield(self._sheet))
-        if printed is None:
-            return split
-        sheet = figures_of(self._sheet)
-        if sheet["ac"] != printed.ac:
-            return replace(split, warning=_wrong_ac(self._buff, sheet["ac"], printed.ac))
-        if printed.touch is None:
-            return split
-
-        touch = self._touch(sheet)
-        if touch < 0 and printed.touch == UNSET:  # The importer cannot read a negative figure.
-            return replace(split, warning=_unread_touch(touch))
+        # An armor penalty is taken to cancel bonuses that the importer has counted twice.
+        plan = _Plan(to_armor=min(max(-self._armor, 0), bonuses), shield=_unrated_shield(actor))
+        plan.is_natural = not self._has_suit() and bool(_WEAR_NO_ARMOR & creature_types(actor))
+        if printed and defenses["ac"].value != printed.ac:
+            plan.warning = _wrong_ac(self._buff, defenses["ac"].value, printed.ac)
+        elif printed and printed.touch == UNSET and self.touch_ac() < 0:
+            plan.warning = _unread_touch(self.touch_ac())
         # New gear may give the printed AC by chance, which says nothing about the buff.
-        if not has_later_items(self._sheet.actor, self._buff):
-            flat = sheet["flat_footed"]
-            flat_gap = 0 if printed.flat_footed is None else flat - printed.flat_footed
+        elif printed and printed.touch is not None and not _has_later_items(actor, self._buff):
+            flat_footed = defenses["flat_footed"].value
+            flat_excess = 0 if printed.flat_footed is None else flat_footed - printed.flat_footed
             # The rest of a penalty may be general, unless what it hides is too much Dex.
-            most = bonuses if flat_gap < 0 else max(bonuses, -self._armor)
-            to_armor = min(max(touch - printed.touch, -max(self._armor, 0)), most)
-            split = replace(split, to_armor=to_armor, as_dodge=max(0, min(flat_gap, -to_armor)))
-        self._move(split, [])
-        if (touch := self._touch(sheet)) != printed.touch:
-            return replace(split, warning=_wrong_touch(touch, printed.touch))
-        return split
+            most = bonuses if flat_excess < 0 else max(bonuses, -self._armor)
+            plan.to_armor = min(max(self.touch_ac() - printed.touch, -max(self._armor, 0)), most)
+            plan.as_dodge = max(0, min(flat_excess, -plan.to_armor))
+        return plan
 
-    def apply(self, split: Split, notes: list[str]) -> None:
-        said: list[str] = []
-        self._move(split, said)
-        if self._armor > 0 and split.shield:
-            gear, bonus = split.shield
-            share = min(bonus, self._armor)
-            self._armor -= share
-            self._modifiers.append(Modifier(share, "shield", "base", gear.name, gear))
-            said.append(f"{share:g} of its armor bonus is the shield, {gear.name}")
-        if self._armor < 0:
-            self._add(self._armor, "armor", "untyped")
-        elif self._armor and split.is_hide:
-            self._add(self._armor, "natural", "untyped")
-            said.append("its armor bonus counts as natural armor")
-        elif self._armor and self._has_suit():
-            self._add(self._armor, "armor", "untyped")
-            said.append("its armor bonus adds to the suit")
-        elif self._armor:
-            self._gear.worn = True
-            self._add(self._armor, "armor", "base")
-            said.append("its armor bonus counts as worn, nonmagical armor")
-        notes += [f"{self._buff.name}: {each}" for each in said]
-
-    def _move(self, split: Split, said: list[str]) -> None:
-        left = split.to_armor
+    def move_points(self, plan: _Plan) -> None:
+        """Moves points between the lump of armor and the buff's general modifiers."""
+        left = plan.to_armor
         for bonus in self._bonuses:
             if (taken := min(bonus.value, left)) > 0:
                 bonus.value -= taken
                 left -= taken
                 what = f"{taken:g} of its own {bonus.type} bonus"
-                said.append(
+                self.notes.append(
                     f"its armor penalty cancels {what}, which the importer counted twice"
                     if self._armor < 0
                     else f"{what} is armor, by the printed touch AC"
                 )
         if left:
-            self._add(split.as_dodge, "general", "dodge")
-            self._add(-left - split.as_dodge, "general", "untyped")
-            kind = "bonus" if left < 0 else "penalty"
-            said.append(f"{abs(left):g} of its armor {kind} is general, by the printed touch AC")
-        self._armor += split.to_armor
+            self._add(plan.as_dodge, "general", "dodge")
+            self._add(-left - plan.as_dodge, "general", "untyped")
+            what = f"{abs(left):g} of its armor {'bonus' if left < 0 else 'penalty'}"
+            self.notes.append(f"{what} is general, by the printed touch AC")
+        self._armor += plan.to_armor
 
-    def _add(self, value: float, component: str, kind: str) -> None:
+    def place_armor(self, plan: _Plan) -> None:
+        """Gives what is left of the lump to a shield, and then to natural armor or a suit."""
+        armor = self._armor
+        if armor > 0 and plan.shield:
+            gear, bonus = plan.shield
+            share = min(bonus, armor)
+            armor -= share
+            self.modifiers.append(Modifier(share, "shield", "base", gear.name, gear))
+            self.notes.append(f"{share:g} of its armor bonus is the shield, {gear.name}")
+        if armor <= 0:
+            self._add(armor, "armor", "untyped")
+        elif plan.is_natural:
+            self._add(armor, "natural", "untyped")
+            self.notes.append("its armor bonus counts as natural armor")
+        elif self._has_suit():
+            self._add(armor, "armor", "untyped")
+            self.notes.append("its armor bonus adds to the suit")
+        else:
+            self._gear.worn = True
+            self._add(armor, "armor", "base")
+            self.notes.append("its armor bonus counts as worn, nonmagical armor")
+
+    def touch_ac(self) -> float:
+        """Returns the touch AC that follows from the modifiers as they now stand."""
+        on_sheet = self._sheet.final.defenses["touch"].value
+        return on_sheet + self._general_total() - self._general_on_sheet
+
+    def _add(self, value: float, component: str, bonus_type: str) -> None:
         gear = self._gear if component == "armor" else None
         if value:
-            self._modifiers.append(Modifier(value, component, kind, self._buff.name, gear))
+            self.modifiers.append(Modifier(value, component, bonus_type, self._buff.name, gear))
 
     def _has_suit(self) -> bool:
-        return any(m.component == "armor" and m.gear and m.gear.worn for m in self._modifiers)
+        return any(m.component == "armor" and m.gear and m.gear.worn for m in self.modifiers)
 
-    def _general(self) -> float:
-        return Stack(STANDARD, (m for m in self._modifiers if m.component == "general")).total
-
-    def _touch(self, sheet: dict[str, float]) -> float:
-        return sheet["touch"] + self._general() - self._general_on_sheet
+    def _general_total(self) -> float:
+        return Stack(STANDARD, (m for m in self.modifiers if m.component == "general")).total
 
 
-def _carried_shield(sheet: Sheet) -> tuple[Gear, float] | None:
-    """A shield that has no armor value, with the bonus that its name promises."""
-    for item in sheet.actor.not_feats:
+def _has_later_items(actor: Actor, buff: Item) -> bool:
+    """Returns whether items were added after the import, as far as their order shows."""
+    place = actor.items.index(buff)
+    # The order tells only if it is still the importer's, with the classes before the buff.
+    is_importers_order = any(item.stored.type == "class" for item in actor.items[:place])
+    return is_importers_order and buff is not actor.items[-1]
+
+
+def _unrated_shield(actor: Actor) -> tuple[Gear, float] | None:
+    """Returns a carried shield that has no armor value, with the bonus that its name promises."""
+    for item in actor.not_feats:
         data, name = item.data, item.true_name.lower()
-        if not isinstance(data, PhysicalData) or data.carried is False:
+        may_be_shield = item.stored.type == "weapon" or item.subtype in ("armor", "shield")
+        if not may_be_shield or not isinstance(data, PhysicalData) or data.carried is False:
             continue
-        armor = data.armor or NO_ARMOR
-        may_be_one = item.stored.type == "weapon" or item.subtype in ("armor", "shield")
-        if may_be_one and not number(armor.value) and _SHIELD.search(name):
-            sizes = (bonus for word, bonus in _SHIELD_BONUSES.items() if word in name)
+        if not number((data.armor or NO_ARMOR).value) and _SHIELD.search(name):
+            bonuses = (bonus for word, bonus in _SHIELD_BONUSES.items() if word in name)
             plus = _PLUS.search(name)
             enhancement = int(plus[1]) if plus else number(data.enh)
-            gear = gear_of(sheet.actor, item, 0)
+            gear = gear_of(actor, item, shield_penalty_change=0)
             gear.worn, gear.magical = True, False
-            return gear, next(sizes, _SHIELD_BONUSES["heavy"]) + max(enhancement, 0)
+            return gear, next(bonuses, _SHIELD_BONUSES["heavy"]) + max(enhancement, 0)
     return None
 
 

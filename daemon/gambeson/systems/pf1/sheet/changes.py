@@ -1,54 +1,43 @@
 """Gathers an actor's changes, and puts them in the order in which pf1 applies them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from gambeson.decoding import number
 from gambeson.model.creature import SIZE_MODIFIER
 from gambeson.systems.budget import PART
 from gambeson.systems.pf1.sheet.totals import Change
-from gambeson.systems.pf1.stored.actor import Actor, Equipped, once
+from gambeson.systems.pf1.stored import shapes, tables
+from gambeson.systems.pf1.stored.actor import Actor, once
 from gambeson.systems.pf1.stored.conditions import ABILITY_PENALTIES, AC_PENALTIES, ATTACK_PENALTIES
-from gambeson.systems.pf1.stored.items import Item
-from gambeson.systems.pf1.stored.shapes import (
-    Adjustment,
-    CarryCapacity,
-    ManeuverDefense,
-    StoredChange,
-)
-from gambeson.systems.pf1.stored.tables import (
-    ABILITIES,
-    ATTACK_TARGET_NAMES,
-    TARGET_NAMES,
-    V10,
-    V11,
-    Version,
-)
+from gambeson.systems.pf1.stored.items import Equipped, Item
+from gambeson.systems.pf1.stored.shapes import StoredChange
+from gambeson.systems.pf1.stored.tables import ABILITIES, TARGET_NAMES, V10, V11, Version
 
 _TYPES_BEFORE_10 = (
     "untyped", "untypedPerm", "base", "enh", "dodge", "haste", "inherent", "deflection", "morale",
     "luck", "sacred", "insight", "resist", "profane", "trait", "racial", "size", "competence",
     "circumstance", "alchemical", "penalty",
 )  # fmt: skip
-_TARGET_ORDER = {target: index for index, target in enumerate(TARGET_NAMES)}
+TARGET_ORDER = {target: index for index, target in enumerate(TARGET_NAMES)}
 _TYPE_ORDER_BEFORE_10 = {kind: index for index, kind in enumerate(_TYPES_BEFORE_10)}
-# From 10 they go by their labels, which in English sort as their ids do.
+# From pf1 10, types are sorted by their labels, which in English sort as their ids do.
 _TYPE_ORDER = {kind: index for index, kind in enumerate(sorted(_TYPES_BEFORE_10))}
-_NO_VALUE = ("", "-", "\u2013", "\u2014")
+_BLANKS = ("", "-", "\u2013", "\u2014")
 
 
 def changes_in_order(actor: Actor) -> list[Change]:
-    changes = [
-        *_from_items(actor, TARGET_NAMES, actor.warnings),
-        *_built_in(actor),
-        *_from_conditions(actor),
-    ]
+    """Returns the changes that bear on defenses, from items, the system and conditions."""
+    changes = [*_from_items(actor, TARGET_NAMES, actor.warnings), *_built_in(actor)]
+    if actor.version >= V11 and _may_have_aged(actor, changes):
+        changes += map(_aging, ABILITIES)
+    changes += _from_conditions(actor)
     type_order = _TYPE_ORDER_BEFORE_10 if actor.version < V10 else _TYPE_ORDER
     changes.sort(
         key=lambda change: (
             change.target != "size",  # Size has an earlier pass of its own.
             -change.priority,
-            _TARGET_ORDER[change.target],
+            TARGET_ORDER[change.target],
             type_order.get(change.type, -1),
         )
     )
@@ -56,57 +45,47 @@ def changes_in_order(actor: Actor) -> list[Change]:
 
 
 def changes_to_attacks(actor: Actor, warnings: list[str]) -> list[Change]:
-    """And to hit points. No defense depends on these, so they wait until they are asked for."""
-    changes = list(_from_items(actor, ATTACK_TARGET_NAMES, warnings))
+    """Returns the changes to attacks and hit points, on which no defense depends."""
+    changes = list(_from_items(actor, tables.ATTACK_TARGET_NAMES, warnings))
     for condition in sorted(actor.conditions):
         for target, amount in ATTACK_PENALTIES.get(condition, {}).items():
             changes.append(Change(target, "untyped", amount, condition.title()))
     return [each for each in changes if not (each.type == "morale" and actor.immune_to_morale)]
 
 
-def comes_first(priority: float, before: str | None, change: Change) -> bool:
-    """Whether a change to a target that sorts just `before` one of ours precedes `change`."""
-    if priority != change.priority:
-        return priority > change.priority
-    return before is not None and _TARGET_ORDER[before] <= _TARGET_ORDER[change.target]
-
-
-def targets_of_items(actor: Actor) -> list[tuple[str | None, float]]:
-    """The target and priority of every item's changes, whether or not Gambeson computes it."""
-    return [(c.sub_target or c.target, number(c.priority)) for _, c in _stored_changes(actor)]
-
-
 @once
-def _stored_changes(actor: Actor) -> Iterable[tuple[Item, StoredChange]]:
-    # Changes that share an id overwrite each other: within an item, or before 10 anywhere.
+def stored_changes(actor: Actor) -> list[tuple[Item, StoredChange]]:
+    """Returns every change of the active items, whatever its target, each with its item."""
+    # Changes that share an id overwrite each other: within an item, or before pf1 10 anywhere.
     by_id: dict[object, tuple[Item, StoredChange]] = {}
-    old = actor.version < V10
     for item in actor.active_items:
         if not (entries := item.data.changes):
             continue
         actor.budget.spend(PART * len(entries))
+        scope = None if actor.version < V10 else item
         for entry in entries:
             stored = _from_array(entry) if isinstance(entry, list) else entry
             if stored:
                 has_id = stored.id and isinstance(stored.id, str)
-                by_id[(old or item, stored.id) if has_id else len(by_id)] = (item, stored)
-    return by_id.values()
+                by_id[(scope, stored.id) if has_id else len(by_id)] = (item, stored)
+    return list(by_id.values())
 
 
-def _from_items(actor: Actor, names: dict[str, str], warnings: list[str]) -> Iterator[Change]:
-    old = actor.version < V10
-    for item, stored in _stored_changes(actor):
+def _from_items(actor: Actor, targets: dict[str, str], warnings: list[str]) -> Iterator[Change]:
+    """Yields the items' changes to these targets, which are given with their names."""
+    is_before_10 = actor.version < V10
+    for item, stored in stored_changes(actor):
         target = stored.sub_target or stored.target or ""
-        if target not in names or (target == "size" and actor.version < V11):
+        if target not in targets or (target == "size" and actor.version < V11):
             continue
         kind = stored.modifier or stored.type or ("untyped" if actor.version >= V11 else "")
         if kind == "penalty" and target in ABILITIES:
             target += "Pen"
-        if kind == "penalty" and not old:
+        if kind == "penalty" and not is_before_10:
             kind = "untyped"
-        if old and stored.operator == "script":
+        if is_before_10 and stored.operator == "script":
             warnings.append(
-                f"{item.name}: its change to {names[target]} is a script, which Gambeson "
+                f"{item.name}: its change to {targets[target]} is a script, which Gambeson "
                 "does not run. In Foundry, open the item and replace the script with a formula."
             )
             continue
@@ -117,18 +96,20 @@ def _from_items(actor: Actor, names: dict[str, str], warnings: list[str]) -> Ite
 
 
 def _from_array(entry: list[Any]) -> StoredChange:
+    """Reads the oldest form of a change, which is a list of four values."""
     formula, _category, target, kind = [str(part or "") for part in [*entry, "", "", "", ""][:4]]
     return StoredChange(formula=formula, sub_target=target, modifier=kind)
 
 
 def _built_in(actor: Actor) -> Iterator[Change]:
+    """Yields the changes that pf1 itself makes for every actor."""
     attributes = actor.attributes
-    if (natural := attributes.natural_ac) and str(natural).strip() not in _NO_VALUE:
+    if (natural := attributes.natural_ac) and str(natural).strip() not in _BLANKS:
         yield Change("nac", "base" if actor.version < V10 else "untyped", natural, "Natural armor")
     for equipped in actor.equipped:
         yield from _from_armor(equipped, actor.version)
 
-    strength = (attributes.cmd or ManeuverDefense()).str_ability or ""
+    strength = (attributes.cmd or shapes.ManeuverDefense()).str_ability or ""
     yield Change("cmd", "untypedPerm", lambda sheet: sheet.base_attack_bonus, "Base attack bonus")
     if strength in ABILITIES:
         yield Change("cmd", "untypedPerm", lambda sheet: sheet.modifier(strength), strength.title())
@@ -139,22 +120,22 @@ def _built_in(actor: Actor) -> Iterator[Change]:
     yield Change("ac", "size", lambda sheet: SIZE_MODIFIER[sheet.size], "Size", priority=last)
     yield Change("cmd", "size", lambda sheet: -SIZE_MODIFIER[sheet.size], "Size", priority=last)
 
-    carry = (actor.data.details and actor.data.details.carry_capacity) or CarryCapacity()
-    multiplier = carry.multiplier or Adjustment()
+    carry = (actor.data.details and actor.data.details.carry_capacity) or shapes.CarryCapacity()
+    multiplier = carry.multiplier or shapes.Adjustment()
     yield Change("carryMult", "base", number(multiplier.base, 1), "Carrying", priority=1000)
     for target, adjustment in (("carryMult", multiplier), ("carryStr", carry.bonus)):
         if adjustment and adjustment.user:
             yield Change(target, "untyped", number(adjustment.user), "Carrying", priority=1000)
 
-    if actor.version >= V11:
-        yield from _AGE_CHANGES
+
+def _may_have_aged(actor: Actor, changes: list[Change]) -> bool:
+    """Returns False for an adult whose age nothing changes, as age then adds to no ability."""
+    is_adult = tables.AGE_CATEGORIES[actor.age] == "adult"
+    return not is_adult or any(change.target.startswith("ageCategory") for change in changes)
 
 
 def _aging(ability: str) -> Change:
     return Change(ability, "untyped", lambda sheet: sheet.age_modifier(ability), "Age")
-
-
-_AGE_CHANGES = [_aging(ability) for ability in ABILITIES]
 
 
 def _from_armor(equipped: Equipped, version: Version) -> Iterator[Change]:
@@ -175,7 +156,7 @@ def _from_armor(equipped: Equipped, version: Version) -> Iterator[Change]:
 
 
 def _from_conditions(actor: Actor) -> Iterator[Change]:
-    """Those that hold an ability at 0 outlast every change, so the sheet applies them itself."""
+    """Yields the conditions' changes. An ability that is held at 0 is left to `Sheet`."""
     kind = "penalty" if actor.version < V10 else "untyped"
     suffix = "" if actor.version.major == V10.major else "Pen"
     for condition in sorted(actor.conditions):

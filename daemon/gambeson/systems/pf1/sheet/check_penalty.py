@@ -1,51 +1,47 @@
 """The armor check penalty, which bears on a defense only through a formula."""
 
-from gambeson.decoding import number
 from gambeson.systems.pf1.sheet.totals import Sheet
-from gambeson.systems.pf1.stored.actor import Actor, Equipped, once
+from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.pf1.stored.items import Equipped, check_penalty
 
-_OF_LOAD = (0, 3, 6)
+_PENALTY_BY_LOAD = (0, 3, 6)
 
 
 def penalty_of(worn: Equipped, sheet: Sheet) -> float:
-    """Of one suit or shield, as a positive number."""
-    change = sheet.changed("acpS" if worn.item.subtype == "shield" else "acpA")
-    return max(0, _own_penalty(worn) + change)
-
-
-def _own_penalty(worn: Equipped) -> float:
-    return max(0, abs(number(worn.armor.acp)) - bool(worn.data.masterwork))
-
-
-@once
-def _pieces_that_count(actor: Actor) -> list[Equipped]:
-    """Of suits or shields that are alike in all that matters here, the last."""
-    alike = {
-        (worn.item.subtype, _own_penalty(worn), worn.item.broken): worn
-        for worn in actor.equipped
-        if worn.item.subtype in ("armor", "shield")
-    }
-    last = {id(worn) for worn in alike.values()}
-    return [worn for worn in actor.equipped if id(worn) in last]
+    """Returns the check penalty of one suit or shield, as a positive number."""
+    target = "acpS" if worn.item.subtype == "shield" else "acpA"
+    return check_penalty(worn.data, sheet.changed(target))
 
 
 def check_penalties(sheet: Sheet) -> dict[str, float]:
-    """The fields of `@attributes.acp`, as positive numbers."""
-    changes = {"armor": sheet.changed("acpA"), "shield": sheet.changed("acpS")}
+    """Returns the fields of `@attributes.acp`, as positive numbers."""
     worst: dict[str, float] = {}
     broken: dict[str, float] = {}
-    sheet.actor.budget.spend(len(pieces := _pieces_that_count(sheet.actor)))
+    pieces = _distinct_pieces(sheet.actor)
+    sheet.actor.budget.spend(len(pieces))
     for worn in pieces:
         kind, penalty = worn.item.subtype, penalty_of(worn, sheet)
         worst[kind] = max(penalty, worst.get(kind, 0))
         if penalty and worn.item.broken:
             broken[kind] = penalty
-    gear, load = sum(worst.values()), _OF_LOAD[sheet.load]
+    gear, load = sum(worst.values()), _PENALTY_BY_LOAD[sheet.load]
     return {
-        "armorBonus": changes["armor"],
-        "shieldBonus": changes["shield"],
+        "armorBonus": sheet.changed("acpA"),
+        "shieldBonus": sheet.changed("acpS"),
         "gear": gear,
         "encumbrance": load,
         "total": max(gear, load),
         "skill": max(gear + sum(broken.values()), load),
     }
+
+
+@once
+def _distinct_pieces(actor: Actor) -> list[Equipped]:
+    """Returns the worn suits and shields. Of those that are alike, only the last can matter."""
+    last_of_kind = {
+        (worn.item.subtype, check_penalty(worn.data), worn.item.broken): worn.item
+        for worn in actor.equipped
+        if worn.item.subtype in ("armor", "shield")
+    }
+    kept = set(last_of_kind.values())
+    return [worn for worn in actor.equipped if worn.item in kept]

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from gambeson.decoding import number
 from gambeson.formula import Lookup
-from gambeson.systems.pf1.sheet.formulas import Field, work_out
+from gambeson.systems.pf1.sheet.formulas import Field
 from gambeson.systems.pf1.stored.actor import Actor, once
 from gambeson.systems.pf1.stored.items import Item
 from gambeson.systems.pf1.stored.shapes import ClassData
@@ -21,6 +21,8 @@ _PROGRESSIONS = {"low": 0.5, "med": 0.75, "high": 1}
 
 
 class Class(Struct):
+    """One class item, with the Hit Dice and base attack bonus that it gives."""
+
     item: Item
     data: ClassData
     level: float
@@ -32,34 +34,30 @@ class Classes:
     """An actor's classes, and their sums."""
 
     def __init__(self, actor: Actor) -> None:
-        self.warnings: list[str] = []
-        self.by_item = {
-            item: _read_class(actor, item, item.data, self.warnings)
-            for item in actor.not_feats
-            if type(item.data) is ClassData
-        }
         self._version = actor.version
+        self.warnings: list[str] = []
+        self.by_item: dict[Item, Class] = {}
         self.levels: dict[str, float] = defaultdict(int)
-        """By subtype, such as `racial`."""
+        """The number of levels in each subtype of class, such as `racial`."""
         self.hit_dice: float = 0
         self.base_attack_bonus: float = 0
-        for entry in self:
-            self.levels[entry.item.subtype] += entry.level
-            self.hit_dice += entry.hit_dice
-            self.base_attack_bonus += entry.base_attack_bonus
+        for item in actor.not_feats:
+            if type(item.data) is ClassData:
+                entry = self.by_item[item] = _read_class(actor, item, item.data, self.warnings)
+                self.levels[item.subtype] += entry.level
+                self.hit_dice += entry.hit_dice
+                self.base_attack_bonus += entry.base_attack_bonus
 
     def __iter__(self) -> Iterator[Class]:
         return iter(self.by_item.values())
 
     @cached_property
     def by_tag(self) -> dict[str, Class]:
-        """Of those that share one, the last counts."""
-        return {class_tag(entry, self._version): entry for entry in self}
+        """The classes by their names in formulas. Of those that share a tag, the last counts."""
+        return {_class_tag(entry, self._version): entry for entry in self}
 
 
-@once
-def classes_of(actor: Actor) -> Classes:
-    return Classes(actor)
+classes_of = once(Classes)
 
 
 def _read_class(actor: Actor, item: Item, data: ClassData, warnings: list[str]) -> Class:
@@ -69,14 +67,14 @@ def _read_class(actor: Actor, item: Item, data: ClassData, warnings: list[str]) 
         hit_dice = 0
     elif data.custom_hd:
         field = Field.of(item, "Hit Dice formula")
-        hit_dice = work_out(str(data.custom_hd), _only({"item.level": level}), field, warnings)
+        hit_dice = field.evaluate(str(data.custom_hd), _lookup_in({"item.level": level}), warnings)
     bonus: float = 0
     if data.bab == "custom":  # Only the sum of all classes is rounded.
-        known = _only({"level": level, "hitDice": hit_dice})
+        lookup = _lookup_in({"level": level, "hitDice": hit_dice})
         field = Field.of(item, "base attack formula")
-        bonus = work_out(str(data.bab_formula or ""), known, field, warnings)
-    elif share := _PROGRESSIONS.get(data.bab or "low"):
-        bonus = hit_dice * share
+        bonus = field.evaluate(str(data.bab_formula or ""), lookup, warnings)
+    elif per_hit_die := _PROGRESSIONS.get(data.bab or "low"):
+        bonus = hit_dice * per_hit_die
         bonus = bonus if actor.settings.fractional_base_bonuses else math.floor(bonus)
     elif hit_dice:
         warnings.append(
@@ -86,19 +84,18 @@ def _read_class(actor: Actor, item: Item, data: ClassData, warnings: list[str]) 
     return Class(item, data, level, hit_dice, bonus)
 
 
-def _only(values: dict[str, float]) -> Lookup:
+def _lookup_in(values: dict[str, float]) -> Lookup:
     return lambda path: values.get(path, 0)
 
 
-def class_tag(entry: Class, version: Version) -> str:
-    data = entry.data
-    if data.tag and (data.use_custom_tag or version >= V10):
-        return data.tag
+def _class_tag(entry: Class, version: Version) -> str:
+    if entry.data.tag and (entry.data.use_custom_tag or version >= V10):
+        return entry.data.tag
     return tag_from_name(entry.item.true_name, version)
 
 
 def tag_from_name(name: str, version: Version) -> str:
-    """`Monk (Unchained)` gives `monkUnchained`."""
+    """Returns the tag that pf1 makes of a name, such as `monkUnchained` of `Monk (Unchained)`."""
     if version >= V10:
         plain = re.sub(r"[^\w\s]", "", unicodedata.normalize("NFD", name))
     else:

@@ -8,7 +8,7 @@ from gambeson.systems.pf1.stored.items import Item
 
 
 class Field(NamedTuple):
-    """Where a formula was typed, and what the GM can do about it there."""
+    """The box that a formula was typed into, and what the GM can do there if it is wrong."""
 
     name: str
     remedy: str
@@ -20,15 +20,14 @@ class Field(NamedTuple):
     def warning(self, problem: str) -> str:
         return f"{self.name} {problem}. In Foundry, {self.remedy}."
 
-
-def work_out(formula: str, lookup: Lookup, field: Field, warnings: list[str]) -> float:
-    """As in pf1, a formula that fails is 0."""
-    try:
-        return evaluate(formula, lookup)
-    except FormulaError as error:
-        shown = formula if len(formula) <= 200 else formula[:200] + "..."
-        if str(error).startswith(f'"{shown.strip()}" is not a number'):
-            warnings.append(field.warning(f'says "{shown}" in place of a number, so 0 is used'))
-        else:
-            warnings.append(field.warning(f'says "{shown}", but {error}, so 0 is used'))
-        return 0
+    def evaluate(self, formula: str, lookup: Lookup, warnings: list[str]) -> float:
+        """Returns the formula's value. One that fails adds a warning and is 0, as it is in pf1."""
+        try:
+            return evaluate(formula, lookup)
+        except FormulaError as error:
+            shown = formula if len(formula) <= 200 else formula[:200] + "..."
+            # The error quotes the faulty word. If that is the whole formula, say it only once.
+            is_one_word = str(error).startswith(f'"{shown.strip()}"')
+            problem = " in place of a number" if is_one_word else f", but {error}"
+            warnings.append(self.warning(f'says "{shown}"{problem}, so 0 is used'))
+            return 0

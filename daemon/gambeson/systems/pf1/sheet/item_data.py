@@ -1,6 +1,6 @@
 """What formulas read from items: their own fields, their tags and their flags."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from gambeson.decoding import decode, number, value_at
 from gambeson.systems.document import Stored
@@ -16,26 +16,20 @@ _CLASS_DEFAULTS = {"level": 1, "hd": 8}
 _PHYSICAL_DEFAULTS = {"quantity": 1, "equipped": 1, "carried": 1, "hp.value": 10, "hp.max": 10}
 
 
-def fields(actor: Actor, stored: Stored) -> dict[str, Any]:
-    decoded = _decoded(actor)
-    if id(stored) not in decoded:
-        decoded[id(stored)] = decode(stored.body, dict[str, Any], stored.title)
-    return decoded[id(stored)]
-
-
 @once
-def _decoded(_: Actor) -> dict[int, dict[str, Any]]:
-    return {}
+def fields(actor: Actor, stored: Stored) -> dict[str, Any]:
+    """Returns all the system data of an item, also the fields that no shape names."""
+    return decode(stored.body, dict[str, Any], stored.title)
 
 
 def own_value(actor: Actor, item: Item, path: list[str], size: int) -> Any:
-    """The value of `@item.<path>`."""
+    """Returns the value of `@item.<path>`. `size` is the actor's."""
     data = item.data
     match path:
         case ["dFlags", *name]:
-            return _own_flags(actor, item).dictionary.get(".".join(name), 0)
+            return _dictionary_flags_of(actor, item).get(".".join(name), 0)
         case ["bFlags", *name]:
-            return _own_flags(actor, item).booleans.get(".".join(name), 0)
+            return _boolean_flags_of(actor, item).get(".".join(name), 0)
         case ["broken"]:
             return item.broken
         case ["size"] if isinstance(data, PhysicalData):
@@ -47,25 +41,25 @@ def own_value(actor: Actor, item: Item, path: list[str], size: int) -> Any:
             raise NotComputedError
         case ["savingThrows", _, "base"]:
             raise NotComputedError
-    name_in_file = ".".join(path)
-    value = value_at(fields(actor, item.stored), name_in_file)
+    dotted_path = ".".join(path)
+    value = value_at(fields(actor, item.stored), dotted_path)
     if value is None and isinstance(data, ClassData | PhysicalData):
         defaults = _CLASS_DEFAULTS if isinstance(data, ClassData) else _PHYSICAL_DEFAULTS
-        value = defaults.get(name_in_file)
+        value = defaults.get(dotted_path)
     return value or 0
 
 
 @once
-def worn_values(actor: Actor) -> dict[str, dict[str, float]]:
-    """The fields of `@armor` and `@shield`: those of the first of the heaviest kind."""
-    found: dict[str, dict[str, float]] = {subtype: {"type": 0} for subtype in _WORN_TYPES}
+def worn_values(actor: Actor, subtype: str) -> dict[str, float]:
+    """Returns the fields of `@armor` or `@shield`, which are those of the heaviest one worn."""
+    values: dict[str, float] = {"type": 0}
     for worn in actor.equipped:
-        if worn.item.active and (subtype := worn.item.subtype) in found:
-            kind = _WORN_TYPES[subtype].get(worn.data.equipment_subtype or "lightArmor", 0)
-            if kind > found[subtype]["type"]:
+        if worn.item.active and worn.item.subtype == subtype:
+            weight = _WORN_TYPES[subtype].get(worn.data.equipment_subtype or "lightArmor", 0)
+            if weight > values["type"]:
                 base, enh = number(worn.armor.value), number(worn.armor.enh)
-                found[subtype] = {"type": kind, "ac": base, "enh": enh, "total": base + enh}
-    return found
+                values = {"type": weight, "ac": base, "enh": enh, "total": base + enh}
+    return values
 
 
 @once
@@ -75,7 +69,7 @@ def templates(actor: Actor) -> list[Item]:
 
 @once
 def resources(actor: Actor) -> dict[str, Stored]:
-    """The items with limited uses, by tag. Of those that share one, the last counts."""
+    """Returns the items with limited uses, by tag. Of those that share a tag, the last counts."""
     return {
         _tag(actor, stored): stored
         for _, stored in actor.document.embedded_items()
@@ -87,46 +81,36 @@ def resources(actor: Actor) -> dict[str, Stored]:
 
 @once
 def dictionary_flags(actor: Actor) -> dict[tuple[str, str], Any]:
-    """By tag and name. Of items that share both the last counts, and gives 0 while inactive."""
-    found: dict[tuple[str, str], Any] = {}
+    """Returns all `@dFlags` by tag and name. The last item counts, and gives 0 while inactive."""
+    values: dict[tuple[str, str], Any] = {}
     for item in actor.items:
-        if flags := _own_flags(actor, item).dictionary:
+        if flags := _dictionary_flags_of(actor, item):
             tag = _tag(actor, item.stored)
-            found |= {(tag, name): item.active and value for name, value in flags.items()}
-    return found
+            values |= {(tag, name): value if item.active else 0 for name, value in flags.items()}
+    return values
 
 
 @once
 def boolean_flags(actor: Actor) -> set[str]:
-    return {name for item in actor.active_items for name in _own_flags(actor, item).booleans}
+    """Returns the names of all `@bFlags`."""
+    return {name for item in actor.active_items for name in _boolean_flags_of(actor, item)}
 
 
 def _tag(actor: Actor, stored: Stored) -> str:
     return str(fields(actor, stored).get("tag") or tag_from_name(stored.title, actor.version))
 
 
-class _Flags(NamedTuple):
-    booleans: dict[str, bool]
-    dictionary: dict[str, Any]
-
-
 @once
-def _own_flags(actor: Actor, item: Item) -> _Flags:
-    stored = fields(actor, item.stored).get("flags")
-    return _Flags(
-        _booleans(value_at(stored, "boolean")), _dictionary(value_at(stored, "dictionary"))
-    )
-
-
-def _booleans(flags: Any) -> dict[str, bool]:
-    """Before 9 they are a list of names."""
-    if isinstance(flags, list):
+def _boolean_flags_of(actor: Actor, item: Item) -> dict[str, bool]:
+    flags = value_at(fields(actor, item.stored), "flags.boolean")
+    if isinstance(flags, list):  # Before pf1 9 they are a list of names.
         return dict.fromkeys(map(str, flags), True)
     return {name: bool(on) for name, on in flags.items()} if isinstance(flags, dict) else {}
 
 
-def _dictionary(flags: Any) -> dict[str, Any]:
-    """Before 9 they are a list of pairs."""
-    if isinstance(flags, list):
+@once
+def _dictionary_flags_of(actor: Actor, item: Item) -> dict[str, Any]:
+    flags = value_at(fields(actor, item.stored), "flags.dictionary")
+    if isinstance(flags, list):  # Before pf1 9 they are a list of pairs.
         return {str(pair[0]): pair[1] for pair in flags if isinstance(pair, list) and len(pair) > 1}
     return flags if isinstance(flags, dict) else {}

@@ -1,4 +1,4 @@
-"""Totals that pf1 works out and Gambeson does not, such as saves, as a formula finds them.
+"""What a formula reads for totals that pf1 works out and Gambeson does not, such as saves.
 
 Most changes to them come after those to defenses. Until the first one, a total has its
 starting value, which is known.
@@ -7,8 +7,8 @@ starting value, which is known.
 import re
 from typing import Any, NamedTuple
 
-from gambeson.decoding import value_at
-from gambeson.systems.pf1.sheet.changes import comes_first, targets_of_items
+from gambeson.decoding import number, value_at
+from gambeson.systems.pf1.sheet.changes import TARGET_ORDER, stored_changes
 from gambeson.systems.pf1.sheet.totals import Change
 from gambeson.systems.pf1.stored.actor import Actor, once
 
@@ -19,12 +19,13 @@ class NotComputedError(Exception):
 
 class _Total(NamedTuple):
     path: str
+    """A pattern for the `@path` by which a formula reads the total."""
     targets: str
     """A pattern for the targets of the changes to it."""
     before: str | None
-    """Our first target that comes after those at the same priority, if any does."""
+    """The first of our targets that pf1 applies after those targets, at equal priority."""
     start: str | None = None
-    """The stored field beside it that it starts from. None: it starts at 0."""
+    """The stored field beside it that it starts from, or None if it starts at 0."""
     built_in: float | None = None
     """The priority of the first change that the system or a condition makes to it."""
 
@@ -53,14 +54,13 @@ _NEVER_KNOWN = (
 _DEFAULTS = {"attributes.speed.land.base": 30, "details.carryCapacity.multiplier.base": 1}
 
 
-def other_value(actor: Actor, path: str, turn: Change | None) -> Any:
-    """A stored field, or one of these totals when `turn` is applied. None is before any change."""
+def other_value(actor: Actor, path: str, change: Change | None) -> Any:
+    """Returns a stored field or one of these totals, as the formula of `change` would read it."""
     if re.fullmatch(_NEVER_KNOWN, path):
         raise NotComputedError
     # What old files hold for these totals is stale, so it is never read.
     if total := next((each for each in _TOTALS if re.fullmatch(each.path, path)), None):
-        first = _first_priority(actor, total)
-        if turn and first is not None and comes_first(first, total.before, turn):
+        if change and _is_changed_before(actor, total, change):
             raise NotComputedError
         if not total.start:
             return 0
@@ -69,12 +69,19 @@ def other_value(actor: Actor, path: str, turn: Change | None) -> Any:
     return _DEFAULTS.get(path) if value is None else value
 
 
+def _is_changed_before(actor: Actor, total: _Total, change: Change) -> bool:
+    priority = _first_priority(actor, total)
+    if priority != change.priority:
+        return priority is not None and priority > change.priority
+    return total.before is not None and TARGET_ORDER[total.before] <= TARGET_ORDER[change.target]
+
+
 @once
 def _first_priority(actor: Actor, total: _Total) -> float | None:
-    """Of the changes to it. None if there is none."""
-    found = [
-        priority
-        for target, priority in targets_of_items(actor)
-        if target and re.fullmatch(total.targets, target)
-    ]
-    return max(found if total.built_in is None else [*found, total.built_in], default=None)
+    """Returns the priority of the first change to the total, or None if nothing changes it."""
+    priorities = [] if total.built_in is None else [total.built_in]
+    for _, stored in stored_changes(actor):
+        target = stored.sub_target or stored.target
+        if target and re.fullmatch(total.targets, target):
+            priorities.append(number(stored.priority))
+    return max(priorities, default=None)

@@ -1,4 +1,4 @@
-"""The values of `@paths`, as far as the sheet has got."""
+"""pf1's roll data: the values that a formula reads as `@paths`, after the changes so far."""
 
 import math
 from typing import Any
@@ -6,54 +6,57 @@ from typing import Any
 from gambeson.decoding import number, value_at
 from gambeson.errors import FormulaError
 from gambeson.formula import evaluate
+from gambeson.model.stacking import Stack
 from gambeson.systems.document import Stored
-from gambeson.systems.pf1.sheet import item_data
+from gambeson.systems.pf1.sheet import item_data, load
 from gambeson.systems.pf1.sheet.check_penalty import check_penalties
 from gambeson.systems.pf1.sheet.classes import Class
 from gambeson.systems.pf1.sheet.formulas import Field
 from gambeson.systems.pf1.sheet.other_totals import NotComputedError, other_value
 from gambeson.systems.pf1.sheet.totals import Change, Sheet
 from gambeson.systems.pf1.stored.actor import Actor, once
-from gambeson.systems.pf1.stored.conditions import CONTINUOUS, OLD_IDS
+from gambeson.systems.pf1.stored.conditions import LIMIT_AN_ABILITY, OLD_IDS
 from gambeson.systems.pf1.stored.items import Item
 from gambeson.systems.pf1.stored.tables import ABILITIES, V10
 
 AFTER_ALL = Change("ffcmd", "untyped", 0, "", priority=-math.inf)
-"""The turn of a formula that sees final totals."""
+"""A change that sorts after every other. It stands in for formulas that read final totals."""
 
-_BUCKETS = {"normal": "aac", "shield": "sac", "natural": "nac"}
-_BUCKET_PARTS = {"base": "base", "enhancement": "enh"}
-_RUNNING_AC = {"normal": "ac", "touch": "touch", "flatFooted": "flat_footed"}
-_RUNNING_CMD = {"total": "cmd", "flatFootedTotal": "cmd_flat_footed"}
+# These turn the parts of an `@path` into the names that `Sheet` has for its totals.
+_ARMOR_TARGETS = {"normal": "aac", "shield": "sac", "natural": "nac"}
+_ARMOR_PARTS = {"base": "base", "enhancement": "enh"}
+_AC_TOTALS = {"normal": "ac", "touch": "touch", "flatFooted": "flat_footed"}
+_CMD_TOTALS = {"total": "cmd", "flatFootedTotal": "cmd_flat_footed"}
 
 
 class RollData:
-    """What one formula can read. A path that leads nowhere is 0, as it is in pf1.
+    """Looks up the `@paths` of one formula. A path that leads nowhere is 0, as it is in pf1.
 
-    `turn` is the change that has the formula, or None for one that comes before all changes.
+    `change` is the change that has the formula, or None if pf1 works it out before all changes.
+    The first word of a path chooses a method from `_ROOTS`, which gets the other words. If that
+    method returns None, the path is looked for in the stored data.
     """
-
-    __slots__ = ("_field", "_item", "_read", "_sheet", "_turn", "_warnings")
 
     def __init__(
         self,
         sheet: Sheet,
         item: Item | None,
         field: Field,
-        turn: Change | None,
+        change: Change | None,
         warnings: list[str] | None = None,
     ) -> None:
         self._sheet = sheet
+        self._actor = sheet.actor
         self._item = item
         self._field = field
-        self._turn = turn
-        self._read: dict[str, float] = {}
+        self._change = change
+        self._cache: dict[str, float] = {}
         self._warnings = sheet.warnings if warnings is None else warnings
 
     def __call__(self, path: str) -> float:
-        if path not in self._read:
-            self._read[path] = self._number(path)
-        return self._read[path]
+        if path not in self._cache:
+            self._cache[path] = self._number(path)
+        return self._cache[path]
 
     def _number(self, path: str) -> float:
         try:
@@ -69,12 +72,11 @@ class RollData:
 
     def _value(self, path: str) -> Any:
         root, *rest = path.split(".")
-        computed = _ROOTS.get(root)
-        value = computed(self, rest) if computed else None
-        return other_value(self._sheet.actor, path, self._turn) if value is None else value
+        value = _ROOTS[root](self, rest) if root in _ROOTS else None
+        return other_value(self._actor, path, self._change) if value is None else value
 
     def _stored(self, path: str) -> Any:
-        return value_at(self._sheet.actor.all_fields, path)
+        return value_at(self._actor.all_fields, path)
 
     def _abilities(self, path: list[str]) -> Any:
         sheet = self._sheet
@@ -85,20 +87,20 @@ class RollData:
             case "mod":
                 return sheet.modifier(ability)
             case "total":
-                return sheet.total(ability) or 0
+                return sheet.score(ability) or 0
             case "undrained":
-                return sheet.undrained(ability)
+                return sheet.undrained_score(ability)
             case "base":
-                return sheet.base(ability)
-            case "baseMod":  # It is worked out after the last change.
-                is_known = self._turn is AFTER_ALL and sheet.total(ability) is not None
-                return (sheet.base(ability) - 10) // 2 if is_known else 0
+                return sheet.base_score(ability)
+            case "baseMod":  # pf1 works this out only after the last change.
+                is_known = self._change is AFTER_ALL and sheet.score(ability) is not None
+                return (sheet.base_score(ability) - 10) // 2 if is_known else 0
             case "penalty":
                 return sheet.penalty(ability)
             case "value":
-                return number(sheet.score(ability).value)
+                return self._actor.scores[ability].value or 0
             case "maxBonus" if ability == "dex":
-                cap, modifier = sheet.max_dex, sheet.modifier(ability)
+                cap, modifier = sheet.dex_cap, sheet.modifier(ability)
                 return min(modifier, cap.value) if cap else modifier
         return None
 
@@ -115,18 +117,18 @@ class RollData:
                 return check_penalties(sheet).get(name)
             case ["mDex", "armorBonus" | "shieldBonus" as name]:
                 return sheet.changed("mDexA" if name == "armorBonus" else "mDexS")
-            case ["hpAbility", name] if sheet.actor.version >= V10:
+            case ["hpAbility", name] if self._actor.version >= V10:
                 ability = self._stored("attributes.hpAbility")
                 return self._value(f"abilities.{'con' if ability is None else ability}.{name}") or 0
             case ["maxDexBonus"]:
-                return cap.value if (cap := sheet.max_dex) else 0
+                return cap.value if (cap := sheet.dex_cap) else 0
             case ["conditions", _]:
                 return self._conditions(path[1:])
             # Totals that old files still hold are stale, so they are never read.
             case ["ac", kind, "total"]:
-                return sheet.changed(_RUNNING_AC.get(kind, ""))
-            case ["cmd", name] if name in _RUNNING_CMD:
-                return sheet.changed(_RUNNING_CMD[name])
+                return sheet.changed(_AC_TOTALS.get(kind, ""))
+            case ["cmd", name] if name in _CMD_TOTALS:
+                return sheet.changed(_CMD_TOTALS[name])
         return None
 
     def _encumbrance(self, path: list[str]) -> Any:
@@ -136,47 +138,46 @@ class RollData:
             case ["levels", name]:
                 return self._sheet.load_limits.get(name, 0)
             case ["carriedWeight"]:
-                return round(self._sheet.carried_weight, 1)
+                return round(load.carried_weight(self._actor, self._sheet.size), 1)
         return 0
 
     def _details(self, path: list[str]) -> Any:
         sheet = self._sheet
         match path:
             case ["level", "value"]:
-                apart = ("mythic", "racial") if sheet.actor.version >= V10 else ("mythic",)
+                not_levels = ("mythic", "racial") if self._actor.version >= V10 else ("mythic",)
                 levels = sheet.classes.levels
-                return sum(levels.values()) - sum(levels.get(each, 0) for each in apart)
+                return sum(levels.values()) - sum(levels.get(each, 0) for each in not_levels)
             case ["mythicTier"]:
                 return sheet.classes.levels.get("mythic", 0)
             case ["cr", "total"]:
-                return self._challenge_rating() if sheet.actor.document.type == "npc" else 0
+                return self._challenge_rating() if self._actor.document.type == "npc" else 0
             case ["carryCapacity", "bonus" | "multiplier" as name, "total"]:
                 return sheet.changed("carryStr" if name == "bonus" else "carryMult")
         return None
 
     def _challenge_rating(self) -> float:
-        actor = self._sheet.actor
         return self("details.cr.base") + sum(
-            self._before_changes(item_data.fields(actor, item.stored).get("crOffset"), item)
-            for item in item_data.templates(actor)
+            self._before_changes(item_data.fields(self._actor, item.stored).get("crOffset"), item)
+            for item in item_data.templates(self._actor)
         )
 
     def _before_changes(self, formula: object, item: Item | None) -> float:
-        """A formula that pf1 works out first. It may not read another such, and so not itself."""
-        if self._turn is None:
+        """Evaluates a formula that pf1 works out before all changes."""
+        if self._change is None:  # One such formula may not read another, and so not itself.
             raise NotComputedError
-        sheet, text = _blank_sheet(self._sheet.actor), str(formula or "")
-        sheet.actor.budget.spend(1 + len(text))
+        sheet, text = _blank_sheet(self._actor), str(formula or "")
+        self._actor.budget.spend(1 + len(text))
         return evaluate(text, RollData(sheet, item, self._field, None, self._warnings))
 
     def _classes(self, path: list[str]) -> Any:
         entry = self._sheet.classes.by_tag.get(path[0]) if path else None
-        return self._of_class(entry, path[1:]) if entry else 0
+        return self._class_field(entry, path[1:]) if entry else 0
 
-    def _of_class(self, entry: Class, path: list[str]) -> Any:
-        actor, mythic = self._sheet.actor, entry.item.subtype == "mythic"
-        drains = actor.version >= V10 and not mythic
-        drain = abs(number(actor.attributes.energy_drain)) if drains else 0
+    def _class_field(self, entry: Class, path: list[str]) -> Any:
+        mythic = entry.item.subtype == "mythic"
+        can_be_drained = self._actor.version >= V10 and not mythic
+        drain = abs(number(self._actor.attributes.energy_drain)) if can_be_drained else 0
         if path[:1] in (["savingThrows"], ["fc"], ["hp"]):
             raise NotComputedError
         fields = {
@@ -200,91 +201,92 @@ class RollData:
         entry = self._sheet.classes.by_item.get(item)
         match path:
             case ["uses", "max"]:
-                return self._most_uses(item.stored)
+                return self._max_uses(item.stored)
             case ["hitDice" | "mythicTier"] if entry:
-                return self._of_class(entry, path)
+                return self._class_field(entry, path)
             case ["babBase"] if entry:
                 return entry.base_attack_bonus
-        return item_data.own_value(self._sheet.actor, item, path, self._sheet.size)
+        return item_data.own_value(self._actor, item, path, self._sheet.size)
 
     def _worn(self, subtype: str, path: list[str]) -> Any:
-        return item_data.worn_values(self._sheet.actor)[subtype].get(".".join(path), 0)
+        return item_data.worn_values(self._actor, subtype).get(".".join(path), 0)
 
     def _alignment(self, path: list[str]) -> Any:
         letters = str(self._stored("details.alignment") or "tn")
-        if path == ["neutral"] and letters == "tn":
+        if path == ["neutral"] and letters == "tn":  # True neutral is neutral on both axes.
             return 2
-        side = ".".join(path)
-        return side in ("lawful", "chaotic", "good", "evil", "neutral") and side[0] in letters
+        name = ".".join(path)
+        return name in ("lawful", "chaotic", "good", "evil", "neutral") and name[0] in letters
 
     def _spells(self, path: list[str]) -> Any:
-        """A spellbook goes by its own id and by its class's tag."""
+        """Reads a spellbook, which goes by its own id and by its class's tag."""
         books = self._stored("attributes.spells.spellbooks")
         if not path or not isinstance(books, dict):
             return 0
-        self._sheet.actor.budget.spend(len(books))
-        of_class = (key for key, book in books.items() if value_at(book, "class") == path[0])
-        book = f"attributes.spells.spellbooks.{path[0] if path[0] in books else next(of_class, '')}"
-        if path[1:] == ["abilityMod"]:
+        self._actor.budget.spend(len(books))
+        name, *rest = path
+        if name not in books:
+            name = next((key for key, book in books.items() if value_at(book, "class") == name), "")
+        book = f"attributes.spells.spellbooks.{name}"
+        if rest == ["abilityMod"]:
             ability = self._stored(f"{book}.ability")
             return self._abilities(["int" if ability is None else ability, "mod"]) or 0
-        return self._value(".".join([book, *path[1:]])) or 0
+        return self._value(".".join([book, *rest])) or 0
 
     def _ac(self, path: list[str]) -> Any:
-        if len(path) != 2 or path[0] not in _BUCKETS:
+        if len(path) != 2 or path[0] not in _ARMOR_TARGETS:
             return 0
-        target, part = _BUCKETS[path[0]], path[1]
-        stack = self._as_seen(target).stacks[target]
+        target, part = _ARMOR_TARGETS[path[0]], path[1]
+        stack = self._visible_stack(target)
         if part == "total":
             return stack.total
-        self._sheet.actor.budget.spend(len(stack.counted))
-        return sum(m.value for m in stack.counted if _BUCKET_PARTS.get(m.type, "misc") == part)
+        self._actor.budget.spend(len(stack.counted))
+        return sum(m.value for m in stack.counted if _ARMOR_PARTS.get(m.type, "misc") == part)
 
-    def _as_seen(self, target: str) -> Sheet:
-        """In pf1 10 a change that reads its own total misses the others of its priority.
+    def _visible_stack(self, target: str) -> Stack:
+        """Returns the modifiers to `target` that this formula can see.
 
-        So "raise natural armor to 10" leaves an amulet's bonus on top. A condition that holds
-        an ability down makes pf1 look again after every change.
+        In pf1 10, a change that reads its own target misses the other changes of its priority, so
+        "raise natural armor to 10" leaves an amulet's bonus on top. The exception is an actor with
+        a condition that limits an ability, whose roll data pf1 renews after every change.
         """
-        sheet, turn = self._sheet, self._turn
-        looks_again = sheet.actor.version.major != V10.major or sheet.actor.conditions & CONTINUOUS
-        if looks_again or turn is None or turn.target != target:
-            return sheet
-        sheet.actor.budget.spend(len(sheet.applied))
-        earlier = Sheet(sheet.actor)
+        sheet, own = self._sheet, self._change
+        is_stale = self._actor.version.major == 10 and not self._actor.conditions & LIMIT_AN_ABILITY
+        if not is_stale or own is None or own.target != target:
+            return sheet.stacks[target]
+        self._actor.budget.spend(len(sheet.applied))
+        earlier = Sheet(self._actor)
         for change, value in sheet.applied:
-            if change.target == target and change.priority > turn.priority:
+            if change.target == target and change.priority > own.priority:
                 earlier.apply(change, value)
-        return earlier
+        return earlier.stacks[target]
 
     def _conditions(self, path: list[str]) -> Any:
         name = ".".join(path)
         if name == "loseDexToAC":
             return self._sheet.loses_dex
-        return OLD_IDS.get(name, name) in self._sheet.actor.conditions
+        return OLD_IDS.get(name, name) in self._actor.conditions
 
     def _age(self, path: list[str]) -> Any:
-        side = ".".join(path)
-        return self._sheet.age(side.title() if side in ("physical", "mental") else "")
+        aspect = ".".join(path)
+        return self._sheet.age(aspect.title() if aspect in ("physical", "mental") else "")
 
     def _dictionary_flag(self, path: list[str]) -> Any:
-        flags = item_data.dictionary_flags(self._sheet.actor)
-        return flags.get(("".join(path[:1]), ".".join(path[1:]))) or 0
+        tag, _, name = ".".join(path).partition(".")
+        return item_data.dictionary_flags(self._actor).get((tag, name)) or 0
 
     def _resources(self, path: list[str]) -> Any:
-        actor = self._sheet.actor
-        if not (stored := item_data.resources(actor).get("".join(path[:1]))):
-            return 0
-        if path[1:] == ["max"]:
-            return self._most_uses(stored)
-        return (
-            path[1:] == ["value"] and value_at(item_data.fields(actor, stored), "uses.value")
-        ) or 0
+        tag, _, field = ".".join(path).partition(".")
+        stored = item_data.resources(self._actor).get(tag)
+        if stored and field == "max":
+            return self._max_uses(stored)
+        if stored and field == "value":
+            return value_at(item_data.fields(self._actor, stored), "uses.value") or 0
+        return 0
 
-    def _most_uses(self, stored: Stored) -> float:
-        actor = self._sheet.actor
-        formula = value_at(item_data.fields(actor, stored), "uses.maxFormula")
-        return self._before_changes(formula, actor.item_of(stored))
+    def _max_uses(self, stored: Stored) -> float:
+        formula = value_at(item_data.fields(self._actor, stored), "uses.maxFormula")
+        return self._before_changes(formula, self._actor.item_of(stored))
 
 
 @once
@@ -299,7 +301,7 @@ _ROOTS: dict[str, Any] = {
     "alignment": RollData._alignment,
     "armor": lambda data, path: data._worn("armor", path),
     "attributes": RollData._attributes,
-    "bFlags": lambda data, path: ".".join(path) in item_data.boolean_flags(data._sheet.actor),
+    "bFlags": lambda data, path: ".".join(path) in item_data.boolean_flags(data._actor),
     "class": RollData._class,
     "classes": RollData._classes,
     "conditions": RollData._conditions,

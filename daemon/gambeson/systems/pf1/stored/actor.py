@@ -7,232 +7,224 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from msgspec import Raw, Struct
 
-from gambeson.decoding import decode
+from gambeson.decoding import decode, number, optional
 from gambeson.errors import ActorError
 from gambeson.model.world import WorldSettings
 from gambeson.systems.budget import PART, Budget
 from gambeson.systems.document import Document, Stored
 from gambeson.systems.effects import Effect
 from gambeson.systems.overrides import Overrides
+from gambeson.systems.pf1.stored import shapes, tables
 from gambeson.systems.pf1.stored.conditions import OLD_IDS
-from gambeson.systems.pf1.stored.items import NO_ARMOR, Item, read_item
-from gambeson.systems.pf1.stored.shapes import (
-    ActorData,
-    Armor,
-    Attributes,
-    Based,
-    BuffData,
-    FeatData,
-    PhysicalData,
-    Scores,
-    StoredChange,
-    Traits,
-    listed,
-)
-from gambeson.systems.pf1.stored.tables import (
-    AGE_CATEGORIES,
-    NEWEST,
-    OLDEST,
-    SIZE_INDEX,
-    V9,
-    V10,
-    V11,
-    Version,
-)
+from gambeson.systems.pf1.stored.items import Item, equipment_among, read_item
+from gambeson.systems.pf1.stored.shapes import ActorData, BuffData, FeatData, listed
+from gambeson.systems.pf1.stored.tables import NEWEST, OLDEST, V9, V10, V11, Version
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
 
-class Equipped(Struct):
-    item: Item
-    data: PhysicalData
-    armor: Armor
+class AbilityScore(Struct, gc=False):
+    """An ability score before any change. The three losses are positive numbers."""
+
+    value: float | None
+    """The score as typed, or None if the creature lacks the ability."""
+    damage: float = 0
+    drain: float = 0
+    penalty: float = 0
 
 
 class Actor:
+    """What is known of an actor before pf1's changes are applied, which `Sheet` does."""
+
     def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
         self.document = document
         self.settings = settings
         self.notes: list[str] = []
         self.warnings: list[str] = []
-        self.known: dict[object, Any] = {}
+        self.cache: dict[object, Any] = {}
         """The results of the functions that are marked `once`."""
         self.budget = Budget()
         self.budget.spend(PART * len(document.items or ()))
         self.body: bytes | Raw = document.body
         data = decode(self.body, ActorData, document.root)
-        self.version = _version(live_version, document, data)
+        self.version, self.items = _version_and_items(live_version, document, data)
         if self.version.major > NEWEST.major:
             self.warnings.append(
                 f"pf1 {self.version.major} is newer than Gambeson knows, so the rules of pf1 "
                 f"{NEWEST.major} were used. In Foundry, check that the sheet shows the same AC."
             )
-
-        self.items = [
-            item
-            for index, stored in document.embedded_items()
-            if (item := read_item(stored, index, self.version))
-        ]
         # Most items are feats, which most questions can then pass over.
         self.not_feats = [item for item in self.items if type(item.data) is not FeatData]
         self.active_items = [item for item in self.items if item.active]
-        # The system asks only whether armor is equipped, not whether it is destroyed.
-        self.equipped = [
-            Equipped(item, item.data, item.data.armor or NO_ARMOR)
-            for item in self.not_feats
-            if isinstance(item.data, PhysicalData)
-            and item.stored.type == "equipment"
-            and item.data.equipped is not False
-        ]
+        self.equipped = equipment_among(self.not_feats)
 
-        effects = self._effects()
+        effects = document.enabled_effects()
+        self.item_denies_dex = immune_to_morale = False
+        for item in self.active_items:
+            if item.stored.effects:
+                effects += [e for e in item.stored.enabled_effects() if e.transfer is not False]
+            if flags := item.data.change_flags:
+                self.item_denies_dex |= bool(flags.lose_dex_to_ac)
+                immune_to_morale |= bool(flags.immune_to_morale)
         if any(effect.changes for effect in effects):
             self.body = document.body_with(effects)
             data = decode(self.body, ActorData, document.root)
+
         self.data = data
-        self.scores = data.abilities or Scores()
-        self.attributes = data.attributes or Attributes()
-        self.traits = data.traits or Traits()
-        self.size = _size(self.traits.size, document.root)
-        age = _base(self.traits.age_category)
-        self.age = AGE_CATEGORIES.index(age if age in AGE_CATEGORIES else "adult")
+        scores = data.abilities or shapes.Scores()
+        self.scores = {name: _score(getattr(scores, name)) for name in scores.__struct_fields__}
+        self.attributes = data.attributes or shapes.Attributes()
+        self.traits = data.traits or shapes.Traits()
+        self.size = _size(self.traits.size, document)
+        age = _trait_id(self.traits.age_category)
+        self.age = tables.AGE_CATEGORIES.index(age if age in tables.AGE_CATEGORIES else "adult")
         self.conditions = self._conditions(effects)
-
-        flags = [item.data.change_flags for item in self.active_items if item.data.change_flags]
-        self.item_denies_dex = True in [flag.lose_dex_to_ac for flag in flags]
         self.immune_to_morale = self.version >= V11 and (
-            True in [flag.immune_to_morale for flag in flags]
-            or "moraleEffects" in listed(self.traits.ci)
+            immune_to_morale or "moraleEffects" in listed(self.traits.ci)
         )
-
         self._read_overrides()
-        self._names = "\n".join([item.true_name for item in self.active_items]).lower()
+        self._lowercase_names = {item: item.true_name.lower() for item in self.active_items}
+        self._all_names = "\n".join(self._lowercase_names.values())
 
     def _read_overrides(self) -> None:
-        overrides = Overrides(self.notes, self.warnings, self.budget)
-        self.given, self.gm_notes = overrides.given, overrides.gm_notes
-        self.overrides = overrides.of_actor(self.document.overrides)
-        self.overridden: list[Item] = []
+        reader = Overrides(self.notes, self.warnings, self.budget)
+        self.given_overrides, self.gm_notes = reader.given, reader.gm_notes
+        self.overrides = reader.of_actor(self.document.overrides)
+        self.items_with_overrides: list[Item] = []
         for stored in self.document.items or ():
-            if type(stored) is not Stored or not (flags := stored.flags) or not flags.gambeson:
+            if type(stored) is not Stored or not stored.flags or not stored.flags.gambeson:
                 continue
-            item = self.item_of(stored)
+            item, overrides = self.item_of(stored), stored.overrides
             name, is_secret = (item.name, item.is_unidentified) if item else (stored.title, False)
-            its = stored.overrides
             if stored.type in ("attack", "spell", "weapon") or (item and item.subtype == "ammo"):
-                its = overrides.of_weapon(its, name, is_secret=is_secret)
+                overrides = reader.note_weapon_keys(overrides, name, is_secret=is_secret)
             if not item:
-                overrides.pass_over(its, name, "its kind of item bears on no defense")
+                reader.pass_over(overrides, name, "its kind of item bears on no defense")
             elif item.active:
-                self.overridden.append(item)
-                item.overrides = overrides.of_item(its, name, is_secret=is_secret)
+                self.items_with_overrides.append(item)
+                item.overrides = reader.of_item(overrides, name, is_secret=is_secret)
             else:
-                overrides.pass_over(its, name, is_secret=is_secret)
+                reader.pass_over(overrides, name, is_secret=is_secret)
+        of_items = [item.overrides for item in self.items_with_overrides]
+        self.all_overrides = list(filter(None, [*of_items, self.overrides]))
+        """The overrides in force. The actor's own come last, so that they have the last word."""
 
     def item_of(self, stored: Stored) -> Item | None:
-        return _items_by_identity(self).get(id(stored))
+        """Returns the parsed form of one of the document's items, if its type is parsed."""
+        return _parsed_items(self).get(stored)
 
-    def named(self, *words: str) -> list[Item]:
-        """The active items with one of these in their name. Usually one look rules out all."""
-        found = [each for each in words if each in self._names]
-        items = (i for each in found for i in self.active_items if each in i.true_name.lower())
-        return list(dict.fromkeys(items)) if found else []
+    def items_named(self, *words: str) -> list[Item]:
+        """Returns the active items that have one of these lowercase words in their name."""
+        items = []
+        for word in words:
+            if word in self._all_names:  # This one search rules out most words.
+                items += [item for item, name in self._lowercase_names.items() if word in name]
+        return list(dict.fromkeys(items)) if items else []
 
     @cached_property
     def all_fields(self) -> dict[str, Any]:
-        """For the rare formula that reads a field that the rules do not use."""
+        """All the system data, for the rare formula that reads a field which no shape names."""
         return decode(self.body, dict[str, Any], self.document.root)
 
     @cached_property
     def armor_proficiencies(self) -> set[str]:
+        """The categories, such as `hvy`, and the lowercase names of the armor that it can use."""
         of_items = [item.data.armor_prof for item in self.active_items if item.data.armor_prof]
-        return {text.lower() for text in listed([self.traits.armor_prof, *of_items])}
-
-    def _effects(self) -> list[Effect]:
-        return self.document.enabled_effects() + [
-            effect
-            for item in self.active_items
-            if item.stored.effects
-            for effect in item.stored.enabled_effects()
-            if effect.transfer is not False
-        ]
+        return set(map(str.lower, listed([self.traits.armor_prof, *of_items])))
 
     def _conditions(self, effects: list[Effect]) -> frozenset[str]:
-        found = [status for effect in effects for status in effect.statuses or () if status]
+        ids = [status for effect in effects for status in effect.statuses or () if status]
         if self.version < V10:  # Later versions leave these behind, stale.
             stored = self.attributes.conditions or {}
-            found += [name for name, on in stored.items() if on and on != "false"]
+            ids += [name for name, on in stored.items() if on and on != "false"]
         for item in self.not_feats:
-            if item.active and isinstance(item.data, BuffData):
-                found += listed(item.data.conditions)
-        return frozenset(OLD_IDS.get(name, name) for name in found)
+            if item.active and type(item.data) is BuffData:
+                ids += listed(item.data.conditions)
+        return frozenset(OLD_IDS.get(name, name) for name in ids)
 
 
-def once(work_out: Callable[[Actor, *Ts], T]) -> Callable[[Actor, *Ts], T]:
-    """For what goes through all items. A formula may ask for it thousands of times."""
+def once(function: Callable[[Actor, *Ts], T]) -> Callable[[Actor, *Ts], T]:
+    """Caches a function's results on the actor, as formulas may ask for one thousands of times."""
 
-    @wraps(work_out)
-    def remembered(actor: Actor, *arguments: *Ts) -> T:
-        if (key := (work_out, arguments)) not in actor.known:
-            actor.known[key] = work_out(actor, *arguments)
-        found: T = actor.known[key]
-        return found
+    @wraps(function)
+    def cached(actor: Actor, *arguments: *Ts) -> T:
+        key = (function, arguments)
+        if key not in actor.cache:
+            actor.cache[key] = function(actor, *arguments)
+        result: T = actor.cache[key]
+        return result
 
-    return remembered
+    return cached
 
 
 @once
-def _items_by_identity(actor: Actor) -> dict[int, Item]:
-    return {id(item.stored): item for item in actor.items}
+def _parsed_items(actor: Actor) -> dict[Stored, Item]:
+    return {item.stored: item for item in actor.items}
 
 
-def _base(value: str | Based | None) -> str | None:
-    return value.base if isinstance(value, Based) else value
+def _score(stored: shapes.Score | None) -> AbilityScore:
+    if stored is None:
+        return AbilityScore(10)
+    score = AbilityScore(optional(stored.value))
+    if stored.damage or stored.drain or stored.user_penalty:
+        score.damage, score.drain = abs(number(stored.damage)), abs(number(stored.drain))
+        score.penalty = 0 if score.value is None else abs(number(stored.user_penalty))
+    return score
 
 
-def _size(stored: str | Based | None, root: str) -> int:
-    key = (_base(stored) or "med").strip().lower()
-    if key not in SIZE_INDEX:
-        raise ActorError(f"{root}.traits.size: {key[:40]!r} is not a size")
-    return SIZE_INDEX[key]
+def _trait_id(stored: str | shapes.PreparedTrait | None) -> str | None:
+    return stored.base if isinstance(stored, shapes.PreparedTrait) else stored
 
 
-def _version(live: str, document: Document, data: ActorData) -> Version:
-    """Whose quirks apply: the running system's, else the stamp's, else those of the shape."""
-    if running := _parse_version(live):
-        return running
+def _size(stored: str | shapes.PreparedTrait | None, document: Document) -> int:
+    key = (_trait_id(stored) or "med").strip().lower()
+    if key not in tables.SIZE_INDEX:
+        raise ActorError(f"{document.root}.traits.size: {key[:40]!r} is not a size")
+    return tables.SIZE_INDEX[key]
+
+
+def _version_and_items(
+    live: str, document: Document, data: ActorData
+) -> tuple[Version, list[Item]]:
+    """Returns the version of pf1 whose quirks apply, and the items as that version reads them."""
+    if version := _parse_version(live) or _stored_version(document, data):
+        return version, _read_items(document, version)
+    # Only the form of the items can tell. Versions 10 and 11 read items alike.
+    items = _read_items(document, NEWEST)
+    changes = (change for item in items for change in item.data.changes or ())
+    if any(type(change) is shapes.StoredChange and change.sub_target for change in changes):
+        return V9, _read_items(document, V9)
+    traits = data.traits or shapes.Traits()
+    lists = [traits.di, traits.ci, traits.armor_prof, *(item.data.armor_prof for item in items)]
+    return V10 if dict in map(type, lists) else NEWEST, items
+
+
+def _read_items(document: Document, version: Version) -> list[Item]:
+    items = [read_item(stored, index, version) for index, stored in document.embedded_items()]
+    return list(filter(None, items))
+
+
+def _stored_version(document: Document, data: ActorData) -> Version | None:
+    """Returns the version that the actor's stamp or the form of its own fields shows, if any."""
     stamp = _parse_version(document.stamped_version)
     if stamp and stamp < OLDEST:
         raise ActorError(
             f"saved by pf1 {document.stamped_version[:20]}, and Gambeson reads 0.78 and later; "
             "open it in a newer pf1 and export it again"
         )
-    traits = data.traits or Traits()
-    if document.root == "data" or isinstance(traits.dr, str):
+    if document.root == "data" or (data.traits and isinstance(data.traits.dr, str)):
         return min(stamp or OLDEST, V9)
-    if stamp:
-        return stamp
-    if data.attributes and data.attributes.conditions:
+    if not stamp and data.attributes and data.attributes.conditions:
         return V9
-    return _version_of_items(document, traits)
-
-
-def _version_of_items(document: Document, traits: Traits) -> Version:
-    lists = [traits.di, traits.ci, traits.armor_prof]
-    for index, stored in document.embedded_items():
-        if item := read_item(stored, index, NEWEST):
-            lists.append(item.data.armor_prof)
-            if any(isinstance(c, StoredChange) and c.sub_target for c in item.data.changes or ()):
-                return V9
-    return V10 if any(isinstance(each, dict) for each in lists) else NEWEST
+    return stamp
 
 
 @lru_cache(maxsize=64)
 def _parse_version(text: str) -> Version | None:
-    found = re.match(r"v?([0-9]{1,3})(?:\.([0-9]{1,3}))?", text)
-    if not found:
+    numbers = re.match(r"v?([0-9]{1,3})(?:\.([0-9]{1,3}))?", text)
+    if not numbers:
         return None
-    major, minor = int(found[1]), found[2] or "0"
+    major, minor = int(numbers[1]), numbers[2] or "0"
     # Before 9 the numbers were decimals: 0.622 is older than 0.78.
     return Version(major, int(minor) if major else round(float(f"0.{minor}") * 100, 1))

@@ -1,4 +1,4 @@
-"""An actor's items, with the old shapes normalised."""
+"""Reads a pf1 item into one form, whichever version of pf1 has stored it."""
 
 import math
 from typing import TYPE_CHECKING
@@ -23,6 +23,7 @@ from gambeson.systems.pf1.stored.tables import SIZE_INDEX, V10, Version
 if TYPE_CHECKING:
     from gambeson.model.overrides import ItemOverrides
 
+# Loot of these subtypes cannot be equipped, and counts as in use all the same.
 _NEVER_EQUIPPED = frozenset(
     {"food", "herb", "reagent", "treasure", "tradeGoods", "vehicle", "entertainment", "ammo"}
 )
@@ -34,10 +35,11 @@ class Item(Struct, eq=False, gc=False):
     stored: Stored
     data: ItemData
     name: str
-    """What players may read: an unidentified item goes by its unidentified name."""
+    """The name that players may read, which for an unidentified item is not its true name."""
     true_name: str
     subtype: str
     active: bool
+    """Whether its changes apply, as they do for equipped gear or a buff that is switched on."""
     broken: bool = False
     overrides: "ItemOverrides | None" = None
 
@@ -46,8 +48,35 @@ class Item(Struct, eq=False, gc=False):
         return isinstance(self.data, PhysicalData) and self.data.identified is False
 
 
+class Equipped(Struct):
+    """A piece of equipment that is worn, with its data typed as such."""
+
+    item: Item
+    data: PhysicalData
+    armor: Armor
+
+
+def equipment_among(items: list[Item], *, wear_all: bool = False) -> list[Equipped]:
+    """Returns the equipment that is worn. pf1 does not ask here whether it is destroyed."""
+    return [
+        Equipped(item, item.data, item.data.armor or NO_ARMOR)
+        for item in items
+        if item.stored.type == "equipment"
+        and isinstance(item.data, PhysicalData)
+        and (wear_all or item.data.equipped is not False)
+    ]
+
+
+def check_penalty(data: PhysicalData, change: float = 0) -> float:
+    """Returns an item's armor check penalty as a positive number, after the sheet's `change`."""
+    penalty = abs(number((data.armor or NO_ARMOR).acp))
+    if data.masterwork:
+        penalty = max(0, penalty - 1)
+    return max(0, penalty + change)
+
+
 def read_item(stored: Stored, index: int, version: Version) -> Item | None:
-    """None for a type of item that bears on no defense."""
+    """Returns the parsed item, or None if its type bears on no defense."""
     shape = ITEM_SHAPES.get(stored.type)
     if shape is None:
         if stored.type not in ("spell", "attack"):
@@ -56,7 +85,7 @@ def read_item(stored: Stored, index: int, version: Version) -> Item | None:
     name = stored.title
     try:
         data = decode(stored.body, shape, "system")
-    except ActorError as error:
+    except ActorError as error:  # Only now is it worth asking what the item calls its data.
         problem = str(error).replace("system", stored.root, 1)
         raise ActorError(f"items[{index}].{problem} (the item {name[:80]!r})") from None
     if type(data) is FeatData:
@@ -64,11 +93,11 @@ def read_item(stored: Stored, index: int, version: Version) -> Item | None:
         return Item(stored, data, name, name, subtype, not data.disabled)
     if isinstance(data, PhysicalData):
         return _physical_item(stored, data, version)
-    if isinstance(data, BuffData):
+    if type(data) is BuffData:
         subtype = data.sub_type or data.buff_type or "temp"
         return Item(stored, data, name, name, subtype, bool(data.active))
-    subtype = data.sub_type or (data.class_type if isinstance(data, ClassData) else None) or "base"
-    return Item(stored, data, name, name, subtype, active=True)
+    class_type = data.class_type if type(data) is ClassData else None
+    return Item(stored, data, name, name, data.sub_type or class_type or "base", active=True)
 
 
 def _physical_item(stored: Stored, data: PhysicalData, version: Version) -> Item:
@@ -84,19 +113,19 @@ def _physical_item(stored: Stored, data: PhysicalData, version: Version) -> Item
         active = always or (equipped and stored.type in ("equipment", "weapon", "loot"))
         return Item(stored, data, name, true_name, subtype, active, bool(data.broken))
 
-    health, most = _health(data)
+    health, max_health = _hit_points(data)
     if stored.type == "implant":
         in_use = bool(data.implanted) and not data.disabled
     else:
         always = stored.type == "loot" and subtype in _NEVER_EQUIPPED
         in_use = (always or equipped) and health > 0 and stored.type != "consumable"
-    broken = bool(data.broken) or (most > 0 and health <= most // 2)
+    broken = bool(data.broken) or (max_health > 0 and health <= max_health // 2)
     active = in_use and number(data.quantity, 1) > 0
     return Item(stored, data, name, true_name, subtype, active, broken)
 
 
-def _health(data: PhysicalData) -> tuple[float, float]:
-    """Current and maximum hit points."""
+def _hit_points(data: PhysicalData) -> tuple[float, float]:
+    """Returns an item's current and maximum hit points. Each step of size doubles them."""
     hp = data.hp
     if hp is None:
         return 10, 10
@@ -104,5 +133,5 @@ def _health(data: PhysicalData) -> tuple[float, float]:
         return number(hp.value, 10), number(hp.max, 10)
     steps = SIZE_INDEX.get(data.size or "med", MEDIUM) - MEDIUM
     enhancement = max(number(data.enh), number((data.armor or NO_ARMOR).enh))
-    most = max(1, math.floor(number(hp.base, 10) * 2.0**steps)) + 10 * enhancement
-    return max(0, most + number(hp.offset)), most
+    maximum = max(1, math.floor(number(hp.base, 10) * 2.0**steps)) + 10 * enhancement
+    return max(0, maximum + number(hp.offset)), maximum

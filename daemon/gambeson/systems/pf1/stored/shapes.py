@@ -27,18 +27,19 @@ class Scores(Shape):
     cha: Score | None = None
 
 
-class UsesAbility(Shape):
-    ability: str | None = None
-    value: Any = None
-    """As typed on the lite NPC sheet."""
-    total: Any = None
-    """Stale, except that an importer leaves the printed figure here."""
-
-
 class ArmorClass(Shape):
-    normal: UsesAbility | None = None
-    touch: UsesAbility | None = None
-    flat_footed: UsesAbility | None = None
+    ability: str | None = None
+    """The ability that adds to this AC in place of Dex."""
+    value: Any = None
+    """The figure typed on the lite NPC sheet."""
+    total: Any = None
+    """A stale total, except that the stat block importer leaves the printed figure here."""
+
+
+class ArmorClasses(Shape):
+    normal: ArmorClass | None = None
+    touch: ArmorClass | None = None
+    flat_footed: ArmorClass | None = None
 
 
 class ManeuverDefense(Shape):
@@ -53,7 +54,7 @@ class Valued(Shape):
 
 class Attributes(Shape):
     natural_ac: Formula = field(default=None, name="naturalAC")
-    ac: ArmorClass | None = None
+    ac: ArmorClasses | None = None
     cmd: ManeuverDefense | None = None
     bab: Valued | None = None
     energy_drain: Number = None
@@ -79,6 +80,7 @@ class Reduction(Shape):
     amount: Number = None
     types: list[str | None] | None = None
     operator: bool | None = None
+    """False if the types are joined by "and", otherwise they are joined by "or"."""
 
 
 class Reductions(Shape):
@@ -86,20 +88,20 @@ class Reductions(Shape):
     custom: str | list[str] | None = None
 
 
-class Based(Shape):
-    """The prepared form of size and age, which a few tools export."""
+class PreparedTrait(Shape):
+    """A size or an age as a running pf1 holds it. A few tools export that form."""
 
     base: str | None = None
 
 
 class Traits(Shape):
-    size: str | Based | None = None
-    age_category: str | Based | None = None
+    size: str | PreparedTrait | None = None
+    age_category: str | PreparedTrait | None = None
     dr: Reductions | str | None = None
-    eres: Reductions | str | None = None
-    di: Any = None
-    dv: Any = None
-    ci: Any = None
+    eres: Reductions | str | None = None  # Energy resistances
+    di: Any = None  # Damage immunities
+    dv: Any = None  # Damage vulnerabilities
+    ci: Any = None  # Condition immunities
     hardness: Any = None
     armor_prof: Any = None
 
@@ -120,6 +122,8 @@ class ActorData(Shape):
 
 
 class StoredChange(Shape):
+    """A change on an item. Before pf1 10, `target` was `subTarget` and `type` was `modifier`."""
+
     id: Any = field(default=None, name="_id")
     formula: str | float | None = None
     target: str | None = None
@@ -197,9 +201,9 @@ class Unidentified(Shape):
 
 class Armor(Shape):
     value: Number = None
-    enh: Number = None
-    dex: Number = None
-    acp: Number = None
+    enh: Number = None  # Enhancement bonus
+    dex: Number = None  # Maximum Dex bonus
+    acp: Number = None  # Armor check penalty
     material: Any = None
 
 
@@ -249,13 +253,13 @@ ITEM_SHAPES: dict[str | None, type[ItemData]] = {
 
 
 def listed(value: Any) -> list[str]:
-    """The entries of a trait list: flat, nested, `a;b`, or `{value, custom}`."""
-    if not value:
-        return []
+    """Returns the entries of a list that pf1 stores flat, nested, as `a;b` or `{value, custom}`."""
     if isinstance(value, str):
-        return [entry.strip() for entry in value.split(";") if entry.strip()]
+        return list(filter(None, map(str.strip, value.split(";"))))
     if isinstance(value, dict):
-        return listed(value.get("value")) + listed(value.get("custom"))
+        value = [value.get("value"), value.get("custom")]
+    entries = []
     if isinstance(value, list):
-        return [entry for each in value if each for entry in listed(each)]
-    return []
+        for part in filter(None, value):
+            entries += listed(part)
+    return entries

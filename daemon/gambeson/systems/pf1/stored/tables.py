@@ -1,4 +1,4 @@
-"""Figures and ids of the pf1 system."""
+"""The ids, tables and version numbers of the pf1 system."""
 
 from typing import NamedTuple, get_args
 
@@ -11,6 +11,7 @@ _SIZE_KEYS = ("fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col")
 SIZE_INDEX = {name: index for names in (_SIZE_KEYS, SIZES) for index, name in enumerate(names)}
 
 AGE_CATEGORIES = ("young", "adult", "middleAge", "old", "venerable")
+# Each ability has one modifier for each age category.
 AGE_MODIFIERS = {
     "str": (-2, 0, -1, -3, -6),
     "dex": (2, 0, -1, -3, -6),
@@ -31,14 +32,16 @@ TARGET_NAMES = {
     "ac": "AC", "aac": "armor AC", "sac": "shield AC", "nac": "natural armor", "tac": "touch AC",
     "ffac": "flat-footed AC", "bab": "base attack bonus", "cmd": "CMD", "ffcmd": "flat-footed CMD",
 }  # fmt: skip
-"""The targets that Gambeson computes, in the order in which pf1 applies changes to them."""
+"""The targets of changes that bear on defenses, in the order in which pf1 applies them."""
 
 ATTACK_TARGET_NAMES = {
     **{f"{kind}attack": "attack rolls" for kind in ("", "m", "r", "t", "n", "w")},
     **{f"{kind}damage": "damage" for kind in ("", "w", "m", "r", "n", "mw", "rw", "tw")},
     "mhp": "hit points",
 }
+"""The targets of changes that are worked out only when attacks are asked for."""
 
+# These are the values that formulas read as `@armor.type` and `@shield.type`.
 ARMOR_TYPES = {"lightArmor": 1, "mediumArmor": 2, "heavyArmor": 3}
 SHIELD_TYPES = {"other": 1, "lightShield": 2, "heavyShield": 3, "towerShield": 4}
 
