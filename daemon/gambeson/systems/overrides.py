@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Model = TypeVar("Model", "ActorOverrides", "ItemOverrides")
 
 _REDO = "Open Overrides on the sheet, set it again and save"
+_INACTIVE = "it is not equipped or active"
 _WEAPON_KEYS = ("material", "ghost_touch")
 # The bonus type of an extra modifier that names none, by what it adds to.
 _DEFAULT_TYPES = {"dex": "dodge"} | {name: name for name in ("deflection", "dodge", "luck", "size")}
@@ -56,17 +57,10 @@ class Overrides:
         del self.given[count:]  # They change no defense, so the check would call them useless.
         return {key: value for key, value in stored.items() if key not in _WEAPON_KEYS}
 
-    def pass_over(
-        self,
-        stored: Any,
-        name: str,
-        why: str = "it is not equipped or active",
-        *,
-        is_secret: bool = False,
-    ) -> None:
+    def pass_over(self, stored: Any, name: str, why: str = "", *, is_secret: bool = False) -> None:
         """Notes that an item's overrides, if it has any, have no effect."""
         if without_nulls(stored):
-            note = f"The overrides on {name} have no effect, because {why}"
+            note = f"The overrides on {name} have no effect, because {why or _INACTIVE}"
             (self.gm_notes if is_secret else self._notes).append(note)
 
     def _read(

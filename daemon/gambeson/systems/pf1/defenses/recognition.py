@@ -90,9 +90,7 @@ def _is_proficient(actor: Actor, item: Item, data: PhysicalData) -> bool:
 def armor_weights(actor: Actor) -> tuple[int, int]:
     """Returns the weight of the worn suit, and the actor's heaviest armor proficiency."""
     worn_weight = 0
-    proficiency = max(
-        [_ARMOR_WEIGHTS.get(name, 0) for name in actor.armor_proficiencies], default=0
-    )
+    proficiency = max([0, *(_ARMOR_WEIGHTS.get(name, 0) for name in actor.armor_proficiencies)])
     for worn in actor.equipped:
         if worn.item.subtype == "armor" and not _is_bracers(worn.item):
             weight = ARMOR_TYPES.get(worn.data.equipment_subtype or "lightArmor", 1)

@@ -18,18 +18,7 @@ _FILLER = {"to", "vs", "against", "weapon", "weapons", "damage", "energy", "each
 _JOINS = {"and", "or", "/", ",", "-"}
 _SYNONYMS = {"&": "and", "+": "and", "and/or": "or", "none": "-", "nothing": "-"}
 # After a slash, these words make a rate or a reference, as in "3/day", and not a bypass.
-_NEVER_BYPASSES = {
-    "day",
-    "round",
-    "rounds",
-    "turn",
-    "minute",
-    "hour",
-    "level",
-    "levels",
-    "hd",
-    "see",
-}
+_RATES = {"day", "round", "rounds", "turn", "minute", "hour", "level", "levels", "hd", "see"}
 _ALL_ENERGIES = tuple((each,) for each in ("acid", "cold", "electricity", "fire", "sonic"))
 
 _REWRITES = [
@@ -159,6 +148,7 @@ def _bypass(entry: _Entry, is_alone: bool) -> Bypass | None:
         return () if is_alone or "-" in words else None
     if "-" in words[:2] and words[0] == "/":
         return None  # A DR such as "5/- while raging" does not always apply.
+    # A comma joins as the rest of the list does, as in "cold iron, silver or good".
     comma = "or" if "or" in words else "and"
     joined = [{",": comma, "/": "or"}.get(each, each) for each in words if each != "-"]
     # Only after the slash can an unknown word be trusted to be a bypass.
@@ -181,21 +171,15 @@ def _bypass(entry: _Entry, is_alone: bool) -> Bypass | None:
 
 
 def _split_at(words: list[str], separator: str) -> list[list[str]]:
-    return [list(run) for between, run in groupby(words, separator.__eq__) if not between]
+    runs = groupby(words, lambda word: word == separator)
+    return [list(run) for is_separator, run in runs if not is_separator]
 
 
 def _is_unusual_bypass(term: list[str]) -> bool:
-    return (
-        len(term) <= 2
-        and all(map(str.isalpha, term))
-        and not set(term) & (_NEVER_BYPASSES | _KNOWN)
-    )
+    return len(term) <= 2 and all(map(str.isalpha, term)) and not set(term) & (_RATES | _KNOWN)
 
 
 def _each_alignment(needed: tuple[str, ...]) -> list[tuple[str, ...]]:
     """Spells "aligned" out as one alternative for each alignment, as any of them gets through."""
-    if "aligned" not in needed:
-        return [needed]
-    return [
-        tuple(one if each == "aligned" else each for each in needed) for one in sorted(ALIGNMENTS)
-    ]
+    alignments = sorted(ALIGNMENTS) if "aligned" in needed else ["aligned"]
+    return [tuple(one if word == "aligned" else word for word in needed) for one in alignments]

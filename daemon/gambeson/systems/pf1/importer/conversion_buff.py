@@ -26,6 +26,19 @@ _WEAR_NO_ARMOR = frozenset({"animal", "magical beast", "vermin", "ooze", "plant"
 _SHIELD = re.compile(r"\b(shield|buckler|klar|madu)\b(?! of faith)")
 _SHIELD_BONUSES = {"tower": 4, "heavy": 2, "light": 1, "buckler": 1, "klar": 1, "madu": 1}
 _PLUS = re.compile(r"\+(\d)\b")
+_WRONG_AC = (
+    "The sheet gives AC {ours:g}, but the stat block printed {printed:g}. Compare the sheet's "
+    'AC tooltip with the book, and correct the changes of "{buff}" on the Buffs tab'
+)
+_WRONG_TOUCH = (
+    "Touch AC comes to {ours:g}, but the stat block printed {printed:g}, so some points are on the "
+    "wrong side of the armor. Compare the sheet's Dex, natural armor and its armor's max Dex with "
+    "the book"
+)
+_UNREAD_TOUCH = (
+    "Touch AC comes to {ours:g}, but the import says {printed}, as it does where the book's "
+    "figure is negative. If the book says {ours:g}, nothing needs changing"
+)
 
 
 def with_buff_shared_out(
@@ -42,12 +55,13 @@ def with_buff_shared_out(
     current = _Buff(buff, sheet, read(sheet))
     imported = current if original is sheet else _Buff(buff, original, read(original))
     plan = imported.plan(printed)
-    for version in {imported, current}:
-        version.move_points(plan)
+    imported.move_points(plan)
+    if current is not imported:
+        current.move_points(plan)
     if plan.warning:
         warnings.append(plan.warning)
     elif printed and printed.touch is not None and imported.touch_ac() != printed.touch:
-        warnings.append(_wrong_touch(imported.touch_ac(), printed.touch))
+        warnings.append(_WRONG_TOUCH.format(ours=imported.touch_ac(), printed=printed.touch))
     current.place_armor(plan)
     notes += [f"{buff.name}: {note}" for note in current.notes]
     return current.modifiers
@@ -86,7 +100,7 @@ class _Buff:
                 each.component = "general"  # Later importers aim deflection and the like at armor.
         self.modifiers = [each for each in modifiers if each not in lumped]
         self._bonuses = [each for each in own if each.component == "general" and each.value > 0]
-        self._bonuses.sort(key=lambda each: each.type.lower() != "dodge")
+        self._bonuses.sort(key=lambda each: each.type.lower() != "dodge")  # Dodge is taken first.
 
     def plan(self, printed: PrintedAC | None) -> _Plan:
         actor, defenses = self._sheet.actor, self._sheet.final.defenses
@@ -94,17 +108,20 @@ class _Buff:
         # An armor penalty is taken to cancel bonuses that the importer has counted twice.
         plan = _Plan(to_armor=min(max(-self._armor, 0), bonuses), shield=_unrated_shield(actor))
         plan.is_natural = not self._has_suit() and bool(_WEAR_NO_ARMOR & creature_types(actor))
-        if printed and defenses["ac"].value != printed.ac:
-            plan.warning = _wrong_ac(self._buff, defenses["ac"].value, printed.ac)
-        elif printed and printed.touch == UNSET and self.touch_ac() < 0:
-            plan.warning = _unread_touch(self.touch_ac())
+        if printed is None:
+            return plan
+        ac, touch = defenses["ac"].value, self.touch_ac()
+        if ac != printed.ac:
+            plan.warning = _WRONG_AC.format(ours=ac, printed=printed.ac, buff=self._buff.name)
+        elif printed.touch == UNSET and touch < 0:
+            plan.warning = _UNREAD_TOUCH.format(ours=touch, printed=UNSET)
         # New gear may give the printed AC by chance, which says nothing about the buff.
-        elif printed and printed.touch is not None and not _has_later_items(actor, self._buff):
+        elif printed.touch is not None and not _has_later_items(actor, self._buff):
             flat_footed = defenses["flat_footed"].value
             flat_excess = 0 if printed.flat_footed is None else flat_footed - printed.flat_footed
             # The rest of a penalty may be general, unless what it hides is too much Dex.
             most = bonuses if flat_excess < 0 else max(bonuses, -self._armor)
-            plan.to_armor = min(max(self.touch_ac() - printed.touch, -max(self._armor, 0)), most)
+            plan.to_armor = min(max(touch - printed.touch, -max(self._armor, 0)), most)
             plan.as_dodge = max(0, min(flat_excess, -plan.to_armor))
         return plan
 
@@ -190,25 +207,3 @@ def _unrated_shield(actor: Actor) -> tuple[Gear, float] | None:
             gear.worn, gear.magical = True, False
             return gear, next(bonuses, _SHIELD_BONUSES["heavy"]) + max(enhancement, 0)
     return None
-
-
-def _wrong_ac(buff: Item, ours: float, printed: float) -> str:
-    return (
-        f"The sheet gives AC {ours:g}, but the stat block printed {printed:g}. Compare the sheet's "
-        f'AC tooltip with the book, and correct the changes of "{buff.name}" on the Buffs tab'
-    )
-
-
-def _wrong_touch(ours: float, printed: float) -> str:
-    return (
-        f"Touch AC comes to {ours:g}, but the stat block printed {printed:g}, so some points are "
-        "on the wrong side of the armor. Compare the sheet's Dex, natural armor and its armor's "
-        "max Dex with the book"
-    )
-
-
-def _unread_touch(ours: float) -> str:
-    return (
-        f"Touch AC comes to {ours:g}, but the import says {UNSET}, as it does where the book's "
-        f"figure is negative. If the book says {ours:g}, nothing needs changing"
-    )

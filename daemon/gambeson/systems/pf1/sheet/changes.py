@@ -141,7 +141,7 @@ def _aging(ability: str) -> Change:
 def _from_armor(equipped: Equipped, version: Version) -> Iterator[Change]:
     item = equipped.item
     base, enhancement = number(equipped.armor.value), number(equipped.armor.enh)
-    if item.broken:
+    if item.broken:  # That halves the base bonus, and from pf1 11 the whole bonus.
         whole = base + enhancement
         base //= 2
         if version >= V11:
@@ -150,7 +150,7 @@ def _from_armor(equipped: Equipped, version: Version) -> Iterator[Change]:
     if base:
         yield Change(target, "base", base, item.name, item)
     if enhancement:
-        # Before 11.7 this was a type of its own, so it stacked with magic vestment.
+        # Before 11.7 this had a type of its own, so it stacked with magic vestment.
         kind = "enh" if version >= Version(11, 7) else "enhancement"
         yield Change(target, kind, enhancement, item.name, item)
 

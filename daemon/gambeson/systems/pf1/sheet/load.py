@@ -3,14 +3,13 @@
 import math
 
 from gambeson.decoding import number
-from gambeson.model.creature import MEDIUM
 from gambeson.systems.budget import PART
 from gambeson.systems.pf1.stored.actor import Actor, once
-from gambeson.systems.pf1.stored.items import Item, read_item
+from gambeson.systems.pf1.stored.items import Item, read_item, size_of
 from gambeson.systems.pf1.stored.shapes import Coins, ContainerData, PhysicalData, RaceData, Weight
-from gambeson.systems.pf1.stored.tables import SIZE_INDEX, V10, Version
+from gambeson.systems.pf1.stored.tables import V10, Version
 
-LIGHT, HEAVY = 0, 2
+LIGHT, MEDIUM, HEAVY = 0, 1, 2
 
 # These are the heaviest loads in pounds, by Strength.
 _HEAVY_LIMITS = (
@@ -71,7 +70,7 @@ def _weight(actor: Actor, item: Item, data: PhysicalData, size: int) -> float:
     weight = number(data.weight.value if isinstance(data.weight, Weight) else data.weight)
     is_armor = item.stored.type == "equipment" and item.subtype in ("armor", "shield")
     if actor.version >= V10 and (is_armor or item.stored.type == "weapon"):
-        weight *= _ARMOR_WEIGHT[size if data.resizing else SIZE_INDEX.get(data.size or "", MEDIUM)]
+        weight *= _ARMOR_WEIGHT[size if data.resizing else size_of(data)]
     weight *= number(data.quantity, 1)
     return weight + _contents(actor, data, size) if isinstance(data, ContainerData) else weight
 

@@ -191,7 +191,7 @@ class RollData:
         }
         return fields.get(".".join(path), 0) if path else fields
 
-    def _class(self, path: list[str]) -> Any:
+    def _own_class(self, path: list[str]) -> Any:
         tag = self._item and self._item.data.class_tag
         return self._classes([tag, *path]) if tag and isinstance(tag, str) else 0
 
@@ -302,7 +302,7 @@ _ROOTS: dict[str, Any] = {
     "armor": lambda data, path: data._worn("armor", path),
     "attributes": RollData._attributes,
     "bFlags": lambda data, path: ".".join(path) in item_data.boolean_flags(data._actor),
-    "class": RollData._class,
+    "class": RollData._own_class,
     "classes": RollData._classes,
     "conditions": RollData._conditions,
     "details": RollData._details,
@@ -312,5 +312,5 @@ _ROOTS: dict[str, Any] = {
     "shield": lambda data, path: data._worn("shield", path),
     "size": lambda data, _: data._sheet.size,
     "spells": RollData._spells,
-    "step": lambda *_: 5,
+    "step": lambda *_: 5,  # This is the length of a step in feet.
 }

@@ -120,9 +120,8 @@ class Sheet:
         if not value and not change.sets:
             return
         self.applied.append((change, value))
-        modifier = Modifier(
-            value, target, _SHEET_TYPES.get(change.type, change.type), change.source
-        )
+        bonus_type = _SHEET_TYPES.get(change.type, change.type)
+        modifier = Modifier(value, target, bonus_type, change.source)
         if target in _MODIFIER_TARGETS:
             self._change_modifier(_MODIFIER_TARGETS[target], modifier, sets=change.sets)
             return
@@ -237,7 +236,9 @@ class Sheet:
         if not (weight := load.carried_weight(self.actor, self.size)):
             return load.LIGHT
         limits = self.load_limits
-        return sum(1 for name in ("light", "medium") if weight > limits[name])
+        if weight > limits["medium"]:
+            return load.HEAVY
+        return load.MEDIUM if weight > limits["light"] else load.LIGHT
 
     @property
     def dex_cap(self) -> DexCap | None:
@@ -248,10 +249,10 @@ class Sheet:
             DexCap(cap.value + self.changed(target), cap.source)
             for target, cap in _dex_caps_of_gear(self.actor).items()
         ]
-        if (level := self.load) != load.LIGHT:
-            caps.append(
-                DexCap(1, "A heavy load") if level == load.HEAVY else DexCap(3, "A medium load")
-            )
+        if (level := self.load) == load.HEAVY:
+            caps.append(DexCap(1, "A heavy load"))
+        elif level == load.MEDIUM:
+            caps.append(DexCap(3, "A medium load"))
         return min(caps, default=None)
 
     # The finished numbers

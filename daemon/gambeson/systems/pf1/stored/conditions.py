@@ -11,15 +11,12 @@ DENY_DEX = HELPLESS | {"blind", "cowering", "stunned", "flatFooted", "pinned"}
 DENY_DEX_BEFORE_10 = frozenset({"blind", "pinned"})
 LIMIT_AN_ABILITY = HELPLESS | {"pinned"}
 """The conditions that hold an ability or its modifier down, whatever changes it has."""
+_FEAR = ("shaken", "frightened", "panicked")
 
 # Each gives the amount that a condition adds, by the target of the change where there are several.
 AC_PENALTIES = {"blind": -2, "cowering": -2, "stunned": -2, "squeezing": -4, "pinned": -4}
 ATTACK_PENALTIES = {
-    "entangled": {"attack": -2},
-    "grappled": {"attack": -2},
-    "shaken": {"attack": -2},
-    "frightened": {"attack": -2},
-    "panicked": {"attack": -2},
+    **{name: {"attack": -2} for name in ("entangled", "grappled", *_FEAR)},
     "dazzled": {"attack": -1},
     "prone": {"mattack": -4},
     "sickened": {"attack": -2, "wdamage": -2},

@@ -9,15 +9,8 @@ from gambeson.decoding import decode, number
 from gambeson.errors import ActorError
 from gambeson.model.creature import MEDIUM
 from gambeson.systems.document import LONGEST_NAME, Stored
-from gambeson.systems.pf1.stored.shapes import (
-    ITEM_SHAPES,
-    Armor,
-    BuffData,
-    ClassData,
-    FeatData,
-    ItemData,
-    PhysicalData,
-)
+from gambeson.systems.pf1.stored import shapes
+from gambeson.systems.pf1.stored.shapes import ITEM_SHAPES, Armor, ItemData, PhysicalData
 from gambeson.systems.pf1.stored.tables import SIZE_INDEX, V10, Version
 
 if TYPE_CHECKING:
@@ -75,6 +68,10 @@ def check_penalty(data: PhysicalData, change: float = 0) -> float:
     return max(0, penalty + change)
 
 
+def size_of(data: PhysicalData) -> int:
+    return SIZE_INDEX.get(data.size or "med", MEDIUM)
+
+
 def read_item(stored: Stored, index: int, version: Version) -> Item | None:
     """Returns the parsed item, or None if its type bears on no defense."""
     shape = ITEM_SHAPES.get(stored.type)
@@ -88,15 +85,15 @@ def read_item(stored: Stored, index: int, version: Version) -> Item | None:
     except ActorError as error:  # Only now is it worth asking what the item calls its data.
         problem = str(error).replace("system", stored.root, 1)
         raise ActorError(f"items[{index}].{problem} (the item {name[:80]!r})") from None
-    if type(data) is FeatData:
+    if type(data) is shapes.FeatData:
         subtype = data.sub_type or data.feat_type or "feat"
         return Item(stored, data, name, name, subtype, not data.disabled)
     if isinstance(data, PhysicalData):
         return _physical_item(stored, data, version)
-    if type(data) is BuffData:
+    if type(data) is shapes.BuffData:
         subtype = data.sub_type or data.buff_type or "temp"
         return Item(stored, data, name, name, subtype, bool(data.active))
-    class_type = data.class_type if type(data) is ClassData else None
+    class_type = data.class_type if type(data) is shapes.ClassData else None
     return Item(stored, data, name, name, data.sub_type or class_type or "base", active=True)
 
 
@@ -131,7 +128,8 @@ def _hit_points(data: PhysicalData) -> tuple[float, float]:
         return 10, 10
     if hp.base is None and hp.offset is None:
         return number(hp.value, 10), number(hp.max, 10)
-    steps = SIZE_INDEX.get(data.size or "med", MEDIUM) - MEDIUM
     enhancement = max(number(data.enh), number((data.armor or NO_ARMOR).enh))
-    maximum = max(1, math.floor(number(hp.base, 10) * 2.0**steps)) + 10 * enhancement
+    maximum = (
+        max(1, math.floor(number(hp.base, 10) * 2.0 ** (size_of(data) - MEDIUM))) + 10 * enhancement
+    )
     return max(0, maximum + number(hp.offset)), maximum
