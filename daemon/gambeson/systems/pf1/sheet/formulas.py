@@ -1,6 +1,6 @@
 """Works out the formulas on a sheet, and tells the GM of those that give no number."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from gambeson.errors import FormulaError
 from gambeson.formula import Lookup, evaluate
@@ -14,7 +14,7 @@ class Field(NamedTuple):
     remedy: str
 
     @classmethod
-    def of(cls, item: Item, what: str) -> "Field":
+    def of(cls, item: Item, what: str) -> Self:
         return cls(f"{item.name}: its {what}", "open the item and put a number in its place")
 
     def warning(self, problem: str) -> str:
