@@ -21,13 +21,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 DOWNLOAD = Path(__file__).resolve().parents[1]
-_ABOUT_GAMBESON = ("-h", "--help", "--version")
-_TRIAL = ("-m", "gambeson", "start", "--help")
+_TOP_LEVEL_OPTIONS = ("-h", "--help", "--version")
+_TRIAL_ARGUMENTS = ("-m", "gambeson", "start", "--help")
 _INVENTORY = "inventory.json"
 _MEGABYTE = 2**20
 
 # Gambeson runs without these packages. Each stands beside what its absence costs.
-_OPTIONAL = {
+_OPTIONAL_PACKAGES = {
     "google-crc32c": "LevelDB packs are read more slowly",
     "rocksdict": "LevelDB packs cannot be read. Playing in Foundry does not need them",
 }
@@ -64,7 +64,7 @@ _CAUSES = {
 
 
 class LaunchError(Exception):
-    """The message says what to do."""
+    """Gambeson cannot be installed or started. The message tells the user what to do."""
 
 
 class NoWheelError(LaunchError):
@@ -76,6 +76,8 @@ class NoWheelError(LaunchError):
 
 
 class Installation(NamedTuple):
+    """An environment with Gambeson in it. `made_with` names the Python that it belongs to."""
+
     folder: Path
     version: list[int]
     made_with: str
@@ -100,15 +102,15 @@ def python_in(folder: Path) -> Path:
     return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def installed(private: Path) -> Installation | None:
-    """Returns what the record says, even if the files are gone, since its version still counts."""
+def read_record(private: Path) -> Installation | None:
+    """Returns the recorded installation. Its version counts even if its files are gone."""
     with suppress(OSError, ValueError, TypeError):
         name, (version, *_), made_with = json.loads((private / "installed.json").read_bytes())
         return Installation(private / name, [int(number) for number in version], made_with)
     return None
 
 
-def record(installation: Installation) -> None:
+def save_record(installation: Installation) -> None:
     """Saves the size of every file, and then makes this installation the one in use."""
     folder = installation.folder
     sizes = {
@@ -125,24 +127,26 @@ def record(installation: Installation) -> None:
     draft.replace(folder.parent / draft.name)
 
 
-def succeeds(folder: Path, *arguments: str) -> bool:
+def python_succeeds(folder: Path, *arguments: str) -> bool:
     with suppress(OSError):
         command = [str(python_in(folder)), "-I", *arguments]
         return subprocess.run(command, input=b"", capture_output=True).returncode == 0
     return False
 
 
-def starts(folder: Path) -> bool:
-    """Imports all that `start` needs, which is too slow to do before every run."""
-    return succeeds(folder, *_TRIAL)
+def can_start(folder: Path) -> bool:
+    """Tries to import all that `start` needs, which is too slow to do before every run."""
+    return python_succeeds(folder, *_TRIAL_ARGUMENTS)
 
 
-def looks_whole(folder: Path) -> bool:
-    """Notices a Python that is gone, and files that a cleaner or a virus scanner took."""
+def looks_intact(folder: Path) -> bool:
+    """Checks quickly for a Python that is gone, and files that a cleaner or virus scanner took."""
     with suppress(OSError, ValueError):
         sizes = json.loads((folder / _INVENTORY).read_bytes())
-        has_files = all(os.lstat(f"{folder}/{name}").st_size == n for name, n in sizes.items())
-        return has_files and succeeds(folder, "-S", "-c", "pass")
+        has_files = all(
+            os.lstat(f"{folder}/{name}").st_size == size for name, size in sizes.items()
+        )
+        return has_files and python_succeeds(folder, "-S", "-c", "pass")
     return False
 
 
@@ -174,18 +178,11 @@ def run_step(log: Path, python: Path, *arguments: str) -> None:
         raise diagnose(log.read_bytes()[start:].decode(errors="replace"), log.parent)
 
 
-def fill(folder: Path, log: Path) -> None:
+def build_environment(folder: Path, log: Path) -> None:
     """Makes an environment with Gambeson, leaving out optional packages that have no wheel."""
     python, wanted = python_in(folder), requirements()
-    pip = (
-        "-m",
-        "pip",
-        "install",
-        "--only-binary=:all:",
-        "--no-cache-dir",
-        "--no-input",
-        "--retries=2",
-    )
+    pip_options = ("--only-binary=:all:", "--no-cache-dir", "--no-input", "--retries=2")
+    pip = ("-m", "pip", "install", *pip_options)
     log.write_bytes(b"")
     run_step(log, Path(sys.executable), "-m", "venv", str(folder))
     run_step(log, python, *pip, "--no-deps", str(DOWNLOAD))
@@ -194,34 +191,34 @@ def fill(folder: Path, log: Path) -> None:
             run_step(log, python, *pip, *wanted.values())
             break
         except NoWheelError as error:
-            if error.package not in _OPTIONAL.keys() & wanted.keys():
+            if error.package not in _OPTIONAL_PACKAGES.keys() & wanted.keys():
                 raise
             del wanted[error.package]
-            cost = _OPTIONAL[error.package]
-            tell(f"There is no ready-made {error.package} for this computer, so {cost}.")
-    run_step(log, python, *_TRIAL)
+            cost = _OPTIONAL_PACKAGES[error.package]
+            print_message(f"There is no ready-made {error.package} for this computer, so {cost}.")
+    run_step(log, python, *_TRIAL_ARGUMENTS)
 
 
 def install(private: Path, version: list[int]) -> Path:
     """Installs beside the old environment, which stays in use until the new one has run."""
     folder, log = Path(tempfile.mkdtemp(prefix="env-", dir=private)), private / "install.log"
     try:
-        fill(folder, log)
-        record(Installation(folder, version, this_python()))
+        build_environment(folder, log)
+        save_record(Installation(folder, version, this_python()))
     except (LaunchError, OSError) as error:
         cause = diagnose(str(error), private) if isinstance(error, OSError) else error
         shutil.rmtree(folder, ignore_errors=True)
         raise LaunchError(f"{cause}\nThe details are in {log}") from None
     for old in set(private.glob("env-*")) - {folder}:
-        if (earlier := download_behind(old)) and earlier != DOWNLOAD:
+        if (earlier := download_of(old)) and earlier != DOWNLOAD:
             run_gambeson(folder, ["config", "keep", str(earlier)])
         shutil.rmtree(old, ignore_errors=True)
     return folder
 
 
-def download_behind(folder: Path) -> Path | None:
+def download_of(folder: Path) -> Path | None:
     """Returns the download that pip installed from, whose config may hold the GM's rules."""
-    from urllib.request import url2pathname  # Late, because it would slow every start.
+    from urllib.request import url2pathname  # At the top, it would slow every start.
 
     with suppress(OSError, ValueError, KeyError, StopIteration):
         origin = next(folder.rglob("gambeson-*.dist-info/direct_url.json"))
@@ -230,55 +227,57 @@ def download_behind(folder: Path) -> Path | None:
     return None
 
 
-def up_to_date(private: Path, *, is_alone: bool, has_crashed: bool = False) -> Path:
+def prepare_environment(private: Path, *, is_alone: bool, has_crashed: bool = False) -> Path:
     """Returns the environment to run, after installing, updating or repairing it."""
-    current, version = installed(private), downloaded_version()
+    current, version = read_record(private), downloaded_version()
     if current is None:
         if not is_alone:
             raise LaunchError("It is being installed in another window. Wait for that one.")
-        tell("Installing Gambeson. This happens once, and takes a minute or two.")
+        print_message("Installing Gambeson. This happens once, and takes a minute or two.")
         return install(private, version)
     if version < current.version:
-        return keep_newer(current, is_whole=not has_crashed and looks_whole(current.folder))
+        return keep_newer(current, is_intact=not has_crashed and looks_intact(current.folder))
     if version > current.version or current.made_with != this_python():
-        task, doing = "update", "Updating"
-    elif has_crashed or not looks_whole(current.folder):
-        task, doing = "repair", "Repairing"
+        task, activity = "update", "Updating"
+    elif has_crashed or not looks_intact(current.folder):
+        task, activity = "repair", "Repairing"
     else:
         return current.folder
     if not is_alone:
         advice = f"To {task} Gambeson, close its other window and start again."
         return fall_back(current, advice)
-    tell(f"{doing} Gambeson. This takes a minute or two.")
+    print_message(f"{activity} Gambeson. This takes a minute or two.")
     try:
         return install(private, version)
     except LaunchError as error:
         folder = fall_back(current, f"The {task} failed. {error}")
-        wait("Press Enter to go on with the Gambeson that you have.")
+        wait_for_enter("Press Enter to go on with the Gambeson that you have.")
         return folder
 
 
-def keep_newer(current: Installation, *, is_whole: bool) -> Path:
+def keep_newer(current: Installation, *, is_intact: bool) -> Path:
     """An older download never replaces an installation, not even a damaged one."""
     number = ".".join(map(str, current.version))
-    if is_whole:
-        tell(f"This download is older than Gambeson {number}, which is installed and runs instead.")
+    if is_intact:
+        print_message(
+            f"This download is older than Gambeson {number}, which is installed and runs instead."
+        )
         return current.folder
     advice = f"Gambeson needs a repair. Start it from a download of {number} or later."
     return fall_back(current, advice)
 
 
 def fall_back(current: Installation, problem: str) -> Path:
-    """Tells of the problem, which ends the launch unless the installation still starts."""
-    if not starts(current.folder):
+    """Returns the current environment and reports the problem, or raises if it cannot start."""
+    if not can_start(current.folder):
         raise LaunchError(problem)
-    tell(problem)
+    print_message(problem)
     return current.folder
 
 
 @contextmanager
-def claim(private: Path) -> Iterator[bool]:
-    """False if another launcher is at work, whose files must not be replaced under it."""
+def lock_folder(private: Path) -> Iterator[bool]:
+    """Gives False if another launcher is at work, whose files must not be replaced under it."""
     # SQLite's is the one file lock that works on every system, and ends with its process.
     with closing(sqlite3.connect(private / "lock", timeout=0)) as lock:
         with suppress(sqlite3.OperationalError):
@@ -288,7 +287,7 @@ def claim(private: Path) -> Iterator[bool]:
 
 def run_gambeson(folder: Path, arguments: list[str]) -> int:
     with subprocess.Popen([python_in(folder), "-I", "-m", "gambeson", *arguments]) as gambeson:
-        signal.signal(signal.SIGINT, lambda *_: None)  # It hears Ctrl-C itself.
+        signal.signal(signal.SIGINT, lambda *_: None)  # Gambeson handles Ctrl-C itself.
         signal.signal(signal.SIGTERM, lambda *_: gambeson.terminate())
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -297,40 +296,40 @@ def run_gambeson(folder: Path, arguments: list[str]) -> int:
 
 def run(private: Path, arguments: list[str]) -> int:
     private.mkdir(parents=True, exist_ok=True)
-    with claim(private) as is_alone:
-        folder = up_to_date(private, is_alone=is_alone)
+    with lock_folder(private) as is_alone:
+        folder = prepare_environment(private, is_alone=is_alone)
         code = run_gambeson(folder, arguments)
         # Damage that leaves a file's size alone shows only as a traceback, which exits with 1.
-        if code == 1 and arguments[0] in ("start", "serve") and not starts(folder):
-            folder = up_to_date(private, is_alone=is_alone, has_crashed=True)
+        if code == 1 and arguments[0] in ("start", "serve") and not can_start(folder):
+            folder = prepare_environment(private, is_alone=is_alone, has_crashed=True)
             code = run_gambeson(folder, arguments)
         return code
 
 
-def tell(text: str) -> None:
+def print_message(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def wait(prompt: str) -> None:
-    tell(prompt)
+def wait_for_enter(prompt: str) -> None:
+    print_message(prompt)
     sys.stdin.buffer.readline()
 
 
 def main() -> int:
     private, *arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in _ABOUT_GAMBESON):
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in _TOP_LEVEL_OPTIONS):
         arguments.insert(0, "start")
     try:
         code = run(Path(private), arguments)
     except (LaunchError, OSError, ValueError, sqlite3.Error) as error:
-        tell(f"\nGambeson could not start.\n{error}")
+        print_message(f"\nGambeson could not start.\n{error}")
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-            tell(_DISK_FULL)
+            print_message(_DISK_FULL)
         elif not isinstance(error, LaunchError):
-            tell(f"Unpack the download afresh. If that does not help, delete {private}")
+            print_message(f"Unpack the download afresh. If that does not help, delete {private}")
         code = 2
     if code and arguments[0] == "start":  # A double-click's window closes when we end.
-        wait("Press Enter to close this window.")
+        wait_for_enter("Press Enter to close this window.")
     return code
 
 

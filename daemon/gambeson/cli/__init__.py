@@ -1,4 +1,4 @@
-"""The command line."""
+"""The command line. Only the command that is run is imported, so that each starts fast."""
 
 import errno
 import io
@@ -14,13 +14,13 @@ from gambeson import __version__
 from gambeson.cli.terminal import complain, tell
 from gambeson.errors import GambesonError
 
-# Each command and its module, in the order of the help.
+# Each command stands beside the module that defines it, in the order of the help.
 _COMMANDS = {
     "start": "start",
     "diff": "actors",
     "show": "actors",
     "explain": "actors",
-    "check": "check",
+    "check": "actors",
     "derive": "actors",
     "weapons": "weapons",
     "attack": "attack",
@@ -34,8 +34,8 @@ _COMMANDS = {
 }
 
 
-class _LateImports(click.Group):
-    """Imports only the command that is run, so that each starts fast."""
+class _LazyGroup(click.Group):
+    """Imports a command when it is asked for, and handles Ctrl-C and a closed pipe for all."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -44,12 +44,11 @@ class _LateImports(click.Group):
         if cmd_name not in _COMMANDS:
             from difflib import get_close_matches
 
-            for nearest in get_close_matches(cmd_name, _COMMANDS, n=1):
-                ctx.fail(f"No such command {cmd_name!r}. Did you mean {nearest!r}?")
+            if close := get_close_matches(cmd_name, _COMMANDS, n=1):
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {close[0]!r}?")
             return None
-        command: click.Command = getattr(
-            import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), cmd_name
-        )
+        module = import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -65,17 +64,18 @@ class _LateImports(click.Group):
         except OSError as error:
             if not _is_closed_pipe(error):
                 raise
+            # Python flushes stdout as it exits, which must not fail again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(141)
 
 
 def _is_closed_pipe(error: OSError) -> bool:
-    """As in `gambeson show big | head`. Windows calls it an invalid argument."""
+    """A reader may leave early, as `head` does. Windows calls that an invalid argument."""
     as_windows_says = error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and as_windows_says)
 
 
-@click.group(cls=_LateImports, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def app() -> None:
     """Variant armor rules for Foundry VTT. To play: gambeson start"""

@@ -1,4 +1,4 @@
-"""config, and config edit."""
+"""The `config` command, which shows the settings, and `config edit`."""
 
 import json
 from collections.abc import Iterator
@@ -10,12 +10,12 @@ import click
 
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled, tell
-from gambeson.config.editing import commented_config, new_file
+from gambeson.config.editing import example_config
 from gambeson.config.layers import origin
 from gambeson.config.loading import load_settings
 from gambeson.config.moving import move_out_of_the_download
-from gambeson.config.settings import Settings
-from gambeson.config.toml_file import file_in_use, user_folder
+from gambeson.config.settings import VARIANT_KEYS, Settings
+from gambeson.config.toml_file import file_in_use, user_config_file, user_folder
 from gambeson.escaping import printable
 from gambeson.files.saving import save_own
 
@@ -35,21 +35,15 @@ def config(
     if context.invoked_subcommand:
         return
     settings = options.settings_from(config, variant, scope, None)
-    source = settings.source.absolute() if settings.source else None
-    heading = f"Config file: {source or 'none. `gambeson config edit` makes ' + str(new_file())}"
-    say([styled(heading, bold=True), *_table(settings, None)])
+    no_file = f"none. `gambeson config edit` makes {user_config_file()}"
+    heading = f"Config file: {settings.source.absolute() if settings.source else no_file}"
+    say([styled(heading, bold=True), *_setting_lines(settings, None)])
     for world in settings.config.worlds:
-        say(
-            [
-                "",
-                styled(f"World {world}; all else is as above", bold=True),
-                *_table(settings, world),
-            ]
-        )
-    own = [
-        f"{each.name} ({each.title})" for each in settings.variants.values() if each.options_from
-    ]
-    attacks = [each.name for each in settings.config.attacks]
+        heading = f"World {world}; all else is as above"
+        say(["", styled(heading, bold=True), *_setting_lines(settings, world)])
+    variants = settings.variants.values()
+    own = [f"{variant.name} ({variant.title})" for variant in variants if variant.options_from]
+    attacks = [attack.name for attack in settings.config.attacks]
     for title, names in (("Your own variants", own), ("Your attacks for the report", attacks)):
         if names:
             say(["", styled(title, bold=True), *(printable(f"  {name}") for name in names)])
@@ -58,11 +52,11 @@ def config(
 @config.command()
 @options.config
 @click.pass_obj
-def edit(named_earlier: Path | None, config: Path | None) -> None:
+def edit(group_option: Path | None, config: Path | None) -> None:
     """Open the config file in your editor, after making it if there is none."""
-    path = file_in_use(config or named_earlier) or new_file()
+    path = file_in_use(config or group_option) or user_config_file()
     if not path.exists():
-        save_own(path, commented_config().encode(), lambda _: "is in the way")
+        save_own(path, example_config().encode(), lambda _: "is in the way")
     tell(f"Opening {path.absolute()}")
     click.edit(filename=str(path))
     load_settings(path)
@@ -73,8 +67,8 @@ def edit(named_earlier: Path | None, config: Path | None) -> None:
 @click.argument("download", type=click.Path(path_type=Path))
 def keep(download: Path) -> None:
     """Bring over the config of an earlier download. The launcher runs this on an update."""
-    if said := move_out_of_the_download(download / "config.toml", is_in_use=False):
-        tell(said)
+    if message := move_out_of_the_download(download / "config.toml", is_in_use=False):
+        tell(message)
     elif not download.is_dir() and not file_in_use(None):
         tell(
             f"The earlier download is no longer at {download}. If its config.toml has your "
@@ -82,25 +76,26 @@ def keep(download: Path) -> None:
         )
 
 
-def _table(settings: Settings, world: str | None) -> Iterator[str]:
-    usual = dict(_settings(settings.config))
-    for key, value in _settings(settings.rules_for(world)):
+def _setting_lines(settings: Settings, world: str | None) -> Iterator[str]:
+    """Yields each setting with its origin. For a world, it yields only the world's own."""
+    top_level = dict(_flattened(settings.config))
+    families = settings.variant(settings.chosen).families if settings.chosen else ()
+    for key, value in _flattened(settings.rules_for(world)):
         source = origin(settings, key, world)
-        if world and source == origin(settings, key) and value == usual[key]:
+        if world and source == origin(settings, key) and value == top_level[key]:
             continue
-        family = {"variant": "d20", "ose_variant": "descending-AC"}.get(key[0])
-        if family and settings.chosen and settings.variant(settings.chosen).fits(family):
+        if any(key[0] == VARIANT_KEYS[family] for family in families):
             value, source = settings.chosen, settings.chosen_by
-        shown = "(not set)" if value is None else json.dumps(value, default=str, ensure_ascii=False)
-        line = printable(f"  {'.'.join(key)} = {shown}".ljust(52))
+        text = "(not set)" if value is None else json.dumps(value, default=str, ensure_ascii=False)
+        line = printable(f"  {'.'.join(key)} = {text}".ljust(52))
         yield f"{line} {styled(source, bold=True) if source else styled('default', dim=True)}"
 
 
-def _settings(section: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """Plain keys first, as in the file."""
+def _flattened(section: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Yields the path and value of each setting, with plain keys before sections as in the file."""
     values = [(each.name, getattr(section, each.name)) for each in fields(section)]
     for key, value in sorted(values, key=lambda each: is_dataclass(each[1])):
         if is_dataclass(value):
-            yield from _settings(value, (*path, key))
+            yield from _flattened(value, (*path, key))
         elif key not in _SHOWN_APART:
             yield (*path, key), value

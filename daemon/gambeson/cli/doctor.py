@@ -1,4 +1,4 @@
-"""The doctor command: checks the set-up, and says how to mend each fault."""
+"""The `doctor` command, which checks the set-up and says how to mend each fault."""
 
 import os
 import sys
@@ -13,11 +13,12 @@ from gambeson import __version__
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
 from gambeson.config.loading import load_settings
-from gambeson.config.settings import Config
+from gambeson.config.settings import Config, Settings
 from gambeson.errors import ConfigError
 from gambeson.escaping import printable
 from gambeson.files.discovery import discover
 from gambeson.installation import foundry_module
+from gambeson.installation.data_folder import modules_folder
 from gambeson.server.listening import occupant, tls_context
 from gambeson.server.pairing import current_token
 
@@ -41,17 +42,14 @@ def doctor(
     """Check the config, port, module and watched folders."""
     try:
         settings = load_settings(config)
-        checked, first = (
-            settings.config,
-            Finding("ok", f"Config: {settings.source or 'none is needed'}"),
-        )
+        findings = [Finding("ok", f"Config: {settings.source or 'none is needed'}")]
     except ConfigError as error:
-        checked, first = (
-            Config(),
-            Finding("FIX", f"Config: {error}", "Mend that, and run this again."),
-        )
-    checked = replace(checked, port=port or checked.port, watch=watch or checked.watch)
-    findings = [first, _token(), _port(checked), _module(data_path), *_folders(checked)]
+        settings = Settings()
+        findings = [Finding("FIX", f"Config: {error}", "Mend that, and run this again.")]
+    saved = settings.config
+    checked = replace(saved, port=port or saved.port, watch=watch or saved.watch)
+    findings += [_check_token(), _check_port(checked), _check_module(data_path)]
+    findings += _check_folders(checked)
     for verdict, text, advice in findings:
         say([f"{styled(verdict.ljust(4), fg=_COLORS[verdict])}  {printable(text)}"])
         if advice:
@@ -60,7 +58,7 @@ def doctor(
         sys.exit(2)
 
 
-def _token() -> Finding:
+def _check_token() -> Finding:
     try:
         current_token()
     except ConfigError as error:
@@ -68,41 +66,37 @@ def _token() -> Finding:
     return Finding("ok", "Token: ready; `gambeson pair` shows it")
 
 
-def _port(config: Config) -> Finding:
+def _check_port(config: Config) -> Finding:
     advice = "Set another port in config.toml, and the same in the module's Daemon address."
     try:
         tls_context(config)
-        found = occupant(config)
+        listener = occupant(config)
     except ConfigError as error:
         return Finding("FIX", f"Address: {error}")
     except OSError as error:
         return Finding("FIX", f"Port {config.port}: {error.strerror}", advice)
-    if found == "gambeson":
+    if listener == "gambeson":
         return Finding("ok", f"Port {config.port}: Gambeson is running")
-    if found:
+    if listener:
         return Finding("FIX", f"Port {config.port}: another program uses it", advice)
-    return Finding(
-        "note",
-        f"Port {config.port}: free, so the daemon is not running",
-        "Start it: gambeson start",
-    )
+    advice = "Start it: gambeson start"
+    return Finding("note", f"Port {config.port}: free, so the daemon is not running", advice)
 
 
-def _module(data_path: Path | None) -> Finding:
+def _check_module(data_path: Path | None) -> Finding:
     try:
-        modules = foundry_module.modules_folder(data_path)
+        modules = modules_folder(data_path)
     except ConfigError as error:
         return Finding("FIX" if data_path else "note", "Module: not checked", f"{error}.")
     version = foundry_module.installed_version(modules)
     if foundry_module.is_current(modules):
         return Finding("ok", f"Module: version {version} in {modules}")
-    found = {None: "not installed", __version__: "not the one that came with this daemon"}.get(
-        version, f"version {version}, but the daemon is {__version__}"
-    )
-    return Finding("FIX", f"Module: {found} ({modules})", "Run: gambeson module install")
+    faults = {None: "not installed", __version__: "not the one that came with this daemon"}
+    fault = faults.get(version, f"version {version}, but the daemon is {__version__}")
+    return Finding("FIX", f"Module: {fault} ({modules})", "Run: gambeson module install")
 
 
-def _folders(config: Config) -> Iterator[Finding]:
+def _check_folders(config: Config) -> Iterator[Finding]:
     for folder in config.watch:
         if not folder.is_dir():
             advice = "Create it, or correct `watch` in config.toml."
@@ -111,5 +105,5 @@ def _folders(config: Config) -> Iterator[Finding]:
             advice = "Give your user access to it, or set `out` to a folder for copies."
             yield Finding("FIX", f"Watched folder {folder}: no permission", advice)
         else:
-            files = sum(source.form != "other" for source in discover([folder], config.out))
-            yield Finding("ok", f"Watched folder {folder}: {files} files that may hold actors")
+            files = [source for source in discover([folder], config.out) if source.form != "other"]
+            yield Finding("ok", f"Watched folder {folder}: {len(files)} files that may hold actors")

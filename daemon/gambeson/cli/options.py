@@ -1,9 +1,9 @@
-"""The arguments that several commands share."""
+"""The arguments and options that several commands share."""
 
 import os
 from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,6 +14,8 @@ from gambeson.config.loading import load_settings
 from gambeson.config.settings import Settings
 from gambeson.model.terms import SystemName
 from gambeson.variants import VARIANTS
+
+Loader = Callable[[], Settings]
 
 # A path that is missing or unreadable is one failure in a batch, not a usage error.
 PATH = click.Path(path_type=Path, readable=False)
@@ -57,14 +59,14 @@ class TakesAgainst(click.Command):
     """Gives `--against` all the paths that follow it, as a shell's `*.json` leaves them."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        spread, option = [], ""
-        for before, argument in zip(["", *args], args, strict=False):
+        expanded, option = [], ""
+        for previous, argument in zip(["", *args], args, strict=False):
             if argument.startswith("-"):
                 option = argument.partition("=")[0]
-            elif option == "--against" and before != "--against":
-                spread.append("--against")
-            spread.append(argument)
-        return super().parse_args(ctx, spread)
+            elif option == "--against" and previous != "--against":
+                expanded.append("--against")
+            expanded.append(argument)
+        return super().parse_args(ctx, expanded)
 
 
 def settings_from(
@@ -73,28 +75,39 @@ def settings_from(
     settings = load_settings(config, {"scope": scope} if scope else None)
     if not variant:
         return replace(settings, system=system)
-    by = "GAMBESON_VARIANT" if os.environ.get("GAMBESON_VARIANT") == variant else "--variant"
-    return replace(settings, system=system, chosen=settings.variant(variant).name, chosen_by=by)
+    chosen_by = "GAMBESON_VARIANT" if os.environ.get("GAMBESON_VARIANT") == variant else "--variant"
+    return replace(
+        settings, system=system, chosen=settings.variant(variant).name, chosen_by=chosen_by
+    )
 
 
-def rules(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds --variant, --scope, --config and --system, which reach the command as `settings`."""
+def rules_loader(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --variant, --scope, --config and --system. The command gets a `Loader` as `load`."""
 
     @variant
     @scope
     @config
     @system
     @wraps(command)
-    def with_settings(
-        variant: str | None,
-        scope: str | None,
-        config: Path | None,
-        system: SystemName | None,
-        **rest: Any,
-    ) -> None:
-        settings = settings_from(config, variant, scope, system)
-        if settings.source:
-            tell(f"Using {settings.source}")
-        command(settings=settings, **rest)
+    def with_loader(**arguments: Any) -> None:
+        given = {name: arguments.pop(name) for name in ("config", "variant", "scope", "system")}
+        command(load=partial(settings_from, **given), **arguments)
 
-    return with_settings
+    return with_loader
+
+
+def rules(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options of `rules_loader`, and gives the command the loaded `settings`."""
+
+    @wraps(command)
+    def with_settings(load: Loader, **arguments: Any) -> None:
+        command(settings=load_and_announce(load), **arguments)
+
+    return rules_loader(with_settings)
+
+
+def load_and_announce(load: Loader) -> Settings:
+    settings = load()
+    if settings.source:
+        tell(f"Using {settings.source}")
+    return settings

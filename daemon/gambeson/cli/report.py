@@ -1,7 +1,8 @@
-"""The report command."""
+"""The `report` command, which writes the comparison page."""
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -37,38 +38,44 @@ def report(paths: Sequence[Path], against: Sequence[Path], settings: Settings, o
     from gambeson.analysis.report.building import build
     from gambeson.analysis.report.page import objection
 
-    if os.path.isdir(out):  # noqa: PTH112  # Path.is_dir raises where this says no.
+    if os.path.isdir(out):  # noqa: PTH112  # Path.is_dir may raise.
         raise ConfigError(f"--out {out} is not a file; give a name such as report.html")
     require_room(out, objection)
-    sides = [_Files(each, for_comparing(settings)) for each in (paths, against) if each]
+    runs: list[Run] = []
+    sides = [_SideInFiles(side, for_comparing(settings), runs) for side in (paths, against) if side]
     if page := build(settings, *sides, warn=partial(complain, "warning")):
         try:
             save_own(out, page, objection)
         except OSError as error:
             raise ConfigError(f"--out {out}: {error.strerror}") from None
         tell(f"Wrote {out}. Open it in a web browser.")
-    # A side that fails ends the command, so it goes last.
-    for run in sorted((side.run for side in sides if side.run), key=_has_failed):
+    # Finishing a run that failed ends the command, so such a run goes last.
+    for run in sorted(runs, key=_has_failed):
         run.finish()
 
 
-class _Files:
-    def __init__(self, paths: Sequence[Path], settings: Settings) -> None:
-        self.run: Run | None = None
-        self.failed = 0
-        self.skipped: list[str] = []
-        self._paths, self._settings = paths, settings
+@dataclass
+class _SideInFiles:
+    """The actors under some paths, as a `Side` of the report. Reading adds its run to `runs`."""
+
+    paths: Sequence[Path]
+    settings: Settings
+    runs: list[Run]
+    failed: int = 0
+    skipped: list[str] = field(default_factory=list)
 
     def read(self, present: Callable[[Assessment, str], Row]) -> list[Row]:
-        self.run = Run(self._paths, Instructions(self._settings, "read", partial(_row, present)))
-        rows = [result.row for result in self.run]
-        self.failed = self.run.counts["failed"]
-        self.skipped = [f"{Path(each.path).name}: {each.message}" for each in self.run.missed]
+        instructions = Instructions(self.settings, "read", partial(_present, present))
+        run = Run(self.paths, instructions, after=self.runs[-1] if self.runs else None)
+        self.runs.append(run)
+        rows = list(run.rows())
+        self.failed = run.counts["failed"]
+        self.skipped = [f"{Path(result.path).name}: {result.message}" for result in run.missed]
         return rows
 
 
-def _row(present: Callable[[Assessment, str], Row], found: AssessedActor) -> Row:
-    return present(found.assessment, found.path.name)
+def _present(present: Callable[[Assessment, str], Row], assessed: AssessedActor) -> Row:
+    return present(assessed.assessment, assessed.path.name)
 
 
 def _has_failed(run: Run) -> bool:

@@ -1,24 +1,43 @@
-"""Runs over the paths that the user gave, with progress, messages, counts and the exit code."""
+"""Runs a command over the user's paths, with progress, warnings, counts and the exit code."""
 
+import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from gambeson.cli.terminal import complain, tell
+from gambeson.config.settings import Settings
 from gambeson.errors import ConfigError
 from gambeson.files import batch
 from gambeson.files.discovery import Source, discover
 from gambeson.files.processing import Instructions, Result, process
 from gambeson.files.removal import remove_from
 
-_LONG_BATCH = 100
+_COST_WORTH_A_BAR = 100
+_SCREENFUL_OF_WARNINGS = 20
+_MOST_PATHS_IN_ADVICE = 5
+
+
+@dataclass
+class _Warnings:
+    """How many warnings a command has had, and the paths that it has gone through."""
+
+    paths: list[Path]
+    printed: int = 0
+    held_back: int = 0
 
 
 class Run:
-    """Iterate for the actors' results, then call `finish`."""
+    """One pass over the actors under some paths. Iterate for their results, then call `finish`.
+
+    With `warn` it prints the actors' own warnings. A command that has a second run names the
+    first as `after`, so that the two share one screenful of warnings.
+    """
 
     def __init__(
         self,
@@ -27,57 +46,55 @@ class Run:
         *,
         warn: bool = True,
         prints_as_it_goes: bool = False,
+        after: "Run | None" = None,
     ) -> None:
         self.counts: Counter[str] = Counter()
         self.missed: list[Result] = []
         self.sources = discover(paths, instructions.out)
         self._instructions = instructions
-        self._warn = warn
+        self._prints_warnings = warn
+        self._warnings: _Warnings = after._warnings if after else _Warnings([])
+        self._warnings.paths += paths
         # Results that scroll by on the terminal are their own progress bar.
-        self._has_bar = sys.stderr.isatty() and not (prints_as_it_goes and sys.stdout.isatty())
+        self._has_bar = not (prints_as_it_goes and sys.stdout.isatty())
 
     def __iter__(self) -> Iterator[Result]:
-        self._require_fit()
-        with _progress(self.sources, shown=self._has_bar) as advance:
-            for results in batch.run(self.sources, self._instructions):
-                for result in results:
-                    self.counts[result.status] += 1
-                    self._mention(result)
-                    if result.family:
-                        advance(0)
-                        yield result
-                advance(1)
+        self._require_variant_fits()
+        with closing(batch.run(self.sources, self._instructions)) as by_source:
+            for result in _track(self.sources, by_source, self.counts, has_bar=self._has_bar):
+                if result.is_missed:
+                    self.missed.append(result)
+                if self._prints_warnings:
+                    for warning in result.warnings:
+                        self.warn(f"{result.path}: {warning}")
+                if result.family:
+                    yield result
+
+    def rows(self) -> Iterable[Any]:
+        """Returns the rows as they come, or the best matches if one actor was asked for."""
+        return self.best_matches() if self._instructions.only else (result.row for result in self)
 
     def best_matches(self) -> list[Any]:
-        """The rows, which have a `name`. "Wolf" means the wolf, if any, and not dire wolves."""
+        """Returns the rows with the very `name` asked for, or else all: "Wolf" is no dire wolf."""
         rows = [result.row for result in self]
         wanted = (self._instructions.only or "").casefold()
         return [row for row in rows if row.name.casefold() == wanted] or rows
 
-    def _require_fit(self) -> None:
-        """Before anything is printed or written. Usually the first actor settles it."""
-        settings = self._instructions.settings
-        if not settings.chosen:
-            return
-        chosen = settings.variant(settings.chosen)
-        found = ""
-        for source in self.sources:
-            for result in process(source, Instructions(settings, only=self._instructions.only)):
-                if chosen.fits(result.family):
-                    return
-                found = result.family or found
-        if found:
-            raise ConfigError(f"{chosen.misfit}, but these are {found} actors")
-
-    def _mention(self, result: Result) -> None:
-        _name_problem(result)
-        if result.is_missed:
-            self.missed.append(result)
-        for warning in result.warnings if self._warn else ():
-            complain("warning", f"{result.path}: {warning}")
+    def warn(self, text: str) -> None:
+        """Prints a warning, or only counts it once a screenful has been printed."""
+        if self._warnings.printed < _SCREENFUL_OF_WARNINGS:
+            self._warnings.printed += 1
+            complain("warning", text)
+        else:
+            self._warnings.held_back += 1
 
     def finish(self, *, quietly: bool = False) -> None:
-        """Exits with 2 if an actor failed or none was found."""
+        """Prints the counts, and exits with 2 if an actor failed or none was found."""
+        if more := self._warnings.held_back:
+            self._warnings.held_back = 0
+            noun = "warning" if more == 1 else "warnings"
+            command = _check_command(self._warnings.paths, self._instructions.settings)
+            tell(f"{more} more {noun}. To list each actor's warnings, run: {command}")
         counts = self.counts
         actors = counts["read"] + counts["changed"] + counts["current"]
         done = {
@@ -86,66 +103,91 @@ class Run:
             "write": f"{counts['changed']} changed, {counts['current']} current",
         }[self._instructions.action]
         if not quietly or not actors:
-            tell(f"{done}, {counts['skipped']} skipped, {counts['failed']} failed")
+            print_counts(done, counts)
         if not actors and not counts["failed"]:
             named = f" named {self._instructions.only!r}" if self._instructions.only else ""
             complain("error", f"no pf1 or ose actor{named} was found")
         if counts["failed"] or not actors:
             sys.exit(2)
 
+    def _require_variant_fits(self) -> None:
+        """Raises before any output if `--variant` fits no actor. Usually the first settles it."""
+        settings = self._instructions.settings
+        if not settings.chosen:
+            return
+        chosen, other_family = settings.variant(settings.chosen), ""
+        for source in self.sources:
+            for result in process(source, Instructions(settings, only=self._instructions.only)):
+                if chosen.fits(result.family):
+                    return
+                other_family = result.family or other_family
+        if other_family:
+            raise ConfigError(f"{chosen.misfit}, but these are {other_family} actors")
+
 
 def remove_results(paths: Sequence[Path]) -> None:
-    """Exits with 2 if a result may be left, or there was no file to look in."""
-    sources = discover(paths)
-    counts: Counter[str] = Counter()
-    with _progress(sources, shown=sys.stderr.isatty()) as advance:
-        for source in sources:
-            for result in remove_from(source):
-                counts[result.status] += 1
-                _name_problem(result)
-                if result.status == "changed":
-                    advance(0)
-            advance(1)
-    tell(
-        f"{counts['changed']} removed, {counts['current']} had none, "
-        f"{counts['skipped']} skipped, {counts['failed']} failed"
-    )
-    if not (is_found := counts.total() > counts["skipped"]):
+    """Runs `derive --remove`. Exits with 2 if a result may be left, or no file was found."""
+    sources, counts = discover(paths), Counter[str]()
+    list(_track(sources, map(remove_from, sources), counts, has_bar=True))
+    print_counts(f"{counts['changed']} removed, {counts['current']} had none", counts)
+    has_files = counts.total() > counts["skipped"]
+    if not has_files:
         complain("error", "no JSON or YAML file was found")
-    if counts["failed"] or not is_found:
+    if counts["failed"] or not has_files:
         sys.exit(2)
 
 
-def _name_problem(result: Result) -> None:
-    if result.status == "failed":
-        complain("error", f"{result.path}: {result.message}")
-    elif result.is_missed:
-        complain("skipped", f"{result.path}: {result.message}")
+def print_counts(done: str, counts: Counter[str]) -> None:
+    tell(f"{done}, {counts['skipped']} skipped, {counts['failed']} failed")
 
 
-@contextmanager
-def _progress(sources: list[Source], *, shown: bool) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with 1 after each source, and with 0 after each actor."""
-    if not shown or batch.cost(sources) < _LONG_BATCH:
-        yield lambda _: None
-        return
+def _check_command(paths: Sequence[Path], settings: Settings) -> str:
+    """Returns the `check` for the same actors and rules, since warnings depend on the rules."""
+    words = list(map(str, paths)) if len(paths) <= _MOST_PATHS_IN_ADVICE else ["PATH..."]
+    options = {
+        "--variant": settings.chosen,
+        "--scope": settings.layers.command_line.get("scope"),
+        "--config": settings.source if settings.is_source_named else None,
+        "--system": settings.system,
+    }
+    for option, value in options.items():
+        if value:
+            words += [option, str(value)]
+    # Double quotes are the ones that every shell knows.
+    quoted = (word if re.fullmatch(r"[\w./:-]+", word) else f'"{word}"' for word in words)
+    return f"gambeson check {' '.join(quoted)}"
+
+
+def _track(
+    sources: list[Source],
+    by_source: Iterable[Iterable[Result]],
+    counts: Counter[str],
+    *,
+    has_bar: bool,
+) -> Iterator[Result]:
+    """Yields each result, after counting it, and naming it if it failed or would be missed."""
+    has_bar = has_bar and sys.stderr.isatty() and batch.cost(sources) >= _COST_WORTH_A_BAR
+    for result in _with_bar(by_source, len(sources)) if has_bar else chain.from_iterable(by_source):
+        counts[result.status] += 1
+        if result.status == "failed":
+            complain("error", f"{result.path}: {result.message}")
+        elif result.is_missed:
+            complain("skipped", f"{result.path}: {result.message}")
+        yield result
+
+
+def _with_bar(by_source: Iterable[Iterable[Result]], total: int) -> Iterator[Result]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-    columns = (
-        BarColumn(),
-        MofNCompleteColumn(),
-        TextColumn("files, {task.fields[actors]} actors"),
-    )
-    actors = 0
-    with Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
-        job = bar.add_task("", total=len(sources), actors=0)
-
-        def advance(files: int) -> None:
-            nonlocal actors
-            actors += not files
-            bar.update(job, advance=files, actors=actors)
-
-        yield advance
+    columns = BarColumn(), MofNCompleteColumn(), TextColumn("files, {task.fields[actors]} actors")
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task, actors = bar.add_task("", total=total, actors=0), 0
+    with bar:
+        for results in by_source:
+            for result in results:
+                if result.family or result.status == "changed":  # A removal knows no family.
+                    actors += 1
+                    bar.update(task, actors=actors)
+                yield result
+            bar.advance(task)

@@ -1,10 +1,9 @@
-"""The serve command, and what `start` shares with it."""
+"""The `serve` command, and the options and set-up that `start` shares with it."""
 
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import click
@@ -12,62 +11,73 @@ import structlog
 
 from gambeson.cli import options
 from gambeson.cli.terminal import say, styled
-from gambeson.config.editing import new_file
 from gambeson.config.moving import move_out_of_the_download
 from gambeson.config.settings import Config, Settings
-from gambeson.config.toml_file import candidates
+from gambeson.config.toml_file import possible_config_files, user_config_file
 from gambeson.errors import GambesonError
 from gambeson.escaping import printable
-from gambeson.model.terms import SystemName
 from gambeson.server import event_loop
 from gambeson.server.listening import address
 from gambeson.server.logs import configure_logging, outlive_output
 from gambeson.server.service import Service
+from gambeson.systems import SYSTEMS
 
 
-@dataclass(frozen=True)
-class Serving:
-    """What the command line asks of the daemon."""
+class Daemon:
+    """The daemon as the command line asks for it, with its settings loaded but not yet running."""
 
-    settings: Settings
-    reload: Callable[[], Settings]
-    config: Path | None
-    dry_run: bool
-    moved: str | None
-    """What was done with a config that lay in the download."""
+    def __init__(self, load: options.Loader, *, dry_run: bool) -> None:
+        self._load = load
+        self.dry_run = dry_run
+        try:
+            self.settings, self.move_message = self._load_and_move(is_starting=True)
+        except GambesonError:  # The config serves where it is, and `start` asks the GM to move it.
+            self.settings, self.move_message = load(), None
 
     def service(self) -> Service:
-        return Service(self.settings, self.reload, candidates(self.config), dry_run=self.dry_run)
+        named_file = self.settings.source if self.settings.is_source_named else None
+        files = possible_config_files(named_file)
+        return Service(self.settings, self._reload, files, dry_run=self.dry_run)
 
-    def with_a_log(self, advice: list[str]) -> None:
+    def run_with_log(self, advice: list[str]) -> None:
         async def welcome() -> None:
-            say([*self._welcome(), "", *advice, ""])
+            say([*self._welcome_lines(), "", *advice, ""])
 
         outlive_output()
         configure_logging(self.settings.config.log_format, sys.stderr)
         event_loop.run(self.service().run(welcome))
 
-    def _welcome(self) -> list[str]:
+    def _reload(self) -> Settings:
+        settings, move_message = self._load_and_move(is_starting=False)
+        if move_message:
+            structlog.get_logger().info(move_message)
+        return settings
+
+    def _load_and_move(self, *, is_starting: bool) -> tuple[Settings, str | None]:
+        """Returns the settings, and a message if their file was moved out of the download.
+
+        After the start it is moved only if it would hide a config in the GM's own folder.
+        """
+        settings, message = self._load(), None
+        may_move = not settings.is_source_named and not self.dry_run
+        if settings.source and may_move and (is_starting or user_config_file().exists()):
+            message = move_out_of_the_download(settings.source)
+        return self._load() if message else settings, message
+
+    def _welcome_lines(self) -> Iterator[str]:
         settings, config = self.settings, self.settings.config
-        variants = f"{config.variant} (pf1), {config.ose_variant} (ose)"
-        return [
-            styled(f"Gambeson is listening on {address(config)}. Ctrl-C stops it.", bold=True),
-            f"  Rules:  {settings.chosen or variants}",
-            printable(f"  Config: {settings.source or 'none, so the defaults apply'}"),
-            *([printable(f"  {self.moved}")] if self.moved else []),
-            *["  Dry run: nothing will be written."] * self.dry_run,
-        ]
+        variants = (f"{config.variant_for(each.family)} ({name})" for name, each in SYSTEMS.items())
+        yield styled(f"Gambeson is listening on {address(config)}. Ctrl-C stops it.", bold=True)
+        yield f"  Rules:  {settings.chosen or ', '.join(variants)}"
+        yield printable(f"  Config: {settings.source or 'none, so the defaults apply'}")
+        if self.move_message:
+            yield printable(f"  {self.move_message}")
+        if self.dry_run:
+            yield "  Dry run: nothing will be written."
 
 
-def _moved_out_of_the_download(source: Path) -> str | None:
-    try:
-        return move_out_of_the_download(source)
-    except GambesonError:  # It serves where it is, and the window of `start` asks to move it.
-        return None
-
-
-def serving_options(command: Callable[..., None]) -> Callable[..., None]:
-    """They reach the command as `serving`."""
+def daemon_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options of `serve` and `start`, which reach the command as `daemon`."""
 
     @click.option(
         "--watch",
@@ -86,61 +96,36 @@ def serving_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--log-format", type=click.Choice(["text", "json"]), help="text unless configured."
     )
-    @options.variant
-    @options.scope
-    @options.config
-    @options.system
+    @options.rules_loader
     @wraps(command)
-    def with_serving(
-        dry_run: bool,
-        variant: str | None,
-        scope: str | None,
-        config: Path | None,
-        system: SystemName | None,
-        **rest: Any,
-    ) -> None:
+    def with_daemon(load: options.Loader, dry_run: bool, **rest: Any) -> None:
         keys = ("watch", "port", "out", "poll", "host", "log_format")
         given = {key: value for key in keys if (value := rest.pop(key))}
 
-        def load() -> Settings:
-            loaded = options.settings_from(config, variant, scope, system)
-            return replace(loaded, config=replace(loaded.config, **given))
+        def load_with_options() -> Settings:
+            settings = load()
+            return replace(settings, config=replace(settings.config, **given))
 
-        def reload() -> Settings:
-            # An edit of the download's file would otherwise hide the GM's own.
-            source = (loaded := load()).source
-            hides_another = source and not config and not dry_run and new_file().exists()
-            if source and hides_another and (said := move_out_of_the_download(source)):
-                structlog.get_logger().info(said)
-                return load()
-            return loaded
+        command(daemon=Daemon(load_with_options, dry_run=dry_run), **rest)
 
-        settings, moved = load(), None
-        if settings.source and not config and not dry_run:
-            moved = _moved_out_of_the_download(settings.source)
-        serving = Serving(load() if moved else settings, reload, config, dry_run, moved)
-        command(serving=serving, **rest)
-
-    return with_serving
+    return with_daemon
 
 
 @click.command()
-@serving_options
-def serve(serving: Serving) -> None:
+@daemon_options
+def serve(daemon: Daemon) -> None:
     """Run the bridge and the folder watcher, with a log."""
-    serving.with_a_log(
-        how_to_connect(serving.settings.config, ["In another terminal: gambeson module install"])
-    )
+    first_step = "In another terminal: gambeson module install"
+    daemon.run_with_log(how_to_connect(daemon.settings.config, [first_step]))
 
 
-def how_to_connect(config: Config, first: Sequence[str], token: str | None = None) -> list[str]:
-    steps = [*first, "Restart Foundry. In your world, enable Gambeson under Manage Modules."]
+def how_to_connect(config: Config, first_steps: Sequence[str], token: str = "") -> list[str]:
+    steps = [*first_steps, "Restart Foundry. In your world, enable Gambeson under Manage Modules."]
     if address(config) != address(Config()):
         steps.append(f"Under Configure Settings, set Daemon address to {address(config)}")
-    source = "this" if token else "the one that `gambeson pair` shows"
-    steps.append(f"Foundry asks for the pairing token. Paste {source}{':' if token else '.'}")
-    return [
-        "To connect a world, once:",
-        *(printable(f"  {number}. {step}") for number, step in enumerate(steps, 1)),
-        *(["", f"     {styled(token, bold=True)}"] if token else []),
-    ]
+    what = "this:" if token else "the one that `gambeson pair` shows."
+    steps.append(f"Foundry asks for the pairing token. Paste {what}")
+    lines = [printable(f"  {number}. {step}") for number, step in enumerate(steps, 1)]
+    if token:
+        lines += ["", f"     {styled(token, bold=True)}"]
+    return ["To connect a world, once:", *lines]

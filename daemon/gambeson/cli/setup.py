@@ -1,4 +1,4 @@
-"""pair, and the module commands."""
+"""The `pair` command, and the commands that install, remove and pack the Foundry module."""
 
 import os
 from pathlib import Path
@@ -10,7 +10,8 @@ from gambeson.cli import options
 from gambeson.cli.terminal import say, tell
 from gambeson.errors import ConfigError
 from gambeson.escaping import printable
-from gambeson.installation import foundry_module
+from gambeson.installation import foundry_module, module_zip
+from gambeson.installation.data_folder import modules_folder
 from gambeson.server.pairing import VARIABLE, current_token, renew_token
 
 
@@ -36,18 +37,16 @@ def pair(renew: bool) -> None:
 @options.data_path
 def install(data_path: Path | None) -> None:
     """Copy the module into Foundry's data folder."""
-    target = foundry_module.install(foundry_module.modules_folder(data_path))
-    say([
-        printable(f"Installed the module, version {__version__}, in {target}"),
-        "Restart Foundry, then enable Gambeson under Manage Modules in your world.",
-    ])  # fmt: skip
+    target = foundry_module.install(modules_folder(data_path))
+    say([printable(f"Installed the module, version {__version__}, in {target}")])
+    say(["Restart Foundry, then enable Gambeson under Manage Modules in your world."])
 
 
 @module.command()
 @options.data_path
 def uninstall(data_path: Path | None) -> None:
     """Remove the module from Foundry's data folder. Worlds are not changed."""
-    modules = foundry_module.modules_folder(data_path)
+    modules = modules_folder(data_path)
     if foundry_module.uninstall(modules):
         say([printable(f"Removed the module from {modules}"), "Restart Foundry if it is open."])
     else:
@@ -61,12 +60,10 @@ def uninstall(data_path: Path | None) -> None:
 )
 def pack(out: Path, url: str | None) -> None:
     """Pack the module, for a Foundry on another computer."""
-    path = out / foundry_module.ARCHIVE if out.is_dir() else out
-    manifest = foundry_module.write_zip(path, url)
+    path = out / module_zip.ARCHIVE if out.is_dir() else out
+    manifest = module_zip.write_zip(path, url)
     if url:
-        say([
-            printable(f"Wrote {path} and {manifest}. Put both at that address."),
-            f"Foundry's Install Module then takes {foundry_module.manifest_address(url)}",
-        ])  # fmt: skip
+        say([printable(f"Wrote {path} and {manifest}. Put both at that address.")])
+        say([f"Foundry's Install Module then takes {module_zip.manifest_address(url)}"])
     else:
         say([printable(f"Wrote {path}"), "Upload it to your host, or unpack it into Data/modules."])

@@ -1,11 +1,10 @@
-"""Plain output that fits the terminal. All text passes through `printable` here."""
+"""Prints text that fits the terminal. `printable` keeps control codes in names from acting."""
 
 import os
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import accumulate
 from typing import Any
 
 import click
@@ -26,12 +25,12 @@ def styled(text: str, **style: Any) -> str:
 
 
 def say(lines: Iterable[str]) -> None:
-    """A result, on stdout. Its lines come from the functions below, or from `styled`."""
+    """Prints a result to stdout. Unsafe text must have passed through `printable` already."""
     click.echo("\n".join(lines))
 
 
 def tell(text: str) -> None:
-    """Anything that is not a result goes to stderr."""
+    """Prints a message that is not a result, and so goes to stderr."""
     sys.stdout.flush()
     print(printable(text), file=sys.stderr)
 
@@ -41,7 +40,8 @@ def complain(kind: str, text: str) -> None:
     click.echo(f"{styled(kind + ':', fg=_COLORS.get(kind))} {printable(text)}", file=sys.stderr)
 
 
-def cells(text: str) -> int:
+def display_width(text: str) -> int:
+    """Returns the number of columns that `text` takes. Many Asian characters take two."""
     if text.isascii():
         return len(text)
     from rich.cells import cell_len
@@ -50,24 +50,24 @@ def cells(text: str) -> int:
 
 
 def fitted(text: str, room: int, *, keep_end: bool = False) -> str:
-    """Cut to `room` columns."""
+    """Returns the text, shortened with an ellipsis if it takes more than `room` columns."""
     text = printable(text)
-    if cells(text) <= room:
+    if display_width(text) <= room:
         return text
     text = text[-room:] if keep_end else text[:room]
-    while text and cells(text) > room - 3:
+    while text and display_width(text) > room - 3:
         text = text[1:] if keep_end else text[:-1]
     return f"...{text}" if keep_end else f"{text}..."
 
 
 def wrapped(lead: str, parts: Iterable[str], separator: str = " ") -> list[str]:
-    """The parts after `lead`, with lines broken only between them where that is possible."""
-    indent, room = " " * cells(lead), width() - cells(lead) - 1
+    """Returns lines of the parts after `lead`, broken only between parts where that is possible."""
+    indent, room = " " * display_width(lead), width() - display_width(lead) - 1
     lines = [""]
     for part in map(printable, parts):
-        if cells(part) > room and " " in part:
+        if display_width(part) > room and " " in part:
             lines += [line.strip() for line in wrapped(indent + " ", part.split())]
-        elif lines[-1] and cells(lines[-1] + separator + part) > room:
+        elif lines[-1] and display_width(lines[-1] + separator + part) > room:
             lines[-1] += separator.rstrip()
             lines.append(fitted(part, room))
         else:
@@ -79,48 +79,40 @@ def wrapped(lead: str, parts: Iterable[str], separator: str = " ") -> list[str]:
 def table(
     groups: Sequence[tuple[str, Sequence[str]]], rows: Sequence[Sequence[str]], first: str = "Actor"
 ) -> list[str]:
-    """A column of names, then titled groups of columns. Names give way when room is short."""
+    """Returns the lines of a table: a column of names, headed `first`, then groups of columns.
+
+    Each group is a heading with its columns' titles. Names are shortened when room is short.
+    """
     titles = [title for _, columns in groups for title in columns]
-    sizes = [max(len(title), *(len(row[n]) for row in rows)) for n, title in enumerate(titles, 1)]
-    ends = list(accumulate(len(columns) for _, columns in groups))
-    for (title, columns), end in zip(groups, ends, strict=True):  # A group's title must fit too.
-        span = sum(sizes[end - len(columns) : end]) + 2 * (len(columns) - 1)
-        sizes[end - 1] += max(0, len(title) - span)
-    firsts = {0, *ends}
-    gaps = [" | " if n in firsts else "  " for n in range(len(titles))]
+    widths = [max(len(title), *(len(row[n]) for row in rows)) for n, title in enumerate(titles, 1)]
+    gaps, headings = list[str](), ""
+    for heading, columns in groups:
+        start, end = len(gaps), len(gaps) + len(columns)
+        span = sum(widths[start:end]) + 2 * (len(columns) - 1)
+        widths[end - 1] += max(0, len(heading) - span)  # The heading must fit too.
+        gaps += [" | "] + ["  "] * (len(columns) - 1)
+        headings += f" | {heading:<{span}}"
     # Prose is easier to read in short lines, but a table may use the whole terminal, or file.
-    room = max(
-        shutil.get_terminal_size((10_000, 1)).columns - 1 - sum(sizes) - sum(map(len, gaps)), 12
-    )
-    names = [fitted(name, room) for name in (first, *(row[0] for row in rows))]
-    room = max(map(cells, names))
+    room = shutil.get_terminal_size((10_000, 1)).columns - 1 - sum(widths) - sum(map(len, gaps))
+    names = [fitted(name, max(room, 12)) for name in (first, *(row[0] for row in rows))]
+    name_width = max(map(display_width, names))
 
-    def line(name: str, values: Sequence[str]) -> str:
-        columns = (
-            gap + value.rjust(size) for gap, value, size in zip(gaps, values, sizes, strict=True)
-        )
-        return (name + " " * (room - cells(name)) + "".join(columns)).rstrip(" |")
-
-    heading, start = " " * room, 0
-    for title, columns in groups:
-        span = sum(sizes[start : start + len(columns)]) + 2 * (len(columns) - 1)
-        heading, start = f"{heading} | {title:<{span}}", start + len(columns)
-    body = [line(name, row[1:]) for name, row in zip(names[1:], rows, strict=True)]
-    return [
-        styled(heading.rstrip(" |"), bold=True),
-        styled(line(names[0], titles), bold=True),
-        *body,
-    ]
+    lines = [" " * name_width + headings]
+    for name, values in zip(names, [titles, *(row[1:] for row in rows)], strict=True):
+        cells = zip(gaps, values, widths, strict=True)
+        padding = " " * (name_width - display_width(name))
+        lines.append(name + padding + "".join(gap + text.rjust(size) for gap, text, size in cells))
+    lines = [line.rstrip(" |") for line in lines]
+    return [styled(line, bold=True) for line in lines[:2]] + lines[2:]
 
 
-def shown(value: object) -> str:
-    """A value of a result, as people write it."""
+def format_value(value: object) -> str:
+    """Returns one value of a result as people write it."""
     if value is None or value in ([], ""):
         return "-"
     if isinstance(value, list):
-        return ", ".join(
-            " ".join(map(str, x.values())) if isinstance(x, dict) else str(x) for x in value
-        )
+        entries = (entry.values() if isinstance(entry, dict) else [entry] for entry in value)
+        return ", ".join(" ".join(map(str, words)) for words in entries)
     if isinstance(value, dict):
         return ", ".join(f"{key} {each}".replace("_", " ") for key, each in value.items() if each)
     return f"{value:g}" if isinstance(value, float) else str(value)

@@ -1,4 +1,4 @@
-"""The window of `start`: how things stand now, drawn afresh when that changes."""
+"""The terminal window of `start`, which shows the status and is redrawn when that changes."""
 
 import asyncio
 import shutil
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import click
 
 from gambeson import __version__
-from gambeson.cli.serve import how_to_connect
+from gambeson.cli.serve import Daemon, how_to_connect
 from gambeson.cli.terminal import fitted, say, styled, width
 from gambeson.config.toml_file import is_in_the_download, user_folder
 from gambeson.errors import ConfigError
@@ -21,52 +21,45 @@ from gambeson.escaping import printable
 from gambeson.server import pairing
 from gambeson.server.status import Status
 
-INTERVAL = 0.25
+_REDRAW_INTERVAL = 0.25
 _MOST_CONCERNS = 6
 _LONGEST_CONCERN = 400
 
 
-class Module(NamedTuple):
-    """What became of the module at this start."""
+class ModuleStatus(NamedTuple):
+    """What became of the Foundry module at this start."""
 
     state: str
     steps: Sequence[str] = ()
-    """What the GM must do to get it into Foundry."""
+    """What the GM must still do to get the module into Foundry."""
     concerns: Sequence[str] = ()
 
 
 class Window:
-    """Only ever on a terminal, because it may hold the token."""
+    """Draws the status. It is used only on a terminal, because it may show the token."""
 
     def __init__(
-        self,
-        status: Callable[[], Status],
-        module: Module,
-        log: Path,
-        moved: str | None,
-        *,
-        dry_run: bool,
+        self, status: Callable[[], Status], daemon: Daemon, module: ModuleStatus, log: Path
     ) -> None:
         self._status = status
+        self._daemon = daemon
         self._module = module
         self._log = log
-        self._moved = moved
-        self._dry_run = dry_run
         self._had_paired = False
-        self._times_asked = 0
+        self._enter_presses = 0
         self._frames: SimpleQueue[list[str]] = SimpleQueue()
 
     async def run(self) -> None:
         # On Windows, output waits for as long as text is selected, and the bridge must not.
-        for job in (self._draw, self._hear_enter):
+        for job in (self._draw, self._count_enter_presses):
             threading.Thread(target=job, daemon=True).start()
         shown = None
         while True:
             lines = list(self._lines(self._status()))
-            if (frame := (lines, self._times_asked, shutil.get_terminal_size())) != shown:
+            if (frame := (lines, self._enter_presses, shutil.get_terminal_size())) != shown:
                 self._frames.put(lines)
                 shown = frame
-            await asyncio.sleep(INTERVAL)
+            await asyncio.sleep(_REDRAW_INTERVAL)
 
     def _draw(self) -> None:
         while lines := self._frames.get():
@@ -74,18 +67,18 @@ class Window:
                 click.clear()
                 say(lines)
 
-    def _hear_enter(self) -> None:
-        # Unbuffered, because Python cannot exit while a thread holds the buffer's lock.
+    def _count_enter_presses(self) -> None:
+        # This is unbuffered, because Python cannot exit while a thread holds the buffer's lock.
         with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as keyboard:
             while keyboard.isatty() and keyboard.readline():
-                self._times_asked += 1
+                self._enter_presses += 1
 
     def _lines(self, status: Status) -> Iterator[str]:
         settings, concerns = status.settings, [*self._module.concerns]
-        yield styled(
-            f"Gambeson {__version__} is running. Keep this window open while you play.", bold=True
-        )
-        yield from ["Dry run: nothing is written."] * self._dry_run
+        heading = f"Gambeson {__version__} is running. Keep this window open while you play."
+        yield styled(heading, bold=True)
+        if self._daemon.dry_run:
+            yield "Dry run: nothing is written."
         yield ""
         worlds = [f"{each.id} ({each.system}): {status.rules_of(each)}" for each in status.worlds]
         yield from _section("Worlds", worlds or ["None is connected. Open yours as its GM."])
@@ -93,9 +86,8 @@ class Window:
         yield from _section("Watching", [str(folder) for folder in settings.config.watch])
         yield from _section("Module", [self._module.state])
         yield from _section("Config", [str(settings.source.absolute())] if settings.source else [])
-        yield from _section(
-            "", textwrap.wrap(self._moved or "", width() - 10, break_long_words=False)
-        )
+        if message := self._daemon.move_message:
+            yield from _section("", textwrap.wrap(message, width() - 10, break_long_words=False))
         yield from _section("Log", [str(self._log)])
         yield ""
         if settings.source and is_in_the_download(settings.source):
@@ -104,7 +96,7 @@ class Window:
             token = pairing.current_token() if self._shows_token() else None
         except ConfigError as error:
             token, concerns = None, [str(error), *concerns]
-        yield from _concerns([*concerns, *status.concerns])
+        yield from _concern_lines([*concerns, *status.concerns])
         yield ""
         if token:
             yield from how_to_connect(settings.config, self._module.steps, token)
@@ -112,12 +104,12 @@ class Window:
         yield styled("Enter shows or hides how to pair a browser. Ctrl-C stops Gambeson.", dim=True)
 
     def _shows_token(self) -> bool:
-        """Until a browser has paired. Enter turns that around."""
+        """The token shows until a browser has paired. Each press of Enter shows or hides it."""
         has_paired = pairing.has_paired()
         if has_paired != self._had_paired:
-            self._had_paired, self._times_asked = has_paired, 0
-        is_turned = self._times_asked % 2 == 1
-        return has_paired == is_turned
+            self._had_paired, self._enter_presses = has_paired, 0
+        is_toggled = self._enter_presses % 2 == 1
+        return has_paired == is_toggled
 
 
 def _section(title: str, lines: list[str]) -> Iterator[str]:
@@ -125,7 +117,7 @@ def _section(title: str, lines: list[str]) -> Iterator[str]:
         yield printable(f"{'' if number else title:<10}{line}")
 
 
-def _concerns(concerns: list[str]) -> Iterator[str]:
+def _concern_lines(concerns: list[str]) -> Iterator[str]:
     if not concerns:
         yield styled("Nothing needs a look.", fg="green")
         return

@@ -3,14 +3,8 @@
 from itertools import count
 
 from gambeson.config import editing
-from gambeson.config.remembered import (
-    RememberedRules,
-    as_table,
-    default_options,
-    is_same_variant,
-    with_their_bases,
-)
-from gambeson.config.settings import Settings, Table
+from gambeson.config.remembered import RememberedRules, as_table, is_same_variant, with_their_bases
+from gambeson.config.settings import VARIANT_KEYS, Rules, Settings, Table
 from gambeson.errors import ConfigError
 from gambeson.model.terms import Family, slug
 
@@ -20,37 +14,41 @@ def adoption(
 ) -> editing.Draft:
     """Returns the config with that world's section and own variants. Other worlds keep theirs."""
     draft = editing.as_saved(settings)
-    own = {slug(name): (name, as_table(x)) for name, x in draft.settings.config.variants.items()}
+    local = draft.settings.config.variants
+    names_in_file = {slug(name): name for name in local}
     added: Table = {}
     replaced = []
     for name, table in remembered.variants.items():
-        typed, ours = own.get(name, (None, None))
-        if is_same_variant(table, ours):
+        local_table = as_table(local[names_in_file[name]]) if name in names_in_file else None
+        if is_same_variant(table, local_table):
             continue
         added[name] = table
-        if typed and ours:
+        if local_table:  # The GM's variant of the same name is kept under another name.
             _require_unused(name, draft.settings, world, remembered)
-            replaced.append(typed)
+            replaced.append(names_in_file[name])
             names = (f"{name}-earlier-{number}" for number in count(1))
             title = f"{draft.settings.variant(name).title[:70]} (earlier)"
-            added[next(each for each in names if each not in own)] = ours | {"title": title}
+            free_name = next(each for each in names if each not in names_in_file)
+            added[free_name] = local_table | {"title": title}
     if added:
         draft = draft.changed({"variants": added}, without_variants=replaced)
 
     chosen: Table = {"variant": remembered.variant}
     if remembered.scope:
-        defaults = default_options(draft.settings, family)
-        options = {key: defaults.get(key, {}) | each for key, each in remembered.options.items()}
+        defaults = draft.settings.options_in(Rules(), family)
+        options = {
+            key: defaults.get(key, {}) | values for key, values in remembered.options.items()
+        }
         chosen |= {"scope": remembered.scope, **defaults, **options}
     return draft.choosing(world, family, chosen)
 
 
 def _require_unused(name: str, settings: Settings, world: str, remembered: RememberedRules) -> None:
     """Replacing a variant must not change the numbers of this computer's other tables."""
-    config, ours = settings.config, settings.rules_for(world)
-    others = [config, *(each for each in config.worlds.values() if each is not ours)]
-    used = {each for rules in others for each in (rules.variant, rules.ose_variant)}
-    bases = {slug(key): slug(each.extends) for key, each in config.variants.items()}
+    config, adopting_rules = settings.config, settings.rules_for(world)
+    others = [config, *(other for other in config.worlds.values() if other is not adopting_rules)]
+    used = {rules.variant_for(family) for rules in others for family in VARIANT_KEYS}
+    bases = {slug(key): slug(variant.extends) for key, variant in config.variants.items()}
     used |= bases.keys() - remembered.variants.keys()
     if name in with_their_bases(used, bases):
         raise ConfigError(

@@ -1,52 +1,54 @@
-"""Finds a setting in the text of config.toml. The parser keeps no positions, so it is asked."""
+"""Finds the line of a setting in config.toml, so that a message can point to it."""
 
 import tomllib
 from bisect import bisect_left
 from contextlib import suppress
 from typing import Any
 
-from gambeson.config.checking import KeyPath, key_of
+from gambeson.config.checking import KeyPath, key_as_typed
 from gambeson.errors import SettingError
 
-_LONGEST_VALUE = 40  # In lines.
+_MOST_LINES_OF_A_VALUE = 40
 
 
-def located(error: SettingError, text: str) -> str:
-    """The error with its line, and with an attack's name in place of its number."""
+def with_location(error: SettingError, text: str) -> str:
+    """Returns the error's message with its line, and an attack's name in place of its number."""
     line, path = line_of(error.path, text), error.path
     where = [f"line {line}"] if line else []
     if path[:1] == ("attacks",) and path[1:]:
-        name = _at(tomllib.loads(text), (*path[:2], "name"))
-        where.append(
-            f"the attack {name[:60]!r}" if isinstance(name, str) else f"attack {int(path[1]) + 1}"
-        )
+        name = _value_at(tomllib.loads(text), (*path[:2], "name"))
+        number = int(path[1]) + 1
+        where.append(f"the attack {name[:60]!r}" if isinstance(name, str) else f"attack {number}")
         error = SettingError(path[2:], error.problem, is_named=error.is_named)
     return f"{', '.join(where)}: {error}" if where else str(error)
 
 
 def line_of(path: KeyPath, text: str) -> int | None:
+    """Returns the number of the line that sets `path`, or None if the file does not set it.
+
+    The parser keeps no positions, so this searches for the shortest start of the file that has it.
+    """
     lines = text.split("\n")
 
-    def whole(count: int) -> tuple[int, Any]:
-        """The longest start of the file, up to `count` lines, that is TOML by itself."""
-        for end in range(count, max(-1, count - _LONGEST_VALUE), -1):
+    def parse_start(count: int) -> tuple[int, Any]:
+        """Returns the length and the data of the longest valid TOML in the first `count` lines."""
+        for end in range(count, max(-1, count - _MOST_LINES_OF_A_VALUE), -1):
             with suppress(ValueError):
                 return end, tomllib.loads("\n".join(lines[:end]) + "\n")
         return count, {}
 
     counts = range(len(lines) + 1)
-    last = bisect_left(counts, True, key=lambda count: _at(whole(count)[1], path) is not None)
-    return whole(last - 1)[0] + 1 if 0 < last < len(counts) else None
+    last = bisect_left(counts, True, key=lambda n: _value_at(parse_start(n)[1], path) is not None)
+    return parse_start(last - 1)[0] + 1 if 0 < last < len(counts) else None
 
 
-def _at(value: Any, path: KeyPath) -> Any:
+def _value_at(value: Any, path: KeyPath) -> Any:
     for key in path:
         if isinstance(key, int):
             entries = value if isinstance(value, list) else [value]
             value = entries[key] if key < len(entries) else None
         elif isinstance(value, dict):
-            alike = (each for typed, each in value.items() if key_of(typed) == key_of(key))
-            value = value.get(key, next(alike, None))
+            value = value.get(key_as_typed(key, value))
         else:
             return None
     return value

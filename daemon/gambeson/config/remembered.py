@@ -13,29 +13,30 @@ from typing import Any, Literal, NamedTuple, Self
 from pydantic import BaseModel
 
 from gambeson.assessment import usual_variant
-from gambeson.config.settings import Rules, Settings, Table
+from gambeson.config.settings import VARIANT_KEYS, Rules, Settings, Table
 from gambeson.model.terms import Family, slug
+from gambeson.variants import default_for
 from gambeson.variants.own.definition import OwnVariant
 
 SCOPES = {"all": "Everyone", "pcs": "Player characters only"}
 
 
 class RememberedRules(BaseModel):
-    """Worlds store this for good, so a new field needs a default."""
+    """The rules as a world stores them. Worlds keep this for good, so new fields need defaults."""
 
     format: Literal[1] = 1
     variant: str
     scope: Literal["all", "pcs"] | None = None
-    """None if only the variant is known, from sheets that an earlier release wrote."""
+    """The scope, or None if only the variant is known, as from an earlier release's sheets."""
     options: dict[str, dict[str, Any]] = {}
-    """By section, those that are not at their default."""
+    """The options that are not at their default, by section."""
     variants: dict[str, dict[str, Any]] = {}
-    """The table's own, as config.toml would have them."""
+    """The table's own variants, as config.toml would have them."""
     origin: str = ""
-    """Stands for the computer and the config file that they came from."""
+    """A hash of the computer and the config file that the rules came from."""
 
     def in_play(self, variants_of_actors: Iterable[str]) -> Self:
-        """Returns these without the own variants on which no actor's numbers depend."""
+        """Returns these rules without the own variants on which no actor's numbers depend."""
         used = {self.variant, *map(slug, variants_of_actors)}
         bases = {name: slug(str(table.get("extends"))) for name, table in self.variants.items()}
         kept = with_their_bases(used, bases)
@@ -61,41 +62,35 @@ def rules_to_remember(
     """Returns what this daemon would apply, with the command line and the variables counted."""
     rules = settings.rules_for(world)
     options = {}
-    for section, defaults in default_options(settings, family).items():
-        chosen = asdict(getattr(rules, section))
-        if changed := {key: value for key, value in chosen.items() if value != defaults[key]}:
+    defaults = settings.options_in(Rules(), family)
+    for section, chosen in settings.options_in(rules, family).items():
+        if changed := {key: chosen[key] for key in chosen if chosen[key] != defaults[section][key]}:
             options[section] = changed
-    own = {slug(name): as_table(each) for name, each in settings.config.variants.items()}
+    own = {slug(name): as_table(variant) for name, variant in settings.config.variants.items()}
     return RememberedRules(
         variant=usual_variant(settings, rules, family).name,
         scope=rules.scope,
         options=options,
         variants={name: own[name] for name in own if settings.variant(name).fits(family)},
-        origin=_origin(token, str(settings.source.absolute()) if settings.source else ""),
+        origin=_origin_hash(token, str(settings.source.absolute()) if settings.source else ""),
     )
 
 
-def came_from_here(remembered: RememberedRules, ours: RememberedRules, token: str) -> bool:
-    """Whether `ours` are the GM's own edit of the config that the world's rules came from.
+def came_from_here(remembered: RememberedRules, local: RememberedRules, token: str) -> bool:
+    """Tells whether the `local` rules are an edit of the config that the world's rules came from.
 
     Making a first config file counts as such an edit. Replacing a lost file does not, and that
     shows by a file that sets no rule at all, or lacks an own variant.
     """
-    usual = Rules()
-    is_usual = ours.variant in (usual.variant, usual.ose_variant) and ours.scope == usual.scope
-    is_blank = is_usual and not (ours.options or ours.variants)
-    is_afresh = is_blank or remembered.variants.keys() - ours.variants.keys()
-    return not is_afresh and remembered.origin in (ours.origin, _origin(token, ""))
+    is_default = local.variant in map(default_for, VARIANT_KEYS) and local.scope == Rules().scope
+    is_blank = is_default and not (local.options or local.variants)
+    is_replacement = is_blank or remembered.variants.keys() - local.variants.keys()
+    return not is_replacement and remembered.origin in (local.origin, _origin_hash(token, ""))
 
 
-def _origin(token: str, path: str) -> str:
+def _origin_hash(token: str, path: str) -> str:
     place = f"{platform.node()}\n{path}".encode(errors="replace")
     return hmac.digest(token.encode(errors="replace"), place, "sha256").hex()[:16]
-
-
-def default_options(settings: Settings, family: Family) -> dict[str, Table]:
-    fitting = (each for each in settings.variants.values() if each.options and each.fits(family))
-    return {each.section: asdict(getattr(Rules(), each.section)) for each in fitting}
 
 
 def as_table(variant: OwnVariant) -> Table:
@@ -105,33 +100,33 @@ def as_table(variant: OwnVariant) -> Table:
 
 
 def is_same_variant(one: Table | None, other: Table | None) -> bool:
-    """As text, because the order of the values counts."""
+    """Compares two own variants as text, because the order of their values counts."""
     return json.dumps(one) == json.dumps(other)
 
 
 def differences(
-    remembered: RememberedRules, ours: RememberedRules, settings: Settings, family: Family
+    remembered: RememberedRules, local: RememberedRules, settings: Settings, family: Family
 ) -> Iterator[Difference]:
-    """An own variant that only this computer has changes nothing, and so is no difference."""
-    if remembered.variant != ours.variant:
-        titles = (_title(each.variant, each, settings) for each in (remembered, ours))
+    """Yields each rule that differs. An own variant that only this computer has is not one."""
+    if remembered.variant != local.variant:
+        titles = (_title(rules.variant, rules, settings) for rules in (remembered, local))
         yield Difference("Variant", *titles)
     if remembered.scope is None:
         return
-    if ours.scope and remembered.scope != ours.scope:
-        yield Difference("Applies to", SCOPES[remembered.scope], SCOPES[ours.scope])
-    defaults = default_options(settings, family)
-    for section in sorted({*remembered.options, *ours.options}):
-        theirs, own = (
-            defaults.get(section, {}) | each.options.get(section, {}) for each in (remembered, ours)
-        )
-        for key in (key for key in theirs if theirs[key] != own.get(key)):
-            option = key.replace("_dr", " DR").replace("_", " ")
-            rule = f"{_title(slug(section), ours, settings)}: {option}"
-            yield Difference(rule, _in_words(theirs[key]), _in_words(own.get(key)))
+    if local.scope and remembered.scope != local.scope:
+        yield Difference("Applies to", SCOPES[remembered.scope], SCOPES[local.scope])
+    defaults = settings.options_in(Rules(), family)
+    for section in sorted({*remembered.options, *local.options}):
+        world_options = defaults.get(section, {}) | remembered.options.get(section, {})
+        local_options = defaults.get(section, {}) | local.options.get(section, {})
+        for key, value in world_options.items():
+            if value != local_options.get(key):
+                option = key.replace("_dr", " DR").replace("_", " ")
+                rule = f"{_title(slug(section), local, settings)}: {option}"
+                yield Difference(rule, _in_words(value), _in_words(local_options.get(key)))
     for name, table in remembered.variants.items():
-        if not is_same_variant(table, ours.variants.get(name)):
-            here = "Has other formulas" if name in ours.variants else "Missing"
+        if not is_same_variant(table, local.variants.get(name)):
+            here = "Has other formulas" if name in local.variants else "Missing"
             yield Difference(f"Own variant {_title(name, remembered, settings)}", "Defined", here)
 
 

@@ -1,7 +1,7 @@
-"""Every setting. These are plain dataclasses, so that a run with no config needs no pydantic."""
+"""Defines every setting, as plain dataclasses so that a run with no config needs no pydantic."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, make_dataclass
+from dataclasses import asdict, dataclass, field, make_dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
@@ -17,6 +17,10 @@ from gambeson.variants.own.definition import OwnVariant
 
 Table = dict[str, Any]
 
+VARIANT_KEYS: dict[Family, str] = {"d20": "variant", "descending-AC": "ose_variant"}
+"""The key of config.toml that names the variant for each family of game systems."""
+
+# `_Options` has a field for each built-in variant with options. A type checker cannot see those.
 if TYPE_CHECKING:
 
     class _Options:
@@ -24,16 +28,16 @@ if TYPE_CHECKING:
 
 else:
     _SECTIONS = [
-        (each.section, each.options, field(default_factory=each.options, kw_only=True))
-        for each in VARIANTS.values()
-        if each.options
+        (variant.section, variant.options, field(default_factory=variant.options, kw_only=True))
+        for variant in VARIANTS.values()
+        if variant.options
     ]
     _Options = make_dataclass("_Options", _SECTIONS, frozen=True)
 
 
 @dataclass(frozen=True)
 class Rules(_Options):
-    """One table's choices, with a section for each variant that has options.
+    """The rules that one table plays by, with a section for each variant that has options.
 
     A world's section takes what it leaves out from the top level.
     """
@@ -41,31 +45,31 @@ class Rules(_Options):
     __pydantic_config__: ClassVar = STRICT
 
     variant: str = field(default=default_for("d20"), metadata={"is_name": True})
-    """For d20 actors."""
+    """The variant for pf1 and other d20 actors."""
     ose_variant: str = field(default=default_for("descending-AC"), metadata={"is_name": True})
-    """For ose actors."""
+    """The variant for ose actors."""
     scope: Literal["all", "pcs"] = "all"
     """Whom the variant is for: everyone, or only player characters while NPCs stay standard."""
     pf1: WorldSettings = field(default_factory=WorldSettings)
-    """For files. A live world sends its own."""
+    """The pf1 world settings to assume for actors in files. A live world sends its own."""
 
     def variant_for(self, family: Family) -> str:
-        return self.variant if family == "d20" else self.ose_variant
+        return str(getattr(self, VARIANT_KEYS[family]))
 
 
 @dataclass(frozen=True)
 class ReportAttack:
-    """One more attack for the report's charts."""
+    """An attack that the GM adds to the report's charts."""
 
     __pydantic_config__: ClassVar = STRICT
 
     name: str = field(metadata={"min_length": 1, "max_length": 80})
     damage: tuple[str, ...] = field(metadata={"min_length": 1, "max_length": 4})
-    """Dice and types of each part, such as "2d6+4 slashing"."""
+    """The dice and types of each part of the damage, such as "2d6+4 slashing"."""
     threat: int = field(default=20, metadata={"ge": 2, "le": 20})
     multiplier: int = field(default=2, metadata={"ge": 1, "le": 6})
     enhancement: int = field(default=0, metadata={"ge": 0, "le": 10})
-    """For bypassing DR. Put its bonus to damage into `damage`."""
+    """The enhancement bonus, which only bypasses DR. Put its bonus to damage into `damage`."""
     size: Size | None = None
     traits: tuple[str, ...] = ()
 
@@ -75,11 +79,11 @@ class Config(Rules):
     """The keys of config.toml."""
 
     worlds: dict[str, Rules] = field(default_factory=dict)
-    """By world id."""
+    """The rules of single worlds, each under its world id."""
     variants: dict[str, OwnVariant] = field(
         default_factory=dict, kw_only=True, metadata={"max_length": 50}
     )
-    """The table's own, by name."""
+    """The table's own variants, each under its name."""
     attacks: tuple[ReportAttack, ...] = ()
     host: str = "127.0.0.1"
     port: int = field(default=30100, metadata={"ge": 1, "le": 65535})
@@ -100,13 +104,11 @@ class Config(Rules):
 
 @dataclass(frozen=True)
 class Layers:
-    """What the config was made of."""
+    """The text of config.toml, the variables and the options. Each overrules those before it."""
 
     text: str = ""
-    """Of config.toml."""
     variables: Table = field(default_factory=dict)
-    given: Table = field(default_factory=dict)
-    """On the command line."""
+    command_line: Table = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -117,34 +119,39 @@ class Settings:
     source: Path | None = None
     """The config file that was read."""
     chosen: str | None = None
-    """From `--variant`: for every actor that it fits."""
+    """The variant that `--variant` chose for every actor that it fits."""
     system: SystemName | None = None
-    """From `--system`: for actors whose game system cannot be told."""
+    """The game system that `--system` gave for actors whose own cannot be told."""
     chosen_by: str = "--variant"
     layers: Layers = field(default_factory=Layers)
     is_source_named: bool = False
-    """The config file was given with `--config`, and not found by its place."""
+    """Whether the config file was named with `--config`, and not found in a usual place."""
 
     @cached_property
     def variants(self) -> Mapping[str, Variant]:
-        """The built-in ones, then the table's own."""
+        """The built-in variants and then the table's own, each under its name."""
         if not self.config.variants:
             return VARIANTS
-        from gambeson.variants.own.checking import with_own  # Late: it needs Lark.
+        from gambeson.variants.own.checking import with_own  # Lark is slow to import.
 
         return with_own(VARIANTS, self.config.variants)
 
     def variant(self, name: str) -> Variant:
-        """By its name, however that is typed."""
-        if found := self.variants.get(name) or self.variants.get(slug(name)):
-            return found
+        """Returns the variant with this name, however its capitals and hyphens are typed."""
+        if variant := self.variants.get(name) or self.variants.get(slug(name)):
+            return variant
         raise ConfigError(
             f"there is no variant {name[:60]!r}; choose from {', '.join(self.variants)}"
         )
 
     def rules_for(self, world: str | None) -> Rules:
-        worlds, name = self.config.worlds, self.section_of(world) if world else None
-        return worlds[name] if name else self.config
+        section = self.section_of(world) if world else None
+        return self.config.worlds[section] if section else self.config
+
+    def options_in(self, rules: Rules, family: Family) -> dict[str, Table]:
+        """Returns the sections of options in `rules` that belong to this family's variants."""
+        fitting = (each for each in self.variants.values() if each.options and each.fits(family))
+        return {variant.section: asdict(getattr(rules, variant.section)) for variant in fitting}
 
     def section_of(self, world: str) -> str | None:
         """Returns the name under `worlds` that has this world's rules.
@@ -153,28 +160,25 @@ class Settings:
         variables alone give a world go by the variable's spelling.
         """
         worlds = self.config.worlds
-        alike = [name for name in worlds if name.lower() == world.lower()]
+        matches = [name for name in worlds if name.lower() == world.lower()]
         if world_key(world) in map(world_key, self.layers.variables.get("worlds", ())):
-            alike += [name for name in worlds if name == world_key(world).upper()]
-        return world if world in worlds else next(iter(alike), None)
+            matches += [name for name in worlds if name == world_key(world).upper()]
+        return world if world in worlds else next(iter(matches), None)
 
     def require_known_variants(self) -> None:
-        config = self.config
-        places: dict[tuple[str, ...], Rules] = {
-            (): config,
-            **{("worlds", name): each for name, each in config.worlds.items()},
-        }
-        for place, rules in places.items():
-            # A world has one game system, so its `variant` may be for either.
-            self._require_variant((*place, "variant"), rules.variant, None if place else "d20")
-            self._require_variant((*place, "ose_variant"), rules.ose_variant, "descending-AC")
+        """Raises if a key names a variant that does not exist, or is for other game systems."""
+        for family, key in VARIANT_KEYS.items():
+            self._require_variant((key,), self.config.variant_for(family), family)
+        for world, rules in self.config.worlds.items():
+            for family, key in VARIANT_KEYS.items():
+                # A world has one game system, so its plain `variant` may be for any family.
+                required = None if key == "variant" else family
+                self._require_variant(("worlds", world, key), rules.variant_for(family), required)
 
     def _require_variant(self, path: tuple[str, ...], name: str, family: Family | None) -> None:
         if not (variant := self.variants.get(name)):
-            fitting = (
-                key for key, each in self.variants.items() if not family or each.fits(family)
-            )
-            *others, last = map(repr, fitting)
+            fitting = (each for each in self.variants.values() if not family or each.fits(family))
+            *others, last = (repr(each.name) for each in fitting)
             choices = f"should be {', '.join(others)} or {last}"
             raise SettingError(path, f"{choices}; the file has no [variants.{name[:60]}]")
         if family and not variant.fits(family):
@@ -183,5 +187,5 @@ class Settings:
 
 
 def world_key(world: str) -> str:
-    """A variable's name has neither case nor hyphens."""
+    """Returns a world's id as a variable's name spells it, which has neither case nor hyphens."""
     return world.lower().replace("-", "_")

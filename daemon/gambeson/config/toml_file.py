@@ -1,4 +1,4 @@
-"""Where config.toml is, and its text as TOML."""
+"""Finds config.toml, reads it, and explains its syntax errors."""
 
 import tomllib
 from pathlib import Path
@@ -10,7 +10,7 @@ from gambeson.decoding import NOT_UTF8, as_utf8
 from gambeson.errors import ActorError, ConfigError
 
 SIZE_LIMIT = 1024 * 1024
-BACKSLASHES = (
+BACKSLASH_ADVICE = (
     "a backslash in double quotes starts an escape; put a Windows path in single quotes, "
     "as in 'C:\\Users\\me', or write it with /"
 )
@@ -20,35 +20,39 @@ def user_folder() -> Path:
     return platformdirs.user_config_path("gambeson", appauthor=False)
 
 
-def candidates(explicit: Path | None) -> list[Path]:
-    return [explicit] if explicit else [Path("config.toml"), user_folder() / "config.toml"]
+def user_config_file() -> Path:
+    return user_folder() / "config.toml"
 
 
-def file_in_use(explicit: Path | None) -> Path | None:
-    source = explicit or next(filter(_is_the_users, candidates(None)), None)
-    for path in () if source else candidates(None):
+def possible_config_files(named_file: Path | None) -> list[Path]:
+    return [named_file] if named_file else [Path("config.toml"), user_config_file()]
+
+
+def file_in_use(named_file: Path | None) -> Path | None:
+    """Returns the config file that counts, or None if there is none."""
+    if source := named_file or next(filter(_is_users_config, possible_config_files(None)), None):
+        return source
+    for path in possible_config_files(None):
         if (as_notepad_saves := path.with_name("config.toml.txt")).is_file():
             raise ConfigError(f"{as_notepad_saves}: rename it to config.toml, without .txt")
-    return source
+    return None
 
 
 def is_in_the_download(path: Path) -> bool:
     return path.with_name("Start Gambeson.cmd").exists()
 
 
-def _is_the_users(path: Path) -> bool:
+def _is_users_config(path: Path) -> bool:
     """A launcher starts beside the commented example, which must not hide the user's own."""
-    if not path.is_file():
-        return False
-    return not is_in_the_download(path) or sets_anything(path)
+    return path.is_file() and (not is_in_the_download(path) or sets_anything(path))
 
 
 def sets_anything(path: Path) -> bool:
-    return any(value != {} for value in parsed(read(path)[1], path).values())
+    return any(value != {} for value in parse_toml(read_config(path)[1], path).values())
 
 
-def read(source: Path) -> tuple[bytes, str]:
-    """The file as it is saved, and as text."""
+def read_config(source: Path) -> tuple[bytes, str]:
+    """Returns the file's bytes and its text."""
     try:
         if source.stat().st_size > SIZE_LIMIT:
             raise ConfigError(f"{source}: larger than the limit of 1 MB")
@@ -60,7 +64,7 @@ def read(source: Path) -> tuple[bytes, str]:
         raise ConfigError(f"{source}: {NOT_UTF8}") from None
 
 
-def parsed(text: str, source: Path | None) -> Table:
+def parse_toml(text: str, source: Path | None) -> Table:
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -70,11 +74,12 @@ def parsed(text: str, source: Path | None) -> Table:
 
 
 def _likely_cause(message: str, text: str) -> str:
-    number = message.partition("at line ")[2].partition(",")[0]
-    lines = text.strip().split("\n")[-1:] if not number else text.split("\n")[int(number) - 1 :]
+    """Returns advice to append to the parser's message, or "" if the mistake is no common one."""
+    number = message.partition("at line ")[2].partition(",")[0]  # It names none at the file's end.
+    lines = text.split("\n")[int(number) - 1 :] if number else text.strip().split("\n")[-1:]
     line = lines[0] if lines else ""
     if "\\" in line and '"' in line:
-        return f": {BACKSLASHES}"
+        return f": {BACKSLASH_ADVICE}"
     if any(quote in line for quote in "\u2018\u2019\u201c\u201d"):
         return ': use straight quotes ("), not curly ones'
     if "\u00a0" in line:

@@ -1,4 +1,4 @@
-"""The `GAMBESON_*` variables, as the table that config.toml would hold."""
+"""Reads the `GAMBESON_*` variables into a table like that of config.toml."""
 
 import os
 from dataclasses import fields
@@ -15,12 +15,12 @@ _PREFIX = "GAMBESON_"
 
 
 def read_variables(names: list[str]) -> Table:
-    """`names` are those that are set."""
-    kinds: dict[str, Any] = {each.name: each.type for each in fields(Config)}
-    _refuse_misspelt(names, [*kinds, "config", "token"])
-    del kinds["variant"]
-    kinds["watch"] = Annotated[str, NoDecode]
-    model = create_model("Variables", __base__=BaseSettings, **kinds)
+    """Returns the settings in the environment. `names` lists the variables that are set."""
+    types: dict[str, Any] = {each.name: each.type for each in fields(Config)}
+    _refuse_misspelt(names, [*types, "config", "token"])
+    del types["variant"]
+    types["watch"] = Annotated[str, NoDecode]
+    model = create_model("Variables", __base__=BaseSettings, **types)
     try:
         source = EnvSettingsSource(
             model, env_prefix=_PREFIX, env_nested_delimiter="__", env_ignore_empty=True
@@ -32,8 +32,8 @@ def read_variables(names: list[str]) -> Table:
 
 
 def _refuse_misspelt(names: list[str], known: list[str]) -> None:
-    """pydantic-settings passes over a name that it does not know."""
+    """Raises for a near miss, because pydantic-settings ignores a name that it does not know."""
     for name in names:
         key = name.removeprefix(_PREFIX).lower().partition("__")[0]
-        for nearest in () if key in known else get_close_matches(key, known, n=1, cutoff=0.8):
-            raise ConfigError(f"unknown variable {name}; did you mean {_PREFIX}{nearest.upper()}?")
+        if key not in known and (close := get_close_matches(key, known, n=1, cutoff=0.8)):
+            raise ConfigError(f"unknown variable {name}; did you mean {_PREFIX}{close[0].upper()}?")

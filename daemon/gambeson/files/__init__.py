@@ -1,1 +1,1 @@
-"""Actors on disk: finding them, reading every form, and writing our flag."""
+"""Finds actors on disk, reads them in every form, and writes our flag into them."""

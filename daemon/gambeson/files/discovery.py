@@ -13,6 +13,7 @@ from typing import Literal
 
 from gambeson.assessment import Provenance
 from gambeson.files.manifest import MANIFESTS, Package, enclosing_package, read_package
+from gambeson.files.reading import real_path
 
 Form = Literal["json", "yaml", "nedb", "leveldb", "misnamed", "other", "unreadable"]
 
@@ -23,13 +24,15 @@ _MISNAMED = re.compile(r".*\.(json|ya?ml)\.txt|fvtt-Actor-[^.]*(\.txt)?", re.IGN
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """A file or a database that may hold actors."""
+
     path: Path
     form: Form
     provenance: Provenance
     relative: str
-    """Its place under `--out`. For a database, the folder for its actors."""
+    """The place of its copy under `--out`. For a database, this is the folder for its actors."""
     named: bool = False
-    """Given on the command line, so it gets a message of its own if it is skipped."""
+    """Whether the user named it, in which case it gets a message of its own if it is skipped."""
 
     @property
     def is_database(self) -> bool:
@@ -43,18 +46,18 @@ def discover(
     named: bool = True,
     linked: list[Path] | None = None,
 ) -> list[Source]:
-    """In path order, each file once. The `out` folder is not searched.
+    """Returns the sources in path order, each once. The `out` folder is not searched.
 
     `linked` collects the symbolic links on the way, and what lies behind them.
     """
     walk = _Walk(set(), os.path.realpath(out) if out else None, [] if linked is None else linked)
     places = DistinctNames()
     sources: list[Source] = []
-    # The functions of os.path say no where those of Path raise, as behind a closed folder.
+    # The functions of os.path return False where Path's raise, as in a folder that we may not read.
     for path in paths:
         if is_leveldb_part(path.name) and os.path.isfile(path) and is_leveldb(path.parent):
             path = path.parent
-        real = Path(os.path.realpath(path))
+        real = real_path(path)
         package = enclosing_package(real.parent)
         if os.path.isdir(path):
             place = places.claim(real.name) if len(paths) > 1 else ""
@@ -63,7 +66,7 @@ def discover(
             walk.seen.add(str(real))
             form = form_of(path.name) if os.path.exists(path) else "other"
             if form == "other" or (form == "misnamed" and named):
-                form = "json"
+                form = "json"  # A file that the user names is tried, whatever it is called.
             place = places.claim(path.name) if form != "nedb" or len(paths) > 1 else ""
             sources.append(Source(path, form, package.provenance_of(path.name), place, named))
     return sources
@@ -78,16 +81,15 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "node_modules"
 
 
-def is_junction(path: os.PathLike[str] | str) -> bool:
-    """Windows' link to a folder, which needs no privilege. Python does not count it as a link."""
+def is_link(path: str | Path | os.DirEntry[str]) -> bool:
+    """Windows' junctions count too. They link to a folder, but Python does not call them links."""
+    # An entry of a listing has the answers already, and asking the system again would be slow.
+    entry = path if isinstance(path, os.DirEntry) else None
+    if entry.is_symlink() if entry else os.path.islink(path):
+        return True
     if sys.platform == "win32":
         with suppress(OSError):
-            # A listing has the answer already.
-            status = (
-                path.stat(follow_symlinks=False)
-                if isinstance(path, os.DirEntry)
-                else os.lstat(path)
-            )
+            status = entry.stat(follow_symlinks=False) if entry else os.lstat(path)
             return status.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
     return False
 
@@ -100,38 +102,40 @@ def is_leveldb(folder: Path | str) -> bool:
     # Listing a large folder is slow, and even a damaged database has one of these.
     try:
         has_sign = any(os.path.isfile(os.path.join(folder, name)) for name in ("CURRENT", "LOCK"))
-        return has_sign and _are_leveldb(os.listdir(folder))
+        return has_sign and _are_leveldb_files(os.listdir(folder))
     except OSError:
         return False
 
 
 def enclosing_database(path: Path) -> Path | None:
-    return next(filter(is_leveldb, Path(os.path.realpath(path)).parents), None)
+    return next(filter(is_leveldb, real_path(path).parents), None)
 
 
-def _are_leveldb(names: Iterable[str]) -> bool:
-    """Either sign will do, so that a damaged database is reported and not passed over."""
+def _are_leveldb_files(names: Iterable[str]) -> bool:
+    """Either of two signs will do, so that a damaged database is reported and not passed over."""
     parts = set(filter(_LEVELDB_PART.fullmatch, names))
     has_manifest = any(name.startswith("MANIFEST") for name in parts)
     return has_manifest or ("CURRENT" in parts and any(name[0].isdigit() for name in parts))
 
 
 class DistinctNames:
-    """File names that differ even where case does not count."""
+    """Hands out file names that differ, even where case does not count."""
 
     def __init__(self) -> None:
         self._taken: set[str] = set()
 
     def claim(self, wanted: str) -> str:
         stem, suffix = os.path.splitext(wanted)
-        options = (f"{stem} ({n}){suffix}" if n > 1 else wanted for n in count(1))
-        name = next(option for option in options if option.casefold() not in self._taken)
+        candidates = (f"{stem} ({n}){suffix}" if n > 1 else wanted for n in count(1))
+        name = next(each for each in candidates if each.casefold() not in self._taken)
         self._taken.add(name.casefold())
         return name
 
 
 @dataclass(slots=True)
 class _Walk:
+    """One walk through folders. `seen` holds real paths, so that no link leads to a file twice."""
+
     seen: set[str]
     out: str | None
     linked: list[Path]
@@ -157,40 +161,39 @@ class _Walk:
             yield Source(path, "unreadable", package.provenance_of(path.name), place, named)
             return
         names = {entry.name for entry in entries}
-        if _are_leveldb(names):
+        if _are_leveldb_files(names):
             form: Form = "leveldb" if package.may_hold_actors(Path(real)) else "other"
             yield Source(path, form, package.provenance_of(Path(real).name), place, named)
-            self.linked += [path / name for name in names if is_linked]
+            if is_linked:
+                self.linked += [path / name for name in names]
             entries = [entry for entry in entries if form_of(entry.name) != "other"]
         if not names.isdisjoint(MANIFESTS):
             package = read_package(Path(real)) or package
         package = package.within(path.name)
 
         for entry in entries:
-            name, is_link = entry.name, entry.is_symlink() or is_junction(entry)
+            name, is_a_link = entry.name, is_link(entry)
             if is_hidden(name):
                 continue
-            inner = os.path.join(place, name)  # Paths are slow by the thousand.
-            target = os.path.realpath(entry) if is_link else real + os.sep + name
-            if is_link or is_linked:
+            subplace = os.path.join(place, name)  # Path objects would be too slow.
+            target = os.path.realpath(entry) if is_a_link else real + os.sep + name
+            via_link = is_a_link or is_linked
+            if via_link:
                 self.linked.append(path / name)
-            found = _form_of_entry(entry)
-            if found is None:
-                yield from self.folder(
-                    path / name, target, package, inner, is_linked=is_linked or is_link
-                )
+            kind = _form_of_entry(entry)
+            if kind is None:
+                yield from self.folder(path / name, target, package, subplace, is_linked=via_link)
             elif target not in self.seen:
                 self.seen.add(target)
                 # Foundry leaves the old database beside the one that it was migrated to.
-                if found == "nedb" and (
-                    name[:-3] in names or not package.may_hold_actors(Path(target))
-                ):
-                    found = "other"
-                yield Source(path / name, found, package.provenance_of(name), inner)
+                is_leftover = kind == "nedb" and name[:-3] in names
+                if is_leftover or (kind == "nedb" and not package.may_hold_actors(Path(target))):
+                    kind = "other"
+                yield Source(path / name, kind, package.provenance_of(name), subplace)
 
 
 def _form_of_entry(entry: os.DirEntry[str]) -> Form | None:
-    """None for a folder."""
+    """Returns the form of a file in a listing, or None if the entry is a folder."""
     try:
         if entry.is_dir():
             return None

@@ -23,13 +23,14 @@ from gambeson.errors import (
     UnfinishedError,
     UnsupportedError,
 )
-from gambeson.files.copies import export_name, is_same_file, over_itself, save_copy
+from gambeson.files.copies import export_name, is_same_file, over_itself_message, save_copy
 from gambeson.files.discovery import DistinctNames, Source, form_of
 from gambeson.files.formats.actor_file import ActorFile, Flag, may_hold_actors
-from gambeson.files.formats.copy_checksum import is_sealed
+from gambeson.files.formats.copy_checksum import has_valid_checksum
 from gambeson.files.formats.json_file import JsonFile
 from gambeson.files.formats.opening import Entry, open_file, read_database
 from gambeson.files.manifest import MANIFESTS, read_package
+from gambeson.files.reading import lies_in
 from gambeson.files.saving import save_as_read
 from gambeson.files.writing import ChangedMeanwhileError
 from gambeson.systems import parse_among_others
@@ -58,43 +59,49 @@ class AssessedActor:
 
 @dataclass(frozen=True, slots=True)
 class Instructions:
+    """What a command wants done with each actor."""
+
     settings: Settings
     action: Literal["read", "compare", "write"] = "read"
     present: Callable[[AssessedActor], Any] | None = None
-    """Makes the result's `row`. It may run in another process, so both must pickle."""
+    """Makes a result's `row`. It may run in another process, so it and the row must pickle."""
     out: Path | None = None
     only: str | None = None
-    """Part of a name, or an id: other actors are passed over."""
+    """Part of a name, or an id. Actors that do not match it are passed over."""
     is_watching: bool = False
-    """Nobody has said that the files are finished."""
+    """Whether the watcher is at work, so that a file may still be half written."""
 
 
 @dataclass(slots=True)
 class Result:
+    """What became of one actor, or of a source or an entry that gave none."""
+
     status: Status
     path: str
     message: str = ""
-    """Why it was skipped, or failed."""
+    """Why it was skipped, or why it failed."""
     row: Any = None
     family: str = ""
+    """The actor's family of game systems. It is empty unless an actor was assessed."""
     warnings: list[str] = field(default_factory=list)
     cause: type[Exception] | None = None
     is_missed: bool = False
-    """It was skipped, but the user named it or it looks like an actor."""
+    """Whether it was skipped although the user named it or it looks like an actor."""
     copy: Path | None = None
-    """For an actor of a database, the place of its copy under `--out`."""
+    """The path of the copy under `--out`, if the actor is from a database."""
 
 
 def process(
     source: Source, instructions: Instructions, part: Iterable[Entry] | None = None
 ) -> Iterator[Result]:
-    """`part` is some of a database's entries, in place of all."""
+    """Yields a result for each actor of the source, or only for those in `part` of a database."""
     as_file = partial(_process_file, instructions=instructions)
     as_database = partial(_process_database, instructions=instructions, entries=part)
-    return handle(source, as_file, as_database)
+    return results_of(source, as_file, as_database)
 
 
-def handle(source: Source, as_file: _Work, as_database: _Work) -> Iterator[Result]:
+def results_of(source: Source, as_file: _Work, as_database: _Work) -> Iterator[Result]:
+    """Runs the function that fits the source, and turns any error into a result."""
     try:
         if source.form == "other":
             raise UnsupportedError("not an actor file")
@@ -103,19 +110,19 @@ def handle(source: Source, as_file: _Work, as_database: _Work) -> Iterator[Resul
         if source.form == "misnamed":
             raise SkippedActorError("its name does not end in .json, .yml or .yaml; rename it")
         if source.form == "unreadable":
-            os.scandir(source.path).close()  # For the reason.
+            os.scandir(source.path).close()  # This raises, and so gives the reason.
         elif source.is_database:
             yield from as_database(source)
         else:
-            yield from _until_settled(source, as_file)
+            yield from _retry_if_changed(source, as_file)
     except Exception as error:  # Even a fault of ours must not end a batch, or the watcher.
         # A file of any name is tried as JSON, but only a .json file is at fault if it is not.
         if isinstance(error, UnfinishedError) and form_of(source.path.name) == "other":
             error = UnsupportedError("not an actor file")
-        yield problem(source, error, named=source.named)
+        yield problem_result(source, error, named=source.named)
 
 
-def problem(source: Source, error: Exception, *, named: bool, where: str = "") -> Result:
+def problem_result(source: Source, error: Exception, *, named: bool, where: str = "") -> Result:
     message = str(error)
     if isinstance(error, OSError) and error.strerror:
         message = error.strerror
@@ -128,10 +135,10 @@ def problem(source: Source, error: Exception, *, named: bool, where: str = "") -
     return Result(status, str(source.path), where + message, cause=type(error), is_missed=is_missed)
 
 
-def _examine(
+def _assess_entry(
     text: bytes | Raw, source: Source, instructions: Instructions, position: int | None
 ) -> tuple[Result, Assessment | None] | None:
-    """`position` counts from 1 where the source holds several. None if the actor is not wanted."""
+    """Returns None for an actor that is not wanted. `position` counts from 1, if among several."""
     where = f"entry {position}: " if position else ""
     try:
         provenance = source.provenance
@@ -145,24 +152,21 @@ def _examine(
     except GambesonError as error:
         if isinstance(error, UnfinishedError) and not position:
             raise
-        return problem(source, error, named=source.named and not position, where=where), None
-    status: Status = (
-        "read" if instructions.action == "read" else "changed" if changes else "current"
-    )
-    row = (
-        instructions.present(AssessedActor(source.path, assessment, changes))
-        if instructions.present
-        else None
-    )
-    family = assessment.creature.family
-    return Result(status, str(source.path), "", row, family, assessment.warnings), assessment
+        return problem_result(source, error, named=source.named and not position, where=where), None
+    result = Result("read", str(source.path), warnings=assessment.warnings)
+    result.family = assessment.creature.family
+    if instructions.action != "read":
+        result.status = "changed" if changes else "current"
+    if instructions.present:
+        result.row = instructions.present(AssessedActor(source.path, assessment, changes))
+    return result, assessment
 
 
 def _matches(document: Document, wanted: str) -> bool:
     return wanted == document.id or wanted.casefold() in document.title.casefold()
 
 
-def _until_settled(source: Source, work: _Work) -> Iterable[Result]:
+def _retry_if_changed(source: Source, work: _Work) -> Iterable[Result]:
     for _ in range(_ATTEMPTS - 1):
         with suppress(ChangedMeanwhileError):
             return list(work(source))
@@ -184,32 +188,31 @@ def _process_file(source: Source, instructions: Instructions) -> list[Result]:
     for index, text in enumerate(documents):
         if is_list and not may_hold_actors(text):
             results.append(no_actor)
-        elif examined := _examine(text, source, instructions, index + 1 if is_list else None):
-            result, assessment = examined
+        elif assessed := _assess_entry(text, source, instructions, index + 1 if is_list else None):
+            result, assessment = assessed
             results.append(result)
             if result.status == "changed" and may_be_half:
                 raise SkippedActorError(_YAML_UNWATCHED)
-            if (
-                assessment
-                and instructions.action == "write"
-                and (copy or result.status == "changed")
-            ):
+            needs_flag = copy or result.status == "changed"
+            if assessment and needs_flag and instructions.action == "write":
                 flags[index] = flag.to_flag(assessment)
 
-    has_actors = any(result.family for result in results)
-    if has_actors and instructions.out and copy and is_same_file(copy, source.path):
-        raise InTheWayError(over_itself(source.path, instructions.out))
+    actors = [result for result in results if result.family]
+    if actors and instructions.out and copy and is_same_file(copy, source.path):
+        raise InTheWayError(over_itself_message(source.path, instructions.out))
     if flags and copy:
-        _mark(results, changed=save_copy(copy, file, flags))
+        is_changed = save_copy(copy, file, flags)
+        for result in actors:
+            result.status = "changed" if is_changed else "current"
     elif flags:
-        content = file.with_flags(flags, seal=is_sealed(file.text))
+        content = file.with_flags(flags, checksum=has_valid_checksum(file.text))
         save_as_read(source.path, content, file.saved, _READ_ONLY)
     return results
 
 
 def _place_of_copy(source: Source, file: ActorFile, out: Path) -> Path:
     # A copy of a copy would be copied again, without end.
-    if is_sealed(file.text) and _lies_in(source.path, out):
+    if has_valid_checksum(file.text) and lies_in(source.path, out):
         raise SkippedActorError("it is one of our copies under --out, so it is not copied again")
     return out / source.relative
 
@@ -218,24 +221,23 @@ def _process_database(
     source: Source, instructions: Instructions, entries: Iterable[Entry] | None
 ) -> Iterator[Result]:
     # A world's own actors are of its system, whatever an old export has stamped on them.
-    source = replace(
-        source, provenance=replace(source.provenance, is_worlds_own=bool(source.provenance.world))
-    )
+    provenance = replace(source.provenance, is_worlds_own=bool(source.provenance.world))
+    source = replace(source, provenance=provenance)
     names = DistinctNames()
     for position, text in entries or read_database(source):
         if isinstance(text, Exception):
-            yield problem(source, text, named=source.named)
-        elif examined := _examine(text, source, instructions, position):
-            result, assessment = examined
+            yield problem_result(source, text, named=source.named)
+        elif assessed := _assess_entry(text, source, instructions, position):
+            result, assessment = assessed
             if assessment and instructions.action == "write":
-                copy = _folder_of_copies(source, instructions) / names.claim(
-                    export_name(assessment.document)
-                )
+                name = names.claim(export_name(assessment.document))
+                copy = _folder_of_copies(source, instructions) / name
                 file = JsonFile(msgspec.json.format(without_half_characters(bytes(text)), indent=2))
                 try:
-                    _mark([result], changed=save_copy(copy, file, {0: flag.to_flag(assessment)}))
+                    is_changed = save_copy(copy, file, {0: flag.to_flag(assessment)})
+                    result.status = "changed" if is_changed else "current"
                 except ActorError as error:
-                    result = problem(source, error, named=False)
+                    result = problem_result(source, error, named=False)
                 result.copy = copy
             yield result
 
@@ -244,16 +246,6 @@ def _folder_of_copies(database: Source, instructions: Instructions) -> Path:
     if instructions.out is None:
         raise ActorError(NEEDS_OUT)
     folder = instructions.out / database.relative
-    if _lies_in(folder, database.path):
+    if lies_in(folder, database.path):
         raise ActorError("its copies would land inside the database; choose another --out")
     return folder
-
-
-def _lies_in(path: Path, folder: Path) -> bool:
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
-
-
-def _mark(results: list[Result], *, changed: bool) -> None:
-    for result in results:
-        if result.family:
-            result.status = "changed" if changed else "current"

@@ -1,22 +1,22 @@
-"""Reads a file, unless it is past the limit, and tells whether it has changed."""
+"""Reads files within a size limit, and tells where they really lie and when they change."""
 
 import io
 import os
 import stat
 import sys
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from gambeson.decoding import as_utf8, decode
 from gambeson.errors import ActorError, InUseError
 
 MEGABYTE = 1024 * 1024
 JSON_LIMIT = 128 * MEGABYTE
 YAML_LIMIT = 16 * MEGABYTE
-NEDB_LIMIT = 1024 * MEGABYTE
 
 
 def require_ordinary(path: Path) -> os.stat_result:
-    """Opening a pipe or a device could wait for ever."""
+    """Raises for a pipe or a device, because opening one could wait for ever."""
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):
         raise ActorError("not an ordinary file")
@@ -32,16 +32,24 @@ def read_limited(path: Path, limit: int = JSON_LIMIT) -> bytes:
         return file.read()
 
 
+def read_json_object(path: Path) -> dict[str, Any]:
+    """Returns the JSON object in a file, or an empty one if the file is missing or damaged."""
+    try:
+        return decode(as_utf8(read_limited(path)), dict[str, Any])
+    except (OSError, ActorError):
+        return {}
+
+
 def open_to_read(path: Path) -> io.FileIO:
     try:
         return io.FileIO(path)
     except PermissionError:
-        if _is_held(path):
+        if _is_held_by_another_program(path):
             raise InUseError("another program has it open, so it cannot be read yet") from None
         raise
 
 
-def _is_held(path: Path) -> bool:
+def _is_held_by_another_program(path: Path) -> bool:
     """On Windows a program may keep all others out, as Explorer does while it copies a file.
 
     Python's `open` reports that as a lack of rights. Only Windows' own error tells them apart.
@@ -60,16 +68,24 @@ def _is_held(path: Path) -> bool:
     return False
 
 
-class Version(NamedTuple):
+class FileVersion(NamedTuple):
     time: int
     size: int
     inode: int
 
 
-def version_of(path: Path) -> Version | None:
-    """Differs once the file has been saved again. None if it is not there."""
+def version_of(path: Path) -> FileVersion | None:
+    """Returns a value that changes whenever the file is saved, or None if it is not there."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return Version(status.st_mtime_ns, status.st_size, status.st_ino)
+    return FileVersion(status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Path.resolve would raise at a link that loops.
+
+
+def lies_in(path: Path, folder: Path) -> bool:
+    return real_path(path).is_relative_to(real_path(folder))

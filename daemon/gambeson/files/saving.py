@@ -14,17 +14,17 @@ from gambeson.files.reading import read_limited
 from gambeson.files.writing import create_file, replace_file
 
 Objection = Callable[[bytes], str | None]
-"""Given what a file holds, why it is not our own earlier work. None if it is."""
+"""Takes what a file holds, and returns why that is not our own earlier work, or None."""
 
 
 def save_as_read(path: Path, content: bytes, as_read: bytes, if_read_only: str) -> None:
-    """For an edit of the very file that we have read: an actor, or the config."""
+    """Replaces an actor's file or the config, provided that it still holds the bytes `as_read`."""
     _require_writable(path, if_read_only)
     replace_file(path, content, as_read=as_read, durable=True)
 
 
 def save_own(path: Path, content: bytes, objection: Objection) -> bool:
-    """For a copy, a report or an archive. False if the file was current."""
+    """Saves a copy, a report or an archive, and returns False if the file was current already."""
     existing = require_room(path, objection, content)
     if existing is None:
         create_file(path, content)
@@ -34,7 +34,7 @@ def save_own(path: Path, content: bytes, objection: Objection) -> bool:
 
 
 def require_room(path: Path, objection: Objection, content: bytes | None = None) -> bytes | None:
-    """What is at `path` now, if anything. Raises unless we may write there."""
+    """Raises unless we may write to `path`. Returns what the file holds now, if there is one."""
     if not os.path.lexists(path):
         if database := enclosing_database(path):
             raise InTheWayError(f"{path} is inside the database {database}; choose another place")
@@ -53,6 +53,6 @@ def require_room(path: Path, objection: Objection, content: bytes | None = None)
 
 
 def _require_writable(path: Path, message: str) -> None:
-    # A move would replace it all the same, and an administrator has access to everything.
+    # The mode is checked too, since a move ignores it and an administrator may write anything.
     if not path.stat().st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
         raise InTheWayError(message)

@@ -1,8 +1,8 @@
-"""A private folder for a moment's work."""
+"""Makes temporary folders."""
 
 from tempfile import TemporaryDirectory
 
 
 def scratch_folder() -> TemporaryDirectory[str]:
-    """Windows cannot delete a file that a virus scanner holds, and that must not fail the work."""
+    """Clean-up may fail quietly, because Windows cannot delete what a virus scanner holds."""
     return TemporaryDirectory(prefix="gambeson-", ignore_cleanup_errors=True)

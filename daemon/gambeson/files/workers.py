@@ -19,24 +19,24 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 
-class Workers(ProcessPoolExecutor):
-    def __init__(self, count: int, *, background: bool) -> None:
+class WorkerPool(ProcessPoolExecutor):
+    def __init__(self, count: int, *, background: bool = False) -> None:
         # Windows can only spawn, so every system does: what is tested is what most users run.
         super().__init__(count, get_context("spawn"), _start_worker, (background,))
 
     def submit(self, fn: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> Future[_T]:
-        with _deaf_to_ctrl_c():  # This is where a worker is started.
+        with _ctrl_c_ignored():  # This is where a worker is started.
             return super().submit(fn, *args, **kwargs)
 
     def kill(self) -> None:
-        """Python has this from 3.14."""
+        """Ends the workers at once. Python's own pool can do so only from 3.14."""
         for process in list(self._processes.values()):
             process.kill()
         self.shutdown(wait=False)
 
 
-def call_into(file: Path, function: Callable[..., object], *args: object) -> Path:
-    """Keeps a large result out of the pool's pipe.
+def call_into_file(file: Path, function: Callable[..., object], *args: object) -> Path:
+    """Calls the function and saves its result, which keeps a large one out of the pool's pipe.
 
     If a worker is killed with its result half sent, the pool waits for the rest for ever.
     """
@@ -44,7 +44,7 @@ def call_into(file: Path, function: Callable[..., object], *args: object) -> Pat
     return file
 
 
-def take_from(file: Path) -> Any:
+def take_result(file: Path) -> Any:
     result = pickle.loads(file.read_bytes())
     with suppress(PermissionError):  # A virus scanner holds it. It will go with its folder.
         file.unlink()
@@ -52,26 +52,27 @@ def take_from(file: Path) -> Any:
 
 
 async def call_apart(function: Callable[..., _T], *args: object) -> _T:
-    """In a process of its own and of low priority, which is killed if the caller is cancelled."""
+    """Calls the function in a new process of low priority, which is killed on cancellation."""
     from asyncio import to_thread, wrap_future
 
-    pool = await to_thread(Workers, 1, background=True)
+    pool = await to_thread(WorkerPool, 1, background=True)
     with scratch_folder() as folder:
         try:
-            done = await to_thread(pool.submit, call_into, Path(folder, "result"), function, *args)
-            result: _T = take_from(await wrap_future(done))
+            file = Path(folder, "result")
+            future = await to_thread(pool.submit, call_into_file, file, function, *args)
+            result: _T = take_result(await wrap_future(future))
         finally:
             pool.kill()
     return result
 
 
-def collect_rarely() -> None:
+def reduce_gc() -> None:
     gc.set_threshold(50_000)  # An actor leaves little garbage that reference counts do not free.
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A new process inherits this, so it holds before any code of ours runs there."""
+def _ctrl_c_ignored() -> Iterator[None]:
+    """A process that starts meanwhile ignores Ctrl-C too, before any code of ours runs there."""
     if sys.platform == "win32":
         from ctypes import windll
 
@@ -96,7 +97,7 @@ def _start_worker(background: bool) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     Thread(target=leave_with_parent, daemon=True).start()
-    collect_rarely()
+    reduce_gc()
     if background:
         _lower_priority()
 

@@ -8,10 +8,12 @@ import shutil
 import signal
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gambeson.errors import InUseError
+from gambeson.files.reading import real_path
 
 _IN_USE = "another program has it open, so it is left alone"
 
@@ -25,10 +27,9 @@ def replace_file(path: Path, content: bytes, *, as_read: bytes, durable: bool) -
 
     What can be made again from its source need not be `durable`, which waits for the disk.
     """
-    path = Path(os.path.realpath(path))
-    temporary = _beside(path)
-    try:
-        # Private until it has the mode of the file that it replaces.
+    path = real_path(path)
+    with _temporary_beside(path) as temporary:
+        # It is private until it has the mode of the file that it replaces.
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(content)
             if durable:
@@ -43,27 +44,20 @@ def replace_file(path: Path, content: bytes, *, as_read: bytes, durable: bool) -
                 os.chown(temporary, status.st_uid, status.st_gid)
         shutil.copymode(path, temporary)
         _move(temporary, path, as_read)
-    except BaseException:
-        _discard(temporary)
-        raise
 
 
 def create_file(path: Path, content: bytes) -> None:
-    temporary = _beside(path)
-    try:
+    with _temporary_beside(path) as temporary:
         try:
             temporary.write_bytes(content)
         except FileNotFoundError:
             path.parent.mkdir(parents=True, exist_ok=True)
             temporary.write_bytes(content)
         _move(temporary, path, None)
-    except BaseException:
-        _discard(temporary)
-        raise
 
 
 def _is_being_written(path: Path) -> bool:
-    """A writer that has paused would go on into a file that is no longer there.
+    """Tells whether a writer has the file open, whose further output our move would lose.
 
     Linux refuses a lease on such a file. Windows refuses the move itself.
     """
@@ -80,16 +74,20 @@ def _is_being_written(path: Path) -> bool:
     return False
 
 
-def _beside(path: Path) -> Path:
-    return path.with_name(f".gambeson-{os.urandom(6).hex()}.tmp")
-
-
-def _discard(temporary: Path) -> None:
-    with suppress(OSError):
-        temporary.unlink()
+@contextmanager
+def _temporary_beside(path: Path) -> Iterator[Path]:
+    """Gives a free name beside `path`, and deletes that file again if the work fails."""
+    temporary = path.with_name(f".gambeson-{os.urandom(6).hex()}.tmp")
+    try:
+        yield temporary
+    except BaseException:
+        with suppress(OSError):
+            temporary.unlink()
+        raise
 
 
 def _move(temporary: Path, path: Path, as_read: bytes | None) -> None:
+    """Puts the file in place, if `path` still holds `as_read`, or is still free for None."""
     # On Windows a virus scanner or an indexer may hold the file for a moment.
     for pause in (0.05, 0.2, 0.5, 0):
         try:

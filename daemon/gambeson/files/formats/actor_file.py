@@ -3,15 +3,14 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, ClassVar
 
 from msgspec import Raw
 
 from gambeson.decoding import as_utf8, encoded_like
 from gambeson.errors import ActorError
-from gambeson.files.formats.copy_checksum import BLANK, KEY, sealed
-from gambeson.files.formats.flag_place import Cuts, StoredResult, cuts_for, noting_what_was
+from gambeson.files.formats.copy_checksum import BLANK, KEY, with_checksum
+from gambeson.files.formats.flag_place import Cuts, StoredResult, cuts_for, note_of_what_was
 
 Flag = dict[str, Any]
 
@@ -20,13 +19,15 @@ _SIGNS = re.compile(rb"system|data|items|_stats|gambeson|\0")
 
 
 def may_hold_actors(text: bytes | Raw) -> bool:
-    """A quick look, which spares us going through a million numbers one by one."""
+    """Looks quickly for a sign of an actor, which spares us parsing a large file of other data."""
     return bool(_SIGNS.search(text))
 
 
 class ActorFile(ABC):
+    """The content of one file: `saved` as it is on disk, and `text` as UTF-8."""
+
     limit: ClassVar[int]
-    usual: ClassVar[str]
+    empty_flags: ClassVar[str]
     """The spelling of an empty `flags` that Foundry's tools write."""
 
     def __init__(self, saved: bytes) -> None:
@@ -35,35 +36,36 @@ class ActorFile(ABC):
 
     @abstractmethod
     def documents(self) -> Sequence[bytes | Raw]:
-        """Each document in the file, as JSON."""
+        """Returns each document in the file, as JSON."""
 
     @abstractmethod
     def _edited(self, flags: dict[int, Flag]) -> bytes: ...
 
     @abstractmethod
     def _spelling(self, depth: int, value: Raw) -> str | None:
-        """The text of an empty value on the way to our flag, as `_cut` would put it back."""
+        """Returns how an empty `value` is spelt, at this depth of the path to our flag."""
 
     @abstractmethod
     def _cut(self, cuts: Cuts) -> bytes:
-        """Raises `ActorError` if that would change any other data."""
+        """Returns the text after the cuts. Raises `ActorError` if they would change other data."""
 
-    def with_flags(self, flags: dict[int, Flag], *, seal: bool = False) -> bytes:
-        """The file with these documents' flags replaced, and every other byte as it was."""
-        if seal:
-            edited = sealed(self._edited({n: flag | {KEY: BLANK} for n, flag in flags.items()}))
+    def with_flags(self, flags: dict[int, Flag], *, checksum: bool = False) -> bytes:
+        """Returns the file with these documents' flags replaced, and every other byte as it was."""
+        if checksum:
+            notes: dict[int, Flag] = {index: {KEY: BLANK} for index in flags}
         else:  # Unlike a copy, this file has earlier bytes to go back to.
-            documents = self.documents()
-            was = {n: noting_what_was(documents[n], self._spelling, self.usual) for n in flags}
-            edited = self._edited({n: flag | was[n] for n, flag in flags.items()})
-        return encoded_like(edited, self.saved)
+            documents, usual = self.documents(), self.empty_flags
+            notes = {n: note_of_what_was(documents[n], self._spelling, usual) for n in flags}
+        edited = self._edited({index: flag | notes[index] for index, flag in flags.items()})
+        return encoded_like(with_checksum(edited) if checksum else edited, self.saved)
 
     def without(self, results: list[StoredResult]) -> bytes:
-        """The file as it was before these were written."""
-        with suppress(ActorError):  # `was` may be from before the file was converted or edited.
-            cuts = cuts_for(results, self.usual, as_it_was=True)
-            return encoded_like(self._cut(cuts), self.saved)
-        return encoded_like(self._cut(cuts_for(results, self.usual, as_it_was=False)), self.saved)
+        """Returns the file as it was before these results were written."""
+        try:
+            text = self._cut(cuts_for(results, self.empty_flags, as_it_was=True))
+        except ActorError:  # The flag's `was` may be from before the file was converted or edited.
+            text = self._cut(cuts_for(results, self.empty_flags, as_it_was=False))
+        return encoded_like(text, self.saved)
 
 
 def nested(path: Sequence[str], value: Any) -> Any:

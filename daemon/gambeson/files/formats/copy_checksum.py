@@ -9,17 +9,17 @@ from hashlib import sha256
 KEY = "copy"
 BLANK = "gambeson-copy-" + "0" * 16
 
-_SEAL = re.compile(rb"gambeson-copy-[0-9a-f]{16}")
+_CHECKSUM = re.compile(rb"gambeson-copy-[0-9a-f]{16}")
 
 
-def sealed(text: bytes) -> bytes:
-    """Fills in each `BLANK`."""
-    return text.replace(BLANK.encode(), _seal_of(text))
+def with_checksum(text: bytes) -> bytes:
+    """Returns the text with its checksum in place of each `BLANK`."""
+    return text.replace(BLANK.encode(), _checksum_of(text))
 
 
-def is_sealed(text: bytes) -> bool:
-    return bool(_SEAL.search(text)) and _seal_of(text) in text
+def has_valid_checksum(text: bytes) -> bool:
+    return bool(_CHECKSUM.search(text)) and _checksum_of(text) in text
 
 
-def _seal_of(text: bytes) -> bytes:
-    return b"gambeson-copy-" + sha256(_SEAL.sub(b"", text)).hexdigest()[:16].encode()
+def _checksum_of(text: bytes) -> bytes:
+    return b"gambeson-copy-" + sha256(_CHECKSUM.sub(b"", text)).hexdigest()[:16].encode()

@@ -15,18 +15,18 @@ from gambeson.decoding import decode
 
 FLAG_PATH = ("flags", "gambeson", "derived")
 WAS = "was"
-WAYS_IN = ("actors", "scenes", "tokens", "delta")
-"""An unlinked token has a result of its own, and an Adventure holds actors and scenes."""
+NESTING_KEYS = ("actors", "scenes", "tokens", "delta")
+"""These keys lead to further results: an unlinked token's, or those in an Adventure."""
 
 Route = tuple[str | int, ...]
 Cuts = dict[str | int, "Cuts | str | None"]
-"""For each key or index: the cuts inside it, the text of its empty value, or None to drop it."""
+"""Maps a key or index to the cuts inside it, an empty value's text, or None to drop it."""
 
 
-def noting_what_was(
-    document: bytes | Raw, spelling: Callable[[int, Raw], str | None], usual: str
+def note_of_what_was(
+    document: bytes | Raw, spelling: Callable[[int, Raw], str | None], empty_flags: str
 ) -> dict[str, Any]:
-    """What to add to a new flag. `spelling` gives the text of the empty value at a depth."""
+    """Returns the `was` entry for a new flag. `spelling` gives an empty value's text at a depth."""
     holder = _members(document)
     for depth, key in enumerate(FLAG_PATH):
         if key not in holder:
@@ -34,31 +34,34 @@ def noting_what_was(
         value, holder = holder[key], _members(holder[key])
         if not holder:
             text = spelling(depth, value)
-            return {} if (depth, text) == (0, usual) else {WAS: {key: text or False}}
+            return {} if (depth, text) == (0, empty_flags) else {WAS: {key: text or False}}
     return {WAS: decode(holder[WAS], object)} if WAS in holder else {}
 
 
 @dataclass(frozen=True, slots=True)
 class StoredResult:
+    """A flag of ours, as it was found in a file."""
+
     route: Route
-    """To the actor or token that holds it. The first step is the document's index."""
+    """The way to the actor or token that holds it. The first step is the document's index."""
     flag: dict[str, Any]
     outermost: int
-    """How far along `FLAG_PATH` the first entry is that holds nothing else."""
+    """The index in `FLAG_PATH` of the outermost entry that holds nothing but our flag."""
 
-    def cut(self, usual: str, *, as_it_was: bool) -> tuple[Route, str | None]:
+    def cut(self, empty_flags: str, *, as_it_was: bool) -> tuple[Route, str | None]:
+        """Returns the entry to cut, and the empty value to put there, or None to drop the key."""
         was = self.flag.get(WAS) if as_it_was else None
         for depth in range(self.outermost, len(FLAG_PATH)):
             if isinstance(was, dict) and (text := was.get(FLAG_PATH[depth])) is not None:
                 route = self.route + FLAG_PATH[: depth + 1]
                 return route, text if isinstance(text, str) else None
-        return self.route + FLAG_PATH[: self.outermost + 1], None if self.outermost else usual
+        return self.route + FLAG_PATH[: self.outermost + 1], None if self.outermost else empty_flags
 
 
-def results_in(value: bytes | Raw, route: Route) -> Iterator[StoredResult]:
+def stored_results_in(value: bytes | Raw, route: Route) -> Iterator[StoredResult]:
     if bytes(value).startswith(b"["):
-        for index, each in enumerate(decode(value, list[Raw])):
-            yield from results_in(each, (*route, index))
+        for index, entry in enumerate(decode(value, list[Raw])):
+            yield from stored_results_in(entry, (*route, index))
     holder = members = _members(value)
     outermost = 0
     for depth, key in enumerate(FLAG_PATH):
@@ -69,15 +72,15 @@ def results_in(value: bytes | Raw, route: Route) -> Iterator[StoredResult]:
     else:
         if holder:
             yield StoredResult(route, decode(flag, dict[str, Any]), outermost)
-    for key in WAYS_IN:
+    for key in NESTING_KEYS:
         if key in members:
-            yield from results_in(members[key], (*route, key))
+            yield from stored_results_in(members[key], (*route, key))
 
 
-def cuts_for(results: list[StoredResult], usual: str, *, as_it_was: bool) -> Cuts:
+def cuts_for(results: list[StoredResult], empty_flags: str, *, as_it_was: bool) -> Cuts:
     cuts: Cuts = {}
     for result in results:
-        (*steps, last), text = result.cut(usual, as_it_was=as_it_was)
+        (*steps, last), text = result.cut(empty_flags, as_it_was=as_it_was)
         holder: Any = cuts
         for step in steps:
             holder = holder.setdefault(step, {})

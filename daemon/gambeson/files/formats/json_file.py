@@ -1,4 +1,4 @@
-"""An export, a JSON pack source, or an array of actors. The flag is spliced into the text."""
+"""Splices our flag into the text of a JSON export, pack source or array of actors."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -23,28 +23,28 @@ _INDENT = re.compile(rb"\n( *)")
 
 class JsonFile(ActorFile):
     limit = JSON_LIMIT
-    usual = "{}"
+    empty_flags = "{}"
 
     def documents(self) -> Sequence[bytes | Raw]:
         if not _ARRAY.match(self.text):
             return [self.text]
         if may_hold_actors(self.text):
             return decode(self.text, list[Raw])
-        decode(self.text, Raw)  # It may be the first half of something else.
+        decode(self.text, Raw)  # This raises if the file is only half written.
         return []
 
     def _edited(self, flags: dict[int, Flag]) -> bytes:
-        return _in_each(self.text, flags, with_flag)
+        return _edit_at(self.text, flags, _with_flag)
 
     def _spelling(self, depth: int, value: Raw) -> str | None:
         text = bytes(value).decode(errors="replace")
         return text if _EMPTY.fullmatch(text) else None
 
     def _cut(self, cuts: Cuts) -> bytes:
-        return _in_each(self.text, cuts, _after_cuts)
+        return _edit_at(self.text, cuts, _after_cuts)
 
 
-def _in_each(text: bytes, edits: Mapping[Any, Any], edit: Callable[[bytes, Any], bytes]) -> bytes:
+def _edit_at(text: bytes, edits: Mapping[Any, Any], edit: Callable[[bytes, Any], bytes]) -> bytes:
     """Edits the entries of an array by index. Any other value counts as entry 0."""
     if not _ARRAY.match(text):
         return edit(text, edits[0])
@@ -59,8 +59,10 @@ def _in_each(text: bytes, edits: Mapping[Any, Any], edit: Callable[[bytes, Any],
 
 
 class _Member(NamedTuple):
+    """Where one key and its value lie in a JSON object. `start` and `end` are the value's."""
+
     lead: int
-    """Where the comma or brace before its key ends."""
+    """The position just after the comma or brace that comes before its key."""
     start: int
     end: int
     gap: bytes
@@ -70,29 +72,32 @@ class _Member(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class _Style:
+    """The file's layout, which new text follows."""
+
     step: bytes
-    """One level of indent."""
+    """The white space of one level of indent."""
     colon: bytes
 
     def render(self, value: object, gap: bytes) -> bytes:
         text = msgspec.json.encode(value)
         if b"\n" not in gap:
             return msgspec.json.format(text, indent=0) if self.colon != b":" else text
-        line_start = gap[gap.rindex(b"\n") - (b"\r" in gap) :]
+        line_break = b"\r\n" if b"\r" in gap else b"\n"
+        line_start = line_break + gap.rpartition(b"\n")[2]
         indented = msgspec.json.format(text, indent=1)
-        return _INDENT.sub(lambda found: line_start + self.step * len(found[1]), indented)
+        return _INDENT.sub(lambda match: line_start + self.step * len(match[1]), indented)
 
 
-def with_flag(actor: bytes, flag: Flag) -> bytes:
+def _with_flag(actor: bytes, flag: Flag) -> bytes:
     members = _members(actor)
     last = next(reversed(members.values()))
     closing = _CLOSING.match(actor, last.end)
     outer = closing[1].rpartition(b"\n")[2] if closing else b""
     style = _Style(last.gap.rpartition(b"\n")[2].removeprefix(outer), last.colon)
-    return _set(actor, members, FLAG_PATH, flag, style)
+    return _set_member(actor, members, FLAG_PATH, flag, style)
 
 
-def _set(
+def _set_member(
     text: bytes, members: dict[str, _Member], path: Sequence[str], flag: Flag, style: _Style
 ) -> bytes:
     key, *rest = path
@@ -100,22 +105,20 @@ def _set(
     if member is None:
         last = next(reversed(members.values()))
         value = style.render(nested(rest, flag), last.gap)
-        gap = last.gap or b" " * (style.colon != b":")
+        gap = last.gap or (b"" if style.colon == b":" else b" ")
         added = b',%b"%b"%b%b' % (gap, key.encode(), last.colon, value)
         return text[: last.end] + added + text[last.end :]
     old = text[member.start : member.end]
-    inner = _members(old) if rest and old.startswith(b"{") else None
-    new = (
-        _set(old, inner, rest, flag, style)
-        if inner
-        else style.render(nested(rest, flag), member.gap)
-    )
+    if rest and old.startswith(b"{") and (inner := _members(old)):
+        new = _set_member(old, inner, rest, flag, style)
+    else:
+        new = style.render(nested(rest, flag), member.gap)
     return text[: member.start] + new + text[member.end :]
 
 
 def _after_cuts(text: bytes, cuts: Cuts) -> bytes:
     if _ARRAY.match(text):
-        return _in_each(text, cuts, _after_cuts)
+        return _edit_at(text, cuts, _after_cuts)
     for key, cut in cuts.items():
         members = _members(text)
         member = members[str(key)]
@@ -141,7 +144,7 @@ def _with_its_comma(member: _Member, members: list[_Member]) -> tuple[int, int]:
 
 
 def _members(text: bytes) -> dict[str, _Member]:
-    """Where each value of a JSON object lies. The parser gives their lengths."""
+    """Returns where each value of a JSON object lies. The parser gives their lengths."""
     members, position = {}, 0
     text = without_half_characters(text)
     for key, value in decode(text, dict[str, Raw]).items():

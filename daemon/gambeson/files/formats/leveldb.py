@@ -1,4 +1,4 @@
-"""A LevelDB pack or world collection. Opening one rewrites it, so only a copy is ever opened."""
+"""Reads a LevelDB pack or world collection. Opening one rewrites it, so only a copy is opened."""
 
 import ctypes
 import shutil
@@ -23,17 +23,18 @@ _NOT_AN_ACTOR = b"{}"
 _ATTEMPTS = 5
 
 
-class _Parent(Shape):
+class _ChildIds(Shape):
     items: list[Any] | None = None
     effects: list[Any] | None = None
 
 
 def read_leveldb(path: Path) -> Iterator[bytes | ActorError]:
-    """Each top-level document. Actors come with their items and effects inline."""
+    """Yields each top-level document. Actors come with their items and effects inline."""
     try:
         from rocksdict import AccessType, Options, Rdict
     except ImportError as error:
-        raise ActorError(f"LevelDB packs cannot be read, because {_cause_of(error)}") from None
+        reason = _import_problem(error)
+        raise ActorError(f"LevelDB packs cannot be read, because {reason}") from None
     with scratch_folder() as folder:
         _copy(path, Path(folder))
         check_logs(Path(folder), is_tidied=not (path / "LOCK").exists())
@@ -50,17 +51,16 @@ def read_leveldb(path: Path) -> Iterator[bytes | ActorError]:
                     database.close()
 
 
-def _cause_of(error: ImportError) -> str:
-    """Says why rocksdict cannot be imported. Windows does not name the DLL that it misses."""
+def _import_problem(error: ImportError) -> str:
+    """Returns why rocksdict cannot be imported. Windows does not name the DLL that it misses."""
     if isinstance(error, ModuleNotFoundError):
         return "the package rocksdict is not installed; it may not exist for this computer"
     if "DLL load failed" in str(error):
         try:
             ctypes.CDLL("msvcp140.dll")
         except OSError:
-            return (
-                "Windows lacks MSVCP140.dll; install Microsoft's Visual C++ Redistributable (x64)"
-            )
+            remedy = "install Microsoft's Visual C++ Redistributable (x64)"
+            return f"Windows lacks MSVCP140.dll; {remedy}"
     return f"the package rocksdict does not load ({error})"
 
 
@@ -68,17 +68,17 @@ def _copy(source: Path, target: Path) -> None:
     """Foundry may be running, so the copy counts only if no file changed while it was made."""
     for _ in range(_ATTEMPTS):
         with suppress(FileNotFoundError):
-            before = _parts(source)
+            before = _file_sizes(source)
             for stale in target.iterdir():
                 stale.unlink()
             for name in before:
                 shutil.copyfile(source / name, target / name)
-            if _parts(source) == before:
+            if _file_sizes(source) == before:
                 return
     raise ActorError("the database keeps changing; try again when Foundry is less busy")
 
 
-def _parts(folder: Path) -> dict[str, int]:
+def _file_sizes(folder: Path) -> dict[str, int]:
     # On Windows the LOCK file of an open database cannot even be read.
     parts = (each for each in folder.iterdir() if each.name not in ("LOCK", "LOG", "LOG.old"))
     return {each.name: each.stat().st_size for each in parts if is_leveldb_part(each.name)}
@@ -89,7 +89,7 @@ def _documents(database: "Rdict") -> Iterator[bytes | ActorError]:
         collection, _, document_id = key.decode()[1:].partition("!")
         if collection == "actors":
             try:
-                yield msgspec.json.encode(_assembled(database, collection, document_id, value))
+                yield msgspec.json.encode(_with_children(database, collection, document_id, value))
             except ActorError as error:
                 yield ActorError(f"the actor {document_id} is damaged: {error}")
         elif "." not in collection:
@@ -113,11 +113,11 @@ def _records(database: "Rdict") -> Iterator[tuple[bytes, bytes]]:
         del cursor  # It holds the files open, and Windows could not delete them.
 
 
-def _assembled(
+def _with_children(
     database: "Rdict", collection: str, path: str, record: bytes
 ) -> Raw | dict[str, Any]:
-    """A parent's record holds ids in place of its children."""
-    parent = decode(record, _Parent)
+    """Returns the document with its items and effects, of which its record holds only the ids."""
+    parent = decode(record, _ChildIds)
     if not parent.items and not parent.effects:
         return Raw(record)
     document: dict[str, Any] = decode(record, dict[str, Raw])
@@ -127,9 +127,9 @@ def _assembled(
         inner = f"{collection}.{field}"
         for index, child in enumerate(children):
             if isinstance(child, str):
-                found = database.get(f"!{inner}!{path}.{child}".encode())
-                if found is None:
+                child_record = database.get(f"!{inner}!{path}.{child}".encode())
+                if child_record is None:
                     raise ActorError(f"{field}[{index}] is missing from the database")
-                children[index] = _assembled(database, inner, f"{path}.{child}", found)
+                children[index] = _with_children(database, inner, f"{path}.{child}", child_record)
         document[field] = children
     return document

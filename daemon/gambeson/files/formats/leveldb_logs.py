@@ -32,15 +32,16 @@ def damaged(reason: str) -> ActorError:
 
 
 def check_logs(folder: Path, *, is_tidied: bool) -> None:
-    """Authors who tidy a pack for publishing often leave out its log, which is empty by then."""
+    """Raises if the MANIFEST or a log that is still needed is damaged or missing."""
     files = {each.name: each for each in folder.iterdir()}
     current = files["CURRENT"].read_text("ascii", "replace") if "CURRENT" in files else ""
     if (manifest := files.get(current.strip())) is None:
         raise damaged("CURRENT or the MANIFEST that it names is missing")
     first = _log_number(_records(manifest))
     # Earlier logs are leftovers, whose records are in the tables.
-    logs = {int(f.stem): f for f in folder.glob("*.log") if int(f.stem) >= first}
+    logs = {int(log.stem): log for log in folder.glob("*.log") if int(log.stem) >= first}
     has_tables = any(name.endswith((".ldb", ".sst")) for name in files)
+    # Authors who tidy a pack for publishing often leave out its log, which is empty by then.
     if first not in logs and (logs or not (is_tidied and has_tables)):
         raise damaged(f"{first:06}.log is missing, and with it the latest changes")
     for log in logs.values():
@@ -61,26 +62,26 @@ def _records(path: Path) -> list[bytes]:
 
 
 def _pieces(path: Path) -> Iterator[tuple[int, bytes]]:
-    """A record is split so that no piece crosses a block. The last may be unfinished."""
+    """Yields the pieces into which records are split at block ends. The last may be unfinished."""
     data = path.read_bytes()
     # A writer may reserve room ahead, which LevelDB allows to be zeros (db/log_reader.cc).
     written = len(data.rstrip(b"\0"))
-    at = 0
-    while at + _HEADER.size <= written:
-        checksum, length, kind = _HEADER.unpack_from(data, at)
-        start = at + _HEADER.size
+    offset = 0
+    while offset + _HEADER.size <= written:
+        checksum, length, kind = _HEADER.unpack_from(data, offset)
+        start = offset + _HEADER.size
         end = start + length
-        room = _BLOCK - at % _BLOCK - _HEADER.size - length
+        room = _BLOCK - offset % _BLOCK - _HEADER.size - length
         is_possible = _FULL <= kind <= _LAST and room >= 0
         summed = data[start - 1 : end]  # The type counts too.
         if is_possible and end <= len(data) and _masked(_extend_crc(0, summed)) == checksum:
             yield kind, data[start:end]
-            at = end + room if room < _HEADER.size else end
+            offset = end + room if room < _HEADER.size else end
         # If fewer bytes fit the checksum, the piece is whole and its length is wrong.
         elif is_possible and written < end != len(data) and checksum not in _running_sums(summed):
             return
         else:
-            raise damaged(f"{path.name} is corrupt at byte {at}")
+            raise damaged(f"{path.name} is corrupt at byte {offset}")
 
 
 def _running_sums(data: bytes) -> Iterator[int]:
@@ -89,30 +90,30 @@ def _running_sums(data: bytes) -> Iterator[int]:
 
 
 def _masked(crc: int) -> int:
-    """As LevelDB stores a checksum (util/crc32c.h)."""
+    """Returns the checksum as LevelDB stores it (util/crc32c.h)."""
     return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF
 
 
 def _log_number(edits: Iterable[bytes]) -> int:
-    """The first log whose records are not in the tables yet."""
-    found = None
+    """Returns the number of the first log whose records are not in the tables yet."""
+    log_number = None
     for edit in map(BytesIO, edits):
-        while tag := _number(edit):
+        while tag := _read_varint(edit):
             if tag not in _FIELDS:
                 raise damaged("its MANIFEST is not LevelDB's")
             for field in _FIELDS[tag]:
-                number = _number(edit)
+                number = _read_varint(edit)
                 if field == "s":
                     edit.read(number)
                 elif tag == _LOG_NUMBER:
-                    found = number
-    if found is None:
+                    log_number = number
+    if log_number is None:
         raise damaged("its MANIFEST is cut off")
-    return found
+    return log_number
 
 
-def _number(stream: BytesIO) -> int:
-    """A varint, or 0 at the end."""
+def _read_varint(stream: BytesIO) -> int:
+    """Returns the next variable-length number, or 0 at the end of the stream."""
     number = shift = 0
     while (byte := int.from_bytes(stream.read(1))) >= 0x80:
         number |= (byte & 0x7F) << shift

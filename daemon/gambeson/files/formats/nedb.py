@@ -1,4 +1,4 @@
-"""A NeDB database, from Foundry 10 and earlier: one document per line."""
+"""Reads a NeDB database, from Foundry 10 and earlier, which has one document per line."""
 
 import re
 from collections.abc import Iterator
@@ -9,14 +9,9 @@ from msgspec import field
 
 from gambeson.decoding import Shape, as_utf8, decode
 from gambeson.errors import ActorError, UnsupportedError
-from gambeson.files.reading import (
-    MEGABYTE,
-    NEDB_LIMIT,
-    open_to_read,
-    read_limited,
-    require_ordinary,
-)
+from gambeson.files.reading import MEGABYTE, open_to_read, read_limited, require_ordinary
 
+_SIZE_LIMIT = 1024 * MEGABYTE
 _BETWEEN_DOCUMENTS = re.compile(rb'}\r?\n{"')
 
 
@@ -26,7 +21,7 @@ class _Record(Shape):
 
 
 def read_nedb(path: Path) -> Iterator[bytes | ActorError]:
-    """Each live document, after an error for each damaged line."""
+    """Yields an error for each damaged line, and then each document that is not deleted."""
     require_ordinary(path)
     with open_to_read(path) as file:
         head = file.read(MEGABYTE)
@@ -34,7 +29,7 @@ def read_nedb(path: Path) -> Iterator[bytes | ActorError]:
     if b"{" not in head[:16] and not _BETWEEN_DOCUMENTS.search(head):
         raise UnsupportedError("not a Foundry database")
     latest: dict[str, bytes] = {}
-    for number, line in enumerate(as_utf8(read_limited(path, NEDB_LIMIT)).split(b"\n"), 1):
+    for number, line in enumerate(as_utf8(read_limited(path, _SIZE_LIMIT)).split(b"\n"), 1):
         if not line.strip():
             continue
         try:

@@ -1,4 +1,4 @@
-"""Reads a source as the kind of file or database that it is."""
+"""Opens a source as the kind of file or database that it is. Slow readers are imported late."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -23,7 +23,7 @@ def open_file(source: Source) -> ActorFile:
 
 
 def read_database(source: Source) -> Iterator[Entry]:
-    """An error that ends the reading is the last entry."""
+    """Yields the database's entries. An error that ends the reading is the last of them."""
     read = read_nedb
     if source.form == "leveldb":
         from gambeson.files.formats.leveldb import read_leveldb as read

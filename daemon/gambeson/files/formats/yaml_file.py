@@ -1,4 +1,4 @@
-"""A YAML pack source. The flag is spliced into the text, so comments and layout stay."""
+"""Splices our flag into the text of a YAML pack source, so that comments and layout stay."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from gambeson.decoding import NOT_UTF8, TOO_DEEP
 from gambeson.errors import ActorError, UnfinishedError, UnsupportedError
 from gambeson.files.formats.actor_file import ActorFile, Flag, may_hold_actors, nested
 from gambeson.files.formats.flag_place import FLAG_PATH, Cuts
-from gambeson.files.formats.yaml_cuts import TIED, USUAL, after_cuts
+from gambeson.files.formats.yaml_cuts import CANNOT_CUT, EMPTY_FLAGS, after_cuts
 from gambeson.files.formats.yaml_spans import COMMENT, Span, measure
 from gambeson.files.reading import YAML_LIMIT
 
@@ -46,7 +46,7 @@ for _tag, _pattern, _first in (
 
 class YamlFile(ActorFile):
     limit = YAML_LIMIT
-    usual = USUAL
+    empty_flags = EMPTY_FLAGS
 
     @cached_property
     def _source(self) -> str:
@@ -65,17 +65,18 @@ class YamlFile(ActorFile):
 
     def _edited(self, flags: dict[int, Flag]) -> bytes:
         root, before = self._parsed
-        edited = _set(self._source, root, FLAG_PATH, flags[0])
+        edited = _set_entry(self._source, root, FLAG_PATH, flags[0])
         expected = holder = msgspec.json.decode(before)
         for key in FLAG_PATH[:-1]:
-            holder[key] = holder = holder.get(key) or {}
+            holder[key] = holder.get(key) or {}
+            holder = holder[key]
         holder[FLAG_PATH[-1]] = flags[0]
         if _data_of(edited) != expected:
             raise ActorError("the flag cannot be added without changing other data in this YAML")
         return edited.encode()
 
     def _spelling(self, depth: int, value: Raw) -> str | None:
-        """From the key on. Comments stay out of the flag, which players can read."""
+        """The text starts after the key. Comments stay out of it, as players can read the flag."""
         holder = span = self._parsed[0]
         for name in FLAG_PATH[: depth + 1]:
             if name not in span.entries:  # It comes from a merge.
@@ -89,15 +90,15 @@ class YamlFile(ActorFile):
 
     def _cut(self, cuts: Cuts) -> bytes:
         root, before = self._parsed
-        own: Any = cuts[0]
-        edited = after_cuts(self._source, root, own)
-        if not _is_cut(msgspec.json.decode(before), _data_of(edited), own):
-            raise ActorError(TIED)
+        document_cuts: Any = cuts[0]
+        edited = after_cuts(self._source, root, document_cuts)
+        if not _is_cut(msgspec.json.decode(before), _data_of(edited), document_cuts):
+            raise ActorError(CANNOT_CUT)
         return edited.encode()
 
 
 def _data_of(edited: str) -> Any:
-    """To check an edit with: anchors and merges can tie our place in the text to another."""
+    """Returns the data of an edited text, to check that no anchor or merge spread the edit."""
     try:
         return msgspec.json.decode(_parse(edited)[1])
     except ActorError:
@@ -105,22 +106,21 @@ def _data_of(edited: str) -> Any:
 
 
 def _is_cut(before: Any, after: Any, cuts: Cuts) -> bool:
-    """Whether what was to go is gone or empty, and all else is the same."""
+    """Tells whether what was to be cut is gone or empty, and all else is the same."""
     if type(before) is not type(after):
         return False
-    old: Any
-    new: Any
-    old, new = (dict(enumerate(each)) if type(each) is list else each for each in (before, after))
+    if isinstance(before, list):
+        before, after = dict(enumerate(before)), dict(enumerate(after))
     for step, cut in cuts.items():
-        was, now = old.pop(step), new.pop(step, None)
+        was, now = before.pop(step), after.pop(step, None)
         if not (_is_cut(was, now, cut) if isinstance(cut, dict) else now in (None, {})):
             return False
-    return bool(old == new)
+    return bool(before == after)
 
 
 def _parse(source: str) -> tuple[Span, bytes]:
     try:
-        # Measured first: libyaml builds its tree by recursion, which deep nesting would crash.
+        # This is measured first, since libyaml's recursion would crash on deep nesting.
         events = iter(yaml.parse(source, _Loader))
         first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
         if first is None:
@@ -138,26 +138,27 @@ def _parse(source: str) -> tuple[Span, bytes]:
         raise ActorError(TOO_DEEP) from None
 
 
-def _set(source: str, span: Span, path: Sequence[str], flag: Flag) -> str:
-    found = span.entries.get(path[0])
-    if found and path[1:] and found.value.key_column is not None:
-        return _set(source, found.value, path[1:], flag)
-    line_start = span.line_start(source)
+def _set_entry(source: str, span: Span, path: Sequence[str], flag: Flag) -> str:
+    existing = span.entries.get(path[0])
+    if existing and path[1:] and existing.value.key_column is not None:
+        return _set_entry(source, existing.value, path[1:], flag)
     if span.is_flow:
         return _set_in_flow(source, span, path, flag)
+    line_start = span.line_start(source)
     block = yaml.dump(nested(path, flag), Dumper=_Dumper, sort_keys=False, width=1_000_000)
     entry = block.rstrip("\n").replace("\n", line_start)
 
-    if found:
-        key, old, _ = found
+    if existing:
+        key, old, _ = existing
         end, comments_end = old.end, old.start
         if path[1:]:  # An empty value gives way, and its comments go beside the key.
             end = comments_end = _end_with_comment(source, old)
         if comments := COMMENT.findall(source, key.end, comments_end):
             entry = entry.replace(":", ": " + f"{line_start}  ".join(comments), 1)
         return source[: key.end] + entry.removeprefix(path[0]) + source[end:]
-    # After the line on which the last value ends. A block of text ends with its line break.
-    line_end = re.compile(r"\r?\n|\Z").search(source, span.end - (source[span.end - 1] == "\n"))
+    # A new entry goes after the last value's line. A block of text ends with its line break.
+    value_end = span.end - 1 if source[span.end - 1] == "\n" else span.end
+    line_end = re.compile(r"\r?\n|\Z").search(source, value_end)
     end = len(source[: line_end.start() if line_end else None].removesuffix("\r"))
     return source[:end] + line_start + entry + source[end:]
 
@@ -167,14 +168,15 @@ def _end_with_comment(source: str, value: Span) -> int:
 
 
 def _set_in_flow(source: str, span: Span, path: Sequence[str], flag: Flag) -> str:
-    """Within braces. Text is only added, apart from a null or an earlier flag."""
+    """Sets the flag within braces. No text is removed, apart from a null or an earlier flag."""
     entry = json.dumps(nested(path, flag))[1:-1]
     if path[0] not in span.entries:
-        return f"{source[: span.last]}, {entry}{source[span.last :]}"
+        return f"{source[: span.last_value_end]}, {entry}{source[span.last_value_end :]}"
     key, old, _ = span.entries[path[0]]
     if path[1:] and old.is_flow:
         inner = json.dumps(nested(path[1:], flag))[1:-1]
         return source[: old.end - 1] + inner + source[old.end - 1 :]
-    gap = " " if ":" in source[key.end : old.start] else ": "
-    value = gap * (old.start == old.end) + json.dumps(nested(path[1:], flag))
+    value = json.dumps(nested(path[1:], flag))
+    if old.start == old.end:  # The key has no value, and perhaps no colon either.
+        value = (" " if ":" in source[key.end : old.start] else ": ") + value
     return source[: old.start] + value + source[old.end :]

@@ -1,4 +1,4 @@
-"""Where the values that lead to our flag lie in YAML text, measured within the limits."""
+"""Finds where the values that lead to our flag lie in YAML text, and enforces its limits."""
 
 import re
 from collections.abc import Iterator
@@ -8,43 +8,45 @@ from typing import Any, NamedTuple
 import yaml
 
 from gambeson.errors import ActorError
-from gambeson.files.formats.flag_place import FLAG_PATH, WAYS_IN
+from gambeson.files.formats.flag_place import FLAG_PATH, NESTING_KEYS
 from gambeson.files.reading import YAML_LIMIT
 
 DEPTH_LIMIT = 64
 COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
 
-_KEYS = frozenset(FLAG_PATH + WAYS_IN)
+_KEYS = frozenset(FLAG_PATH + NESTING_KEYS)
 
 
 @dataclass(slots=True)
 class Span:
+    """Where one value lies in the text. A flow value is one in braces or square brackets."""
+
     start: int
     end: int
     size: int
-    """With every alias expanded."""
+    """The size that the value has once every alias is expanded."""
     is_flow: bool = False
     key_column: int | None = None
-    """None unless it is a mapping with entries."""
-    entries: "dict[str | int, Entry]" = field(default_factory=dict)
-    """Only those that may lead to a flag of ours."""
-    last: int | None = None
-    """Where its last value ends."""
+    """The column of its keys, or None unless it is a mapping with entries."""
+    entries: "dict[str | int, SpanEntry]" = field(default_factory=dict)
+    """Those of its entries that may lead to a flag of ours."""
+    last_value_end: int | None = None
 
     def line_start(self, source: str) -> str:
-        """What comes before a further key."""
+        """Returns the line break and indent that go before a further key."""
         return ("\r\n" if "\r\n" in source else "\n") + " " * (self.key_column or 0)
 
 
-class Entry(NamedTuple):
+class SpanEntry(NamedTuple):
     key: Span
-    """In a list, the value again."""
+    """The key's span. An entry of a list has no key, so there it is the value's."""
     value: Span
     after: int | None
-    """Where the value before it ends."""
+    """The position at which the value before this entry ends, if there is one."""
 
 
 def measure(event: Any, events: Iterator[Any], anchors: dict[str, int], depth: int) -> Span:
+    """Returns the span of the value that `event` starts. `anchors` holds each anchor's size."""
     span = Span(event.start_mark.index, event.end_mark.index, 1)
     if isinstance(event, yaml.AliasEvent):
         if event.anchor not in anchors:
@@ -69,18 +71,18 @@ def _measure_collection(
     is_mapping = isinstance(start, yaml.MappingStartEvent)
     index = 0
     while not isinstance(event := next(events), yaml.CollectionEndEvent):
-        key = inner = measure(event, events, anchors, depth)
+        key = value = measure(event, events, anchors, depth)
         if is_mapping:
             span.key_column = event.start_mark.column
-            inner = measure(next(events), events, anchors, depth)
+            value = measure(next(events), events, anchors, depth)
             span.size += key.size
             if (name := getattr(event, "value", "")) in _KEYS:
-                span.entries[name] = Entry(key, inner, span.last)
-        elif inner.entries:
-            span.entries[index] = Entry(key, inner, span.last)
+                span.entries[name] = SpanEntry(key, value, span.last_value_end)
+        elif value.entries:
+            span.entries[index] = SpanEntry(key, value, span.last_value_end)
         index += 1
-        span.size += inner.size
-        span.end = span.last = inner.end
+        span.size += value.size
+        span.end = span.last_value_end = value.end
         if span.size > YAML_LIMIT:
             raise ActorError("its aliases expand past the limit of 16 MB")
     if span.is_flow:

@@ -13,18 +13,19 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingObserverVFS
 
-from gambeson.files.discovery import form_of, is_hidden, is_junction, is_leveldb_part
+from gambeson.files.discovery import form_of, is_hidden, is_leveldb_part, is_link
 from gambeson.files.manifest import MANIFESTS
+from gambeson.files.reading import real_path
 
 log = structlog.get_logger()
 
 CHECK_INTERVAL = 1.0
 POLL_INTERVAL = 0.5
-GATHERING = 0.1
+EVENT_DELAY = 0.1
 """Seconds for which watchdog holds events back on Windows. Its default is a whole second."""
 
-# Not opened and closed: reading a file raises those, and we would chase our own reads.
-_WANTED: list[type[events.FileSystemEvent]] = [
+# Opening and closing are left out, because our own reads would raise them.
+_WANTED_EVENTS: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileModifiedEvent,
     events.FileMovedEvent,
@@ -43,6 +44,8 @@ class _Watch:
 
 
 class Handler(events.FileSystemEventHandler):
+    """Calls `hint` for each event under `root` that may concern an actor."""
+
     def __init__(self, root: Path, ignored: Path | None, hint: Callable[[Path], None]) -> None:
         self._root, self._hint = root, hint
         self._ignored = ignored if ignored and not root.is_relative_to(ignored) else None
@@ -55,18 +58,17 @@ class Handler(events.FileSystemEventHandler):
         where = os.fsdecode(event.dest_path or event.src_path)
         name = where.rpartition(os.sep)[2]
         is_new = event.event_type in ("created", "moved")
-        is_link = is_new and (os.path.islink(where) or is_junction(where))
+        is_new_link = is_new and is_link(where)
         is_part = _is_part_of_a_database(where, name)
-        if not (event.is_directory or is_link or form_of(name) != "other" or is_part):
+        if not (event.is_directory or is_new_link or form_of(name) != "other" or is_part):
             return
         path = Path(where)
-        if not path.is_relative_to(self._root) or (
-            self._ignored and path.is_relative_to(self._ignored)
-        ):
+        is_ignored = self._ignored and path.is_relative_to(self._ignored)
+        if is_ignored or not path.is_relative_to(self._root):
             return
         if any(map(is_hidden, path.relative_to(self._root).parts)):
             return
-        if is_link:  # Only a walk from the top knows whether it leads somewhere new.
+        if is_new_link:  # Only a walk from the top knows whether it leads somewhere new.
             self._hint(self._root)
         elif name in MANIFESTS or is_part:
             self._hint(path.parent)
@@ -94,8 +96,8 @@ class FolderEvents:
         self._changed = asyncio.Event()
 
     def watch(self, folders: Sequence[Path], *, ignoring: Path | None) -> None:
-        self.folders = list(dict.fromkeys(Path(os.path.realpath(each)) for each in folders))
-        self._ignored = Path(os.path.realpath(ignoring)) if ignoring else None
+        self.folders = list(dict.fromkeys(map(real_path, folders)))
+        self._ignored = real_path(ignoring) if ignoring else None
         self._is_outdated = True
         self._changed.set()
 
@@ -124,16 +126,15 @@ class FolderEvents:
             self._is_outdated = False
             self._stop_all()
         for folder in self.folders:
-            watch, identity = self._watches.get(folder), _identity(folder)
+            watch, identity = self._watches.get(folder), _folder_identity(folder)
             if watch and watch.identity == identity and _is_alive(watch.observer):
                 continue
             if watch:
                 watch.observer.stop()
             if identity is None:
                 if watch or folder not in self._watches:
-                    log.warning(
-                        "waiting for this folder: it is missing or unreadable", folder=str(folder)
-                    )
+                    message = "waiting for this folder: it is missing or unreadable"
+                    log.warning(message, folder=str(folder))
                 self._watches[folder] = None
                 continue
             self._watches.setdefault(folder, None)
@@ -145,13 +146,13 @@ class FolderEvents:
     def _observe(self, folder: Path, hint: Callable[[Path], None]) -> BaseObserver:
         def started(observer: BaseObserver) -> BaseObserver:
             handler = Handler(folder, self._ignored, hint)
-            observer.schedule(handler, str(folder), recursive=True, event_filter=_WANTED)
+            observer.schedule(handler, str(folder), recursive=True, event_filter=_WANTED_EVENTS)
             observer.start()
             return observer
 
         if not self._poll:
             try:
-                return started(Observer(timeout=GATHERING))
+                return started(Observer(timeout=EVENT_DELAY))
             except OSError as error:  # The system has run out of watches.
                 log.warning("polling instead", folder=str(folder), reason=error.strerror)
         # Links are not followed, because they may loop. The watcher looks behind them itself.
@@ -164,7 +165,8 @@ class FolderEvents:
             watch.observer.stop()
 
 
-def _identity(folder: Path) -> tuple[int, int] | None:
+def _folder_identity(folder: Path) -> tuple[int, int] | None:
+    """Returns a value that changes if the folder is replaced, or None if it cannot be read."""
     try:
         status = folder.stat()
     except OSError:

@@ -12,27 +12,29 @@ from typing import NamedTuple
 from gambeson.errors import InTheWayError
 from gambeson.files.discovery import Source
 from gambeson.files.processing import Instructions, Result
-from gambeson.files.reading import Version, version_of
+from gambeson.files.reading import FileVersion, real_path, version_of
 
 PER_ROUND = 250
 """The most paths that one round looks at, so that an idle watcher stays idle with any number."""
 
 
-class State(NamedTuple):
-    """This differs once a path that was in the way may no longer be."""
+class PathState(NamedTuple):
+    """What must change about a path that was in the way, before another try makes sense."""
 
     mode: int
     is_readable: bool
     is_writable: bool
-    version: Version | None
-    """A folder has none, since every file that we write into it would change it."""
+    version: FileVersion | None
+    """A folder has no version, since every file that we write into it would change it."""
 
 
 class Recheck(NamedTuple):
+    """A path to keep an eye on for `source`: its copy, or something that kept us from writing."""
+
     source: Path
     path: Path
     is_our_copy: bool
-    state: State | None = None
+    state: PathState | None = None
 
     def is_due(self) -> bool:
         if self.is_our_copy:
@@ -45,14 +47,14 @@ def rechecks_for(result: Result, source: Source, instructions: Instructions) -> 
     out = instructions.out if instructions.action == "write" else None
     copy = result.copy or (out / source.relative if out else None)
     if result.cause and issubclass(result.cause, InTheWayError | OSError):
-        real = Path(os.path.realpath(source.path))
-        for path in (real, real.parent, *(_way_to(copy) if copy else ())):
+        real = real_path(source.path)
+        for path in (real, real.parent, *(_copy_and_parents(copy) if copy else ())):
             yield Recheck(source.path, path, is_our_copy=False, state=_state_of(path))
     elif copy and result.family:
         yield Recheck(source.path, copy, is_our_copy=True)
 
 
-def _way_to(copy: Path) -> Iterator[Path]:
+def _copy_and_parents(copy: Path) -> Iterator[Path]:
     """Yields the copy and its parents, as far as the first folder that exists."""
     yield copy
     for parent in copy.parents:
@@ -61,13 +63,13 @@ def _way_to(copy: Path) -> Iterator[Path]:
             return
 
 
-def _state_of(path: Path) -> State | None:
+def _state_of(path: Path) -> PathState | None:
     try:
         mode = (os.stat if os.path.exists(path) else os.lstat)(path).st_mode
     except OSError:
         return None
     version = None if stat.S_ISDIR(mode) else version_of(path)
-    return State(mode, os.access(path, os.R_OK), os.access(path, os.W_OK), version)
+    return PathState(mode, os.access(path, os.R_OK), os.access(path, os.W_OK), version)
 
 
 class Rechecks:
@@ -78,7 +80,7 @@ class Rechecks:
         self._queue: list[Recheck] = []
 
     def note(self, source: Path, rechecks: Iterable[Recheck]) -> None:
-        """Replaces those of the source's last visit."""
+        """Replaces the rechecks that were noted at the source's last visit."""
         self._by_source[source] = frozenset(rechecks)
 
     def next_round(self) -> list[Recheck]:

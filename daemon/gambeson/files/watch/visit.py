@@ -1,4 +1,4 @@
-"""The watcher's work on one file. It may run in another process."""
+"""Derives one watched file, unless another Gambeson keeps undoing that. It may run in a worker."""
 
 import re
 import time
@@ -15,12 +15,12 @@ from gambeson.files.watch.rechecks import Recheck, rechecks_for
 from gambeson.files.watch.survey import Signature, signature_of
 from gambeson.flag import describe
 
-ROUNDS = 3
+MOST_REPEATS = 3
 """How often we make one and the same change to a file, before we suspect another Gambeson."""
-MEMORY = 60.0
+REPEAT_WINDOW = 60.0
 """Seconds after which a file that comes back as it was is taken for a person's doing."""
 
-_RIVAL = (
+_ANOTHER_GAMBESON = (
     "another Gambeson, with other rules, keeps rewriting this file, so this one stops; "
     "close one of the two, or give them the same rules"
 )
@@ -28,7 +28,9 @@ _ID_IN_NAME = re.compile(r"-([A-Za-z0-9]{16})(?: ?\(\d+\))?\.json$", re.IGNORECA
 
 
 @dataclass(frozen=True, slots=True)
-class Export:
+class Summary:
+    """What the watcher needs to log a change, and to have the live actor refreshed."""
+
     name: str
     changes: str
     had_flag: bool
@@ -40,16 +42,18 @@ class Export:
 class Rewrite:
     """Our last change to a file that had a flag already."""
 
-    found: int
-    """A checksum of the file before the change."""
+    checksum: int
+    """The checksum of the file before the change."""
     inode: int
-    """Of the file after it. A Gambeson puts a new file in its place; copying over it does not."""
+    """The inode after the change. Another Gambeson's save changes it; copying a file does not."""
     time: float
-    rounds: int
+    repeats: int
 
 
 @dataclass(frozen=True, slots=True)
 class Visit:
+    """A source that waits for its turn, which comes at the monotonic time `due`."""
+
     source: Source
     signature: Signature
     due: float
@@ -58,58 +62,61 @@ class Visit:
 
 
 @dataclass(frozen=True, slots=True)
-class Visited:
+class VisitResult:
+    """What a visit gave. Its `signature` is that of the source as we left it."""
+
     results: list[Result]
-    left: Signature
+    signature: Signature
     rewrite: Rewrite | None = None
     rechecks: Sequence[Recheck] = ()
 
 
-def describe_export(found: AssessedActor) -> Export:
-    document = found.assessment.document
+def summarise(assessed: AssessedActor) -> Summary:
+    document = assessed.assessment.document
     # Before Foundry 13, an export's id is only in its file name.
-    in_name = _ID_IN_NAME.search(found.path.name)
+    in_name = _ID_IN_NAME.search(assessed.path.name)
     actor_id = document.id or (in_name and in_name[1])
     uuid = document.export_source.uuid or (f"Actor.{actor_id}" if actor_id else None)
-    changes = describe(found.assessment, found.changes)
-    return Export(document.title, changes, bool(document.stored_result), document.world, uuid)
+    changes = describe(assessed.assessment, assessed.changes)
+    return Summary(document.title, changes, bool(document.stored_result), document.world, uuid)
 
 
-def visit_all(visits: list[Visit], instructions: Instructions) -> list[Visited | None]:
-    """None for a file that is not at rest."""
-    return [_visit(each, instructions) for each in visits]
+def visit_all(visits: list[Visit], instructions: Instructions) -> list[VisitResult | None]:
+    """Returns each visit's outcome, or None where the file has changed again meanwhile."""
+    return [_visit(visit, instructions) for visit in visits]
 
 
-def _visit(visit: Visit, instructions: Instructions) -> Visited | None:
+def _visit(visit: Visit, instructions: Instructions) -> VisitResult | None:
     source = visit.source
     if signature_of(source.path, source.provenance) != visit.signature:
         return None
     if instructions.action != "write" or source.form != "json":
-        return _processed(visit, instructions)
+        return _process(visit, instructions)
 
-    before, found = version_of(source.path), _checksum(source)
-    last, rounds = visit.rewrite, 1
-    if last and before and last.found == found and last.inode != before.inode:
-        rounds += last.rounds if time.time() - last.time < MEMORY else 0
-    if rounds > ROUNDS:
-        return Visited([Result("failed", str(source.path), _RIVAL)], visit.signature)
-    visited = _processed(visit, instructions)
-    written = [each.row for each in visited.results if each.status == "changed"]
-    if not written or not (after := version_of(source.path)) or after == before:
-        return visited
-    rewrite = Rewrite(found, after.inode, time.time(), rounds) if written[0].had_flag else None
+    before, checksum = version_of(source.path), _checksum(source)
+    last, repeats = visit.rewrite, 1
+    if last and before and last.checksum == checksum and last.inode != before.inode:
+        repeats = last.repeats + 1 if time.time() - last.time < REPEAT_WINDOW else 1
+    if repeats > MOST_REPEATS:
+        return VisitResult([Result("failed", str(source.path), _ANOTHER_GAMBESON)], visit.signature)
+    outcome = _process(visit, instructions)
+    written = [result.row for result in outcome.results if result.status == "changed"]
+    after = version_of(source.path)
+    if not written or not after or after == before:
+        return outcome
+    rewrite = Rewrite(checksum, after.inode, time.time(), repeats) if written[0].had_flag else None
     # With `out`, it may be someone else who has changed it.
-    left = visit.signature if instructions.out else Signature(after, source.provenance)
-    return replace(visited, left=left, rewrite=rewrite)
+    signature = visit.signature if instructions.out else Signature(after, source.provenance)
+    return replace(outcome, signature=signature, rewrite=rewrite)
 
 
-def _processed(visit: Visit, instructions: Instructions) -> Visited:
+def _process(visit: Visit, instructions: Instructions) -> VisitResult:
     results, rechecks = [], list[Recheck]()
     for result in process(visit.source, instructions):
         results.append(result)
         # An obstacle is noted at once, since the GM may remove it before a long pack is through.
         rechecks += rechecks_for(result, visit.source, instructions)
-    return Visited(results, visit.signature, rechecks=rechecks)
+    return VisitResult(results, visit.signature, rechecks=rechecks)
 
 
 def _checksum(source: Source) -> int:

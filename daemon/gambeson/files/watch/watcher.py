@@ -10,36 +10,37 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
 from dataclasses import replace
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import monotonic
 
 import structlog
 
 from gambeson.errors import InUseError, UnfinishedError
-from gambeson.files.batch import cost, worker_pool
+from gambeson.files.batch import cost
 from gambeson.files.processing import NEEDS_OUT, Instructions, Result
+from gambeson.files.scratch import scratch_folder
 from gambeson.files.watch.folder_events import FolderEvents
 from gambeson.files.watch.rechecks import Recheck, Rechecks
 from gambeson.files.watch.survey import Signature, Survey, signature_of
-from gambeson.files.watch.visit import Export, Rewrite, Visit, Visited, describe_export, visit_all
-from gambeson.files.workers import call_into, take_from
+from gambeson.files.watch.visit import Rewrite, Summary, Visit, VisitResult, summarise, visit_all
+from gambeson.files.workers import WorkerPool, call_into_file, take_result
 
 log = structlog.get_logger()
 
 QUIET = 0.1
 """Seconds without an event before a folder is looked at."""
 LONGEST_WAIT = 0.5
+"""Seconds after the first event by which a folder is looked at, even if events go on."""
 # Half of a JSON file does not parse, but half of a YAML file may. A database is written often.
-SETTLING = {"yaml": 3.0, "nedb": 2.0, "leveldb": 2.0}
-PATIENCE = 3.0
-"""Seconds for which a file that does not parse, or is still open, is taken to be on its way."""
+SETTLING_TIMES = {"yaml": 3.0, "nedb": 2.0, "leveldb": 2.0}
+GRACE_PERIOD = 3.0
+"""Seconds for which a file that does not parse, or is still open, counts as being written."""
 LINK_INTERVAL = 0.5
 RECHECK_INTERVAL = 1.0
 
-_SLICE = 50
-_WORTH_A_WORKER = 20
+_FILES_PER_STEP = 50
+_COST_WORTH_A_WORKER = 20
 
 
 class Watcher:
@@ -50,21 +51,21 @@ class Watcher:
         self._on_export = on_export
         self._events = FolderEvents(self._hint, poll=poll)
         self._survey = Survey([], None)
-        self._done: dict[Path, Signature] = {}
+        self._finished: dict[Path, Signature] = {}
         self._waiting: dict[Path, Visit] = {}
         self._rewrites: dict[Path, Rewrite] = {}
         self._rechecks = Rechecks()
         self._unread_databases: set[Path] = set()
         self._concerns: dict[Path, list[str]] = {}
         self._hints: set[Path] = set()
-        self._last_hint = self._first_hint = 0.0
+        self._first_hint_at = self._survey_at = 0.0
         self._wake = asyncio.Event()
         self._pool: Executor | None = None
 
     def configure(self, folders: Sequence[Path], instructions: Instructions) -> None:
-        """Everything is derived again."""
-        self._instructions = replace(instructions, present=describe_export, is_watching=True)
-        self._done.clear()
+        """Starts afresh with these folders and instructions, and derives everything again."""
+        self._instructions = replace(instructions, present=summarise, is_watching=True)
+        self._finished.clear()
         self._waiting.clear()
         self._rewrites.clear()
         self._concerns.clear()
@@ -76,13 +77,13 @@ class Watcher:
         for folder in self._events.missing():
             yield f"The watched folder {folder} is missing or unreadable."
         for path, concerns in self._concerns.items():
-            yield from (f"{path}: {each}" for each in concerns)
+            yield from (f"{path}: {concern}" for concern in concerns)
 
     async def run(self) -> None:
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._events.run())
-                group.create_task(self._look_where_no_event_comes_from())
+                group.create_task(self._poll_links())
                 group.create_task(self._recheck())
                 while True:
                     await self._step()
@@ -90,17 +91,19 @@ class Watcher:
             self._release_pool()
 
     def _hint(self, path: Path) -> None:
-        self._last_hint = monotonic()
+        now = monotonic()
         if not self._hints:
-            self._first_hint = self._last_hint
+            self._first_hint_at = now
             self._wake.set()
+        self._survey_at = min(now + QUIET, self._first_hint_at + LONGEST_WAIT)
         self._hints.add(path)
 
-    async def _look_where_no_event_comes_from(self) -> None:
+    async def _poll_links(self) -> None:
+        """Looks for changes behind links, which raise no event, in at most 5% of the time."""
         while True:
             start = monotonic()
             if self._survey.folders:
-                for folder in await asyncio.to_thread(self._survey.changed_unseen):
+                for folder in await asyncio.to_thread(self._survey.changed_without_event):
                     self._hint(folder)
             await asyncio.sleep(max(LINK_INTERVAL, 20 * (monotonic() - start)))
 
@@ -111,59 +114,57 @@ class Watcher:
             if rechecks := self._rechecks.next_round():
                 due = await asyncio.to_thread(list, filter(Recheck.is_due, rechecks))
                 for path in self._rechecks.take_sources(due):
-                    self._done.pop(path, None)
+                    self._finished.pop(path, None)
                     self._hint(self._survey.start_for(path))
 
     async def _step(self) -> None:
         now = monotonic()
-        look_at = min(self._last_hint + QUIET, self._first_hint + LONGEST_WAIT)
-        if self._hints and now >= look_at:
-            await self._look()
-        # Newest first, so that a file just dropped does not wait behind thousands.
-        due = (each for each in reversed(self._waiting.values()) if each.due <= now + QUIET / 2)
-        if ready := [each for _, each in zip(range(_SLICE), due, strict=False)]:
+        if self._hints and now >= self._survey_at:
+            await self._survey_hints()
+        # The newest go first, so that a file just dropped does not wait behind thousands.
+        due = (visit for visit in reversed(self._waiting.values()) if visit.due <= now + QUIET / 2)
+        if ready := list(islice(due, _FILES_PER_STEP)):
             await self._derive(ready)
             return
         self._release_pool()
-        times = [each.due for each in self._waiting.values()]
+        times = [visit.due for visit in self._waiting.values()]
         if self._hints:
-            times.append(min(self._last_hint + QUIET, self._first_hint + LONGEST_WAIT))
+            times.append(self._survey_at)
         self._wake.clear()
         with suppress(TimeoutError):
             await asyncio.wait_for(self._wake.wait(), min(times) - monotonic() if times else None)
 
-    async def _look(self) -> None:
+    async def _survey_hints(self) -> None:
         hints, self._hints = self._hints, set()
         # Our own writes end here: the file is as we left it.
         hints = {path for path in hints if not self._is_as_left(path)}
-        found = await asyncio.to_thread(self._survey.sources_under, hints)
+        sources = await asyncio.to_thread(self._survey.sources_under, hints)
         for path in hints:
-            self._done.pop(path, None)
-        for path in await asyncio.to_thread(list, filterfalse(os.path.exists, [*self._concerns])):
+            self._finished.pop(path, None)
+        deleted = await asyncio.to_thread(list, filterfalse(os.path.exists, [*self._concerns]))
+        for path in deleted:
             self._concerns.pop(path, None)
-        for source, signature in found:
+        for source, signature in sources:
             path, waiting = source.path, self._waiting.get(source.path)
             if source.is_database and not self._instructions.out:
                 if path not in self._unread_databases:
                     self._unread_databases.add(path)
                     log.info("skipped", reason=NEEDS_OUT, file=str(path))
-            elif signature != self._done.get(path) and not (
-                waiting and waiting.signature == signature
-            ):
-                self._waiting.pop(path, None)
-                due = monotonic() + SETTLING.get(source.form, 0)
+            elif signature not in (self._finished.get(path), waiting and waiting.signature):
+                self._waiting.pop(path, None)  # It moves to the end, as the newest.
+                due = monotonic() + SETTLING_TIMES.get(source.form, 0)
                 self._waiting[path] = Visit(source, signature, due, self._rewrites.get(path))
 
     def _is_as_left(self, path: Path) -> bool:
-        left = self._done.get(path)
-        return bool(left and left == signature_of(path, left.provenance))
+        signature = self._finished.get(path)
+        return bool(signature and signature == signature_of(path, signature.provenance))
 
     async def _derive(self, ready: list[Visit]) -> None:
-        for each in ready:
-            del self._waiting[each.source.path]
+        for visit in ready:
+            del self._waiting[visit.source.path]
         # A backlog goes to a process of low priority, so that live edits do not wait for it.
-        if self._pool is None and cost(each.source for each in ready) >= _WORTH_A_WORKER:
-            self._pool = worker_pool(1, background=True)
+        if self._pool is None and cost(visit.source for visit in ready) >= _COST_WORTH_A_WORKER:
+            self._pool = WorkerPool(1, background=True)
         instructions = self._instructions
         try:
             outcomes = await self._visit(ready, instructions)
@@ -171,58 +172,61 @@ class Watcher:
             log.warning("the worker process failed, so its files are done again")
             self._release_pool()
             outcomes = await asyncio.to_thread(visit_all, ready, instructions)
-        for visit, visited in zip(ready, outcomes, strict=True):
-            if visited is None or instructions is not self._instructions:
+        for visit, outcome in zip(ready, outcomes, strict=True):
+            if outcome is None or instructions is not self._instructions:
                 self._hint(self._survey.start_for(visit.source.path))
             else:
-                self._conclude(visit, visited)
+                self._record_outcome(visit, outcome)
 
-    async def _visit(self, ready: list[Visit], instructions: Instructions) -> list[Visited | None]:
+    async def _visit(
+        self, ready: list[Visit], instructions: Instructions
+    ) -> list[VisitResult | None]:
         if self._pool is None:
             return await asyncio.to_thread(visit_all, ready, instructions)
-        with TemporaryDirectory(prefix="gambeson-", ignore_cleanup_errors=True) as folder:
-            done = self._pool.submit(
-                call_into, Path(folder, "visited"), visit_all, ready, instructions
-            )
-            outcomes: list[Visited | None] = take_from(await asyncio.wrap_future(done))
+        with scratch_folder() as folder:
+            file = Path(folder, "outcomes")
+            future = self._pool.submit(call_into_file, file, visit_all, ready, instructions)
+            outcomes: list[VisitResult | None] = take_result(await asyncio.wrap_future(future))
         return outcomes
 
-    def _conclude(self, visit: Visit, visited: Visited) -> None:
-        path, causes = visit.source.path, {result.cause for result in visited.results}
-        is_early = bool(causes & {UnfinishedError, InUseError}) and visit.waited < PATIENCE
+    def _record_outcome(self, visit: Visit, outcome: VisitResult) -> None:
+        path, causes = visit.source.path, {result.cause for result in outcome.results}
+        is_early = bool(causes & {UnfinishedError, InUseError}) and visit.waited < GRACE_PERIOD
         # Closing a file raises no event, so one that is open is tried until it is free.
         if is_early or InUseError in causes:
-            pause = min(max(visit.waited, QUIET), PATIENCE) if InUseError in causes else PATIENCE
+            pause = GRACE_PERIOD
+            if InUseError in causes:
+                pause = min(max(visit.waited, QUIET), GRACE_PERIOD)
             due, waited = monotonic() + pause, visit.waited + pause
             self._waiting[path] = replace(visit, due=due, waited=waited)
-            if is_early or visit.waited >= 2 * PATIENCE:
+            if is_early or visit.waited >= 2 * GRACE_PERIOD:  # A file in use is reported only once.
                 return
-        self._done[path] = visited.left
-        self._rechecks.note(path, visited.rechecks)
-        if visited.rewrite:
-            self._rewrites[path] = visited.rewrite
+        self._finished[path] = outcome.signature
+        self._rechecks.note(path, outcome.rechecks)
+        if outcome.rewrite:
+            self._rewrites[path] = outcome.rewrite
         self._concerns.pop(path, None)
-        for result in visited.results:
-            self._report(result)
+        for result in outcome.results:
+            self._announce(result)
             is_left_out = result.status == "failed" or result.is_missed
             if concerns := [result.message] if is_left_out else result.warnings:
                 self._concerns.setdefault(path, []).extend(concerns)
 
-    def _report(self, result: Result) -> None:
+    def _announce(self, result: Result) -> None:
         if result.status == "failed":
             log.error(result.message, file=result.path)
         elif result.is_missed:
             log.warning("skipped", reason=result.message, file=result.path)
-        if not isinstance(export := result.row, Export):
+        if not isinstance(actor := result.row, Summary):
             return
         for warning in result.warnings:
             log.warning(warning, file=result.path)
         if result.status == "changed":
             event = "wrote" if self._instructions.action == "write" else "would write"
             where = {"copy_of" if self._instructions.out else "file": result.path}
-            log.info(event, actor=export.name, changes=export.changes, **where)
-        if export.world and export.uuid:
-            self._on_export(export.world, export.uuid)
+            log.info(event, actor=actor.name, changes=actor.changes, **where)
+        if actor.world and actor.uuid:
+            self._on_export(actor.world, actor.uuid)
 
     def _release_pool(self) -> None:
         if self._pool:
