@@ -20,7 +20,7 @@ _LABEL_WIDTH = 15
 
 
 class ActorOutput(NamedTuple):
-    """What a command shows of one actor. `--actor` picks among these by their names."""
+    """One actor as a command shows it. `--actor` picks among these by their names."""
 
     name: str
     content: Any

@@ -25,7 +25,7 @@ _MOST_PATHS_IN_ADVICE = 5
 
 @dataclass
 class _Warnings:
-    """How many warnings a command has had, and the paths that it has gone through."""
+    """The count of a command's warnings so far, and the paths that it has gone through."""
 
     paths: list[Path]
     printed: int = 0

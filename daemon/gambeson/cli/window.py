@@ -27,11 +27,11 @@ _LONGEST_CONCERN = 400
 
 
 class ModuleStatus(NamedTuple):
-    """What became of the Foundry module at this start."""
+    """The state of the Foundry module after this start has tried to install it."""
 
     state: str
     steps: Sequence[str] = ()
-    """What the GM must still do to get the module into Foundry."""
+    """The steps that the GM must still take to get the module into Foundry."""
     concerns: Sequence[str] = ()
 
 

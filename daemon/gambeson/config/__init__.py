@@ -1,1 +1,1 @@
-"""The settings: what can be set, and how config.toml is read, checked and edited."""
+"""Defines the settings, and reads, checks and edits config.toml."""

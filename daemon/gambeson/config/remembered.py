@@ -1,4 +1,4 @@
-"""The rules that a world remembers, and how they compare with those of this computer.
+"""Compares the rules that a world remembers with those of this computer.
 
 A second GM's daemon, or a new download, must not change a table's numbers unasked.
 """

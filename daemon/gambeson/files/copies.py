@@ -66,6 +66,7 @@ def export_name(document: Document) -> str:
 def _objection(
     source: ActorFile, flags: dict[int, Flag], content: bytes, existing: bytes
 ) -> str | None:
+    """Returns why `existing` must not be replaced, or None if it is our copy of this source."""
     with suppress(GambesonError):
         earlier = type(source)(existing)
         actors = _actors_by_index(earlier)

@@ -151,6 +151,7 @@ class _Walk:
         is_top: bool = False,
         is_linked: bool = False,
     ) -> Iterator[Source]:
+        """Yields the sources under `path`, whose real path is `real`. Copies go to `place`."""
         if real in self.seen or (real == self.out and not is_top):
             return
         self.seen.add(real)

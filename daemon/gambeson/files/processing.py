@@ -59,7 +59,7 @@ class AssessedActor:
 
 @dataclass(frozen=True, slots=True)
 class Instructions:
-    """What a command wants done with each actor."""
+    """A command's instructions, which apply to each actor."""
 
     settings: Settings
     action: Literal["read", "compare", "write"] = "read"
@@ -74,12 +74,12 @@ class Instructions:
 
 @dataclass(slots=True)
 class Result:
-    """What became of one actor, or of a source or an entry that gave none."""
+    """The result for one actor, or for a source or an entry that gave no actor."""
 
     status: Status
     path: str
     message: str = ""
-    """Why it was skipped, or why it failed."""
+    """The reason why it was skipped or failed."""
     row: Any = None
     family: str = ""
     """The actor's family of game systems. It is empty unless an actor was assessed."""

@@ -87,11 +87,12 @@ def _temporary_beside(path: Path) -> Iterator[Path]:
 
 
 def _move(temporary: Path, path: Path, as_read: bytes | None) -> None:
-    """Puts the file in place, if `path` still holds `as_read`, or is still free for None."""
+    """Moves the new file into place if `path` still holds `as_read`, or for None is still free."""
     # On Windows a virus scanner or an indexer may hold the file for a moment.
     for pause in (0.05, 0.2, 0.5, 0):
         try:
-            if os.path.lexists(path) if as_read is None else path.read_bytes() != as_read:
+            has_changed = os.path.lexists(path) if as_read is None else path.read_bytes() != as_read
+            if has_changed:
                 raise ChangedMeanwhileError
             temporary.replace(path)
         except PermissionError:

@@ -1,1 +1,1 @@
-"""Each form in which Foundry stores actors, and how our flag is written into it."""
+"""Reads each form in which Foundry stores actors, and writes our flag into JSON and YAML."""

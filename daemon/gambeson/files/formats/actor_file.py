@@ -1,4 +1,4 @@
-"""What JSON and YAML files have in common: they hold actors, and can take our flag."""
+"""Defines what JSON and YAML files have in common: they hold actors, and can take our flag."""
 
 import re
 from abc import ABC, abstractmethod

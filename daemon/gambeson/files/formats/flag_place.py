@@ -1,4 +1,4 @@
-"""Where our flag lies in a document, what it took the place of, and so what must go to remove it.
+"""Finds our flags in a document, and works out the cuts that restore the text from before them.
 
 Once the flag is written, no `flags`, an empty one and a null one all look alike. So the flag says
 under `was` what stood there: `{"flags": false}` for no such key, `{"gambeson": "null"}` for an

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import msgspec
@@ -34,17 +33,19 @@ class JsonFile(ActorFile):
         return []
 
     def _edited(self, flags: dict[int, Flag]) -> bytes:
-        return _edit_at(self.text, flags, _with_flag)
+        return _edit_items(self.text, flags, _with_flag)
 
     def _spelling(self, depth: int, value: Raw) -> str | None:
         text = bytes(value).decode(errors="replace")
         return text if _EMPTY.fullmatch(text) else None
 
     def _cut(self, cuts: Cuts) -> bytes:
-        return _edit_at(self.text, cuts, _after_cuts)
+        return _edit_items(self.text, cuts, _after_cuts)
 
 
-def _edit_at(text: bytes, edits: Mapping[Any, Any], edit: Callable[[bytes, Any], bytes]) -> bytes:
+def _edit_items(
+    text: bytes, edits: Mapping[Any, Any], edit: Callable[[bytes, Any], bytes]
+) -> bytes:
     """Edits the entries of an array by index. Any other value counts as entry 0."""
     if not _ARRAY.match(text):
         return edit(text, edits[0])
@@ -70,8 +71,7 @@ class _Member(NamedTuple):
     colon: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class _Style:
+class _Style(NamedTuple):
     """The file's layout, which new text follows."""
 
     step: bytes
@@ -118,7 +118,7 @@ def _set_member(
 
 def _after_cuts(text: bytes, cuts: Cuts) -> bytes:
     if _ARRAY.match(text):
-        return _edit_at(text, cuts, _after_cuts)
+        return _edit_items(text, cuts, _after_cuts)
     for key, cut in cuts.items():
         members = _members(text)
         member = members[str(key)]

@@ -27,9 +27,9 @@ class Span:
     """The size that the value has once every alias is expanded."""
     is_flow: bool = False
     key_column: int | None = None
-    """The column of its keys, or None unless it is a mapping with entries."""
+    """The column of the value's keys, or None unless it is a mapping with entries."""
     entries: "dict[str | int, SpanEntry]" = field(default_factory=dict)
-    """Those of its entries that may lead to a flag of ours."""
+    """The entries of the value that may lead to a flag of ours."""
     last_value_end: int | None = None
 
     def line_start(self, source: str) -> str:

@@ -1,4 +1,4 @@
-"""What the watcher looks at again without an event: our copies, and what kept us from writing.
+"""Tracks what the watcher must look at again unasked: our copies, and obstacles to writing.
 
 No event comes from under `--out`, and polling does not see a change of permissions.
 """
@@ -15,11 +15,11 @@ from gambeson.files.processing import Instructions, Result
 from gambeson.files.reading import FileVersion, real_path, version_of
 
 PER_ROUND = 250
-"""The most paths that one round looks at, so that an idle watcher stays idle with any number."""
+"""A round looks at no more paths than this, so that an idle watcher stays nearly idle."""
 
 
 class PathState(NamedTuple):
-    """What must change about a path that was in the way, before another try makes sense."""
+    """The facts about a path that was in the way. Another try is due once they change."""
 
     mode: int
     is_readable: bool

@@ -31,13 +31,15 @@ def signature_of(path: Path, provenance: Provenance) -> Signature:
 
 
 class Survey:
+    """Walks the watched folders, and remembers the paths in them from which no event comes."""
+
     def __init__(self, folders: Sequence[Path], out: Path | None) -> None:
         self.folders = folders
         self._out = out
         names = DistinctNames()
         # With several folders, the copies from each go into a folder of their own.
         self._places = {root: names.claim(root.name) if folders[1:] else "" for root in folders}
-        # No event comes from what lies behind a folder's links, or from the manifests above it.
+        # For each folder, these are the paths behind its links and the manifests above it.
         self._eventless: dict[Path, dict[Path, FileVersion | None]] = {}
 
     def sources_under(self, hints: Iterable[Path]) -> list[tuple[Source, Signature]]:

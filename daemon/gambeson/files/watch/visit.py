@@ -16,7 +16,7 @@ from gambeson.files.watch.survey import Signature, signature_of
 from gambeson.flag import describe
 
 MOST_REPEATS = 3
-"""How often we make one and the same change to a file, before we suspect another Gambeson."""
+"""We make the same change to a file this often, and then suspect another Gambeson."""
 REPEAT_WINDOW = 60.0
 """Seconds after which a file that comes back as it was is taken for a person's doing."""
 
@@ -29,7 +29,7 @@ _ID_IN_NAME = re.compile(r"-([A-Za-z0-9]{16})(?: ?\(\d+\))?\.json$", re.IGNORECA
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """What the watcher needs to log a change, and to have the live actor refreshed."""
+    """The facts about an actor that the watcher logs, and uses to refresh the live actor."""
 
     name: str
     changes: str
@@ -63,7 +63,7 @@ class Visit:
 
 @dataclass(frozen=True, slots=True)
 class VisitResult:
-    """What a visit gave. Its `signature` is that of the source as we left it."""
+    """The results of a visit, with the `signature` of the source as we left it."""
 
     results: list[Result]
     signature: Signature

@@ -44,6 +44,8 @@ _COST_WORTH_A_WORKER = 20
 
 
 class Watcher:
+    """Derives what changes in the folders, and tells `on_export` each actor's world and uuid."""
+
     def __init__(
         self, instructions: Instructions, on_export: Callable[[str, str], None], *, poll: bool
     ) -> None:
@@ -118,6 +120,7 @@ class Watcher:
                     self._hint(self._survey.start_for(path))
 
     async def _step(self) -> None:
+        """Surveys the hints if that is due, then derives some files or waits for more work."""
         now = monotonic()
         if self._hints and now >= self._survey_at:
             await self._survey_hints()
@@ -136,7 +139,7 @@ class Watcher:
 
     async def _survey_hints(self) -> None:
         hints, self._hints = self._hints, set()
-        # Our own writes end here: the file is as we left it.
+        # The events of our own writes are dropped here, since the file is as we left it.
         hints = {path for path in hints if not self._is_as_left(path)}
         sources = await asyncio.to_thread(self._survey.sources_under, hints)
         for path in hints:
