@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from gambeson import __version__
-from gambeson.installation.foundry_module import usual_data_folders
+from gambeson.installation.data_folder import usual_data_folders
 from tests.support.actors import ROOT, save
 from tests.support.packs import snapshot
 

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from gambeson import ConfigError
-from gambeson.installation import foundry_module
+from gambeson.installation import foundry_module, module_zip
 from tests.support.actors import CASES, ROOT
 from tests.support.packs import snapshot
 
@@ -77,7 +77,7 @@ def test_a_later_release_may_rename_any_file(tmp_path, monkeypatch, how):
     if how == "installed":
         foundry_module.install(modules)
     else:
-        foundry_module.write_zip(tmp_path / "module.zip", "https://example.com")
+        module_zip.write_zip(tmp_path / "module.zip", "https://example.com")
         unpacked(tmp_path / "module.zip", modules)
     later = shutil.copytree(SOURCE, tmp_path / "later")
     (later / "scripts").rename(later / "code")
