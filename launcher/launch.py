@@ -39,7 +39,7 @@ _CAUSES = {
     r"Errno 28\]|WinError 112\]|No space left|Disk quota exceeded": _DISK_FULL,
     r"WinError (225|1260|4551)\]|Application Control policy": (
         "Windows blocked a program, through Smart App Control, a virus scanner or a policy. "
-        "Install Python 3.13 from python.org, and see docs/windows.md."
+        "Install Python 3.13 from python.org, and see docs/setup.md."
     ),
     r"CERTIFICATE_VERIFY_FAILED": (
         "The download site's certificate was not accepted. Check this computer's date, and "

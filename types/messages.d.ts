@@ -5,6 +5,21 @@ interface AbilityTotals {
   mod?: number | null;
 }
 
+/** The facts of the action that attacks, with what it inherits from its item. */
+interface ActionFacts {
+  /** pf1's `actionType`, such as `mwak`. */
+  type?: string | null;
+  touch?: boolean;
+  splash?: boolean;
+  enhancement?: number | null;
+  multiplier?: number | null;
+  materials?: Array<MaterialFacts>;
+  /** The action's own alignments. Where one is null, the item's counts. */
+  alignments?: Record<string, boolean | null>;
+  /** The text of its saving throw, such as "Reflex half". */
+  save_description?: string;
+}
+
 interface AgreementReply {
   /** While there are any, nothing should be written. */
   differences?: Array<RuleDifference>;
@@ -27,56 +42,56 @@ interface AgreementRequest {
   prevails?: boolean;
 }
 
-/** What only the module needs. */
+/** The part of a result that only the Foundry module needs. */
 interface AtTheTable {
-  /** For the sheet, the main one first. */
+  /** The figures to show on the actor's sheet, the main one first. */
   figures: Array<Figure>;
-  /** To store with each attack card that this creature rolls. */
+  /** The facts to store with each attack card that this creature rolls. */
   attacker: Attacker;
 }
 
 /** Everything that is known of one attack. Dice are rolled by the caller. */
 interface Attack {
-  /** The natural die. None for damage that needs no attack roll. */
+  /** The natural die, or None for damage that needs no attack roll. */
   roll?: number | null;
   bonus?: number;
   /** The lowest natural roll that threatens. */
   threat?: number;
-  /** 1 if the attack cannot threaten. */
+  /** The critical multiplier, which is 1 if the attack cannot threaten. */
   multiplier?: number;
-  /** Of a normal hit. */
+  /** The damage of a normal hit. */
   damage?: Array<Damage>;
   /** What a critical adds, if that was rolled. Otherwise `damage` is multiplied. */
   critical_extra?: Array<Damage> | null;
   enhancement?: number;
-  /** The attacker's, or for a swarm its members'. Medium if unknown; Tiny for a swarm. */
+  /** The size of the attacker, or of a swarm's members. The default is Medium, or Tiny. */
   size?: "fine" | "diminutive" | "tiny" | "small" | "medium" | "large" | "huge" | "gargantuan" | "colossal" | null;
   /** Materials, alignments, `natural`, `spell`, `area`, `ghost-touch`, `nonlethal` and so on. */
   traits?: Array<string>;
-  /** The attacker's, for the critical DC. It takes the place of an attacking actor's own. */
+  /** This counts for the critical DC, in place of an attacking actor's own. */
   base_attack_bonus?: number | null;
-  /** How many the attacker has; likewise. */
+  /** This number counts for the critical DC, in place of an attacking actor's own. */
   critical_feats?: number | null;
   maneuver?: boolean;
   touch?: boolean;
   /** The target is caught flat-footed. */
   flat_footed?: boolean;
-  /** Added to the number to hit: cover, prone. */
+  /** This is added to the number to hit, as for cover or being prone. */
   defense_modifier?: number;
-  /** Half damage, before any reduction. */
+  /** The damage is halved before any reduction. */
   half?: boolean;
-  /** As a smite does. The variant's own reduction is ignored too. */
+  /** The attack ignores DR as a smite does, and the variant's own reduction too. */
   ignores_dr?: boolean;
   /** The GM's word, whatever the dice say. `hit` is a normal hit. */
   verdict?: "miss" | "hit" | "critical" | null;
   /** The natural die of the attacker's confirmation roll. */
   confirmation_roll?: number | null;
-  /** If it differs from `bonus`. */
+  /** The bonus of the confirmation roll, if it differs from `bonus`. */
   confirmation_bonus?: number | null;
   /** The natural die of the target's critical defense check. */
   defense_roll?: number | null;
   fortification_roll?: number | null;
-  /** Unlike `half`, it lets Evasion count. */
+  /** The target's save. Unlike `half`, it lets Evasion count. */
   save?: SavingThrow | null;
   /** It takes the place of what `base_attack_bonus` and `critical_feats` come to. */
   critical_dc_modifier?: number | null;
@@ -118,7 +133,7 @@ interface Attacker {
   critical_feats: number;
   /** What its attacks may count as: its subtypes, and `magic` or `epic` if it has that DR. */
   traits: Array<string>;
-  /** One for each own variant, since its formulas may give another than the book. */
+  /** There is one for each own variant, since its formulas may give another than the book. */
   critical_dc_modifiers: Array<CriticalDCModifier>;
 }
 
@@ -142,26 +157,12 @@ interface Card {
   reduction: string;
 }
 
-interface CardAction {
-  /** pf1's `actionType`, such as `mwak`. */
-  type?: string | null;
-  touch?: boolean;
-  splash?: boolean;
-  enhancement?: number | null;
-  multiplier?: number | null;
-  materials?: Array<CardMaterial>;
-  /** Null defers to the item. */
-  alignments?: Record<string, boolean | null>;
-  /** Such as "Reflex half". */
-  save_description?: string;
-}
-
 /** A pf1 attack card. Its item and action are null once deleted, or if never saved. */
 interface CardFacts {
   /** Its message's, by which a sneak attack remembers the hit that it is part of. */
   id?: string;
-  item?: CardItem | null;
-  action?: CardAction | null;
+  item?: ItemFacts | null;
+  action?: ActionFacts | null;
   /** As it was when the card was rolled. It takes the place of the request's `attacker`. */
   attacker?: Attacker | null;
   save?: CardSave | null;
@@ -174,26 +175,6 @@ interface CardFacts {
   /** Whether it lists its targets' CMD. */
   shows_cmd?: boolean;
   entries: Array<EntryFacts>;
-}
-
-interface CardItem {
-  type: string;
-  name?: string;
-  sub_type?: string | null;
-  weapon_subtype?: string | null;
-  /** Of a feature: `ex`, `su` or `sp`. */
-  ability_type?: string | null;
-  enhancement?: number | null;
-  /** This and `enhancement` count for ammunition. A weapon's come with its action. */
-  material?: string | null;
-  alignments?: Record<string, boolean | null>;
-  /** Its `flags.gambeson.overrides`, as stored. */
-  overrides?: Record<string, unknown> | null;
-}
-
-interface CardMaterial {
-  id: string;
-  treated_as?: string | null;
 }
 
 /** One entry of a card on one target, as the table sees it. */
@@ -276,7 +257,7 @@ interface CriticalDCModifier {
 /** One rolled part of a hit, such as 12 slashing. */
 interface Damage {
   amount?: number;
-  /** Rulebook words or pf1 ids. None means the weapon's untyped damage. */
+  /** The rulebook's words or pf1's ids. With none, it is the weapon's untyped damage. */
   types?: Array<string>;
 }
 
@@ -312,14 +293,14 @@ interface Derived {
   standard: Record<string, number>;
   card: Card;
   breakdown: Array<Entry>;
-  /** Overrides, the cap on Dex, and where we depart from the sheet. */
+  /** Remarks on overrides, on the cap on Dex, and on where we depart from the sheet. */
   notes: Array<string>;
   warnings: Array<string>;
   /** Notes that would give an unidentified item away. */
   gm_notes?: Array<string> | null;
-  /** In a live world, Foundry's totals at the time. Stale if they differ from today's. */
+  /** Foundry's totals at the time, in a live world. The result is stale once they change. */
   seen?: FoundryTotals | null;
-  /** In a live world. */
+  /** What the Foundry module needs besides. Only a live world stores it. */
   at_the_table?: AtTheTable | null;
 }
 
@@ -331,7 +312,7 @@ interface Entry {
   lines?: Array<Line>;
   ignored?: Array<Ignored>;
   note?: string | null;
-  /** It would give an unidentified item away. */
+  /** Whether players must not see it, because it would give an unidentified item away. */
   gm_only?: boolean | null;
 }
 
@@ -343,7 +324,7 @@ interface EntryFacts {
   /** Only what a critical adds. */
   critical_damage?: Array<DamageRoll>;
   /** Without a name once it is deleted. */
-  ammunition?: CardItem | null;
+  ammunition?: ItemFacts | null;
   /** The `data-tags` of its apply buttons. */
   tags?: Array<string>;
   choices?: Choices;
@@ -358,7 +339,7 @@ interface ErrorReply {
 interface Figure {
   label: string;
   text: string;
-  /** In place of `text`, where that would give an unidentified item away. Empty hides it. */
+  /** What players see if `text` would give an unidentified item away. Empty hides the figure. */
   for_players?: string | null;
 }
 
@@ -377,7 +358,7 @@ interface FoundryTotals {
   hit_dice?: number | null;
   /** 0 is Fine, 4 Medium, 8 Colossal. */
   size?: number | null;
-  /** Null when nothing caps Dex. */
+  /** The cap on the Dex bonus, or null when nothing caps it. */
   max_dex?: number | null;
   abilities?: Record<string, AbilityTotals> | null;
   /** The module's digest of what changes our numbers but not Foundry's, such as DR. */
@@ -400,6 +381,22 @@ interface Ignored {
   reason: string;
 }
 
+/** The facts of the item that attacks, or of its ammunition. */
+interface ItemFacts {
+  type: string;
+  name?: string;
+  sub_type?: string | null;
+  weapon_subtype?: string | null;
+  /** The kind of a feature: `ex`, `su` or `sp`. */
+  ability_type?: string | null;
+  enhancement?: number | null;
+  /** This and `enhancement` count only for ammunition. A weapon's come with its action. */
+  material?: string | null;
+  alignments?: Record<string, boolean | null>;
+  /** The item's `flags.gambeson.overrides`, as stored. */
+  overrides?: Record<string, unknown> | null;
+}
+
 /** One named part of a number. */
 interface Line {
   label: string;
@@ -415,6 +412,11 @@ interface LiveActor {
   seen?: FoundryTotals | null;
 }
 
+interface MaterialFacts {
+  id: string;
+  treated_as?: string | null;
+}
+
 interface OfferedVariant {
   name: string;
   title: string;
@@ -427,9 +429,9 @@ interface Outcome {
   /** The number that the attack had to reach. */
   against: number;
   against_label: string;
-  /** Of a normal hit, after reduction. 0 on a miss. */
+  /** The damage of a normal hit after reduction, or 0 on a miss. */
   damage: number;
-  /** The part of `damage` that is. */
+  /** How much of `damage` is nonlethal. */
   nonlethal?: number;
   threat?: boolean;
   critical_damage?: number | null;
@@ -439,19 +441,19 @@ interface Outcome {
   critical_dc?: number | null;
   /** What that roll adds to its d20. */
   critical_bonus?: number | null;
-  /** The lowest natural die with which that roll succeeds. 21 if none does. */
+  /** The lowest natural die with which that roll succeeds, or 21 if none does. */
   critical_needs?: number | null;
   /** The percent chance to negate a critical that still stands, and sneak attack. */
   fortification?: number;
-  /** Of a normal hit without its sneak attack, if fortification may negate that. */
+  /** The damage of a normal hit without its sneak attack, which fortification may negate. */
   fortified_damage?: number | null;
   /** The roll that is still needed to tell what the target takes. */
   pending?: "defense" | "confirmation" | "fortification" | null;
   /** True once the critical stands. */
   critical?: boolean;
-  /** The damage to apply. None while a roll is pending. */
+  /** The damage to apply, or None while a roll is pending. */
   taken: number | null;
-  /** The part of `taken` that is. */
+  /** How much of `taken` is nonlethal. */
   taken_nonlethal?: number;
   steps: Array<string>;
 }
@@ -554,7 +556,7 @@ interface VariantHelp {
 /** The pf1 world settings that change the numbers. */
 interface WorldSettings {
   fractional_base_bonuses?: boolean;
-  /** Coins per pound; 0 makes them weightless. */
+  /** This many coins weigh a pound. With 0 they weigh nothing. */
   coin_weight?: number;
   /** Whether weights are shown in kilograms, which rounds load limits differently. */
   metric?: boolean;

@@ -26,12 +26,12 @@ interface ReadCard {
 
 /** What a message stores, under `flags.gambeson.facts`, of its attack as it was rolled. */
 interface RolledFacts {
-  item: CardItem | null;
-  action: CardAction | null;
+  item: ItemFacts | null;
+  action: ActionFacts | null;
   /** Null if its numbers were stale. The daemon's next answer then has it, for `flags.gambeson.attacker`. */
   attacker: Attacker | null;
   /** One for each entry. */
-  ammunition: (CardItem | null)[];
+  ammunition: (ItemFacts | null)[];
   hasTemplate: boolean;
   isHealing: boolean;
 }

@@ -19,8 +19,8 @@ from gambeson.model.validation import describe
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.rules.resolver import resolve
 from gambeson.rules.step_messages import with_step_messages
-from gambeson.systems import parse_among_others, system_of
-from gambeson.systems.document import Document
+from gambeson.systems import parse_any_actor, system_of
+from gambeson.systems.document import ActorDocument
 
 _ATTACKS = TypeAdapter(Attack)
 
@@ -72,12 +72,12 @@ def _checked(attack: Attack) -> Attack:
         raise ConfigError(f"attack.{describe(error.errors()[0])}") from None
 
 
-def _document(actor: Actor, system: SystemName | None = None) -> Document:
+def _document(actor: Actor, system: SystemName | None = None) -> ActorDocument:
     if isinstance(actor, Mapping):
-        return parse_among_others(msgspec.json.encode(dict(actor)), system)
+        return parse_any_actor(msgspec.json.encode(dict(actor)), system)
     if not isinstance(actor, str | bytes):
         raise ConfigError(f"an actor is a dict or JSON text, not a {type(actor).__name__}")
-    return parse_among_others(as_utf8(actor.encode() if isinstance(actor, str) else actor), system)
+    return parse_any_actor(as_utf8(actor.encode() if isinstance(actor, str) else actor), system)
 
 
 def _assess(

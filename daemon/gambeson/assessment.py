@@ -15,10 +15,10 @@ from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.rules import idle_overrides
 from gambeson.rules.defenses import Defenses, Variant
 from gambeson.rules.hit import traits_of_attacker
-from gambeson.rules.listing import protections
+from gambeson.rules.other_defenses import protections
 from gambeson.systems import system_of
 from gambeson.systems.base import SystemActor
-from gambeson.systems.document import Document
+from gambeson.systems.document import ActorDocument
 from gambeson.variants.standard import STANDARD_RULES
 
 
@@ -48,7 +48,7 @@ class LiveWorld:
 class Assessment:
     """One actor's defenses under its variant, with all that explains them."""
 
-    document: Document
+    document: ActorDocument
     rules: Rules
     defenses: Defenses
     entries: list[Entry]
@@ -119,7 +119,7 @@ class Assessment:
 
 
 def assess(
-    document: Document,
+    document: ActorDocument,
     settings: Settings,
     provenance: Provenance = NO_PROVENANCE,
     live: LiveWorld | None = None,
@@ -159,7 +159,7 @@ def assess(
     )
 
 
-def _with_name(document: Document, warnings: list[str]) -> list[str]:
+def _with_name(document: ActorDocument, warnings: list[str]) -> list[str]:
     return [f"{document.title}: {warning}" for warning in warnings]
 
 

@@ -23,7 +23,7 @@ _CARD_LABELS = {
 _NOT_COMPARED = ("values", "seen", "at_the_table")
 
 
-class Change(TypedDict):
+class Difference(TypedDict):
     """One value that differs between the stored flag and the fresh result."""
 
     key: str
@@ -47,25 +47,25 @@ def refuse_newer(stored: Any) -> None:
         )
 
 
-def changes(assessment: Assessment) -> list[Change]:
+def changes(assessment: Assessment) -> list[Difference]:
     """Returns how the fresh result differs. The list is empty exactly when the flag is current."""
     stored = assessment.document.stored_result
     refuse_newer(stored)
     stored = stored if isinstance(stored, dict) else {}
     old, new = without_nulls(stored.get("values")), assessment.defenses.values
     old = old if isinstance(old, dict) else {}
-    differences: list[Change] = [
+    differences: list[Difference] = [
         {"key": key, "old": old.get(key), "new": new.get(key)}
         for key in new | old
         if old.get(key) != new.get(key)
     ]
     variant = assessment.defenses.variant.name
     if stored and stored.get("variant") != variant:
-        differences.insert(0, Change(key="variant", old=stored.get("variant"), new=variant))
+        differences.insert(0, Difference(key="variant", old=stored.get("variant"), new=variant))
     return differences or _changes_behind_values(stored, assessment.derived())
 
 
-def _changes_behind_values(stored: dict[str, Any], fresh: Derived) -> list[Change]:
+def _changes_behind_values(stored: dict[str, Any], fresh: Derived) -> list[Difference]:
     """Compares the rest of the flag, as a breakdown may change while its numbers stay."""
     differences = []
     for field in fields(Derived):
@@ -73,7 +73,7 @@ def _changes_behind_values(stored: dict[str, Any], fresh: Derived) -> list[Chang
         if field.name not in _NOT_COMPARED and not _is_same(old, new, field.type):
             # An own variant may have a value of the same name.
             key = f"derived.{field.name}" if field.name in fresh.values else field.name
-            differences.append(Change(key=key, old=old, new=msgspec.to_builtins(new)))
+            differences.append(Difference(key=key, old=old, new=msgspec.to_builtins(new)))
     return differences
 
 
@@ -84,7 +84,7 @@ def _is_same(stored: Any, fresh: object, fresh_type: Any) -> bool:
         return False
 
 
-def moved(assessment: Assessment) -> dict[str, tuple[Any, Any]]:
+def changed_figures(assessment: Assessment) -> dict[str, tuple[Any, Any]]:
     """Returns the old and new value, by label, of each of the sheet's figures that has changed.
 
     If none has, it returns those of the attack card, which would otherwise only repeat them.
@@ -99,7 +99,7 @@ def moved(assessment: Assessment) -> dict[str, tuple[Any, Any]]:
     return on_sheet or compare("card", asdict(assessment.defenses.card()), _CARD_LABELS)
 
 
-def describe(assessment: Assessment, differences: list[Change]) -> str:
+def describe(assessment: Assessment, differences: list[Difference]) -> str:
     """Returns what is new, in a few words for a log."""
     defenses = assessment.defenses
     old = {change["key"]: change["old"] for change in differences}
@@ -114,5 +114,7 @@ def describe(assessment: Assessment, differences: list[Change]) -> str:
         if entry.key in old and not isinstance(old[entry.key], list)
     ]
     if not changed:
-        changed = [f"{label} {was} -> {now}" for label, (was, now) in moved(assessment).items()]
+        changed = [
+            f"{label} {was} -> {now}" for label, (was, now) in changed_figures(assessment).items()
+        ]
     return ", ".join(changed) or ("the breakdown" if differences else "none")

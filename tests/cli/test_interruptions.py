@@ -85,7 +85,7 @@ def ending_after_ctrl_c(process, folder):
 
 
 @pytest.mark.parametrize("command", [COMMAND, console_script()], ids=["module", "script"])
-@pytest.mark.parametrize("module", ["msgspec", "click", "gambeson.cli.running"])
+@pytest.mark.parametrize("module", ["msgspec", "click", "gambeson.cli.batch_run"])
 def test_ctrl_c_while_starting(tmp_path, many, command, module):
     """It ends as it would later on."""
     path = on_import(tmp_path, module, UNTIL_PRESSED, in_worker=False)

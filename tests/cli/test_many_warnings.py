@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from gambeson.cli.running import Run
+from gambeson.cli.batch_run import Run
 from gambeson.config.settings import Settings
 from gambeson.files.processing import Instructions
 from tests.support.actors import ose, save

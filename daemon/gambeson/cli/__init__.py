@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from gambeson import __version__
-from gambeson.cli.terminal import complain, tell
+from gambeson.cli.terminal import print_message, print_problem
 from gambeson.errors import GambesonError
 
 # Each command stands beside the module that defines it, in the order of the help.
@@ -59,7 +59,7 @@ class _LazyGroup(click.Group):
                 sys.stdout.flush()
                 signal.signal(signal.SIGINT, signal.SIG_IGN)  # Nothing is left to stop.
         except KeyboardInterrupt:  # Click would exit with 1, which means that diff found changes.
-            tell("Stopped.")
+            print_message("Stopped.")
             sys.exit(130)
         except OSError as error:
             if not _is_closed_pipe(error):
@@ -96,8 +96,10 @@ def main() -> None:
     try:
         app(prog_name="gambeson")
     except GambesonError as error:
-        complain("error", str(error))
+        print_problem("error", str(error))
         sys.exit(2)
     except OSError as error:
-        complain("error", f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        print_problem(
+            "error", f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        )
         sys.exit(2)

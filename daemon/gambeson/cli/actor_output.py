@@ -9,7 +9,15 @@ from typing import Any, NamedTuple
 import msgspec
 
 from gambeson import flag
-from gambeson.cli.terminal import display_width, fitted, format_value, say, styled, width, wrapped
+from gambeson.cli.terminal import (
+    display_width,
+    fitted,
+    format_value,
+    print_lines,
+    styled,
+    width,
+    wrapped,
+)
 from gambeson.escaping import printable
 from gambeson.files.processing import AssessedActor
 from gambeson.model.derived import Entry
@@ -32,7 +40,7 @@ def print_outputs(outputs: Iterable[ActorOutput]) -> None:
         if isinstance(content, str):
             sys.stdout.write(f"{content}\n")
         else:
-            say(content)
+            print_lines(content)
 
 
 def show_json(assessed: AssessedActor, **more_fields: object) -> ActorOutput:
@@ -117,7 +125,7 @@ def diff_text(assessed: AssessedActor) -> ActorOutput:
         if arrow or value not in (None, []):
             values.append(f"{labels.get(key, key.capitalize())} {arrow}{format_value(value)}")
 
-    moved = flag.moved(assessed.assessment)
+    moved = flag.changed_figures(assessed.assessment)
     arrows = {label: f"{format_value(was)} -> " for label, (was, _) in moved.items()}
     lines = [_heading(assessed), *_standard_lines(assessed, arrows)]
     if document.stored_result is None:

@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from gambeson.cli import actor_output, csv_table, options
-from gambeson.cli.running import Run, print_counts, remove_results
-from gambeson.cli.terminal import say, table, tell
+from gambeson.cli.batch_run import Run, print_counts, remove_results
+from gambeson.cli.terminal import print_lines, print_message, table
 from gambeson.config.settings import Settings
 from gambeson.files.copies import require_sources_safe
 from gambeson.files.processing import AssessedActor, Instructions
@@ -81,7 +81,7 @@ def _print_tables(rows: Iterable[actor_output.ActorOutput]) -> None:
     for _, (groups, cells) in rows:
         tables[groups].append(cells)
     for groups, table_rows in tables.items():
-        say([*table(groups, table_rows), ""])
+        print_lines([*table(groups, table_rows), ""])
 
 
 @click.command()
@@ -142,8 +142,8 @@ def derive(paths: Sequence[Path], remove: bool, load: options.Loader, out: Path 
     if out:
         require_sources_safe(run.sources, paths, out)
     if {result.path for result in run} & databases:
-        tell(f"The actors of each database are in {out}, one file each, for Import Data.")
-        tell("Importing a file replaces the whole actor, hit points included.")
+        print_message(f"The actors of each database are in {out}, one file each, for Import Data.")
+        print_message("Importing a file replaces the whole actor, hit points included.")
     elif out and run.counts["changed"]:
-        tell(f"The copies are in {out}.")
+        print_message(f"The copies are in {out}.")
     run.finish()

@@ -21,8 +21,8 @@ from gambeson.analysis.typed_attacks import (
     with_touch_from_traits,
 )
 from gambeson.cli import options
-from gambeson.cli.running import Run
-from gambeson.cli.terminal import complain, say, styled, wrapped
+from gambeson.cli.batch_run import Run
+from gambeson.cli.terminal import print_lines, print_problem, styled, wrapped
 from gambeson.config.settings import Settings
 from gambeson.errors import ConfigError
 from gambeson.files.processing import AssessedActor, Instructions
@@ -150,10 +150,10 @@ def attack(
     if as_json:
         print(json.dumps({"target": name, **_fields(result, weapon)}))
         return
-    say([styled(f"Attack on {name}, under {outcome.variant}", bold=True)])
-    say(line for step in outcome.steps for line in wrapped("  - ", step.split()))
+    print_lines([styled(f"Attack on {name}, under {outcome.variant}", bold=True)])
+    print_lines(line for step in outcome.steps for line in wrapped("  - ", step.split()))
     verdict = _verdict(result, has_damage=bool(made.damage))
-    say(styled(line, bold=True) for line in wrapped("", verdict.split()))
+    print_lines(styled(line, bold=True) for line in wrapped("", verdict.split()))
 
 
 def _roll(text: str) -> Roll:
@@ -204,7 +204,7 @@ def _only_actor(
 
 def _choose_weapon(attacker: Combatant, name: str | None, target: Defenses) -> Weapon | None:
     for warning in attacker.warnings:
-        complain("warning", warning)
+        print_problem("warning", warning)
     return best_weapon(attacker, _named(attacker, name) if name else attacker.weapons, target)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from gambeson.cli import options
-from gambeson.cli.terminal import say, styled, tell
+from gambeson.cli.terminal import print_lines, print_message, styled
 from gambeson.config.editing import example_config
 from gambeson.config.layers import origin
 from gambeson.config.loading import load_settings
@@ -37,16 +37,16 @@ def config(
     settings = options.settings_from(config, variant, scope, None)
     no_file = f"none. `gambeson config edit` makes {user_config_file()}"
     heading = f"Config file: {settings.source.absolute() if settings.source else no_file}"
-    say([styled(heading, bold=True), *_setting_lines(settings, None)])
+    print_lines([styled(heading, bold=True), *_setting_lines(settings, None)])
     for world in settings.config.worlds:
         heading = f"World {world}; all else is as above"
-        say(["", styled(heading, bold=True), *_setting_lines(settings, world)])
+        print_lines(["", styled(heading, bold=True), *_setting_lines(settings, world)])
     variants = settings.variants.values()
     own = [f"{variant.name} ({variant.title})" for variant in variants if variant.options_from]
     attacks = [attack.name for attack in settings.config.attacks]
     for title, names in (("Your own variants", own), ("Your attacks for the report", attacks)):
         if names:
-            say(["", styled(title, bold=True), *(printable(f"  {name}") for name in names)])
+            print_lines(["", styled(title, bold=True), *(printable(f"  {name}") for name in names)])
 
 
 @config.command()
@@ -57,10 +57,10 @@ def edit(group_option: Path | None, config: Path | None) -> None:
     path = file_in_use(config or group_option) or user_config_file()
     if not path.exists():
         save_own(path, example_config().encode(), lambda _: "is in the way")
-    tell(f"Opening {path.absolute()}")
+    print_message(f"Opening {path.absolute()}")
     click.edit(filename=str(path))
     load_settings(path)
-    tell("The file has no mistakes. A running Gambeson picks up your edits by itself.")
+    print_message("The file has no mistakes. A running Gambeson picks up your edits by itself.")
 
 
 @config.command(hidden=True)
@@ -68,9 +68,9 @@ def edit(group_option: Path | None, config: Path | None) -> None:
 def keep(download: Path) -> None:
     """Bring over the config of an earlier download. The launcher runs this on an update."""
     if message := move_out_of_the_download(download / "config.toml", is_in_use=False):
-        tell(message)
+        print_message(message)
     elif not download.is_dir() and not file_in_use(None):
-        tell(
+        print_message(
             f"The earlier download is no longer at {download}. If its config.toml has your "
             f"rules, copy that file into {user_folder()}."
         )

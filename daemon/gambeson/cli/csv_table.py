@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gambeson.cli.actor_output import ActorOutput
-from gambeson.cli.terminal import format_value, tell
+from gambeson.cli.terminal import format_value, print_message
 from gambeson.escaping import printable
 from gambeson.files.processing import AssessedActor
 from gambeson.files.saving import save_own
@@ -52,7 +52,7 @@ def write_csv(rows: list[dict[str, Any]], out: Path | None) -> None:
         # An earlier table may have been edited in Excel, and nothing tells, so none is replaced.
         refusal = "exists, so it is left alone; delete it, or choose another name"
         save_own(out, content, lambda _: refusal)
-        tell(f"Wrote {out}.")
+        print_message(f"Wrote {out}.")
     else:
         sys.stdout.buffer.write(content)
 

@@ -11,7 +11,7 @@ import click
 
 from gambeson import __version__
 from gambeson.cli import options
-from gambeson.cli.terminal import say, styled
+from gambeson.cli.terminal import print_lines, styled
 from gambeson.config.loading import load_settings
 from gambeson.config.settings import Config, Settings
 from gambeson.errors import ConfigError
@@ -51,9 +51,9 @@ def doctor(
     findings += [_check_token(), _check_port(checked), _check_module(data_path)]
     findings += _check_folders(checked)
     for verdict, text, advice in findings:
-        say([f"{styled(verdict.ljust(4), fg=_COLORS[verdict])}  {printable(text)}"])
+        print_lines([f"{styled(verdict.ljust(4), fg=_COLORS[verdict])}  {printable(text)}"])
         if advice:
-            say([f"      {printable(advice)}"])
+            print_lines([f"      {printable(advice)}"])
     if any(finding.verdict == "FIX" for finding in findings):
         sys.exit(2)
 

@@ -18,8 +18,8 @@ from gambeson.analysis.encounter import (
     forecast_or_failure,
 )
 from gambeson.cli import options
-from gambeson.cli.running import Run
-from gambeson.cli.terminal import complain, say, table, wrapped
+from gambeson.cli.batch_run import Run
+from gambeson.cli.terminal import print_lines, print_problem, table, wrapped
 from gambeson.config.settings import Settings
 from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.variants.standard import STANDARD_RULES
@@ -69,17 +69,16 @@ def encounter(
     if not party:
         party_run.finish()
     for warning in (each for participant in party for each in participant.combatant.warnings):
-        complain("warning", warning)
+        print_problem("warning", warning)
     present = partial(_present, party, _as_json if as_json else _as_text)
-    foes_run = Run(
-        against, Instructions(settings, "read", present), warn=not as_json, prints_as_it_goes=True
-    )
+    reading = Instructions(settings, "read", present)
+    foes_run = Run(against, reading, warn=not as_json, prints_as_it_goes=True, after=party_run)
     for result in foes_run:
         lines, warnings = result.row
-        say(lines)
+        print_lines(lines)
         if not as_json:
             for warning in warnings:
-                complain("warning", warning)
+                print_problem("warning", warning)
     foes_run.finish()
     if party_run.counts["failed"]:
         sys.exit(2)

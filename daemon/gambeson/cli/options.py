@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 import click
 
-from gambeson.cli.terminal import tell
+from gambeson.cli.terminal import print_message
 from gambeson.config.loading import load_settings
 from gambeson.config.settings import Settings
 from gambeson.model.terms import SystemName
@@ -109,5 +109,5 @@ def rules(command: Callable[..., None]) -> Callable[..., None]:
 def load_and_announce(load: Loader) -> Settings:
     settings = load()
     if settings.source:
-        tell(f"Using {settings.source}")
+        print_message(f"Using {settings.source}")
     return settings

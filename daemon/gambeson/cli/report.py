@@ -12,8 +12,8 @@ import click
 from gambeson.analysis.comparing import for_comparing
 from gambeson.assessment import Assessment
 from gambeson.cli import options
-from gambeson.cli.running import Run
-from gambeson.cli.terminal import complain, tell
+from gambeson.cli.batch_run import Run
+from gambeson.cli.terminal import print_message, print_problem
 from gambeson.config.settings import Settings
 from gambeson.errors import ConfigError
 from gambeson.files.processing import AssessedActor, Instructions
@@ -43,12 +43,12 @@ def report(paths: Sequence[Path], against: Sequence[Path], settings: Settings, o
     require_room(out, objection)
     runs: list[Run] = []
     sides = [_SideInFiles(side, for_comparing(settings), runs) for side in (paths, against) if side]
-    if page := build(settings, *sides, warn=partial(complain, "warning")):
+    if page := build(settings, *sides, warn=partial(print_problem, "warning")):
         try:
             save_own(out, page, objection)
         except OSError as error:
             raise ConfigError(f"--out {out}: {error.strerror}") from None
-        tell(f"Wrote {out}. Open it in a web browser.")
+        print_message(f"Wrote {out}. Open it in a web browser.")
     # Finishing a run that failed ends the command, so such a run goes last.
     for run in sorted(runs, key=_has_failed):
         run.finish()

@@ -10,7 +10,7 @@ import click
 import structlog
 
 from gambeson.cli import options
-from gambeson.cli.terminal import say, styled
+from gambeson.cli.terminal import print_lines, styled
 from gambeson.config.moving import move_out_of_the_download
 from gambeson.config.settings import Config, Settings
 from gambeson.config.toml_file import possible_config_files, user_config_file
@@ -41,7 +41,7 @@ class Daemon:
 
     def run_with_log(self, advice: list[str]) -> None:
         async def welcome() -> None:
-            say([*self._welcome_lines(), "", *advice, ""])
+            print_lines([*self._welcome_lines(), "", *advice, ""])
 
         outlive_output()
         configure_logging(self.settings.config.log_format, sys.stderr)

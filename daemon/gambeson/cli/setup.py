@@ -7,7 +7,7 @@ import click
 
 from gambeson import __version__
 from gambeson.cli import options
-from gambeson.cli.terminal import say, tell
+from gambeson.cli.terminal import print_lines, print_message
 from gambeson.errors import ConfigError
 from gambeson.escaping import printable
 from gambeson.installation import foundry_module, module_zip
@@ -29,8 +29,8 @@ def pair(renew: bool) -> None:
             f"the token comes from {VARIABLE}; change or remove that variable instead"
         )
     print(renew_token() if renew else current_token())
-    tell("Paste this where Foundry asks for the pairing token.")
-    tell("It stays in that browser. Do not share it with players.")
+    print_message("Paste this where Foundry asks for the pairing token.")
+    print_message("It stays in that browser. Do not share it with players.")
 
 
 @module.command()
@@ -38,8 +38,8 @@ def pair(renew: bool) -> None:
 def install(data_path: Path | None) -> None:
     """Copy the module into Foundry's data folder."""
     target = foundry_module.install(modules_folder(data_path))
-    say([printable(f"Installed the module, version {__version__}, in {target}")])
-    say(["Restart Foundry, then enable Gambeson under Manage Modules in your world."])
+    print_lines([printable(f"Installed the module, version {__version__}, in {target}")])
+    print_lines(["Restart Foundry, then enable Gambeson under Manage Modules in your world."])
 
 
 @module.command()
@@ -48,9 +48,11 @@ def uninstall(data_path: Path | None) -> None:
     """Remove the module from Foundry's data folder. Worlds are not changed."""
     modules = modules_folder(data_path)
     if foundry_module.uninstall(modules):
-        say([printable(f"Removed the module from {modules}"), "Restart Foundry if it is open."])
+        print_lines(
+            [printable(f"Removed the module from {modules}"), "Restart Foundry if it is open."]
+        )
     else:
-        say([printable(f"The module is not in {modules}")])
+        print_lines([printable(f"The module is not in {modules}")])
 
 
 @module.command("zip")
@@ -63,7 +65,9 @@ def pack(out: Path, url: str | None) -> None:
     path = out / module_zip.ARCHIVE if out.is_dir() else out
     manifest = module_zip.write_zip(path, url)
     if url:
-        say([printable(f"Wrote {path} and {manifest}. Put both at that address.")])
-        say([f"Foundry's Install Module then takes {module_zip.manifest_address(url)}"])
+        print_lines([printable(f"Wrote {path} and {manifest}. Put both at that address.")])
+        print_lines([f"Foundry's Install Module then takes {module_zip.manifest_address(url)}"])
     else:
-        say([printable(f"Wrote {path}"), "Upload it to your host, or unpack it into Data/modules."])
+        print_lines(
+            [printable(f"Wrote {path}"), "Upload it to your host, or unpack it into Data/modules."]
+        )

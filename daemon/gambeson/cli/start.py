@@ -8,7 +8,7 @@ import click
 
 from gambeson.cli import options
 from gambeson.cli.serve import Daemon, daemon_options, how_to_connect
-from gambeson.cli.terminal import tell
+from gambeson.cli.terminal import print_message
 from gambeson.cli.window import ModuleStatus, Window
 from gambeson.config.toml_file import user_folder
 from gambeson.errors import GambesonError
@@ -44,7 +44,7 @@ def start(daemon: Daemon, data_path: Path | None) -> None:
         service = daemon.service()
         window = Window(service.status, daemon, module, log)
         event_loop.run(service.run(window.run))
-    tell("Gambeson has stopped.")
+    print_message("Gambeson has stopped.")
 
 
 def _provide_module(data_path: Path | None, *, dry_run: bool) -> ModuleStatus:

@@ -24,18 +24,18 @@ def styled(text: str, **style: Any) -> str:
     return text if os.environ.get("NO_COLOR") else click.style(text, **style)
 
 
-def say(lines: Iterable[str]) -> None:
+def print_lines(lines: Iterable[str]) -> None:
     """Prints a result to stdout. Unsafe text must have passed through `printable` already."""
     click.echo("\n".join(lines))
 
 
-def tell(text: str) -> None:
+def print_message(text: str) -> None:
     """Prints a message that is not a result, and so goes to stderr."""
     sys.stdout.flush()
     print(printable(text), file=sys.stderr)
 
 
-def complain(kind: str, text: str) -> None:
+def print_problem(kind: str, text: str) -> None:
     sys.stdout.flush()
     click.echo(f"{styled(kind + ':', fg=_COLORS.get(kind))} {printable(text)}", file=sys.stderr)
 

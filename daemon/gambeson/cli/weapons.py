@@ -1,7 +1,6 @@
 """The `weapons` command, which lists each actor's own attacks and hit points."""
 
 import json
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,9 +8,10 @@ from typing import Any, NamedTuple
 
 import click
 
+from gambeson.analysis.odds.dice import totals_of
 from gambeson.cli import options
-from gambeson.cli.running import Run
-from gambeson.cli.terminal import complain, fitted, say, styled, width, wrapped
+from gambeson.cli.batch_run import Run
+from gambeson.cli.terminal import fitted, print_lines, print_problem, styled, width, wrapped
 from gambeson.config.settings import Settings
 from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.model.combat_stats import ActorAttack, Roll
@@ -25,6 +25,7 @@ class _Listing(NamedTuple):
     name: str
     lines: list[str]
     warnings: list[str]
+    """Those about its attacks, which are always printed, because `check` does not list them."""
 
 
 @click.command()
@@ -35,14 +36,11 @@ class _Listing(NamedTuple):
 def weapons(paths: Sequence[Path], settings: Settings, actor: str | None, as_json: bool) -> None:
     """Each actor's own attacks and hit points."""
     instructions = Instructions(settings, "read", _as_json if as_json else _as_text, only=actor)
-    run = Run(paths, instructions, warn=False, prints_as_it_goes=True)
-    for row in run.best_matches() if actor else (result.row for result in run):
-        if as_json:
-            sys.stdout.write(f"{row.lines[0]}\n")
-        else:
-            say(row.lines)
+    run = Run(paths, instructions, warn=not as_json, prints_as_it_goes=True)
+    for row in run.rows():
+        print_lines(row.lines)
         for warning in row.warnings:
-            complain("warning", warning)
+            print_problem("warning", warning)
     run.finish()
 
 
@@ -74,12 +72,7 @@ def _attack_as_json(attack: ActorAttack) -> dict[str, Any]:
 
 
 def _range(rolls: Sequence[Roll]) -> dict[str, float]:
-    dice = [pair for roll in rolls for pair in roll.dice]
-    bonus = sum(roll.bonus for roll in rolls)
-    low = bonus + sum(
-        min(count, count * faces) for count, faces in dice
-    )  # A count may be negative.
-    high = bonus + sum(max(count, count * faces) for count, faces in dice)
+    low, high, _ = totals_of(rolls)
     return {"min": low, "max": high, "mean": (low + high) / 2}
 
 
@@ -95,7 +88,7 @@ def _as_text(assessed: AssessedActor) -> _Listing:
         lines += [first[2:], *rest]  # The first line hangs out to the left.
     if not stats.attacks:
         lines.append("  No attacks")
-    warnings = [f"{assessed.path}: {each}" for each in assessment.warnings + stats.warnings]
+    warnings = [f"{assessed.path}: {each}" for each in stats.warnings]
     return _Listing(name, [*lines, ""], warnings)
 
 

@@ -14,7 +14,7 @@ import click
 
 from gambeson import __version__
 from gambeson.cli.serve import Daemon, how_to_connect
-from gambeson.cli.terminal import fitted, say, styled, width
+from gambeson.cli.terminal import fitted, print_lines, styled, width
 from gambeson.config.toml_file import is_in_the_download, user_folder
 from gambeson.errors import ConfigError
 from gambeson.escaping import printable
@@ -65,7 +65,7 @@ class Window:
         while lines := self._frames.get():
             if self._frames.empty():
                 click.clear()
-                say(lines)
+                print_lines(lines)
 
     def _count_enter_presses(self) -> None:
         # This is unbuffered, because Python cannot exit while a thread holds the buffer's lock.

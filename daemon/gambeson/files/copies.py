@@ -14,7 +14,7 @@ from gambeson.files.formats.copy_checksum import has_valid_checksum
 from gambeson.files.reading import lies_in, real_path
 from gambeson.files.saving import save_own
 from gambeson.systems import parse_actor
-from gambeson.systems.document import Document
+from gambeson.systems.document import ActorDocument
 
 _NAME_LENGTH = 50  # Even at four bytes a letter this fits in a file name.
 _ADVICE = "so it is left alone; move it, or choose another --out"
@@ -56,7 +56,7 @@ def over_itself_message(source: Path, out: Path) -> str:
     )
 
 
-def export_name(document: Document) -> str:
+def export_name(document: ActorDocument) -> str:
     """Names a file as Foundry names an export. The prefix rules out names that Windows reserves."""
     name = re.sub(r"\W+", "-", document.title.lower())[:_NAME_LENGTH].strip("-")
     actor_id = re.sub(r"[^A-Za-z0-9]", "", document.id or "")[:16]
@@ -82,7 +82,7 @@ def _objection(
     return f"is not a copy of ours, or has been edited since, {_ADVICE}"
 
 
-def _actors_by_index(file: ActorFile) -> dict[int, Document]:
+def _actors_by_index(file: ActorFile) -> dict[int, ActorDocument]:
     actors = {}
     for index, text in enumerate(file.documents()):
         with suppress(GambesonError):
@@ -90,7 +90,7 @@ def _actors_by_index(file: ActorFile) -> dict[int, Document]:
     return actors
 
 
-def _is_same_actor(old: Document, new: Document) -> bool:
+def _is_same_actor(old: ActorDocument, new: ActorDocument) -> bool:
     """Compares the surest identifier that both have. Exports before Foundry 13 have only a name."""
     identifiers = (
         (old.id, new.id),

@@ -33,8 +33,8 @@ from gambeson.files.manifest import MANIFESTS, read_package
 from gambeson.files.reading import lies_in
 from gambeson.files.saving import save_as_read
 from gambeson.files.writing import ChangedMeanwhileError
-from gambeson.systems import parse_among_others
-from gambeson.systems.document import Document
+from gambeson.systems import parse_any_actor
+from gambeson.systems.document import ActorDocument
 
 Status = Literal["read", "changed", "current", "skipped", "failed"]
 _Work = Callable[[Source], Iterable["Result"]]
@@ -54,7 +54,7 @@ class AssessedActor:
 
     path: Path
     assessment: Assessment
-    changes: list[flag.Change]
+    changes: list[flag.Difference]
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +143,7 @@ def _assess_entry(
     try:
         provenance = source.provenance
         presumed = provenance.system or instructions.settings.system
-        document = parse_among_others(text, presumed, is_final=provenance.is_worlds_own)
+        document = parse_any_actor(text, presumed, is_final=provenance.is_worlds_own)
         if instructions.only and not _matches(document, instructions.only):
             return None
         where = f"{document.title[:80]}: " if position else ""
@@ -162,7 +162,7 @@ def _assess_entry(
     return result, assessment
 
 
-def _matches(document: Document, wanted: str) -> bool:
+def _matches(document: ActorDocument, wanted: str) -> bool:
     return wanted == document.id or wanted.casefold() in document.title.casefold()
 
 

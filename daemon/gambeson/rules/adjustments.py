@@ -9,10 +9,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gambeson.model.derived import Tally
+from gambeson.rules.creature_types import NO_NONLETHAL, protecting_trait
 from gambeson.rules.damage_parts import DamageGroup, DamagePart, split_damage
 from gambeson.rules.defenses import Defenses, HouseRules
 from gambeson.rules.hit import Hit
-from gambeson.rules.nature import NO_NONLETHAL, protecting_trait
 from gambeson.rules.steps import Stage, Step, Term
 
 _ADAMANTINE_IGNORES_HARDNESS_BELOW = 20

@@ -10,9 +10,9 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from gambeson.model.terms import ENERGIES, PHYSICAL
-from gambeson.rules import nature
+from gambeson.rules import creature_types
+from gambeson.rules.creature_types import Multiplier, TargetKind
 from gambeson.rules.hit import DamageKind, HitKind, is_physical
-from gambeson.rules.nature import Multiplier, TargetKind
 from gambeson.rules.steps import Stage
 
 _IMMUNE = Multiplier(Stage.IMMUNITY, 0)
@@ -53,7 +53,7 @@ def split_damage(target: TargetKind, hit: HitKind) -> SplitDamage:
     choices = product(*(_types_to_choose_from(kind.types, target) for kind in hit.damage_kinds))
     alternatives = (_groups(target, hit, each) for each in islice(choices, _MOST_ALTERNATIVES))
     harmless = PHYSICAL & target.immunities
-    if nature.protecting_trait(target, nature.NO_PRECISION, hit):
+    if creature_types.protecting_trait(target, creature_types.NO_PRECISION, hit):
         harmless |= {"precision"}
     return SplitDamage(tuple(alternatives), harmless & hit.counts_as)
 
@@ -103,11 +103,15 @@ def _parts(
 def _multipliers(target: TargetKind, hit: HitKind, kind: DamageKind) -> Iterator[Multiplier]:
     if hit.half:
         yield Multiplier(Stage.HALF, 0.5)
-    if kind.precision and (trait := nature.protecting_trait(target, nature.NO_PRECISION, hit)):
+    if kind.precision and (
+        trait := creature_types.protecting_trait(target, creature_types.NO_PRECISION, hit)
+    ):
         yield Multiplier(Stage.IMMUNITY, 0, trait)
-    if kind.nonlethal and (trait := nature.protecting_trait(target, nature.NO_NONLETHAL, hit)):
+    if kind.nonlethal and (
+        trait := creature_types.protecting_trait(target, creature_types.NO_NONLETHAL, hit)
+    ):
         yield Multiplier(Stage.IMMUNITY, 0, trait)
-    yield from nature.multipliers(target, kind.types, hit)
+    yield from creature_types.multipliers(target, kind.types, hit)
     if is_physical(kind.types) and not is_physical(kind.types - target.immunities):
         yield _IMMUNE
     if kind.types & target.vulnerabilities:

@@ -12,8 +12,8 @@ from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature, DamageReduction
 from gambeson.model.derived import Card, Entry, Figure, Ignored, Line, Tally
 from gambeson.model.terms import Family
+from gambeson.rules.creature_types import TargetKind, target_kind
 from gambeson.rules.hit import Hit
-from gambeson.rules.nature import TargetKind, target_kind
 from gambeson.rules.steps import Term
 
 AttackKind = Literal["weapon", "touch", "maneuver"]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from gambeson.model.attack import Attack, Outcome
 from gambeson.model.creature import Creature
 from gambeson.rules.attacker import made_by
+from gambeson.rules.creature_types import NO_CRITICALS, protecting_trait
 from gambeson.rules.damage import DamageTaken, damage_taken
 from gambeson.rules.defenses import AttackKind, CriticalDefense, Defenses, NumberToHit
 from gambeson.rules.hit import Hit, has_trait, hit_of, is_precision, without_precision
-from gambeson.rules.nature import NO_CRITICALS, protecting_trait
 from gambeson.rules.saves import after_the_save
 from gambeson.rules.steps import Stage, Step, Term
 

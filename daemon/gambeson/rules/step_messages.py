@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from gambeson.model.attack import Outcome
-from gambeson.rules.nature import PLAIN_IMMUNITIES
+from gambeson.rules.creature_types import PLAIN_IMMUNITIES
 from gambeson.rules.resolver import Resolution
 from gambeson.rules.steps import Stage, Step
 
@@ -122,7 +122,7 @@ _SENTENCES: dict[Stage, Callable[[Step], str]] = {
     ),
     Stage.BELOW_ONE: lambda _: "A roll below 1 is 1 nonlethal damage",
     Stage.HALF: lambda step: _multiplier(step, ""),
-    Stage.NATURE: lambda step: _multiplier(step, step.reason),
+    Stage.CREATURE_TYPE: lambda step: _multiplier(step, step.reason),
     Stage.IMMUNITY: lambda step: f"{step.amount:g} {step.source}: immune{_why(step.reason)}",
     Stage.VULNERABILITY: lambda step: _multiplier(step, "vulnerable"),
     Stage.MINIMUM: lambda step: f"House rule: at least {step.amount} gets through",

@@ -24,7 +24,7 @@ class Stage(Enum):
     NO_EVASION = auto()
     BELOW_ONE = auto()
     HALF = auto()
-    NATURE = auto()
+    CREATURE_TYPE = auto()
     HEALING = auto()
     IMMUNITY = auto()
     VULNERABILITY = auto()

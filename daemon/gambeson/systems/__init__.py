@@ -9,7 +9,7 @@ from msgspec import Raw
 from gambeson.decoding import decode, value_at
 from gambeson.errors import ActorError, SkippedActorError, UnfinishedError
 from gambeson.systems.base import SystemActor
-from gambeson.systems.document import Document, ExportSource, Stats, Stored, parse_document
+from gambeson.systems.document import ActorDocument, Document, ExportSource, Stats, parse_document
 from gambeson.systems.ose import Ose
 from gambeson.systems.pf1 import Pf1
 
@@ -19,13 +19,13 @@ _WHAT_WE_READ = f"Gambeson reads {' and '.join(SYSTEMS)}"
 _ACTOR_TYPES = frozenset(kind for system in SYSTEMS.values() for kind in system.actor_types)
 
 
-def parse_actor(text: bytes | Raw) -> Document:
+def parse_actor(text: bytes | Raw) -> ActorDocument:
     return parse_document(text, _ACTOR_TYPES)
 
 
-def parse_among_others(
+def parse_any_actor(
     text: bytes | Raw, presumed: str | None, *, is_final: bool = False
-) -> Document:
+) -> ActorDocument:
     """Parses an actor that may be of any game system.
 
     A field of the wrong type is an error only in a system that we read; other actors are skipped.
@@ -44,7 +44,7 @@ def parse_among_others(
         raise
 
 
-def system_of(document: Document, presumed: str | None = None) -> type[SystemActor]:
+def system_of(document: ActorDocument, presumed: str | None = None) -> type[SystemActor]:
     """Returns the system that the actor's stamp names, or else the one that its fields suggest."""
     name = document.stamped_system
     if not name and document.type not in _ACTOR_TYPES:
@@ -61,7 +61,7 @@ def system_of(document: Document, presumed: str | None = None) -> type[SystemAct
     return system
 
 
-def _by_fields(document: Document, presumed: str | None) -> str:
+def _by_fields(document: ActorDocument, presumed: str | None) -> str:
     for name, system in SYSTEMS.items():
         verdict = None
         with suppress(ActorError):  # Another system may hold anything under the same keys.
@@ -75,12 +75,14 @@ def _by_fields(document: Document, presumed: str | None) -> str:
     return presumed
 
 
-def _parse_signs_of_system(text: bytes | Raw) -> Document:
+def _parse_signs_of_system(text: bytes | Raw) -> ActorDocument:
     """Parses only what `system_of` looks at, for an actor that cannot be parsed whole."""
     actor = decode(text, dict[str, Any])
-    document = decode(_type_and_data(actor), Document)
+    document = decode(_type_and_data(actor), ActorDocument)
     items = actor["items"] if isinstance(actor.get("items"), list) else []
-    document.items = [decode(_type_and_data(item), Stored) for item in items if type(item) is dict]
+    document.items = [
+        decode(_type_and_data(item), Document) for item in items if type(item) is dict
+    ]
     system_id = value_at(actor, "_stats.systemId")
     document.stats = stats = Stats(system_id=system_id if isinstance(system_id, str) else None)
     with suppress(ActorError):

@@ -8,7 +8,7 @@ from gambeson.model.combat_stats import CombatStats
 from gambeson.model.creature import Correction, Creature
 from gambeson.model.terms import Family
 from gambeson.model.world import FoundryTotals, WorldSettings
-from gambeson.systems.document import Document
+from gambeson.systems.document import ActorDocument
 
 
 class SystemActor(ABC):
@@ -20,12 +20,12 @@ class SystemActor(ABC):
     creature: Creature
 
     @abstractmethod
-    def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
+    def __init__(self, document: ActorDocument, settings: WorldSettings, live_version: str) -> None:
         """Works out `creature`. `live_version` is the running system's, or empty for a file."""
 
     @classmethod
     @abstractmethod
-    def resembles(cls, document: Document) -> bool | None:
+    def resembles(cls, document: ActorDocument) -> bool | None:
         """Returns True if the actor's fields are this system's, False if a fork's, else None."""
 
     @abstractmethod

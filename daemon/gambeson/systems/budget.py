@@ -4,7 +4,7 @@ from gambeson.errors import ActorError
 
 STEPS = 200_000
 """The limit. A step is a character of a formula or other text, or an entry that a loop visits."""
-PART = 10
+ENTRY_STEPS = 10
 """The steps that one item, change or similar entry costs."""
 
 

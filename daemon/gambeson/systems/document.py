@@ -58,7 +58,7 @@ class Flags(Shape):
     export_source: ExportSource | None = None
 
 
-class Stored(Shape, eq=False):
+class Document(Shape, eq=False):
     """A stored actor or item. Its `system` data stays unparsed until a game system asks for it."""
 
     name: str | float | None = None
@@ -110,11 +110,11 @@ class Stored(Shape, eq=False):
         return [each for each in self.effects or () if type(each) is Effect and each.is_active]
 
 
-class Document(Stored):
+class ActorDocument(Document):
     """A stored actor with its items."""
 
     id: str | None = field(default=None, name="_id")
-    items: list[Stored | str | None] | None = None
+    items: list[Document | str | None] | None = None
 
     @property
     def export_source(self) -> ExportSource:
@@ -155,14 +155,14 @@ class Document(Stored):
     def stored_result(self) -> Any:
         return self.flags.gambeson.derived if self.flags and self.flags.gambeson else None
 
-    def embedded_items(self) -> list[tuple[int, Stored]]:
+    def embedded_items(self) -> list[tuple[int, Document]]:
         """Returns each item with its index in `items`, which error messages name."""
         items = self.items or ()
         if str in map(type, items):
             raise ActorError(
                 "items: holds ids in place of the items; use the pack itself, or an export"
             )
-        return [(index, item) for index, item in enumerate(items) if type(item) is Stored]
+        return [(index, item) for index, item in enumerate(items) if type(item) is Document]
 
     def body_with(self, effects: Iterable[Effect]) -> bytes:
         """Returns the system data with these effects applied, as Foundry hands it to a system."""
@@ -186,10 +186,10 @@ class _Outline(Shape):
     actors: Raw = NULL
 
 
-def parse_document(text: bytes | Raw, actor_types: frozenset[str]) -> Document:
+def parse_document(text: bytes | Raw, actor_types: frozenset[str]) -> ActorDocument:
     """Parses an actor. Raises `UnsupportedError` for valid JSON that is something else."""
     try:
-        document = decode(text, Document)
+        document = decode(text, ActorDocument)
     except UnfinishedError:
         raise
     except ActorError:
@@ -210,7 +210,7 @@ def parse_document(text: bytes | Raw, actor_types: frozenset[str]) -> Document:
     return document
 
 
-def _has_data(document: Document | _Outline) -> bool:
+def _has_data(document: ActorDocument | _Outline) -> bool:
     return document.system != NULL or document.data != NULL
 
 

@@ -19,7 +19,7 @@ _WEAPON_KEYS = ("material", "ghost_touch")
 _DEFAULT_TYPES = {"dex": "dodge"} | {name: name for name in ("deflection", "dodge", "luck", "size")}
 
 
-class Overrides:
+class OverrideReader:
     """Reads the overrides of one actor and its items, with a note for each so that none is hidden.
 
     An item `is_secret` while it is unidentified. Notes and warnings about it then go to `gm_notes`.

@@ -104,7 +104,7 @@ function presentFacts({ actionSource: action, itemSource: item, system, systemRo
 
 /**
  * @param {Stored} item
- * @returns {CardItem}
+ * @returns {ItemFacts}
  */
 function itemFacts({ _source, alignments, flags, name, subType, system, type }) {
   return {
@@ -123,7 +123,7 @@ function itemFacts({ _source, alignments, flags, name, subType, system, type }) 
 
 /**
  * @param {Stored} action
- * @returns {CardAction}
+ * @returns {ActionFacts}
  */
 function actionFacts(action) {
   const materials = [action.normalMaterial, ...(action.addonMaterial ?? [])].filter(Boolean);

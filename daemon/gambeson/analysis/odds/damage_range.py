@@ -11,10 +11,10 @@ from gambeson.analysis.odds.dice import DiceTotals
 from gambeson.analysis.odds.unrolled_attack import DamageDistribution
 from gambeson.errors import ActorError
 from gambeson.rules.adjustments import DamageAdjustments, Reduction, adjustments_for
+from gambeson.rules.creature_types import TargetKind
 from gambeson.rules.damage import DamageTaken, adjust, after_hardness
 from gambeson.rules.damage_parts import DamagePart, split_damage
 from gambeson.rules.defenses import Defenses
-from gambeson.rules.nature import TargetKind
 from gambeson.rules.steps import Term
 
 MOST_COMBINATIONS = 200_000

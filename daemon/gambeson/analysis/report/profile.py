@@ -17,7 +17,7 @@ from gambeson.escaping import printable
 from gambeson.model.creature import Creature
 from gambeson.model.terms import Family
 from gambeson.rules.defenses import Defenses
-from gambeson.rules.listing import protections
+from gambeson.rules.other_defenses import protections
 from gambeson.variants.standard import STANDARD_RULES
 
 Immunity = Literal["none", "normal hits", "all hits"]

@@ -131,7 +131,7 @@ def assess_live(
 
 
 def _log_changes(
-    assessment: Assessment, changes: list[flag.Change], world: str, *, dry_run: bool
+    assessment: Assessment, changes: list[flag.Difference], world: str, *, dry_run: bool
 ) -> None:
     for warning in assessment.warnings:
         log.warning(warning, world=world)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
 from gambeson.model.terms import ENERGIES, PHYSICAL, as_term
-from gambeson.rules.nature import NO_NONLETHAL
+from gambeson.rules.creature_types import NO_NONLETHAL
 from gambeson.rules.resolver import resolve
 from gambeson.server.cards.sealed_row import SealedRow
 from gambeson.server.messages import CardRow

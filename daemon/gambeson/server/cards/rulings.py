@@ -195,4 +195,4 @@ def _why_harmless(resolution: Resolution, *, among_others: bool = False) -> RowV
         return "harmless"
     if Stage.HEALING in stages:
         return "heals"
-    return "immune" if stages & {Stage.IMMUNITY, Stage.NATURE} else "harmless"
+    return "immune" if stages & {Stage.IMMUNITY, Stage.CREATURE_TYPE} else "harmless"

@@ -15,10 +15,10 @@ from gambeson.model.derived import Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.world import Ability, FoundryTotals, WorldSettings
 from gambeson.systems.base import SystemActor
-from gambeson.systems.budget import PART, Budget
-from gambeson.systems.document import Document
+from gambeson.systems.budget import ENTRY_STEPS, Budget
+from gambeson.systems.document import ActorDocument
 from gambeson.systems.ose.effects import SCALE, after_effects
-from gambeson.systems.overrides import Overrides, extra_modifiers
+from gambeson.systems.overrides import OverrideReader, extra_modifiers
 
 _BASE_AC, _BASE_AAC = 9, 10
 _BEST_AC, _WORST_AC = -10, 12
@@ -73,9 +73,9 @@ class Ose(SystemActor):
     actor_types = frozenset({"character", "monster"})
     family = "descending-AC"
 
-    def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
+    def __init__(self, document: ActorDocument, settings: WorldSettings, live_version: str) -> None:
         budget = Budget()
-        budget.spend(PART * len(document.items or ()))
+        budget.spend(ENTRY_STEPS * len(document.items or ()))
         data = stored = decode(document.body, _ActorData, document.root)
         self._typed_ac = _value(stored.ac, 0), _value(stored.aac, 0)
         monsters_ac = _both_scales(*self._typed_ac)
@@ -93,7 +93,7 @@ class Ose(SystemActor):
         )
         self._read_thac0(data.thac0)
         self._read_level(data)
-        overrides = Overrides(creature.notes, creature.warnings, budget)
+        overrides = OverrideReader(creature.notes, creature.warnings, budget)
         armor, extras = _read_items(document, overrides)
         if creature.is_pc:
             self._read_character(data, armor)
@@ -200,7 +200,7 @@ class Ose(SystemActor):
             )
 
     @classmethod
-    def resembles(cls, document: Document) -> bool | None:
+    def resembles(cls, document: ActorDocument) -> bool | None:
         keys = decode(document.body, dict[str, Raw])
         return True if "aac" in keys and "thac0" in keys else None
 
@@ -233,7 +233,9 @@ class Ose(SystemActor):
             yield Correction("AC", replace(creature, standard=standard, modifiers=modifiers))
 
 
-def _read_items(document: Document, overrides: Overrides) -> tuple[_Armor, list[Modifier]]:
+def _read_items(
+    document: ActorDocument, overrides: OverrideReader
+) -> tuple[_Armor, list[Modifier]]:
     """Returns the equipped armor and shields, and the modifiers that items' overrides add."""
     armor, extras = [], []
     for index, item in document.embedded_items():

@@ -15,8 +15,8 @@ from gambeson.model.combat_stats import ActorAttack, CombatStats, Roll, Supply
 from gambeson.model.creature import Creature
 from gambeson.systems import attack_names
 from gambeson.systems.attack_formulas import MOST_ATTACKS, FormulaReader
-from gambeson.systems.budget import PART, Budget
-from gambeson.systems.document import Document
+from gambeson.systems.budget import ENTRY_STEPS, Budget
+from gambeson.systems.document import ActorDocument
 
 # A monster's sheet gives the attacks that it makes together one colour, which is their `pattern`.
 _NO_PATTERN = "transparent"
@@ -86,7 +86,7 @@ class _Action(NamedTuple):
     is_ranged: bool = False
 
 
-def combat_stats_of(document: Document, body: bytes | Raw, creature: Creature) -> CombatStats:
+def combat_stats_of(document: ActorDocument, body: bytes | Raw, creature: Creature) -> CombatStats:
     """Returns the actor's hit points and attacks. `body` is its system data after its effects."""
     warnings: list[str] = []
     budget = Budget()
@@ -104,7 +104,7 @@ def combat_stats_of(document: Document, body: bytes | Raw, creature: Creature) -
                 weapons.append((item.title, decode(item.body, _WeaponData, item.root)))
             except ActorError as error:
                 warnings.append(f"{item.title} is left out, as it cannot be read: {error}")
-    budget.spend(PART * len(weapons))
+    budget.spend(ENTRY_STEPS * len(weapons))
     modifiers = (data.thac0 and data.thac0.mod) or _AttackModifiers()
     routine = set() if creature.is_pc else set(map(id, _routine(document, weapons)))
     ammunition = _ammunition(document) if creature.is_pc else {}
@@ -153,7 +153,7 @@ def _actions(
         yield _Action("Missile", dex + number(modifiers.missile), is_ranged=True)
 
 
-def _routine(document: Document, weapons: list[tuple[str, _WeaponData]]) -> list[_WeaponData]:
+def _routine(document: ActorDocument, weapons: list[tuple[str, _WeaponData]]) -> list[_WeaponData]:
     """Returns the weapons that a monster uses together: those of the pattern with most attacks."""
     changes_of_form = _items_named(document, "ability", attack_names.CHANGES_FORM)
     descriptions = " ".join(ability.description or "" for _, ability in changes_of_form)
@@ -199,7 +199,7 @@ def _supply(
     return None
 
 
-def _ammunition(document: Document) -> dict[str, Supply]:
+def _ammunition(document: ActorDocument) -> dict[str, Supply]:
     """Returns each launcher's ammunition, if the player keeps count of it. ose itself does not."""
     supplies = {}
     for launcher, pattern in attack_names.AMMUNITION_OF_LAUNCHERS.items():
@@ -212,7 +212,7 @@ def _ammunition(document: Document) -> dict[str, Supply]:
 
 
 def _items_named(
-    document: Document, item_type: str, name: re.Pattern[str]
+    document: ActorDocument, item_type: str, name: re.Pattern[str]
 ) -> Iterator[tuple[str, _GearData]]:
     for _, item in document.embedded_items():
         if item.type == item_type and name.search(item.title):

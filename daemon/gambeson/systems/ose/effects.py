@@ -11,8 +11,8 @@ import msgspec
 
 from gambeson.decoding import Number, decode, number, value_at
 from gambeson.model.world import Ability
-from gambeson.systems.budget import PART, Budget
-from gambeson.systems.document import Document
+from gambeson.systems.budget import ENTRY_STEPS, Budget
+from gambeson.systems.document import ActorDocument
 from gambeson.systems.effects import Effect, apply_effects, changes_of
 
 SCALE = 19
@@ -38,13 +38,13 @@ class AfterEffects(NamedTuple):
     """The paths that some effect changes without their counterparts on the other scale."""
 
 
-def after_effects(document: Document, ac: float, aac: float, budget: Budget) -> AfterEffects:
+def after_effects(document: ActorDocument, ac: float, aac: float, budget: Budget) -> AfterEffects:
     """Applies the effects. `ac` and `aac` are a monster's typed AC, with neither left blank."""
     effects = document.enabled_effects() + _transferred(document)
     count = sum(len(effect.stored_changes) for effect in effects)
     if not count:
         return AfterEffects(document.body)
-    budget.spend(PART * count)
+    budget.spend(ENTRY_STEPS * count)
     data = decode(document.body, dict[str, Any], document.root)
     for path, default in _DEFAULTS.items():
         # A field of the wrong type stays, so that whoever reads it can name it.
@@ -59,7 +59,7 @@ def after_effects(document: Document, ac: float, aac: float, budget: Budget) -> 
     return AfterEffects(msgspec.json.encode(data), changed_alone)
 
 
-def _transferred(document: Document) -> list[Effect]:
+def _transferred(document: ActorDocument) -> list[Effect]:
     """Returns the effects that items pass on, which ose applies whether or not they are equipped.
 
     Up to Foundry 12 such an effect is copied to the actor, and only that copy counts.

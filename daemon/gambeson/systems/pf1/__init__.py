@@ -9,7 +9,7 @@ from gambeson.model.combat_stats import CombatStats
 from gambeson.model.creature import Correction
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.systems.base import SystemActor
-from gambeson.systems.document import Document
+from gambeson.systems.document import ActorDocument
 from gambeson.systems.pf1.defenses import reconcile
 from gambeson.systems.pf1.defenses.creature import creature_of
 from gambeson.systems.pf1.sheet.engine import work_out_sheet
@@ -38,12 +38,12 @@ class Pf1(SystemActor):
     actor_types = frozenset({"character", "npc"})
     family = "d20"
 
-    def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
+    def __init__(self, document: ActorDocument, settings: WorldSettings, live_version: str) -> None:
         self._sheet = work_out_sheet(Actor(document, settings, live_version))
         self.creature = creature_of(self._sheet)
 
     @classmethod
-    def resembles(cls, document: Document) -> bool | None:
+    def resembles(cls, document: ActorDocument) -> bool | None:
         attributes = decode(document.body, _AttributeKeys, document.root).attributes or {}
         if not _FORK_ATTRIBUTES.isdisjoint(attributes):
             return False

@@ -9,11 +9,11 @@ from gambeson.formula.dice_sum import DiceSum, add_up
 from gambeson.model.combat_stats import AttackDamage, Roll
 from gambeson.model.terms import as_term
 from gambeson.systems.attack_formulas import FormulaReader
-from gambeson.systems.budget import PART
+from gambeson.systems.budget import ENTRY_STEPS
 from gambeson.systems.pf1.attacks.action_shapes import StoredPart, StoredParts
 from gambeson.systems.pf1.attacks.actions import ItemAction
 from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
-from gambeson.systems.pf1.stored.shapes import listed
+from gambeson.systems.pf1.stored.shapes import list_entries
 
 # These are the targets of the changes that apply to a melee, a ranged and a thrown attack.
 _CHANGE_TARGETS = {
@@ -57,7 +57,7 @@ def action_damage(
     def read_parts(when: str, extra: StoredParts | None, times: int) -> list[_ParsedPart]:
         formulas = attacker.formula_reader(action.item, variables | {"critMult": times})
         parts = every_hit + (extra or [])
-        budget.spend(PART * (len(parts) + len(modifiers)))
+        budget.spend(ENTRY_STEPS * (len(parts) + len(modifiers)))
         for modifier in modifiers:
             if modifier.critical in ("normal", when):
                 parts.append(StoredPart(modifier.formula, modifier.damage_type))
@@ -92,9 +92,12 @@ def _parse_part(stored: StoredPart | list[Any], formulas: FormulaReader) -> _Par
         stored = StoredPart(str(stored[0] or ""), stored[1] if len(stored) > 1 else None)
     stored_types = stored.types or stored.type
     if isinstance(stored_types, dict):
-        ids, custom = listed(stored_types.get("values")), listed(stored_types.get("custom"))
+        ids, custom = (
+            list_entries(stored_types.get("values")),
+            list_entries(stored_types.get("custom")),
+        )
     else:
-        ids, custom = listed(stored_types), []
+        ids, custom = list_entries(stored_types), []
     formulas.budget.spend(sum(len(text) + 1 for text in ids + custom))
     words = [as_term(word) for text in ids + custom for word in _BETWEEN_TYPES.split(text)]
     types = tuple(dict.fromkeys(filter(None, words)))

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from gambeson.decoding import decode, number
 from gambeson.errors import ActorError
 from gambeson.systems.attack_names import SWARM
-from gambeson.systems.budget import PART
+from gambeson.systems.budget import ENTRY_STEPS
 from gambeson.systems.pf1.attacks import action_shapes as shapes
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import Item
@@ -116,7 +116,7 @@ def attack_actions(actor: Actor, warnings: list[str], *, is_swarm: bool) -> Iter
         item = item or Item(stored, data, name, name, subtype, active=True, broken=is_broken)
         # Each action reads these fields of its item again.
         shared = (data.base_types, data.material, data.alignments, data.weapon, stored.overrides)
-        actor.budget.spend(len(actions) * (PART + len(str(shared)) // PART))
+        actor.budget.spend(len(actions) * (ENTRY_STEPS + len(str(shared)) // ENTRY_STEPS))
         for action_data in actions:
             action = ItemAction(item, data, action_data, is_swarm_attack)
             has_damage = action_data.damage and action_data.damage.parts

@@ -8,12 +8,12 @@ from typing import Any
 
 from gambeson.decoding import decode, number, value_at
 from gambeson.errors import ActorError
-from gambeson.systems.budget import PART
+from gambeson.systems.budget import ENTRY_STEPS
 from gambeson.systems.pf1.attacks.action_shapes import Ammo, AmmunitionData
 from gambeson.systems.pf1.attacks.actions import ItemAction, as_list
 from gambeson.systems.pf1.attacks.stored_facts import item_facts
-from gambeson.systems.pf1.attacks.strike import CardAction, CardItem, weapon_traits
-from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.pf1.attacks.weapon_traits import ActionFacts, ItemFacts, weapon_traits
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.items import Item, read_item
 from gambeson.systems.pf1.stored.shapes import ContainerData
 
@@ -29,13 +29,13 @@ class Stack:
     """Whether it is in a container, out of which it must be taken before pf1 can shoot it."""
 
     @cached_property
-    def facts(self) -> CardItem:
+    def facts(self) -> ItemFacts:
         return item_facts(self.item, self.data)
 
     @cached_property
     def key(self) -> str:
         """A text that is the same for all stacks of a kind that count the same against DR."""
-        return f"{self.data.extra_type} {weapon_traits(None, CardAction(), self.facts)}"
+        return f"{self.data.extra_type} {weapon_traits(None, ActionFacts(), self.facts)}"
 
 
 @dataclass
@@ -65,7 +65,7 @@ class Ammunition:
     def quivers_for(self, action: ItemAction, kind: str) -> list[Quiver]:
         """Returns all that the action can shoot, beginning with what pf1 would pick next."""
         quivers = self._quivers.get(kind, {})
-        self._actor.budget.spend(PART * len(quivers))
+        self._actor.budget.spend(ENTRY_STEPS * len(quivers))
         stack = self._next_for(action, kind)
         if not stack:
             return []
@@ -103,7 +103,7 @@ def _stacks(actor: Actor, warnings: list[str]) -> Iterator[Stack]:
             continue
         if item and isinstance(item.data, ContainerData):
             contents = as_list(item.data.items or item.data.inventory_items)
-            actor.budget.spend(PART * len(contents) + len(stored.body) // 1000)
+            actor.budget.spend(ENTRY_STEPS * len(contents) + len(stored.body) // 1000)
             queue += [(inner, True) for inner in contents if inner]
 
 
@@ -117,7 +117,7 @@ def _is_abundant(actor: Actor, stack: Stack) -> bool:
     return bool(stack.data.abundant or value_at(_old_flags(actor, stack.item), "abundant"))
 
 
-@once
+@once_per_actor
 def _old_flags(_: Actor, item: Item) -> Any:
     """Returns the item's `flags.pf1`, where two fields of ammunition were kept before pf1 11."""
     return item.stored.flags and decode(item.stored.flags.pf1, object)

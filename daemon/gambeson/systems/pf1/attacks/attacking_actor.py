@@ -11,12 +11,12 @@ from gambeson.systems.pf1.attacks.actions import ItemAction
 from gambeson.systems.pf1.attacks.ammunition import Ammunition
 from gambeson.systems.pf1.sheet import item_data
 from gambeson.systems.pf1.sheet.changes import changes_to_attacks
-from gambeson.systems.pf1.sheet.check_penalty import penalty_of
-from gambeson.systems.pf1.sheet.formulas import Field
-from gambeson.systems.pf1.sheet.roll_data import AFTER_ALL, RollData
+from gambeson.systems.pf1.sheet.check_penalty import check_penalty_of
+from gambeson.systems.pf1.sheet.formulas import FormulaField
+from gambeson.systems.pf1.sheet.roll_data import AFTER_ALL_CHANGES, RollData
 from gambeson.systems.pf1.sheet.totals import Sheet
 from gambeson.systems.pf1.stored.items import Item
-from gambeson.systems.pf1.stored.shapes import listed
+from gambeson.systems.pf1.stored.shapes import list_entries
 from gambeson.systems.pf1.stored.tables import ABILITIES
 
 # Changes of any other bonus type, known or not, add up.
@@ -58,8 +58,8 @@ class AttackingActor:
     def formula_reader(self, item: Item | None, variables: dict[str, float]) -> FormulaReader:
         """Returns a reader for the item's formulas, which see the sheet's final totals."""
         name = item.name if item else "A condition"
-        field = Field(f"{name}: a formula", "open the item and put a number in its place")
-        roll_data = RollData(self.sheet, item, field, AFTER_ALL, self.warnings)
+        field = FormulaField(f"{name}: a formula", "open the item and put a number in its place")
+        roll_data = RollData(self.sheet, item, field, AFTER_ALL_CHANGES, self.warnings)
         return FormulaReader(name, self.warnings, self.actor.budget, roll_data, variables)
 
     def ability_modifier(self, ability: str | None) -> float:
@@ -93,7 +93,7 @@ class AttackingActor:
         if data.proficient or self._is_npc or (is_attack_item and item.subtype != "weapon"):
             return True
         category = value_at(data.weapon, "category") if is_attack_item else item.subtype
-        names = [str(category or data.weapon_type or "simple"), *listed(data.base_types)]
+        names = [str(category or data.weapon_type or "simple"), *list_entries(data.base_types)]
         return any(name.lower() in self._weapon_proficiencies for name in names)
 
     @cached_property
@@ -106,9 +106,9 @@ class AttackingActor:
             if worn.item.subtype in ("armor", "shield") and not worn.data.proficient:
                 default = "shl" if worn.item.subtype == "shield" else "lgt"
                 category = _ARMOR_PROFICIENCIES.get(worn.data.equipment_subtype or "", default)
-                names = map(str.lower, [category, *listed(worn.data.base_types)])
+                names = map(str.lower, [category, *list_entries(worn.data.base_types)])
                 if self.actor.armor_proficiencies.isdisjoint(names):
-                    penalty += penalty_of(worn, self.sheet)
+                    penalty += check_penalty_of(worn, self.sheet)
         return penalty
 
     @cached_property
@@ -116,4 +116,4 @@ class AttackingActor:
         items = [item_data.fields(self.actor, item.stored) for item in self.actor.active_items]
         own = self._data.traits and self._data.traits.weapon_prof
         lists = [own, *(fields.get("weaponProf") for fields in items)]
-        return {_OLD_WEAPON_PROFICIENCIES.get(name, name.lower()) for name in listed(lists)}
+        return {_OLD_WEAPON_PROFICIENCIES.get(name, name.lower()) for name in list_entries(lists)}

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from gambeson.model.attack import Attacker, Verdict
-from gambeson.systems.pf1.attacks.strike import CardAction, CardItem
+from gambeson.systems.pf1.attacks.weapon_traits import ActionFacts, ItemFacts
 
 ENTRY_LIMIT = 100
 
@@ -92,7 +92,7 @@ class EntryFacts(_Facts):
     damage: list[DamageRoll] = []
     critical_damage: list[DamageRoll] = []
     """Only what a critical adds."""
-    ammunition: CardItem | None = None
+    ammunition: ItemFacts | None = None
     """Without a name once it is deleted."""
     tags: list[str] = []
     """The `data-tags` of its apply buttons."""
@@ -104,8 +104,8 @@ class CardFacts(_Facts):
 
     id: str = Field(default="", max_length=200)
     """Its message's, by which a sneak attack remembers the hit that it is part of."""
-    item: CardItem | None = None
-    action: CardAction | None = None
+    item: ItemFacts | None = None
+    action: ActionFacts | None = None
     attacker: Attacker | None = None
     """As it was when the card was rolled. It takes the place of the request's `attacker`."""
     save: CardSave | None = None

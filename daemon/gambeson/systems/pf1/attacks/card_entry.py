@@ -9,12 +9,16 @@ from typing import Self
 from gambeson.model.attack import Attack, Damage, Save, SaveEffect, SavingThrow, Verdict
 from gambeson.model.save_text import effect_of_save, saves_named
 from gambeson.systems.pf1.attacks.card import AttackRoll, CardFacts, Choices, DamageRoll, EntryFacts
-from gambeson.systems.pf1.attacks.strike import CardAction, fills_its_template, weapon_traits
+from gambeson.systems.pf1.attacks.weapon_traits import (
+    ActionFacts,
+    fills_its_template,
+    weapon_traits,
+)
 
 _MANEUVERS = ("mcman", "rcman")
 _FOLLOWS: dict[Verdict | None, Verdict] = {"miss": "miss", "hit": "hit", "critical": "hit"}
 """Manyshot's second arrow, after the GM's word on the first."""
-_NO_ACTION = CardAction()
+_NO_ACTION = ActionFacts()
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ class CardEntry:
         return effect_of_save(self._action.save_description, save) if save else None
 
     @property
-    def _action(self) -> CardAction:
+    def _action(self) -> ActionFacts:
         return self.card.action or _NO_ACTION
 
     @property

@@ -6,16 +6,16 @@ from gambeson.decoding import number, value_at
 from gambeson.model.terms import as_term
 from gambeson.systems.pf1.attacks.action_shapes import WeaponData
 from gambeson.systems.pf1.attacks.actions import ItemAction
-from gambeson.systems.pf1.attacks.strike import (
-    CardAction,
-    CardItem,
-    CardMaterial,
+from gambeson.systems.pf1.attacks.weapon_traits import (
+    ActionFacts,
+    ItemFacts,
+    MaterialFacts,
     WeaponTraits,
     fills_its_template,
     weapon_traits,
 )
 from gambeson.systems.pf1.stored.items import Item
-from gambeson.systems.pf1.stored.shapes import listed
+from gambeson.systems.pf1.stored.shapes import list_entries
 
 # These follow pf1's registry of materials, and its migration to 10.5.
 _TREATED_AS = dict.fromkeys(("mithral", "silversheen", "sunsilver"), "alchemicalSilver")
@@ -23,7 +23,7 @@ _TREATED_AS["nexavaranSteel"] = "coldIron"
 _RENAMED = {"alchemicalsilver": "alchemicalSilver", "nexavarianSteel": "nexavaranSteel"}
 
 
-def stored_weapon_traits(action: ItemAction, ammunition: CardItem | None) -> WeaponTraits:
+def stored_weapon_traits(action: ItemAction, ammunition: ItemFacts | None) -> WeaponTraits:
     """Returns the enhancement and the traits that the action's chat card would have."""
     item, facts = item_facts(action.item, action.item_data), _action_facts(action)
     enhancement, traits = weapon_traits(item, facts, ammunition)
@@ -37,10 +37,10 @@ def stored_weapon_traits(action: ItemAction, ammunition: CardItem | None) -> Wea
     return WeaponTraits(enhancement, list(dict.fromkeys(map(as_term, traits))))
 
 
-def item_facts(item: Item, data: WeaponData) -> CardItem:
+def item_facts(item: Item, data: WeaponData) -> ItemFacts:
     """Returns the facts of a weapon or of ammunition, which count even while it is unidentified."""
     overrides = item.stored.overrides
-    return CardItem(
+    return ItemFacts(
         type=item.stored.type or "",
         name=item.true_name,
         sub_type=item.subtype,
@@ -53,24 +53,28 @@ def item_facts(item: Item, data: WeaponData) -> CardItem:
     )
 
 
-def _action_facts(action: ItemAction) -> CardAction:
+def _action_facts(action: ItemAction) -> ActionFacts:
     own, of_item = action.data.material, action.item_data.material
     normal = _material(own, "normal") or _material(of_item, "normal") or _material(of_item, "base")
     materials = [_RENAMED.get(name, name) for name in normal + (_addons(own) or _addons(of_item))]
-    return CardAction(
+    return ActionFacts(
         type=action.data.action_type,
         splash=bool(action.data.splash),
         enhancement=min(max(action.enhancement, 0), 100),
-        materials=[CardMaterial(id=name, treated_as=_TREATED_AS.get(name)) for name in materials],
+        materials=[MaterialFacts(id=name, treated_as=_TREATED_AS.get(name)) for name in materials],
         alignments=action.data.alignments or {},
     )
 
 
 def _material(stored: Any, field: str) -> list[str]:
-    return listed(value_at(stored, f"{field}.value"))
+    return list_entries(value_at(stored, f"{field}.value"))
 
 
 def _addons(stored: Any) -> list[str]:
     """Returns materials that coat the normal one. Early pf1 10 has them as a table of ticks."""
     addons = value_at(stored, "addon")
-    return [name for name in addons if addons[name]] if isinstance(addons, dict) else listed(addons)
+    return (
+        [name for name in addons if addons[name]]
+        if isinstance(addons, dict)
+        else list_entries(addons)
+    )

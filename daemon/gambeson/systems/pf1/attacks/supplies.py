@@ -8,11 +8,11 @@ from gambeson.model.combat_stats import Supply
 from gambeson.systems.attack_names import RETURNING, THROWN, bare_name, count_in_bundle
 from gambeson.systems.pf1.attacks.actions import ItemAction
 from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
-from gambeson.systems.pf1.attacks.strike import CardItem
+from gambeson.systems.pf1.attacks.weapon_traits import ItemFacts
 from gambeson.systems.pf1.sheet import item_data
-from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.items import Item
-from gambeson.systems.pf1.stored.shapes import PhysicalData, listed
+from gambeson.systems.pf1.stored.shapes import PhysicalData, list_entries
 
 _Key = str | tuple[str, ...]
 
@@ -28,7 +28,7 @@ class _Stock(NamedTuple):
 class Load(NamedTuple):
     """One thing that an attack can shoot or throw, and how much of it there is."""
 
-    ammunition: CardItem | None = None
+    ammunition: ItemFacts | None = None
     supply: Supply | None = None
     """It is None if the attack uses nothing up, or the actor does not say how much there is."""
 
@@ -42,7 +42,9 @@ def loads_of(attacker: AttackingActor, action: ItemAction) -> list[Load]:
         return [Load()]
     # An attack item is often a copy of a weapon, without its quantity and its kind of ammunition.
     stocks = _stocks(attacker.actor)
-    weapons = stocks.get(bare_name(name)) or stocks.get(tuple(listed(action.item_data.base_types)))
+    weapons = stocks.get(bare_name(name)) or stocks.get(
+        tuple(list_entries(action.item_data.base_types))
+    )
     if is_ranged and not kind and weapons:
         kind = value_at(item_data.fields(attacker.actor, weapons.first.stored), "ammo.type")
     if isinstance(kind, str) and kind not in ("", "none"):
@@ -65,16 +67,16 @@ def _ammunition(attacker: AttackingActor, action: ItemAction, kind: str) -> list
     quivers = attacker.ammunition.quivers_for(action, kind)
     loads = [Load(each.first.facts, supply(each.first.key, each.amount)) for each in quivers]
     # A launcher with nothing to shoot is shown with plain arrows.
-    return loads or [Load(CardItem(type="loot"), supply(kind, 0))]
+    return loads or [Load(ItemFacts(type="loot"), supply(kind, 0))]
 
 
-@once
+@once_per_actor
 def _stocks(actor: Actor) -> dict[_Key, _Stock]:
     """Returns the actor's gear by its bare name, and again by its base types."""
     stocks: dict[_Key, _Stock] = {}
     for item in actor.not_feats:
         if isinstance(item.data, PhysicalData):
-            name, base_types = item.true_name, tuple(listed(item.data.base_types))
+            name, base_types = item.true_name, tuple(list_entries(item.data.base_types))
             count = count_in_bundle(name, number(item.data.quantity, 1))
             keys: list[_Key] = [bare_name(name), base_types] if base_types else [bare_name(name)]
             for key in keys:

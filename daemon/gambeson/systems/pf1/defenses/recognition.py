@@ -11,7 +11,7 @@ from gambeson.systems.overrides import see_gm_notes
 from gambeson.systems.pf1.defenses.traits import plain_name
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import NO_ARMOR, Item, check_penalty
-from gambeson.systems.pf1.stored.shapes import FeatData, PhysicalData, listed
+from gambeson.systems.pf1.stored.shapes import FeatData, PhysicalData, list_entries
 from gambeson.systems.pf1.stored.tables import ARMOR_TYPES
 
 # These are ids in pf1's compendiums, which still tell an item that was renamed or translated.
@@ -83,7 +83,7 @@ def _is_proficient(actor: Actor, item: Item, data: PhysicalData) -> bool:
         return True
     lightest = "shl" if item.subtype == "shield" else "lgt"
     needed = _PROFICIENCIES.get(data.equipment_subtype or "", lightest)
-    accepted = {text.lower() for text in (needed, item.true_name, *listed(data.base_types))}
+    accepted = {text.lower() for text in (needed, item.true_name, *list_entries(data.base_types))}
     return not actor.armor_proficiencies.isdisjoint(accepted)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from gambeson.decoding import number
 from gambeson.model.creature import DamageReduction
 from gambeson.model.terms import as_term
-from gambeson.systems.budget import PART
+from gambeson.systems.budget import ENTRY_STEPS
 from gambeson.systems.pf1.defenses.typed_text import Kind, read_text
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import Item
@@ -73,7 +73,7 @@ class DefenseFields:
         elif isinstance(stored, dict):
             self._add([stored.get("value"), stored.get("custom")], kind)
         elif type(stored) is Reductions:
-            self._budget.spend(PART * len(stored.value or ()))
+            self._budget.spend(ENTRY_STEPS * len(stored.value or ()))
             for entry in stored.value or ():
                 if entry and number(entry.amount) > 0:
                     self._amounts[kind].append(_from_entry(entry))

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Set
 from typing import get_args
 
 from gambeson.model.terms import ENERGIES, PHYSICAL, CreatureTrait, as_term
-from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.items import Item
-from gambeson.systems.pf1.stored.shapes import RaceData, listed
+from gambeson.systems.pf1.stored.shapes import RaceData, list_entries
 from gambeson.systems.pf1.stored.tables import SIZE_INDEX
 
 Traits = Mapping[CreatureTrait, str]
@@ -105,16 +105,16 @@ def read_vulnerabilities(names: Set[str], traits: Traits) -> set[str]:
     return {*(names & _DAMAGE_TYPES), *by_subtype}
 
 
-@once
+@once_per_actor
 def _types_and_subtypes(actor: Actor) -> dict[str, str]:
     """Returns each creature type and subtype, with the name of the item that gives it."""
     texts = [
-        (item, listed([item.data.creature_types, item.data.creature_subtypes]))
+        (item, list_entries([item.data.creature_types, item.data.creature_subtypes]))
         for item in actor.active_items
         if item.data.creature_types or item.data.creature_subtypes
     ]
     races = [
-        (item, listed([item.data.creature_type, item.data.sub_types]))
+        (item, list_entries([item.data.creature_type, item.data.sub_types]))
         for item in actor.not_feats
         if type(item.data) is RaceData
     ]

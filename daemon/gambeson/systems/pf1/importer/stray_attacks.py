@@ -2,7 +2,7 @@
 
 import re
 
-from gambeson.systems.document import Document, Stored
+from gambeson.systems.document import ActorDocument, Document
 
 # These are sought in the raw JSON, because pf1's migrations move the fields and change their shape.
 _PRINTED_LINE = re.compile(rb'"attackNotes":[\s\[]*"[^"]{0,99}[+-]\d[^"]{0,99} \(\d+d\d')
@@ -11,7 +11,7 @@ _DAMAGE_BONUS = re.compile(rb'"parts":[\s\[{]*(?:"formula":\s*)?"\d+d\d+\+?(-?\d
 _SEVERAL_STAT_BLOCKS = re.compile(r"\.+(a+s+\.+)+a+s*\.*")
 
 
-def stray_attacks(document: Document) -> list[Stored]:
+def stray_attacks(document: ActorDocument) -> list[Document]:
     """Returns the attacks of every stat block but the one that best fits the actor's Strength."""
     items = [stored for _, stored in document.embedded_items()]
     letters = "".join(map(_letter_for, items))
@@ -22,7 +22,7 @@ def stray_attacks(document: Document) -> list[Stored]:
     return [stored for block in blocks if block is not own for stored in block]
 
 
-def _letter_for(stored: Stored) -> str:
+def _letter_for(stored: Document) -> str:
     if stored.type != "attack":
         return "."
     if stored.title.startswith("Special Attack:"):
@@ -30,7 +30,7 @@ def _letter_for(stored: Stored) -> str:
     return "a" if _PRINTED_LINE.search(stored.body) else "."
 
 
-def _unexplained_damage(attack: Stored) -> int:
+def _unexplained_damage(attack: Document) -> int:
     """The importer took the actor's Strength off the printed damage, so its own claw has 0 left."""
     bonus = _DAMAGE_BONUS.search(attack.body)
     return abs(int(bonus[1])) if bonus else 0

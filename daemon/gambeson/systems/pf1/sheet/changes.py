@@ -5,10 +5,10 @@ from typing import Any
 
 from gambeson.decoding import number
 from gambeson.model.creature import SIZE_MODIFIER
-from gambeson.systems.budget import PART
+from gambeson.systems.budget import ENTRY_STEPS
 from gambeson.systems.pf1.sheet.totals import Change
 from gambeson.systems.pf1.stored import shapes, tables
-from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.conditions import ABILITY_PENALTIES, AC_PENALTIES, ATTACK_PENALTIES
 from gambeson.systems.pf1.stored.items import Equipped, Item
 from gambeson.systems.pf1.stored.shapes import StoredChange
@@ -53,7 +53,7 @@ def changes_to_attacks(actor: Actor, warnings: list[str]) -> list[Change]:
     return [each for each in changes if not (each.type == "morale" and actor.immune_to_morale)]
 
 
-@once
+@once_per_actor
 def stored_changes(actor: Actor) -> list[tuple[Item, StoredChange]]:
     """Returns every change of the active items, whatever its target, each with its item."""
     # Changes that share an id overwrite each other: within an item, or before pf1 10 anywhere.
@@ -61,7 +61,7 @@ def stored_changes(actor: Actor) -> list[tuple[Item, StoredChange]]:
     for item in actor.active_items:
         if not (entries := item.data.changes):
             continue
-        actor.budget.spend(PART * len(entries))
+        actor.budget.spend(ENTRY_STEPS * len(entries))
         scope = None if actor.version < V10 else item
         for entry in entries:
             stored = _from_array(entry) if isinstance(entry, list) else entry

@@ -1,13 +1,13 @@
 """The armor check penalty, which bears on a defense only through a formula."""
 
 from gambeson.systems.pf1.sheet.totals import Sheet
-from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.items import Equipped, check_penalty
 
 _PENALTY_BY_LOAD = (0, 3, 6)
 
 
-def penalty_of(worn: Equipped, sheet: Sheet) -> float:
+def check_penalty_of(worn: Equipped, sheet: Sheet) -> float:
     """Returns the check penalty of one suit or shield, as a positive number."""
     target = "acpS" if worn.item.subtype == "shield" else "acpA"
     return check_penalty(worn.data, sheet.changed(target))
@@ -20,7 +20,7 @@ def check_penalties(sheet: Sheet) -> dict[str, float]:
     pieces = _distinct_pieces(sheet.actor)
     sheet.actor.budget.spend(len(pieces))
     for worn in pieces:
-        kind, penalty = worn.item.subtype, penalty_of(worn, sheet)
+        kind, penalty = worn.item.subtype, check_penalty_of(worn, sheet)
         worst[kind] = max(penalty, worst.get(kind, 0))
         if penalty and worn.item.broken:
             broken[kind] = penalty
@@ -35,7 +35,7 @@ def check_penalties(sheet: Sheet) -> dict[str, float]:
     }
 
 
-@once
+@once_per_actor
 def _distinct_pieces(actor: Actor) -> list[Equipped]:
     """Returns the worn suits and shields. Of those that are alike, only the last can matter."""
     last_of_kind = {

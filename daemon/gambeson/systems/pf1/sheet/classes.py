@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from gambeson.decoding import number
 from gambeson.formula import Lookup
-from gambeson.systems.pf1.sheet.formulas import Field
-from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.pf1.sheet.formulas import FormulaField
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.items import Item
 from gambeson.systems.pf1.stored.shapes import ClassData
 from gambeson.systems.pf1.stored.tables import V10, Version
@@ -57,7 +57,7 @@ class Classes:
         return {_class_tag(entry, self._version): entry for entry in self}
 
 
-classes_of = once(Classes)
+classes_of = once_per_actor(Classes)
 
 
 def _read_class(actor: Actor, item: Item, data: ClassData, warnings: list[str]) -> Class:
@@ -66,12 +66,12 @@ def _read_class(actor: Actor, item: Item, data: ClassData, warnings: list[str]) 
     if item.subtype == "mythic":
         hit_dice = 0
     elif data.custom_hd:
-        field = Field.of(item, "Hit Dice formula")
+        field = FormulaField.of(item, "Hit Dice formula")
         hit_dice = field.evaluate(str(data.custom_hd), _lookup_in({"item.level": level}), warnings)
     bonus: float = 0
     if data.bab == "custom":  # Only the sum of all classes is rounded.
         lookup = _lookup_in({"level": level, "hitDice": hit_dice})
-        field = Field.of(item, "base attack formula")
+        field = FormulaField.of(item, "base attack formula")
         bonus = field.evaluate(str(data.bab_formula or ""), lookup, warnings)
     elif per_hit_die := _PROGRESSIONS.get(data.bab or "low"):
         bonus = hit_dice * per_hit_die

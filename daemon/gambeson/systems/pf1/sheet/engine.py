@@ -6,14 +6,14 @@ from gambeson.formula import RESULT_LIMIT
 from gambeson.model.derived import tidy
 from gambeson.model.world import FoundryTotals
 from gambeson.systems.pf1.sheet.changes import changes_in_order
-from gambeson.systems.pf1.sheet.formulas import Field
+from gambeson.systems.pf1.sheet.formulas import FormulaField
 from gambeson.systems.pf1.sheet.roll_data import RollData
 from gambeson.systems.pf1.sheet.totals import NOTHING_ADOPTED, Change, Sheet
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.tables import TARGET_NAMES
 
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]{1,6}")
-_NATURAL_ARMOR = Field(
+_NATURAL_ARMOR = FormulaField(
     "The natural armor bonus", "type a plain number into the sheet's Natural Armor box"
 )
 
@@ -38,7 +38,7 @@ def _value_of(change: Change, sheet: Sheet) -> float:
     elif _PLAIN_NUMBER.fullmatch(amount):  # Most formulas are one, and need no roll data.
         return int(amount)
     if change.item:
-        field = Field.of(change.item, f"change to {TARGET_NAMES[change.target]}")
+        field = FormulaField.of(change.item, f"change to {TARGET_NAMES[change.target]}")
     elif change.target == "nac":
         field = _NATURAL_ARMOR
     else:

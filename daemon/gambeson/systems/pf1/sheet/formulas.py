@@ -7,7 +7,7 @@ from gambeson.formula import Lookup, evaluate
 from gambeson.systems.pf1.stored.items import Item
 
 
-class Field(NamedTuple):
+class FormulaField(NamedTuple):
     """The box that a formula was typed into, and what the GM can do there if it is wrong."""
 
     name: str

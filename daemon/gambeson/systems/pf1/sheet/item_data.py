@@ -3,10 +3,10 @@
 from typing import Any
 
 from gambeson.decoding import decode, number, value_at
-from gambeson.systems.document import Stored
+from gambeson.systems.document import Document
 from gambeson.systems.pf1.sheet.classes import tag_from_name
 from gambeson.systems.pf1.sheet.other_totals import NotComputedError
-from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.items import NO_ARMOR, Item
 from gambeson.systems.pf1.stored.shapes import ITEM_SHAPES, ClassData, ItemData, PhysicalData
 from gambeson.systems.pf1.stored.tables import ARMOR_TYPES, SHIELD_TYPES
@@ -16,8 +16,8 @@ _CLASS_DEFAULTS = {"level": 1, "hd": 8}
 _PHYSICAL_DEFAULTS = {"quantity": 1, "equipped": 1, "carried": 1, "hp.value": 10, "hp.max": 10}
 
 
-@once
-def fields(actor: Actor, stored: Stored) -> dict[str, Any]:
+@once_per_actor
+def fields(actor: Actor, stored: Document) -> dict[str, Any]:
     """Returns all the system data of an item, also the fields that no shape names."""
     return decode(stored.body, dict[str, Any], stored.title)
 
@@ -49,7 +49,7 @@ def own_value(actor: Actor, item: Item, path: list[str], size: int) -> Any:
     return value or 0
 
 
-@once
+@once_per_actor
 def worn_values(actor: Actor, subtype: str) -> dict[str, float]:
     """Returns the fields of `@armor` or `@shield`, which are those of the heaviest one worn."""
     values: dict[str, float] = {"type": 0}
@@ -62,13 +62,13 @@ def worn_values(actor: Actor, subtype: str) -> dict[str, float]:
     return values
 
 
-@once
+@once_per_actor
 def templates(actor: Actor) -> list[Item]:
     return [item for item in actor.active_items if item.subtype == "template"]
 
 
-@once
-def resources(actor: Actor) -> dict[str, Stored]:
+@once_per_actor
+def resources(actor: Actor) -> dict[str, Document]:
     """Returns the items with limited uses, by tag. Of those that share a tag, the last counts."""
     return {
         _tag(actor, stored): stored
@@ -79,7 +79,7 @@ def resources(actor: Actor) -> dict[str, Stored]:
     }
 
 
-@once
+@once_per_actor
 def dictionary_flags(actor: Actor) -> dict[tuple[str, str], Any]:
     """Returns all `@dFlags` by tag and name. The last item counts, and gives 0 while inactive."""
     values: dict[tuple[str, str], Any] = {}
@@ -90,17 +90,17 @@ def dictionary_flags(actor: Actor) -> dict[tuple[str, str], Any]:
     return values
 
 
-@once
+@once_per_actor
 def boolean_flags(actor: Actor) -> set[str]:
     """Returns the names of all `@bFlags`."""
     return {name for item in actor.active_items for name in _boolean_flags_of(actor, item)}
 
 
-def _tag(actor: Actor, stored: Stored) -> str:
+def _tag(actor: Actor, stored: Document) -> str:
     return str(fields(actor, stored).get("tag") or tag_from_name(stored.title, actor.version))
 
 
-@once
+@once_per_actor
 def _boolean_flags_of(actor: Actor, item: Item) -> dict[str, bool]:
     flags = value_at(fields(actor, item.stored), "flags.boolean")
     if isinstance(flags, list):  # Before pf1 9 they are a list of names.
@@ -108,7 +108,7 @@ def _boolean_flags_of(actor: Actor, item: Item) -> dict[str, bool]:
     return {name: bool(on) for name, on in flags.items()} if isinstance(flags, dict) else {}
 
 
-@once
+@once_per_actor
 def _dictionary_flags_of(actor: Actor, item: Item) -> dict[str, Any]:
     flags = value_at(fields(actor, item.stored), "flags.dictionary")
     if isinstance(flags, list):  # Before pf1 9 they are a list of pairs.

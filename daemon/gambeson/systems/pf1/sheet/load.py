@@ -3,8 +3,8 @@
 import math
 
 from gambeson.decoding import number
-from gambeson.systems.budget import PART
-from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.budget import ENTRY_STEPS
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.items import Item, read_item, size_of
 from gambeson.systems.pf1.stored.shapes import Coins, ContainerData, PhysicalData, RaceData, Weight
 from gambeson.systems.pf1.stored.tables import V10, Version
@@ -46,7 +46,7 @@ def _in_world_units(actor: Actor, pounds: float) -> float:
     return pounds / 2 if actor.settings.metric else pounds
 
 
-@once
+@once_per_actor
 def carried_weight(actor: Actor, size: int) -> float:
     """Returns the weight of the items and coins that the actor carries, in the world's units."""
     weight: float = 0
@@ -57,7 +57,7 @@ def carried_weight(actor: Actor, size: int) -> float:
     return _in_world_units(actor, max(0, pounds))
 
 
-@once
+@once_per_actor
 def _is_quadruped(actor: Actor) -> bool:
     if actor.attributes.quadruped is not None:
         return actor.attributes.quadruped
@@ -78,7 +78,7 @@ def _weight(actor: Actor, item: Item, data: PhysicalData, size: int) -> float:
 def _contents(actor: Actor, container: ContainerData, size: int) -> float:
     """Returns the weight of what a container holds, less the container's reduction."""
     held = container.items or container.inventory_items or []
-    actor.budget.spend(PART * len(held))
+    actor.budget.spend(ENTRY_STEPS * len(held))
     # Coins in a container have had weight since 0.82.
     weight = _coin_weight(actor, container.currency) if actor.version >= Version(0, 82) else 0
     for index, stored in enumerate(held.values() if isinstance(held, dict) else held):

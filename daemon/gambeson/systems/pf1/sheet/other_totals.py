@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from gambeson.decoding import number, value_at
 from gambeson.systems.pf1.sheet.changes import TARGET_ORDER, stored_changes
 from gambeson.systems.pf1.sheet.totals import Change
-from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 
 
 class NotComputedError(Exception):
@@ -76,7 +76,7 @@ def _is_changed_before(actor: Actor, total: _Total, change: Change) -> bool:
     return total.before is not None and TARGET_ORDER[total.before] <= TARGET_ORDER[change.target]
 
 
-@once
+@once_per_actor
 def _first_priority(actor: Actor, total: _Total) -> float | None:
     """Returns the priority of the first change to the total, or None if nothing changes it."""
     priorities = [] if total.built_in is None else [total.built_in]

@@ -7,19 +7,19 @@ from gambeson.decoding import number, value_at
 from gambeson.errors import FormulaError
 from gambeson.formula import evaluate
 from gambeson.model.stacking import Stack
-from gambeson.systems.document import Stored
+from gambeson.systems.document import Document
 from gambeson.systems.pf1.sheet import item_data, load
 from gambeson.systems.pf1.sheet.check_penalty import check_penalties
 from gambeson.systems.pf1.sheet.classes import Class
-from gambeson.systems.pf1.sheet.formulas import Field
+from gambeson.systems.pf1.sheet.formulas import FormulaField
 from gambeson.systems.pf1.sheet.other_totals import NotComputedError, other_value
 from gambeson.systems.pf1.sheet.totals import Change, Sheet
-from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.conditions import LIMIT_AN_ABILITY, OLD_IDS
 from gambeson.systems.pf1.stored.items import Item
 from gambeson.systems.pf1.stored.tables import ABILITIES, V10
 
-AFTER_ALL = Change("ffcmd", "untyped", 0, "", priority=-math.inf)
+AFTER_ALL_CHANGES = Change("ffcmd", "untyped", 0, "", priority=-math.inf)
 """A change that sorts after every other. It stands in for formulas that read final totals."""
 
 # These turn the parts of an `@path` into the names that `Sheet` has for its totals.
@@ -41,7 +41,7 @@ class RollData:
         self,
         sheet: Sheet,
         item: Item | None,
-        field: Field,
+        field: FormulaField,
         change: Change | None,
         warnings: list[str] | None = None,
     ) -> None:
@@ -93,7 +93,7 @@ class RollData:
             case "base":
                 return sheet.base_score(ability)
             case "baseMod":  # pf1 works this out only after the last change.
-                is_known = self._change is AFTER_ALL and sheet.score(ability) is not None
+                is_known = self._change is AFTER_ALL_CHANGES and sheet.score(ability) is not None
                 return (sheet.base_score(ability) - 10) // 2 if is_known else 0
             case "penalty":
                 return sheet.penalty(ability)
@@ -284,12 +284,12 @@ class RollData:
             return value_at(item_data.fields(self._actor, stored), "uses.value") or 0
         return 0
 
-    def _max_uses(self, stored: Stored) -> float:
+    def _max_uses(self, stored: Document) -> float:
         formula = value_at(item_data.fields(self._actor, stored), "uses.maxFormula")
         return self._before_changes(formula, self._actor.item_of(stored))
 
 
-@once
+@once_per_actor
 def _blank_sheet(actor: Actor) -> Sheet:
     return Sheet(actor)
 

@@ -15,7 +15,7 @@ from gambeson.model.stacking import STANDARD, Policy, Stack, by_type
 from gambeson.model.world import FoundryTotals
 from gambeson.systems.pf1.sheet import load
 from gambeson.systems.pf1.sheet.classes import classes_of
-from gambeson.systems.pf1.stored.actor import Actor, once
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.conditions import DENY_DEX, DENY_DEX_BEFORE_10, HELPLESS
 from gambeson.systems.pf1.stored.items import Item
 from gambeson.systems.pf1.stored.shapes import ArmorClass, ArmorClasses
@@ -307,7 +307,7 @@ def _without_bonus(dex: Tally, reason: str) -> Tally:
     return dex.lost(reason) if dex.value > 0 else dex
 
 
-@once
+@once_per_actor
 def _dex_caps_of_gear(actor: Actor) -> dict[str, DexCap]:
     """Returns the lowest cap of armor and of shields, by the target of the changes to each."""
     caps: dict[str, DexCap] = {}

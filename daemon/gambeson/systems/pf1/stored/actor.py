@@ -10,14 +10,14 @@ from msgspec import Raw, Struct
 from gambeson.decoding import decode, number, optional
 from gambeson.errors import ActorError
 from gambeson.model.world import WorldSettings
-from gambeson.systems.budget import PART, Budget
-from gambeson.systems.document import Document, Stored
+from gambeson.systems.budget import ENTRY_STEPS, Budget
+from gambeson.systems.document import ActorDocument, Document
 from gambeson.systems.effects import Effect
-from gambeson.systems.overrides import Overrides
+from gambeson.systems.overrides import OverrideReader
 from gambeson.systems.pf1.stored import shapes, tables
 from gambeson.systems.pf1.stored.conditions import OLD_IDS
 from gambeson.systems.pf1.stored.items import Item, equipment_among, read_item
-from gambeson.systems.pf1.stored.shapes import ActorData, BuffData, FeatData, listed
+from gambeson.systems.pf1.stored.shapes import ActorData, BuffData, FeatData, list_entries
 from gambeson.systems.pf1.stored.tables import NEWEST, OLDEST, V9, V10, V11, Version
 
 T = TypeVar("T")
@@ -37,15 +37,15 @@ class AbilityScore(Struct, gc=False):
 class Actor:
     """What is known of an actor before pf1's changes are applied, which `Sheet` does."""
 
-    def __init__(self, document: Document, settings: WorldSettings, live_version: str) -> None:
+    def __init__(self, document: ActorDocument, settings: WorldSettings, live_version: str) -> None:
         self.document = document
         self.settings = settings
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self.cache: dict[object, Any] = {}
-        """The results of the functions that are marked `once`."""
+        """The results of the functions that are marked `once_per_actor`."""
         self.budget = Budget()
-        self.budget.spend(PART * len(document.items or ()))
+        self.budget.spend(ENTRY_STEPS * len(document.items or ()))
         self.body: bytes | Raw = document.body
         data = decode(self.body, ActorData, document.root)
         self.version, self.items = _version_and_items(live_version, document, data)
@@ -81,19 +81,19 @@ class Actor:
         self.age = tables.AGE_CATEGORIES.index(age if age in tables.AGE_CATEGORIES else "adult")
         self.conditions = self._conditions(effects)
         self.immune_to_morale = self.version >= V11 and (
-            immune_to_morale or "moraleEffects" in listed(self.traits.ci)
+            immune_to_morale or "moraleEffects" in list_entries(self.traits.ci)
         )
         self._read_overrides()
         self._lowercase_names = {item: item.true_name.lower() for item in self.active_items}
         self._all_names = "\n".join(self._lowercase_names.values())
 
     def _read_overrides(self) -> None:
-        reader = Overrides(self.notes, self.warnings, self.budget)
+        reader = OverrideReader(self.notes, self.warnings, self.budget)
         self.given_overrides, self.gm_notes = reader.given, reader.gm_notes
         self.overrides = reader.of_actor(self.document.overrides)
         self.items_with_overrides: list[Item] = []
         for stored in self.document.items or ():
-            if type(stored) is not Stored or not stored.flags or not stored.flags.gambeson:
+            if type(stored) is not Document or not stored.flags or not stored.flags.gambeson:
                 continue
             item, overrides = self.item_of(stored), stored.overrides
             name, is_secret = (item.name, item.is_unidentified) if item else (stored.title, False)
@@ -110,7 +110,7 @@ class Actor:
         self.all_overrides = list(filter(None, [*of_items, self.overrides]))
         """The overrides in force. The actor's own come last, so that they have the last word."""
 
-    def item_of(self, stored: Stored) -> Item | None:
+    def item_of(self, stored: Document) -> Item | None:
         """Returns the parsed form of one of the document's items, if its type is parsed."""
         return _parsed_items(self).get(stored)
 
@@ -131,7 +131,7 @@ class Actor:
     def armor_proficiencies(self) -> set[str]:
         """The categories, such as `hvy`, and the lowercase names of the armor that it can use."""
         of_items = [item.data.armor_prof for item in self.active_items if item.data.armor_prof]
-        return set(map(str.lower, listed([self.traits.armor_prof, *of_items])))
+        return set(map(str.lower, list_entries([self.traits.armor_prof, *of_items])))
 
     def _conditions(self, effects: list[Effect]) -> frozenset[str]:
         ids = [status for effect in effects for status in effect.statuses or () if status]
@@ -140,11 +140,11 @@ class Actor:
             ids += [name for name, on in stored.items() if on and on != "false"]
         for item in self.not_feats:
             if item.active and type(item.data) is BuffData:
-                ids += listed(item.data.conditions)
+                ids += list_entries(item.data.conditions)
         return frozenset(OLD_IDS.get(name, name) for name in ids)
 
 
-def once(function: Callable[[Actor, *Ts], T]) -> Callable[[Actor, *Ts], T]:
+def once_per_actor(function: Callable[[Actor, *Ts], T]) -> Callable[[Actor, *Ts], T]:
     """Caches a function's results on the actor, as formulas may ask for one thousands of times."""
 
     @wraps(function)
@@ -158,8 +158,8 @@ def once(function: Callable[[Actor, *Ts], T]) -> Callable[[Actor, *Ts], T]:
     return cached
 
 
-@once
-def _parsed_items(actor: Actor) -> dict[Stored, Item]:
+@once_per_actor
+def _parsed_items(actor: Actor) -> dict[Document, Item]:
     return {item.stored: item for item in actor.items}
 
 
@@ -177,7 +177,7 @@ def _trait_id(stored: str | shapes.PreparedTrait | None) -> str | None:
     return stored.base if isinstance(stored, shapes.PreparedTrait) else stored
 
 
-def _size(stored: str | shapes.PreparedTrait | None, document: Document) -> int:
+def _size(stored: str | shapes.PreparedTrait | None, document: ActorDocument) -> int:
     key = (_trait_id(stored) or "med").strip().lower()
     if key not in tables.SIZE_INDEX:
         raise ActorError(f"{document.root}.traits.size: {key[:40]!r} is not a size")
@@ -185,7 +185,7 @@ def _size(stored: str | shapes.PreparedTrait | None, document: Document) -> int:
 
 
 def _version_and_items(
-    live: str, document: Document, data: ActorData
+    live: str, document: ActorDocument, data: ActorData
 ) -> tuple[Version, list[Item]]:
     """Returns the version of pf1 whose quirks apply, and the items as that version reads them."""
     if version := _parse_version(live) or _stored_version(document, data):
@@ -200,12 +200,12 @@ def _version_and_items(
     return V10 if dict in map(type, lists) else NEWEST, items
 
 
-def _read_items(document: Document, version: Version) -> list[Item]:
+def _read_items(document: ActorDocument, version: Version) -> list[Item]:
     items = [read_item(stored, index, version) for index, stored in document.embedded_items()]
     return list(filter(None, items))
 
 
-def _stored_version(document: Document, data: ActorData) -> Version | None:
+def _stored_version(document: ActorDocument, data: ActorData) -> Version | None:
     """Returns the version that the actor's stamp or the form of its own fields shows, if any."""
     stamp = _parse_version(document.stamped_version)
     if stamp and stamp < OLDEST:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from gambeson.decoding import decode, number
 from gambeson.errors import ActorError
 from gambeson.model.creature import MEDIUM
-from gambeson.systems.document import LONGEST_NAME, Stored
+from gambeson.systems.document import LONGEST_NAME, Document
 from gambeson.systems.pf1.stored import shapes
 from gambeson.systems.pf1.stored.shapes import ITEM_SHAPES, Armor, ItemData, PhysicalData
 from gambeson.systems.pf1.stored.tables import SIZE_INDEX, V10, Version
@@ -25,7 +25,7 @@ NO_ARMOR = Armor()
 
 
 class Item(Struct, eq=False, gc=False):
-    stored: Stored
+    stored: Document
     data: ItemData
     name: str
     """The name that players may read, which for an unidentified item is not its true name."""
@@ -72,7 +72,7 @@ def size_of(data: PhysicalData) -> int:
     return SIZE_INDEX.get(data.size or "med", MEDIUM)
 
 
-def read_item(stored: Stored, index: int, version: Version) -> Item | None:
+def read_item(stored: Document, index: int, version: Version) -> Item | None:
     """Returns the parsed item, or None if its type bears on no defense."""
     shape = ITEM_SHAPES.get(stored.type)
     if shape is None:
@@ -97,7 +97,7 @@ def read_item(stored: Stored, index: int, version: Version) -> Item | None:
     return Item(stored, data, name, name, data.sub_type or class_type or "base", active=True)
 
 
-def _physical_item(stored: Stored, data: PhysicalData, version: Version) -> Item:
+def _physical_item(stored: Document, data: PhysicalData, version: Version) -> Item:
     name = true_name = stored.title
     if data.identified is False:
         name = (data.unidentified and data.unidentified.name) or "Unidentified item"

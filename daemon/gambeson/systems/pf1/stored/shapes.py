@@ -6,7 +6,7 @@ from msgspec import Meta, field
 
 from gambeson.decoding import Number, Shape
 from gambeson.model.world import LARGEST
-from gambeson.systems.document import Stored
+from gambeson.systems.document import Document
 
 Formula = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)] | str | None
 
@@ -231,8 +231,8 @@ class PhysicalData(ItemData):
 
 
 class ContainerData(PhysicalData):
-    inventory_items: list[Stored | None] | None = None
-    items: dict[str, Stored | None] | list[Stored | None] | None = None
+    inventory_items: list[Document | None] | None = None
+    items: dict[str, Document | None] | list[Document | None] | None = None
     weight_reduction: Number = None
     currency: Coins | None = None
 
@@ -252,7 +252,7 @@ ITEM_SHAPES: dict[str | None, type[ItemData]] = {
 }
 
 
-def listed(value: Any) -> list[str]:
+def list_entries(value: Any) -> list[str]:
     """Returns the entries of a list that pf1 stores flat, nested, as `a;b` or `{value, custom}`."""
     if isinstance(value, str):
         return list(filter(None, map(str.strip, value.split(";"))))
@@ -261,5 +261,5 @@ def listed(value: Any) -> list[str]:
     entries = []
     if isinstance(value, list):
         for part in filter(None, value):
-            entries += listed(part)
+            entries += list_entries(part)
     return entries

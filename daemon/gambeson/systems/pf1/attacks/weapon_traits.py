@@ -13,7 +13,7 @@ from gambeson.model.overrides import ItemOverrides
 from gambeson.model.terms import ALIGNMENTS, as_term
 from gambeson.systems.attack_names import ALIGNED, BRILLIANT_ENERGY, MATERIAL
 from gambeson.systems.budget import Budget
-from gambeson.systems.overrides import Overrides
+from gambeson.systems.overrides import OverrideReader
 from gambeson.systems.pf1.defenses.recognition import GHOST_TOUCH
 
 _RANGED = ("rwak", "twak", "rsak")
@@ -27,7 +27,7 @@ class _Facts(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
 
-class CardItem(_Facts):
+class ItemFacts(_Facts):
     """The facts of the item that attacks, or of its ammunition."""
 
     type: str
@@ -44,12 +44,12 @@ class CardItem(_Facts):
     """The item's `flags.gambeson.overrides`, as stored."""
 
 
-class CardMaterial(_Facts):
+class MaterialFacts(_Facts):
     id: str
     treated_as: str | None = None
 
 
-class CardAction(_Facts):
+class ActionFacts(_Facts):
     """The facts of the action that attacks, with what it inherits from its item."""
 
     type: str | None = None
@@ -58,7 +58,7 @@ class CardAction(_Facts):
     splash: bool = False
     enhancement: _Small | None = None
     multiplier: _Small | None = None
-    materials: list[CardMaterial] = []
+    materials: list[MaterialFacts] = []
     alignments: dict[str, bool | None] = {}
     """The action's own alignments. Where one is null, the item's counts."""
     save_description: str = ""
@@ -71,7 +71,7 @@ class WeaponTraits(NamedTuple):
 
 
 def weapon_traits(
-    item: CardItem | None, action: CardAction, ammunition: CardItem | None
+    item: ItemFacts | None, action: ActionFacts, ammunition: ItemFacts | None
 ) -> WeaponTraits:
     """Returns the enhancement bonus that counts against DR, and the attack's traits.
 
@@ -88,7 +88,7 @@ def weapon_traits(
         enhancement = max(min(enhancement, 1), int(own_bonus))
         material = _overrides(ammunition).material or ammunition.material
         traits += map(as_term, [material] if material else MATERIAL.findall(name))
-        traits += [*ALIGNED.findall(name), *_special_abilities(ammunition, CardAction())]
+        traits += [*ALIGNED.findall(name), *_special_abilities(ammunition, ActionFacts())]
     elif item:
         traits += _materials(item, action)
     if item:
@@ -96,19 +96,19 @@ def weapon_traits(
     return WeaponTraits(enhancement, traits)
 
 
-def fills_its_template(action: CardAction, *, rolls_to_hit: bool) -> bool:
+def fills_its_template(action: ActionFacts, *, rolls_to_hit: bool) -> bool:
     """Tells whether a template is an area of effect. In melee it only measures reach or a push."""
     return not rolls_to_hit or action.type in _RANGED
 
 
-def _materials(item: CardItem, action: CardAction) -> list[str]:
+def _materials(item: ItemFacts, action: ActionFacts) -> list[str]:
     if override := _overrides(item).material:
         return [as_term(override)]
     equivalents = [material.treated_as for material in action.materials if material.treated_as]
     return [material.id for material in action.materials] + equivalents
 
 
-def _special_abilities(item: CardItem, action: CardAction) -> Iterator[str]:
+def _special_abilities(item: ItemFacts, action: ActionFacts) -> Iterator[str]:
     for alignment in sorted(ALIGNMENTS):
         of_action = action.alignments.get(alignment)
         if of_action or (of_action is None and item.alignments.get(alignment)):
@@ -120,7 +120,7 @@ def _special_abilities(item: CardItem, action: CardAction) -> Iterator[str]:
         yield "brilliant energy"
 
 
-def _kind_of_attack(item: CardItem, action: CardAction) -> Iterator[str]:
+def _kind_of_attack(item: ItemFacts, action: ActionFacts) -> Iterator[str]:
     if item.sub_type == "natural":
         yield "natural"
     if item.type == "spell":
@@ -131,7 +131,7 @@ def _kind_of_attack(item: CardItem, action: CardAction) -> Iterator[str]:
         yield "splash"
 
 
-def _overrides(item: CardItem) -> ItemOverrides:
+def _overrides(item: ItemFacts) -> ItemOverrides:
     """Returns the item's valid overrides. Its owner's sheet warns of the others."""
-    valid = Overrides([], [], Budget()).of_item(item.overrides, item.name)
+    valid = OverrideReader([], [], Budget()).of_item(item.overrides, item.name)
     return valid or ItemOverrides.model_validate({})

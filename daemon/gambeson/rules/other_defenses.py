@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from gambeson.model.creature import Creature
 from gambeson.model.derived import Entry, Line
 from gambeson.model.terms import ALIGNMENTS
-from gambeson.rules import nature
+from gambeson.rules import creature_types
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.hit import TINY
 
 _IMMUNITIES = {
-    "critical hits": nature.NO_CRITICALS,
-    "precision damage": nature.NO_PRECISION,
-    "nonlethal damage": nature.NO_NONLETHAL,
+    "critical hits": creature_types.NO_CRITICALS,
+    "precision damage": creature_types.NO_PRECISION,
+    "nonlethal damage": creature_types.NO_NONLETHAL,
 }
 _INCORPOREAL = (
     "Nothing from what is not magical, and half from a spell or a magic weapon. Force, positive "
@@ -34,7 +34,7 @@ def protections(defenses: Defenses) -> list[Entry]:
     entries = [Entry(key, label, text) for key, label, text in lists if text]
     if hardness := creature.hardness:
         entries.append(Entry("own_hardness", "Hardness", hardness, [Line("Hardness", hardness)]))
-    if traits := sorted(creature.traits.keys() - nature.PLAIN_IMMUNITIES):
+    if traits := sorted(creature.traits.keys() - creature_types.PLAIN_IMMUNITIES):
         names = ", ".join(
             each if each == "ooze-like" else each.replace("-", " ") for each in traits
         )

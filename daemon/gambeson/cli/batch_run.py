@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from gambeson.cli.terminal import complain, tell
+from gambeson.cli.terminal import print_message, print_problem
 from gambeson.config.settings import Settings
 from gambeson.errors import ConfigError
 from gambeson.files import batch
@@ -84,7 +84,7 @@ class Run:
         """Prints a warning, or only counts it once a screenful has been printed."""
         if self._warnings.printed < _SCREENFUL_OF_WARNINGS:
             self._warnings.printed += 1
-            complain("warning", text)
+            print_problem("warning", text)
         else:
             self._warnings.held_back += 1
 
@@ -94,7 +94,7 @@ class Run:
             self._warnings.held_back = 0
             noun = "warning" if more == 1 else "warnings"
             command = _check_command(self._warnings.paths, self._instructions.settings)
-            tell(f"{more} more {noun}. To list each actor's warnings, run: {command}")
+            print_message(f"{more} more {noun}. To list each actor's warnings, run: {command}")
         counts = self.counts
         actors = counts["read"] + counts["changed"] + counts["current"]
         done = {
@@ -106,7 +106,7 @@ class Run:
             print_counts(done, counts)
         if not actors and not counts["failed"]:
             named = f" named {self._instructions.only!r}" if self._instructions.only else ""
-            complain("error", f"no pf1 or ose actor{named} was found")
+            print_problem("error", f"no pf1 or ose actor{named} was found")
         if counts["failed"] or not actors:
             sys.exit(2)
 
@@ -132,13 +132,13 @@ def remove_results(paths: Sequence[Path]) -> None:
     print_counts(f"{counts['changed']} removed, {counts['current']} had none", counts)
     has_files = counts.total() > counts["skipped"]
     if not has_files:
-        complain("error", "no JSON or YAML file was found")
+        print_problem("error", "no JSON or YAML file was found")
     if counts["failed"] or not has_files:
         sys.exit(2)
 
 
 def print_counts(done: str, counts: Counter[str]) -> None:
-    tell(f"{done}, {counts['skipped']} skipped, {counts['failed']} failed")
+    print_message(f"{done}, {counts['skipped']} skipped, {counts['failed']} failed")
 
 
 def _check_command(paths: Sequence[Path], settings: Settings) -> str:
@@ -170,9 +170,9 @@ def _track(
     for result in _with_bar(by_source, len(sources)) if has_bar else chain.from_iterable(by_source):
         counts[result.status] += 1
         if result.status == "failed":
-            complain("error", f"{result.path}: {result.message}")
+            print_problem("error", f"{result.path}: {result.message}")
         elif result.is_missed:
-            complain("skipped", f"{result.path}: {result.message}")
+            print_problem("skipped", f"{result.path}: {result.message}")
         yield result
 
 

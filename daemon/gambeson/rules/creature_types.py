@@ -68,7 +68,7 @@ def multipliers(target: TargetKind, types: frozenset[str], hit: HitKind) -> Iter
     if "incorporeal" in target.traits:
         yield from _against_the_incorporeal(types, hit)
     if "brilliant energy" in hit.traits and not target.traits.isdisjoint(_LIFELESS):
-        yield Multiplier(Stage.NATURE, 0, "brilliant energy harms only the living")
+        yield Multiplier(Stage.CREATURE_TYPE, 0, "brilliant energy harms only the living")
     if "swarm" in target.traits:
         yield from _against_a_swarm(target.size, types, hit)
 
@@ -84,16 +84,18 @@ def _against_the_incorporeal(types: frozenset[str], hit: HitKind) -> Iterator[Mu
     if types & {"force", "positive"} or hit.traits & {"ghost touch", "incorporeal"}:
         return
     if hit.counts_as & {"spell", "supernatural", "magic"}:
-        yield Multiplier(Stage.NATURE, 0.5, "it is incorporeal")
+        yield Multiplier(Stage.CREATURE_TYPE, 0.5, "it is incorporeal")
     else:
-        yield Multiplier(Stage.NATURE, 0, "it is incorporeal, and this is not magical")
+        yield Multiplier(Stage.CREATURE_TYPE, 0, "it is incorporeal, and this is not magical")
 
 
 def _against_a_swarm(size: int, types: frozenset[str], hit: HitKind) -> Iterator[Multiplier]:
     if is_physical(types):
         if size < TINY and hit.traits.isdisjoint(("spell", "area", "environmental")):
-            yield Multiplier(Stage.NATURE, 0, "no weapon hurts a swarm of such small creatures")
+            yield Multiplier(
+                Stage.CREATURE_TYPE, 0, "no weapon hurts a swarm of such small creatures"
+            )
         elif size == TINY and types.isdisjoint(("bludgeoning", "physical")):
-            yield Multiplier(Stage.NATURE, 0.5, "it is a swarm of Tiny creatures")
+            yield Multiplier(Stage.CREATURE_TYPE, 0.5, "it is a swarm of Tiny creatures")
     if "area" in hit.counts_as:
-        yield Multiplier(Stage.NATURE, 1.5, "an area effect against a swarm")
+        yield Multiplier(Stage.CREATURE_TYPE, 1.5, "an area effect against a swarm")
