@@ -95,6 +95,7 @@ def test_stale_totals_are_not_a_stat_block():
         (item("weapon", "Mwk Light Steel Shield"), 1),
         (item("weapon", "Heavy Wooden Shield"), 2),
         (item("weapon", "+1 Spiked Heavy Shield"), 3),
+        (item("weapon", "Tower Shield"), 4),
         (item("weapon", "+3 Tower Shield"), 5),
         (shield("Buckler", 0), 1),
         (item("weapon", "Heavy Wooden Shield", carried=False), 0),

@@ -29,6 +29,32 @@ def test_each_stage_rounds_down():
     ]
 
 
+@pytest.mark.parametrize(
+    ("fields", "damage", "half", "expected"),
+    [
+        ({}, "7 fire", True, 3),
+        ({}, "9 fire", True, 4),
+        ({"dv": ["fire"]}, "5 fire", False, 7),
+        ({"dv": ["fire"]}, "7 fire", False, 10),
+        ({"dv": ["fire"]}, "7 fire", True, 4),
+    ],
+)
+def test_half_a_point_is_lost(fields, damage, half, expected):
+    """Whether the next number is odd or even. Half of 7 is 3, so with half again it is 4, not 5."""
+    assert strike(pf1(**fields), damage, half=half).damage == expected
+
+
+@pytest.mark.parametrize("amount", [2.25, 2.5, 2.75, 3])
+def test_what_a_reduction_leaves_rounds_down(amount):
+    """It is the damage that rounds down, and not the reduction, so each of these leaves 7 of 10."""
+
+    def listed(kind):
+        return {"value": [{"amount": amount, "types": [kind, ""]}]}
+
+    assert strike(pf1(dr=listed("")), "10 slashing", variant="standard").damage == 7
+    assert strike(pf1(eres=listed("fire")), "10 fire", variant="standard").damage == 7
+
+
 def test_parts_that_fare_alike_are_rounded_together():
     """A sword and its sneak attack are one amount."""
     assert strike(pf1(), "5 slashing", "3 precision", half=True).damage == 4
