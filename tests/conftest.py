@@ -1,14 +1,16 @@
 import json
 import os
-import subprocess
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.actors import ROOT
-from tests.support.daemon import COMMAND, Daemon, environment, measured
+from tests.support.commands import run_as_a_process, run_in_process
+from tests.support.daemon import ForkedDaemon, environment, measured
 
 settings.register_profile(
     "seeded",
@@ -42,19 +44,21 @@ class Finished:
         return [json.loads(line) for line in self.out.splitlines()]
 
 
-@pytest.fixture
-def cli(tmp_path, tmp_path_factory):
-    """Runs the real command in `tmp_path`. Keywords are environment variables."""
-    home = tmp_path_factory.mktemp("home")
+class CommandLine:
+    """Runs the real command in a folder. Keywords are environment variables."""
 
-    def run(*args, **variables):
-        done = subprocess.run(
-            [*COMMAND, *map(str, args)],
-            cwd=tmp_path,
-            env=environment(home, **measured(), **variables),
-            capture_output=True,
-            timeout=300,
-        )
+    def __init__(self, folder, home):
+        self.folder, self.home = folder, home
+
+    def __call__(self, *args, **variables):
+        return self._run(run_in_process, args, variables)
+
+    def as_a_process(self, *args, **variables):
+        """For what depends on the process: its imports, encodings, locks, workers or signals."""
+        return self._run(run_as_a_process, args, measured() | variables)
+
+    def _run(self, runner, args, variables):
+        done = runner([str(arg) for arg in args], self.folder, environment(self.home, **variables))
         out, err = (
             stream.decode(errors="replace").replace(os.linesep, "\n")
             for stream in (done.stdout, done.stderr)
@@ -62,19 +66,20 @@ def cli(tmp_path, tmp_path_factory):
         assert "Traceback" not in err, err
         return Finished(done.returncode, out, err, done.stdout)
 
-    run.home = home
-    return run
+
+@pytest.fixture
+def cli(tmp_path, tmp_path_factory):
+    return CommandLine(tmp_path, tmp_path_factory.mktemp("home"))
 
 
 @pytest.fixture
 def start_daemon(tmp_path):
-    daemons = []
+    """A test of how Python starts or ends, or of what it imports, asks for `kind=Daemon`."""
+    numbers = count()
 
-    def start(*args, config="", port=None):
-        daemons.append(Daemon(tmp_path / f"daemon-{len(daemons)}", args, config, port))
-        return daemons[-1].start()
+    def start(*args, config="", port=None, kind=ForkedDaemon):
+        daemon = kind(tmp_path / f"daemon-{next(numbers)}", args, config, port)
+        return started.enter_context(closing(daemon)).start()
 
-    yield start
-    for daemon in daemons:
-        daemon.stop()
-        assert "Traceback" not in daemon.log(), daemon.log()
+    with ExitStack() as started:
+        yield start

@@ -19,7 +19,7 @@ import socketio
 
 from gambeson.bridge.messages import ACTOR_LIMIT, MESSAGE_LIMIT
 from tests.support.actors import case, pf1, save
-from tests.support.daemon import free_port, wait_for
+from tests.support.daemon import Daemon, free_port, wait_for
 from tests.support.processes import WINDOWS, python_of
 
 
@@ -191,7 +191,7 @@ async def test_a_stranger_gets_no_data_and_causes_no_work(start_daemon):
 @scenario
 async def test_strangers_take_little_memory(start_daemon, compress):
     """Four messages of 29 MB, packed or not, raise the daemon's peak by less than one of them."""
-    daemon = start_daemon()
+    daemon = start_daemon(kind=Daemon)
     before = peak_memory(daemon)
     url = f"{daemon.url}/socket.io/?EIO=4&transport=websocket"
     async with aiohttp.ClientSession() as session:
@@ -300,11 +300,12 @@ async def test_a_dry_run_gives_nothing_to_write(start_daemon):
 async def test_a_renewed_token_ends_the_old_one(start_daemon):
     """At once, without a restart."""
     daemon = start_daemon()
-    old = daemon.token
-    async with Client(daemon) as client:
-        daemon.pair("--renew")
+    old = daemon.pair()
+    async with Client(daemon, token=old) as client:
+        assert client.first[0] == "role"
+        new = daemon.pair("--renew")
         assert (await client.next())[0] == "disconnect"
-    async with Client(daemon, token=old) as stale, Client(daemon) as fresh:
+    async with Client(daemon, token=old) as stale, Client(daemon, token=new) as fresh:
         assert (stale.first[0], fresh.first[0]) == ("refused", "role")
 
 
@@ -316,7 +317,7 @@ def test_it_stops_cleanly(start_daemon, tmp_path, number):
         async with Client(daemon):
             return await asyncio.to_thread(daemon.stop, number)
 
-    daemon = start_daemon("--log-format", "json", "--watch", tmp_path / "later")
+    daemon = start_daemon("--log-format", "json", "--watch", tmp_path / "later", kind=Daemon)
     assert "gambeson pair" in daemon.log()
     assert in_own_loop(stop_while_connected(daemon)) == 0
     events = [
@@ -330,14 +331,14 @@ def test_healthz_and_a_port_in_use(start_daemon, cli):
     daemon = start_daemon()
     with urllib.request.urlopen(f"{daemon.url}/healthz") as reply:
         assert json.load(reply)["status"] == "ok"
-    second = cli("serve", "--port", daemon.port)
+    second = cli.as_a_process("serve", "--port", daemon.port)
     assert (second.code, "is in use" in second.err) == (2, True)
     assert "Gambeson is running" in cli("doctor", "--port", daemon.port).out
 
 
 def test_beyond_loopback_needs_tls(cli):
     """It is refused before anything listens."""
-    refused = cli("serve", "--host", "0.0.0.0", "--port", free_port())
+    refused = cli.as_a_process("serve", "--host", "0.0.0.0", "--port", free_port())
     assert (refused.code, "behind_tls_proxy" in refused.err) == (2, True)
 
 

@@ -6,7 +6,7 @@ import aiohttp
 
 from tests.bridge.test_bridge import Client, live, scenario
 from tests.support.actors import buff, case, pf1
-from tests.support.daemon import wait_for
+from tests.support.daemon import Daemon, wait_for
 
 
 def heavy(number):
@@ -18,7 +18,7 @@ def heavy(number):
 @scenario
 async def test_a_heavy_batch_holds_up_neither_others_nor_stopping(start_daemon):
     """It would take minutes, and is still unanswered when all else has been done."""
-    daemon = start_daemon()
+    daemon = start_daemon(kind=Daemon)
     async with Client(daemon, world="heavy") as busy, Client(daemon) as other:
         batch = asyncio.create_task(busy.derive(*map(heavy, range(100))))
         await asyncio.to_thread(wait_for, lambda: "derived" in daemon.log(), 120)

@@ -1,9 +1,11 @@
 """A world's rules: remembering them, adopting them, and saving them where they last."""
 
+import gc
 import os
 import time
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
@@ -148,6 +150,16 @@ def test_the_variant_on_the_sheets(tmp_path):
     )
 
 
+@contextmanager
+def without_garbage_collection():
+    """Python 3.11's `ast.parse` fails if collecting other tests' garbage lets a second one in."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def test_worlds_that_save_at_once(home):
     """No choice is lost, even while the file is still being made."""
     settings = replace(load_settings(), source=None)
@@ -157,7 +169,7 @@ def test_worlds_that_save_at_once(home):
         request = RulesRequest(choice={"scope": "pcs"}, save=True)
         rules.answer(request, hello, settings, dry_run=False)
 
-    with ThreadPoolExecutor(8) as threads:
+    with without_garbage_collection(), ThreadPoolExecutor(8) as threads:
         list(threads.map(save, range(24)))
     assert len(tomllib.loads((home / "config.toml").read_text(encoding="utf-8"))["worlds"]) == 24
 

@@ -1,11 +1,13 @@
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from typing import Any
 
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
 from tests.browser.standin.server import SOCKET_IO
 from tests.browser.table import PATIENCE, Table, launch
-from tests.support.daemon import Daemon
+from tests.support.daemon import Daemon, SharedDaemon
 
 
 @pytest.fixture(scope="session")
@@ -17,21 +19,34 @@ def browser() -> Iterator[Browser]:
         chromium.close()
 
 
+@pytest.fixture(scope="session")
+def shared_daemon(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SharedDaemon]:
+    with closing(SharedDaemon(lambda: tmp_path_factory.mktemp("shared") / "daemon")) as shared:
+        yield shared
+
+
 @pytest.fixture
 def set_table(
-    browser: Browser, start_daemon: Callable[..., Daemon]
+    browser: Browser, start_daemon: Callable[..., Daemon], shared_daemon: SharedDaemon
 ) -> Iterator[Callable[..., Table]]:
-    """Starts a daemon with these arguments, and a world. Any error on a page fails the test."""
+    """Starts a world. Whatever is meant for `start_daemon` gets it a daemon of its own.
+
+    Any error on a page fails the test.
+    """
     assert SOCKET_IO.is_dir(), "run `npm install` first"
     tables: list[Table] = []
 
-    def start(*arguments: str, system: str = "pf1", config: str = "") -> Table:
-        tables.append(Table(browser, start_daemon(*arguments, config=config), system))
+    def start(*arguments: str, system: str = "pf1", config: str = "", **how: Any) -> Table:
+        if arguments or config or how:
+            daemon = start_daemon(*arguments, config=config, **how)
+        else:
+            daemon = opened.enter_context(shared_daemon.lend())
+        tables.append(opened.enter_context(closing(Table(browser, daemon, system))))
         return tables[-1]
 
-    yield start
+    with ExitStack() as opened:
+        yield start
     for table in tables:
-        table.close()
         assert table.errors == []
 
 

@@ -29,8 +29,9 @@ ARGUMENTS = [
 
 
 def launch(playwright: Playwright) -> Browser:
-    """The Chromium on PATH, or else Playwright's own."""
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    """The Chromium on PATH, or else Playwright's own. Its headless shell needs half the work."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    path = next(filter(None, map(shutil.which, names)), None)
     return playwright.chromium.launch(executable_path=path, args=ARGUMENTS)
 
 

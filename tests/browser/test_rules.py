@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.table import notifications, open_panel, open_window, press
 from tests.support.actors import EXAMPLES, case, save
-from tests.support.daemon import COMMAND, wait_for
+from tests.support.commands import COMMAND
+from tests.support.daemon import wait_for
 
 HALF_ARMOR = (EXAMPLES / "house-rules" / "half-armor.toml").read_text(encoding="utf-8")
 MINE = HALF_ARMOR.replace('variant = "half-armor"\n', "")

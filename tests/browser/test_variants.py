@@ -10,6 +10,7 @@ from tests.browser.standin.world import OBSERVER
 from tests.browser.table import open_panel
 from tests.browser.test_overrides_form import open_overrides, save
 from tests.support.actors import ROOT, case
+from tests.support.daemon import Daemon
 
 TITLE = "Thick <b>skin</b>"
 THICK_SKIN = f"""
@@ -58,9 +59,10 @@ def test_a_variant_is_one_file(tmp_path, monkeypatch, cli, browser, set_table):
     monkeypatch.setenv("PYTHONPATH", str(package.parent))
     (tmp_path / "knight.json").write_text(json.dumps(case("knight")), encoding="utf-8")
 
-    (row,) = cli("show", "knight.json", "--variant", "thick-skin", "--json").rows
+    run = cli.as_a_process
+    (row,) = run("show", "knight.json", "--variant", "thick-skin", "--json").rows
     assert row["values"] == {"guard": 7, "soak": 3}
-    assert cli("report", "knight.json", "--out", "page.html").code == 0
+    assert run("report", "knight.json", "--out", "page.html").code == 0
     with browser.new_page() as page:
         page.goto((tmp_path / "page.html").as_uri())
         page.locator("#actors select[data-choice=variant]").select_option(label=TITLE)
@@ -68,10 +70,10 @@ def test_a_variant_is_one_file(tmp_path, monkeypatch, cli, browser, set_table):
 
     section = "[thick_skin]\nthickness = 5"
     (tmp_path / "config.toml").write_text(f'variant = "thick-skin"\n{section}', encoding="utf-8")
-    (hit,) = cli("attack", "knight.json", "--roll", 7, "--damage", "12 slashing", "--json").rows
+    (hit,) = run("attack", "knight.json", "--roll", 7, "--damage", "12 slashing", "--json").rows
     assert (hit["against"], hit["taken"]) == (7, 7)
 
-    table = set_table(config=section)
+    table = set_table(config=section, kind=Daemon)
     knight = table.add_actor(case("knight"), player=OBSERVER)
     gm = table.join_synced()
     form = open_overrides(gm, knight)

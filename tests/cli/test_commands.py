@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from tests.support.actors import CASES, EXAMPLES, buff, case, pf1, save, stored_flag
-from tests.support.daemon import COMMAND, environment
+from tests.support.commands import COMMAND
+from tests.support.daemon import environment
 from tests.support.packs import snapshot
 from tests.support.processes import OWN_TERMINAL, press_ctrl_c
 
@@ -82,8 +83,9 @@ def test_a_legacy_console(cli, tmp_path):
     """Letters that it lacks do not stop the output, and JSON loses none."""
     save(tmp_path / "騎士.json", pf1() | {"name": "Рыцарь"})
     legacy = {"PYTHONIOENCODING": "cp437", "PYTHONUTF8": "0"}
-    assert cli("show", ".", **legacy).code == cli("explain", ".", **legacy).code == 0
-    [row] = cli("show", ".", "--json", **legacy).rows
+    for command in ("show", "explain"):
+        assert cli.as_a_process(command, ".", **legacy).code == 0
+    [row] = cli.as_a_process("show", ".", "--json", **legacy).rows
     assert (row["name"], row["path"]) == ("Рыцарь", "騎士.json")
 
 
@@ -151,7 +153,7 @@ def test_a_large_batch_keeps_its_order(cli, tmp_path):
     for number in range(700):
         shutil.copyfile(actors[number % len(actors)], tmp_path / f"{number:03}.json")
     (tmp_path / "350.json").write_text("{")
-    batch = cli("show", ".", "--json")
+    batch = cli.as_a_process("show", ".", "--json")
     expected = [alone[n % len(actors)] | {"path": f"{n:03}.json"} for n in range(700) if n != 350]
     assert (batch.code, batch.rows) == (2, expected)
 

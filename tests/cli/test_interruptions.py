@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 from tests.support.actors import ROOT, case, save, stored_flag
-from tests.support.daemon import COMMAND, environment, free_port, wait_for
+from tests.support.commands import COMMAND
+from tests.support.daemon import environment, free_port, wait_for
 from tests.support.processes import (
     OWN_TERMINAL,
     WINDOWS,
@@ -97,7 +98,9 @@ def test_ctrl_c_while_starting(tmp_path, many, command, module):
 def test_ctrl_c_while_a_worker_starts(tmp_path, many):
     """The terminal sends it to the worker too."""
     path = on_import(tmp_path, "multiprocessing", UNTIL_PRESSED, in_worker=True)
-    with running(tmp_path, "show", many, PYTHONPATH=path) as process:
+    # The parent may be making a class just then. If Ctrl-C lands in an `exec`, `python -m` ends
+    # by the signal whatever exit code it is given, which a shell also shows as 130.
+    with running(tmp_path, "show", many, command=console_script(), PYTHONPATH=path) as process:
         assert ending_after_ctrl_c(process, tmp_path) == (["Stopped."], 130)
 
 

@@ -10,7 +10,8 @@ import pytest
 
 from tests.bridge.test_bridge import Client, scenario
 from tests.support.actors import ROOT, buff, case, pf1, save
-from tests.support.daemon import COMMAND, environment, free_port, measured, wait_for
+from tests.support.commands import COMMAND
+from tests.support.daemon import environment, free_port, measured, wait_for
 from tests.support.packs import snapshot
 from tests.support.terminal import Terminal, needs_a_terminal
 
@@ -107,17 +108,17 @@ def test_a_hosted_world_gets_an_archive(night, cli):
 
 def test_a_wrong_data_folder_is_an_error(night, cli):
     """It is not taken for a hosted world."""
-    refused = cli("start", "--port", night.port, FOUNDRY_VTT_DATA_PATH="nowhere")
+    refused = cli.as_a_process("start", "--port", night.port, FOUNDRY_VTT_DATA_PATH="nowhere")
     assert (refused.code, "nowhere has no Data folder" in refused.err) == (2, True)
 
 
 def test_it_says_who_has_the_port(night, cli):
     """A second Gambeson is told from another program."""
     night.logged()
-    second = cli("start", "--port", night.port)
+    second = cli.as_a_process("start", "--port", night.port)
     assert (second.code, "Gambeson is already running" in second.err) == (2, True)
     with socket.create_server(("127.0.0.1", 0)) as other:
-        taken = cli("start", "--port", other.getsockname()[1])
+        taken = cli.as_a_process("start", "--port", other.getsockname()[1])
     assert (taken.code, "another program" in taken.err) == (2, True)
 
 
@@ -142,7 +143,7 @@ async def test_the_token_shows_until_a_browser_has_paired(night, cli):
     window.shows(night.token)
     window.type("\n")
     window.shows("None is connected", without=night.token)
-    window.shows(cli("pair", "--renew").out.strip())
+    window.shows(cli.as_a_process("pair", "--renew").out.strip())
 
 
 @needs_a_terminal

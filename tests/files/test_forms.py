@@ -14,7 +14,8 @@ import yaml
 
 from gambeson import GambesonError, derive
 from tests.support.actors import ROOT, buff, case, pf1, save, stored_flag
-from tests.support.daemon import COMMAND, environment
+from tests.support.commands import COMMAND
+from tests.support.daemon import environment
 from tests.support.packs import keyed, pack, snapshot, unpack
 
 

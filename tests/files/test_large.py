@@ -35,7 +35,7 @@ def test_a_large_database_keeps_its_order(cli, tmp_path, form):
         for actor in bestiary():
             save(tmp_path / "sources" / f"{actor['_id']}.json", actor)
         pack(tmp_path / "sources", folder / "m")
-    done = cli("show", "all", "--json")
+    done = cli.as_a_process("show", "all", "--json")
     first, *beasts, last = done.rows
     assert (first["path"][-6:], last["path"][-6:]) == ("a.json", "z.json")
     assert [row["standard"]["ac"] for row in beasts] == [10 + n for n in range(330) if n != 200]

@@ -133,7 +133,7 @@ def test_a_file_that_is_still_open_is_not_replaced(cli, tmp_path):
     """What its writer adds later would be lost."""
     with (tmp_path / "a.yml").open("w") as file:
         print(yaml.safe_dump(hero()), file=file, flush=True)
-        assert "another program has it open" in cli("derive", "a.yml").err
+        assert "another program has it open" in cli.as_a_process("derive", "a.yml").err
         print("sort: 7", file=file)
     assert yaml.safe_load((tmp_path / "a.yml").read_text()) == hero(sort=7)
 

@@ -360,7 +360,7 @@ def test_a_deleted_copy_is_made_again(watch, folder, tmp_path, name):
     written = copy.read_bytes()
     for count, remove in enumerate((copy.unlink, lambda: shutil.rmtree(out)), 2):
         remove()
-        wait_for(lambda count=count: daemon.log().count("] wrote ") == count, timeout=10)
+        wait_for(lambda count=count: daemon.log().count("] wrote ") == count)
         assert copy.read_bytes() == written
     assert writes(daemon, folder) == 3
 

@@ -18,7 +18,8 @@ from gambeson.files.discovery import discover
 from gambeson.files.processing import Instructions, process
 from gambeson.settings import Settings
 from tests.support.actors import buff, case, pf1, save, stored_flag
-from tests.support.daemon import COMMAND, environment
+from tests.support.commands import COMMAND
+from tests.support.daemon import environment
 from tests.support.packs import snapshot
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX file modes and limits")

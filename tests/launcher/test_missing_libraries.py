@@ -19,7 +19,8 @@ def without(cli, tmp_path_factory):
         runtime = "str" if has_runtime else "lambda name: open('no such file')"
         lines = f"import ctypes\nctypes.CDLL = {runtime}\nraise {error}"
         (folder / f"{library}.py").write_text(lines)
-        return cli(*arguments, PYTHONPATH=os.pathsep.join([str(folder), str(ROOT / "daemon")]))
+        path = os.pathsep.join([str(folder), str(ROOT / "daemon")])
+        return cli.as_a_process(*arguments, PYTHONPATH=path)
 
     return run
 

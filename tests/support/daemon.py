@@ -1,22 +1,25 @@
 """Runs the real `gambeson` in a folder of its own, with no access to the user's settings."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import coverage
 
 from tests.support.actors import ROOT
+from tests.support.commands import COMMAND, run_as_a_process
+from tests.support.forking import Fork
 from tests.support.processes import OWN_TERMINAL, WINDOWS, ask_to_stop
-
-COMMAND = [sys.executable, "-m", "gambeson"]
 
 
 def environment(home, **more):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("GAMBESON_", "XDG_"))}
+    inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # Each start would compile the whole package.
     folders = {
         "HOME": home,
         "USERPROFILE": home,
@@ -70,34 +73,29 @@ class Daemon:
         self.process = None
         self._log = folder / "daemon.log"
         self._log.touch()
-        self._token = None
+        self._log_start = 0
 
     @property
     def token(self):
-        self._token = self._token or self.pair()
-        return self._token
+        """Reads what `pair` would print, which spares a process."""
+        [saved] = self.folder.rglob("token")
+        return self.env.get("GAMBESON_TOKEN") or saved.read_text().strip()
 
     def pair(self, *args):
-        done = subprocess.run(
-            [*COMMAND, "pair", *args], env=self.env, capture_output=True, check=True
-        )
-        self._token = done.stdout.decode().strip()
-        return self._token
+        done = run_as_a_process(["pair", *args], self.folder, self.env)
+        done.check_returncode()
+        return done.stdout.decode().strip()
 
     def log(self):
-        return self._log.read_text(encoding="utf-8", errors="replace")
+        text = self._log.read_text(encoding="utf-8", errors="replace")
+        return text[self._log_start :]
+
+    def forget_log(self):
+        self._log_start += len(self.log())
 
     def start(self):
         starts = self.log().count("is listening")
-        with self._log.open("ab") as log:
-            self.process = subprocess.Popen(
-                [*COMMAND, "serve", "--port", str(self.port), *self.args],
-                cwd=self.folder,
-                env=self.env,
-                stdout=log,
-                stderr=log,
-                **(OWN_TERMINAL if WINDOWS else {}),
-            )
+        self.process = self._launch(["serve", "--port", str(self.port), *self.args])
         wait_for(
             lambda: self.log().count("is listening") > starts or self.process.poll() is not None
         )
@@ -112,3 +110,73 @@ class Daemon:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def close(self):
+        try:
+            self.stop()
+        finally:
+            self.kill()
+        assert "Traceback" not in self.log(), self.log()
+
+    def _launch(self, arguments):
+        with self._log.open("ab") as log:
+            return subprocess.Popen(
+                [*COMMAND, *arguments],
+                cwd=self.folder,
+                env=self.env,
+                stdout=log,
+                stderr=log,
+                **(OWN_TERMINAL if WINDOWS else {}),
+            )
+
+
+class ForkedDaemon(Daemon):
+    """Starts much sooner, but only on Linux, because Windows cannot fork and macOS not safely."""
+
+    def _launch(self, arguments):
+        if sys.platform != "linux":
+            return super()._launch(arguments)
+        return Fork(arguments, self.folder, self.env, self._log)
+
+
+class SharedDaemon:
+    """Lends a daemon with no settings to one test after another, until one of them changes it.
+
+    All that a daemon knows of a world goes with that world's last connection. What else could set
+    it apart from a new one is a restart, or a change to its config or its token.
+    """
+
+    def __init__(self, make_folder):
+        self._make_folder = make_folder
+        self._idle = []
+
+    @contextmanager
+    def lend(self):
+        daemon = self._idle.pop() if self._idle else ForkedDaemon(self._make_folder(), ()).start()
+        before, is_as_new = _state_of(daemon), False
+        try:
+            yield daemon
+            if _state_of(daemon) == before:
+                wait_for(lambda: _open_connections(daemon) == 0)
+                is_as_new = "Traceback" not in daemon.log()
+        finally:
+            if is_as_new:
+                daemon.forget_log()
+                self._idle.append(daemon)
+            else:
+                daemon.close()
+
+    def close(self):
+        for daemon in self._idle:
+            daemon.close()
+
+
+def _state_of(daemon):
+    files = [*daemon.folder.rglob("config.toml"), *daemon.folder.rglob("token")]
+    versions = {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in files}
+    return daemon.process, daemon.process.poll(), versions
+
+
+def _open_connections(daemon):
+    events = re.findall(r"\] (connected|disconnected) ", daemon.log())
+    return events.count("connected") - events.count("disconnected")

@@ -231,7 +231,8 @@ def test_every_command_takes_one(cli, tmp_path):
     shutil.copyfile(EXAMPLES / "house-rules" / "half-armor.toml", tmp_path / "config.toml")
     for number in range(650):
         shutil.copyfile(CASES / "dragon.json", tmp_path / f"{number}.json")
-    assert {json.dumps(row["values"]["dr"]) for row in cli("diff", ".", "--json").rows} == {"4"}
+    batch = cli.as_a_process("diff", ".", "--json")
+    assert {json.dumps(row["values"]["dr"]) for row in batch.rows} == {"4"}
     for command in ("show", "diff", "explain"):
         assert "Armor DR" in cli(command, "0.json").out
     assert cli("derive", "0.json").code == cli("diff", "0.json", "--exit-code").code == 0
