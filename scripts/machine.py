@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -14,13 +16,27 @@ def run(*command: object) -> None:
         sys.exit(code)
 
 
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Waits until no other process has locked that folder."""
+    import fcntl  # Late, because Windows has none.
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
 def install_with_apt(*packages: str) -> bool:
     """False where Debian's packages are not to be had."""
     if not shutil.which("apt-get"):
         return False
     apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
     steps = (["update", "-qq"], ["install", "-y", "-qq", *packages])
-    return all(subprocess.call([*apt, *step]) == 0 for step in steps)
+    with locked(ROOT):  # CI runs two scripts at once, and apt would refuse the second.
+        return all(subprocess.call([*apt, *step]) == 0 for step in steps)
 
 
 def install_node_packages() -> None:

@@ -1,7 +1,7 @@
 """Sets up a Windows Python under Wine, then runs the tests that need no browser in it.
 
     wine.py [ARGUMENT...]           those tests; the arguments go to pytest
-    wine.py --short [ARGUMENT...]   only the tests of files, the bridge and the launcher
+    wine.py --short [ARGUMENT...]   only those of what Windows does in its own way
     wine.py --run COMMAND...        a Linux command, for which `wine python` and `wine cmd` work
 
 All that it makes lies in .wine/, or in the folder that GAMBESON_WINE names.
@@ -9,7 +9,6 @@ All that it makes lies in .wine/, or in the folder that GAMBESON_WINE names.
 
 import ast
 import contextlib
-import fcntl
 import hashlib
 import os
 import re
@@ -20,7 +19,7 @@ import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
-from machine import ROOT, install_node_packages, install_with_apt, run
+from machine import ROOT, install_node_packages, install_with_apt, locked, run
 
 HOME = Path(os.environ.get("GAMBESON_WINE", ROOT / ".wine")).resolve()
 PREFIX = HOME / "prefix"
@@ -43,7 +42,43 @@ SWITCHED_OFF = [
 # Linux may put a process's heap at an address that Windows needs, and Wine then fails to start it.
 FIXED_ADDRESSES = ["setarch", "--addr-no-randomize"]
 LINUX_SIDE_ONLY = ("mypy", "playwright", "ruff", "types-")
-SHORT = ["tests/files", "tests/bridge", "tests/launcher"]
+# Python takes seconds to start under Wine, so of the tests that start it, `--short` has those that
+# meet Windows' own files, locks, console, sockets or processes. An empty list is the whole file.
+SHORT = {
+    "launcher/test_launcher.py": [],
+    "launcher/test_installing.py": [
+        "test_a_broken_installation_is_replaced[a lost pyvenv.cfg]",
+        "test_nothing_is_repaired_under_another_window",
+        "test_a_blocked_python_fails_an_update_like_any_other_cause",
+    ],
+    "files/test_windows.py": [],
+    "files/test_forms.py": [],
+    "files/test_module_folder.py": [],
+    "files/test_removal.py": [],
+    "files/test_saving.py": [],
+    "files/test_writing.py": [],
+    "files/test_large.py": ["test_a_large_database_keeps_its_order[leveldb]"],
+    "files/test_watcher.py": [
+        "test_files_present_and_dropped[events]",
+        "test_downloads_and_atomic_saves[events]",
+        "test_a_slow_writer[events]",
+        "test_a_folder_that_disappears_and_returns[events-move_away]",
+        "test_json_waits_for_its_writer[events]",
+        "test_editing_the_config[events]",
+        "test_a_file_that_is_made_writable[events]",
+    ],
+    "bridge/test_connections.py": [],
+    "bridge/test_world_rules.py": [],
+    "bridge/test_busy.py": ["test_an_edit_overtakes_a_report"],
+    "bridge/test_bridge.py": [
+        "test_malformed_and_oversized_packets_end_only_that_connection",
+        "test_a_renewed_token_ends_the_old_one",
+        "test_it_stops_cleanly",
+        "test_healthz_and_a_port_in_use",
+        "test_tls",
+    ],
+    "cli/test_commands.py": ["test_a_legacy_console"],
+}
 
 
 def windows_path(path: Path) -> str:
@@ -160,8 +195,6 @@ def set_up() -> None:
     packages = ("--no-install-recommends", "wine", "wine64", "gcc-mingw-w64-x86-64-win32")
     if not (shutil.which("wine") and shutil.which(COMPILER)) and not install_with_apt(*packages):
         sys.exit(f"Install Wine and the MinGW-w64 compiler, {COMPILER}.")
-    if not (ROOT / "node_modules").exists():
-        install_node_packages()
     folders = (VENV / "Scripts", TOOLS, TOOLS / "Library" / "bin")
     os.environ.update(
         GAMBESON_WINE=str(HOME),
@@ -172,14 +205,20 @@ def set_up() -> None:
     )
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Each start would compile all that it imports.
     HOME.mkdir(parents=True, exist_ok=True)
-    with (HOME / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # Checkouts may share the folder.
+    with locked(HOME):  # Checkouts may share the folder.
         settings = download_settings()
         once("prefix", make_prefix)
         once("python", make_python, PYTHON_PACKAGES)
         once("tools", make_tools, TOOL_PACKAGES, [p.read_bytes() for p in sorted(PARTS.iterdir())])
         once("settings", lambda: store_variables(settings), settings)
         once("packages", make_venv, PYTHON_PACKAGES, requirements())
+
+
+def short_selection() -> list[str]:
+    selection = ["--deselect=tests/files/test_saving.py::test_no_watcher_harms_a_users_file"]
+    for file, names in SHORT.items():
+        selection += [f"tests/{file}::{name}" for name in names] or [f"tests/{file}"]
+    return selection
 
 
 def main() -> None:
@@ -189,10 +228,12 @@ def main() -> None:
     set_up()
     if arguments[:1] == ["--run"]:
         os.execvp(FIXED_ADDRESSES[0], [*FIXED_ADDRESSES, *arguments[1:]])
+    if not (ROOT / "node_modules").exists():
+        install_node_packages()
     if arguments[:1] == ["--short"]:
-        arguments[:1] = [folder for folder in SHORT if (ROOT / folder).exists()]
+        arguments[:1] = short_selection()
     os.environ["PYTHONPATH"] = windows_path(ROOT / "daemon")
-    options = ["--ignore=tests/browser", "--numprocesses=2", "--dist=worksteal"]
+    options = ["--ignore=tests/browser", "--numprocesses=2"]
     wine("python", "-m", "pytest", *options, *arguments)
 
 

@@ -1,5 +1,6 @@
 import json
 import os
+import zlib
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import count
@@ -21,6 +22,20 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """Workers take the tests one by one in this order, so that they all end at about one time."""
+
+    def turn(item):
+        if item.get_closest_marker("long"):
+            return 0, 0
+        if {"browser", "start_daemon"} & set(item.fixturenames):
+            # Shuffled, but always alike, so that tests that wait run beside tests that work.
+            return 1, zlib.crc32(item.nodeid.encode())
+        return 2, 0
+
+    items.sort(key=turn)
 
 
 @pytest.fixture(scope="session")

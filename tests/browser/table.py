@@ -23,6 +23,7 @@ LONGSWORD = {"item": {"type": "weapon"}, "action": {"ability": {"critMult": 2}}}
 ARGUMENTS = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",  # With none at hand, Chromium would work hard at imitating one.
     # A site that is not local to the page but is served from here. No other name resolves.
     "--host-resolver-rules=MAP foundry.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
@@ -204,13 +205,14 @@ class Table:
         return self.server.call(lambda: self.server.operate("gm", operation, *arguments))
 
     def _open_browser(self, origin: str, settings: dict[str, str]) -> BrowserContext:
-        stored = [
-            {"name": f"gambeson.{key}", "value": json.dumps(settings[key])} for key in settings
-        ]
-        context = self._browser.new_context(
-            viewport={"width": 1100, "height": 1400},
-            storage_state={"cookies": [], "origins": [{"origin": origin, "localStorage": stored}]},
-        )
+        stored = {f"gambeson.{key}": json.dumps(value) for key, value in settings.items()}
+        context = self._browser.new_context(viewport={"width": 1100, "height": 1400})
+        # Playwright's `storage_state` would open a page of its own to do this.
+        context.add_init_script(f"""
+            if (location.origin === {json.dumps(origin)} && !localStorage.length) {{
+                Object.assign(localStorage, {json.dumps(stored)});
+            }}
+        """)
         context.set_default_timeout(PATIENCE * 1000)
         if origin.startswith("https"):
             # The stand-in has no certificate, so Playwright plays the https front.

@@ -41,6 +41,7 @@ def under_wine(home, download, server, port):
     return ["wine", "cmd", "/c", r"..\double-click.cmd"], env, home / "Local"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("computer", [on_this_system, under_wine])
 def test_the_launcher_alone(browser, tmp_path, computer):
     """The page loads the module that it installed, and is paired with the token in its window."""

@@ -4,6 +4,8 @@ import random
 from collections import Counter
 from typing import NamedTuple
 
+import pytest
+
 from gambeson import Attack, Damage, resolve_attack
 from tests.browser.combat import hit_points
 from tests.browser.standin.cards import d20, damage, entry
@@ -71,6 +73,7 @@ class Round(NamedTuple):
     messages: list[str]
 
 
+@pytest.mark.long
 def test_hit_points_equal_what_the_rules_give(table):
     """After over 300 attacks, both routes, undos and daemon kills, with two GMs and a player."""
     dice = random.Random(13)

@@ -479,6 +479,7 @@ def random_edit(rng, table, actor):
     return rng.choice(edits)
 
 
+@pytest.mark.long
 def test_a_thousand_random_edits(table):
     """Through edits from three tabs and daemon crashes, every flag ends up right and stays put."""
     rng = random.Random(30100)

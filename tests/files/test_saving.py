@@ -92,7 +92,7 @@ def test_a_copy_without_a_seal_is_known_by_its_content(cli, tmp_path):
     assert stored_flag(tmp_path / "out" / "a.json")["variant"] == "components"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def database(tmp_path_factory):
     folder = tmp_path_factory.mktemp("database")
     save(folder / "src" / "a.json", keyed(hero(), "a" * 16))

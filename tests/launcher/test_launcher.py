@@ -92,7 +92,7 @@ class Computer:
         return {path.parent for path in self.home.rglob("pyvenv.cfg")}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server(tmp_path_factory):
     server = PythonServer(tmp_path_factory.mktemp("site") / "files")
     if os.name == "nt":
@@ -111,6 +111,7 @@ def computer(tmp_path, server):
         launch.close()
 
 
+@pytest.mark.long
 def test_from_the_first_night_to_an_update(computer, server):
     """It installs once, starts offline, updates only forwards, and survives a failed update."""
     first = computer.launch()

@@ -69,7 +69,8 @@ class PythonServer:
 
 def without_python(home, **more):
     """The environment of a user whose only `python3` does not fit."""
-    env = environment(home, **more)
+    # Pip would spend half its time on compiling modules, most of which are never imported.
+    env = environment(home, PIP_COMPILE="no", **more)
     env.pop("PYTHONPATH", None)
     if os.name == "nt":
         return env | {"PATH": os.path.expandvars(r"%SystemRoot%\System32")}

@@ -4,6 +4,7 @@ import asyncio
 import json
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,21 @@ from tests.support.actors import ROOT
 HERE = Path(__file__).parent
 MODULE = ROOT / "foundry-module"
 SOCKET_IO = ROOT / "node_modules" / "socket.io-client" / "dist"
+TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+}
+
+
+async def _serve_file(folder: Path, request: web.Request) -> web.Response:
+    """A page loads some fifty, and aiohttp's own way takes several turns of a thread for each."""
+    path = folder / request.match_info["path"]
+    if ".." in path.parts or not (path.is_relative_to(folder) and path.is_file()):
+        raise web.HTTPNotFound
+    headers = {"Cache-Control": "max-age=3600"}
+    return web.Response(body=path.read_bytes(), content_type=TYPES[path.suffix], headers=headers)
 
 
 class Server:
@@ -30,9 +46,12 @@ class Server:
         self._thread.start()
         app = web.Application()
         app.router.add_get("/socket", self._serve_tab)
-        app.router.add_static("/modules/gambeson", module)
-        app.router.add_static("/socket.io", SOCKET_IO)
-        app.router.add_static("/", HERE)
+        for prefix, folder in {
+            "/modules/gambeson": module,
+            "/socket.io": SOCKET_IO,
+            "": HERE,
+        }.items():
+            app.router.add_get(prefix + "/{path:.+}", partial(_serve_file, folder))
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)
         self._wait(self._runner.setup())
         self._wait(web.TCPSite(self._runner, "127.0.0.1", 0).start())
