@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import zlib
@@ -36,6 +37,12 @@ def pytest_collection_modifyitems(items):
         return 2, 0
 
     items.sort(key=turn)
+
+
+def pytest_collection_finish():
+    """What is there by now stays to the end, so no search for garbage need go through it."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -79,6 +79,30 @@ def test_output_fits_80_columns_and_names_stay_text(cli, party, command, variant
     assert not {"\x1b", "\u202e"} & set(out)
 
 
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [
+        ("show examples", 0),
+        ("diff examples --exit-code", 1),
+        ("explain examples/party", 0),
+        ("check examples", 0),
+        ("derive examples --remove", 0),
+        ("weapons examples/party/human-knight.json", 0),
+        ("attack examples/party/human-knight.json --roll 19 --bonus 9 --damage 20", 0),
+        ("encounter examples/party --against examples/monsters", 0),
+        ("report examples/party", 0),
+        ("config", 0),
+        ("module zip", 0),
+        ("show nowhere", 2),
+    ],
+)
+def test_a_process_of_its_own_says_the_same(cli, tmp_path, command, code):
+    """Other tests run commands in process, where a late import or a cache could hide a fault."""
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    apart = cli.as_a_process(*command.split())
+    assert (apart.code, apart) == (code, cli(*command.split()))
+
+
 def test_a_legacy_console(cli, tmp_path):
     """Letters that it lacks do not stop the output, and JSON loses none."""
     save(tmp_path / "騎士.json", pf1() | {"name": "Рыцарь"})
