@@ -1,20 +1,21 @@
 """A world's rules: remembering them, adopting them, and saving them where they last."""
 
-import gc
+import ast
 import os
 import time
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
-from gambeson.bridge import agreement, rules
-from gambeson.bridge.messages import AgreementRequest, Hello, RulesRequest
-from gambeson.bridge.requests import RefusedError
-from gambeson.config import load_settings, user_folder
+from gambeson.config.loading import load_settings
 from gambeson.config.moving import move_out_of_the_download
+from gambeson.config.toml_file import user_folder
+from gambeson.server.answers import agreement, rules
+from gambeson.server.answers.requests import RefusedError
+from gambeson.server.messages import AgreementRequest, Hello, RulesRequest
 from tests.support.actors import ROOT
 from tests.support.daemon import environment
 
@@ -150,14 +151,14 @@ def test_the_variant_on_the_sheets(tmp_path):
     )
 
 
-@contextmanager
-def without_garbage_collection():
-    """Python 3.11's `ast.parse` fails if collecting other tests' garbage lets a second one in."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
+def test_saving_parses_no_source_code(home, monkeypatch):
+    """Requests run in threads, and Python 3.11 may crash when two of those parse at once."""
+    monkeypatch.setattr(ast, "parse", parse := Mock(wraps=ast.parse))
+    hello = Hello(token="", protocol=2, world="w", system="pf1", system_version="")
+    request = RulesRequest(choice={"scope": "pcs"}, save=True)
+    reply = rules.answer(request, hello, replace(load_settings(), source=None), dry_run=False)
+    assert "grows with level" in str(reply.sections["armor_as_dr"])
+    assert parse.call_count == 0
 
 
 def test_worlds_that_save_at_once(home):
@@ -169,7 +170,7 @@ def test_worlds_that_save_at_once(home):
         request = RulesRequest(choice={"scope": "pcs"}, save=True)
         rules.answer(request, hello, settings, dry_run=False)
 
-    with without_garbage_collection(), ThreadPoolExecutor(8) as threads:
+    with ThreadPoolExecutor(8) as threads:
         list(threads.map(save, range(24)))
     assert len(tomllib.loads((home / "config.toml").read_text(encoding="utf-8"))["worlds"]) == 24
 
