@@ -41,7 +41,7 @@ CLICK = """async ([messages, clicks, token, typed, waits]) => {
     standin.typed = typed;
     const cards = () => messages.map((uuid) => document.querySelector(`[data-uuid="${uuid}"]`));
     const isResolved = (card) => card.querySelector(".gambeson-badge:not(.gambeson-warning)");
-    while (waits && !cards().every(isResolved)) await new Promise(requestAnimationFrame);
+    while (waits && !cards().every(isResolved)) await new Promise((go) => setTimeout(go, 20));
     canvas.tokens.controlled = [{ document: standin.find(token) }];
     for (const [name, card, choice] of clicks) {
         // What a sneak attack deals would otherwise depend on whose click came first.
@@ -89,6 +89,8 @@ def test_hit_points_equal_what_the_rules_give(table):
         page.evaluate(WATCH)
         # Only the last cards are on screen, as in a chat log that follows the fight.
         page.add_style_tag(content=".message:not(:nth-last-child(-n + 2)) { display: none }")
+        # They are laid out but not painted, which would be much of the work.
+        page.add_style_tag(content="body { opacity: 0 }")
 
     rounds, is_up = [], True
     for number in range(ROUNDS):
