@@ -4,6 +4,8 @@ import random
 from collections import Counter
 from typing import NamedTuple
 
+import pytest
+
 from gambeson import Attack, Damage, resolve_attack
 from tests.browser.combat import hit_points
 from tests.browser.standin.cards import d20, damage, entry
@@ -39,7 +41,7 @@ CLICK = """async ([messages, clicks, token, typed, waits]) => {
     standin.typed = typed;
     const cards = () => messages.map((uuid) => document.querySelector(`[data-uuid="${uuid}"]`));
     const isResolved = (card) => card.querySelector(".gambeson-badge:not(.gambeson-warning)");
-    while (waits && !cards().every(isResolved)) await new Promise(requestAnimationFrame);
+    while (waits && !cards().every(isResolved)) await new Promise((go) => setTimeout(go, 20));
     canvas.tokens.controlled = [{ document: standin.find(token) }];
     for (const [name, card, choice] of clicks) {
         // What a sneak attack deals would otherwise depend on whose click came first.
@@ -71,6 +73,7 @@ class Round(NamedTuple):
     messages: list[str]
 
 
+@pytest.mark.long
 def test_hit_points_equal_what_the_rules_give(table):
     """After over 300 attacks, both routes, undos and daemon kills, with two GMs and a player."""
     dice = random.Random(13)
@@ -86,6 +89,8 @@ def test_hit_points_equal_what_the_rules_give(table):
         page.evaluate(WATCH)
         # Only the last cards are on screen, as in a chat log that follows the fight.
         page.add_style_tag(content=".message:not(:nth-last-child(-n + 2)) { display: none }")
+        # They are laid out but not painted, which would be much of the work.
+        page.add_style_tag(content="body { opacity: 0 }")
 
     rounds, is_up = [], True
     for number in range(ROUNDS):

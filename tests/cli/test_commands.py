@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from tests.support.actors import CASES, EXAMPLES, buff, case, pf1, save, stored_flag
-from tests.support.daemon import COMMAND, environment
+from tests.support.commands import COMMAND
+from tests.support.daemon import environment
 from tests.support.packs import snapshot
 from tests.support.processes import OWN_TERMINAL, press_ctrl_c
 
@@ -78,12 +79,37 @@ def test_output_fits_80_columns_and_names_stay_text(cli, party, command, variant
     assert not {"\x1b", "\u202e"} & set(out)
 
 
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [
+        ("show examples", 0),
+        ("diff examples --exit-code", 1),
+        ("explain examples/party", 0),
+        ("check examples", 0),
+        ("derive examples --remove", 0),
+        ("weapons examples/party/human-knight.json", 0),
+        ("attack examples/party/human-knight.json --roll 19 --bonus 9 --damage 20", 0),
+        ("encounter examples/party --against examples/monsters", 0),
+        ("report examples/party", 0),
+        ("config", 0),
+        ("module zip", 0),
+        ("show nowhere", 2),
+    ],
+)
+def test_a_process_of_its_own_says_the_same(cli, tmp_path, command, code):
+    """Other tests run commands in process, where a late import or a cache could hide a fault."""
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    apart = cli.as_a_process(*command.split())
+    assert (apart.code, apart) == (code, cli(*command.split()))
+
+
 def test_a_legacy_console(cli, tmp_path):
     """Letters that it lacks do not stop the output, and JSON loses none."""
     save(tmp_path / "騎士.json", pf1() | {"name": "Рыцарь"})
     legacy = {"PYTHONIOENCODING": "cp437", "PYTHONUTF8": "0"}
-    assert cli("show", ".", **legacy).code == cli("explain", ".", **legacy).code == 0
-    [row] = cli("show", ".", "--json", **legacy).rows
+    for command in ("show", "explain"):
+        assert cli.as_a_process(command, ".", **legacy).code == 0
+    [row] = cli.as_a_process("show", ".", "--json", **legacy).rows
     assert (row["name"], row["path"]) == ("Рыцарь", "騎士.json")
 
 
@@ -151,7 +177,7 @@ def test_a_large_batch_keeps_its_order(cli, tmp_path):
     for number in range(700):
         shutil.copyfile(actors[number % len(actors)], tmp_path / f"{number:03}.json")
     (tmp_path / "350.json").write_text("{")
-    batch = cli("show", ".", "--json")
+    batch = cli.as_a_process("show", ".", "--json")
     expected = [alone[n % len(actors)] | {"path": f"{n:03}.json"} for n in range(700) if n != 350]
     assert (batch.code, batch.rows) == (2, expected)
 
