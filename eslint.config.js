@@ -2,7 +2,9 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const foundry = Object.fromEntries(
-  ["Actor", "canvas", "CONFIG", "foundry", "game", "Hooks", "io", "pf1", "Roll", "ui"].map((name) => [name, "readonly"]),
+  ["Actor", "canvas", "CONFIG", "foundry", "game", "Hooks", "io", "pf1", "Roll", "ui"].map(
+    (name) => [name, "readonly"],
+  ),
 );
 const inBrowser = ["foundry-module/**", "tests/browser/**", "daemon/**"];
 
@@ -19,14 +21,21 @@ export default [
       "no-restricted-syntax": [
         "error",
         {
-          selector: "AssignmentExpression[left.property.name=/^(inner|outer)HTML$/], CallExpression[callee.property.name='insertAdjacentHTML']",
+          selector:
+            "AssignmentExpression[left.property.name=/^(inner|outer)HTML$/], CallExpression[callee.property.name='insertAdjacentHTML']",
           message: "Build elements instead, so that users' text stays text.",
         },
       ],
     },
   },
   { ignores: inBrowser, languageOptions: { globals: globals.node } },
-  { files: inBrowser.map((folder) => `${folder}/*.js`), languageOptions: { globals: globals.browser } },
-  { files: ["foundry-module/**/*.js", "tests/browser/**/*.js"], languageOptions: { globals: foundry } },
+  {
+    files: inBrowser.map((folder) => `${folder}/*.js`),
+    languageOptions: { globals: globals.browser },
+  },
+  {
+    files: ["foundry-module/**/*.js", "tests/browser/**/*.js"],
+    languageOptions: { globals: foundry },
+  },
   { files: ["tests/browser/**/*.js"], languageOptions: { globals: { standin: "readonly" } } },
 ];

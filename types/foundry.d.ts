@@ -139,14 +139,20 @@ declare const game: {
 /** pf1 */
 declare const CONFIG: { Actor: { documentClasses: Record<string, { prototype: Actor }> } };
 
-declare const canvas: { scene?: Scene | null; tokens?: { controlled: { document: TokenDocument }[] } };
+declare const canvas: {
+  scene?: Scene | null;
+  tokens?: { controlled: { document: TokenDocument }[] };
+};
 
 declare const ui: {
   chat?: { isAtBottom: boolean; scrollBottom(): void };
   notifications: Record<"info" | "warn", (html: string, options?: { permanent?: boolean }) => void>;
 };
 
-declare const Hooks: Record<"on" | "once", (hook: string, listener: (...args: any[]) => void) => number>;
+declare const Hooks: Record<
+  "on" | "once",
+  (hook: string, listener: (...args: any[]) => void) => number
+>;
 
 declare class Roll {
   constructor(formula: string);
@@ -171,7 +177,10 @@ declare namespace foundry {
   }
 }
 
-declare const pf1: { migrations: { isMigrating: boolean }; registry: { materials: { get(id: string): { treatedAs?: string } | undefined } } };
+declare const pf1: {
+  migrations: { isMigrating: boolean };
+  registry: { materials: { get(id: string): { treatedAs?: string } | undefined } };
+};
 
 /** The Socket.IO client that Foundry puts on the page. */
 declare function io(address: string, options: Stored): Socket;

@@ -94,7 +94,8 @@ type NumberKey = "amount" | "defense_modifier";
 type Amount = Pick<CardRow, "taken" | "nonlethal" | "critical_multiplier">;
 
 /** An amount that the daemon once gave to the tab that asks. */
-type ShownAmount = Amount & Pick<Row, "basis" | "has_sneak_attack" | "is_sneak_attack" | "kept"> & { isAsOnTheRow: boolean };
+type ShownAmount = Amount &
+  Pick<Row, "basis" | "has_sneak_attack" | "is_sneak_attack" | "kept"> & { isAsOnTheRow: boolean };
 
 /** A click on one of pf1's own damage buttons. */
 type Press = Pick<RowRecord, "pressed" | "half" | "dialog" | "as_nonlethal" | "as_wounds">;
@@ -113,15 +114,22 @@ interface RowAction {
 }
 
 /** All but the first three are keys under `Row.Outcome` in the language file. */
-type ActOutcome = "done" | "cancelled" | "unresolved" | "changed" | "applied" | "refused" | "undoFirst" | "idle";
+type ActOutcome =
+  "done" | "cancelled" | "unresolved" | "changed" | "applied" | "refused" | "undoFirst" | "idle";
 
 /** What the writer's tab does for the others. */
 interface Services {
   resolve: { request: { messageId: string; targets: string[] }; answer: Row[] | null };
-  act: { request: RowAction & { id: string; messageId: string; index: number; target: string }; answer: ActOutcome | null };
+  act: {
+    request: RowAction & { id: string; messageId: string; index: number; target: string };
+    answer: ActOutcome | null;
+  };
   rules: {
     request: Pick<RulesRequest, "choice" | "save"> & { keep?: "world" | "daemon" };
-    answer: (RulesReply & { changes: string[]; differences?: RuleDifference[] }) | { error: Failure } | null;
+    answer:
+      | (RulesReply & { changes: string[]; differences?: RuleDifference[] })
+      | { error: Failure }
+      | null;
   };
   report: { request: { sceneId?: string }; answer: ReportReply | { error: Failure } | null };
   isDryRun: { request: {}; answer: boolean };

@@ -23,28 +23,81 @@ import { askWhenRulesDiffer, report, rules, RulesWindow } from "./windows/rules.
 const NEWEST_TESTED_PF1 = 11;
 
 Hooks.once("init", () => {
-  const named = (/** @type {string} */ key) => ({ name: `GAMBESON.${key}.Name`, hint: `GAMBESON.${key}.Hint` });
+  const named = (/** @type {string} */ key) => ({
+    name: `GAMBESON.${key}.Name`,
+    hint: `GAMBESON.${key}.Hint`,
+  });
   // Only client settings stay in this browser. World and user settings reach the players.
   const client = { scope: "client", config: true, type: String, onChange: () => bridge.restart() };
   game.settings.register(ID, "token", { ...named("Token"), ...client, default: "" });
-  game.settings.register(ID, "address", { ...named("Address"), ...client, default: "ws://127.0.0.1:30100" });
+  game.settings.register(ID, "address", {
+    ...named("Address"),
+    ...client,
+    default: "ws://127.0.0.1:30100",
+  });
   game.settings.register(ID, "paused", {
-    ...named("Paused"), scope: "world", config: true, type: Boolean, default: false, onChange: () => {
+    ...named("Paused"),
+    scope: "world",
+    config: true,
+    type: Boolean,
+    default: false,
+    onChange: () => {
       bridge.review();
       log.refreshAllCards();
     },
   });
-  game.settings.register(ID, "variants", { scope: "world", config: false, type: Array, default: [], onChange: redraw });
-  game.settings.register(ID, "overrides", { scope: "world", config: false, type: Object, default: {} });
-  game.settings.register(ID, "rules", { scope: "world", config: false, type: String, default: "", onChange: followRules });
-  game.settings.register(ID, "turn", { scope: "world", config: false, type: String, default: "", onChange: () => turn.review() });
-  game.settings.register(ID, "browser", { scope: "client", config: false, type: String, default: "" });
-  game.settings.register(ID, "toldOfPf1", { scope: "client", config: false, type: Number, default: NEWEST_TESTED_PF1 });
+  game.settings.register(ID, "variants", {
+    scope: "world",
+    config: false,
+    type: Array,
+    default: [],
+    onChange: redraw,
+  });
+  game.settings.register(ID, "overrides", {
+    scope: "world",
+    config: false,
+    type: Object,
+    default: {},
+  });
+  game.settings.register(ID, "rules", {
+    scope: "world",
+    config: false,
+    type: String,
+    default: "",
+    onChange: followRules,
+  });
+  game.settings.register(ID, "turn", {
+    scope: "world",
+    config: false,
+    type: String,
+    default: "",
+    onChange: () => turn.review(),
+  });
+  game.settings.register(ID, "browser", {
+    scope: "client",
+    config: false,
+    type: String,
+    default: "",
+  });
+  game.settings.register(ID, "toldOfPf1", {
+    scope: "client",
+    config: false,
+    type: Number,
+    default: NEWEST_TESTED_PF1,
+  });
   game.settings.registerMenu(ID, "rulesWindow", {
-    ...named("Rules"), label: "GAMBESON.Control.Label", icon: "fa-solid fa-book", type: RulesWindow, restricted: true,
+    ...named("Rules"),
+    label: "GAMBESON.Control.Label",
+    icon: "fa-solid fa-book",
+    type: RulesWindow,
+    restricted: true,
   });
   game.settings.registerMenu(ID, "control", {
-    ...named("Control"), label: "GAMBESON.Control.Label", icon: "fa-solid fa-shield", type: ControlWindow, restricted: true,
+    ...named("Control"),
+    label: "GAMBESON.Control.Label",
+    icon: "fa-solid fa-shield",
+    type: ControlWindow,
+    restricted: true,
   });
 });
 
@@ -84,7 +137,8 @@ function followEdits() {
     const actor = actorOf(document);
     if (!actor) return;
     // Another module may have added to our write of a result.
-    const isResult = options[ID] && Object.keys(changes).every((key) => ["_id", "_stats", "flags"].includes(key));
+    const isResult =
+      options[ID] && Object.keys(changes).every((key) => ["_id", "_stats", "flags"].includes(key));
     if (!isResult) noteEdit(actor);
     sync.changed(actor, options);
     awaitResult(actor);
@@ -99,10 +153,13 @@ function followEdits() {
   Hooks.on("createToken", (token) => changed(token));
   Hooks.on("updateActorDelta", changed);
   Hooks.on("updateToken", (token, changes, options) => {
-    if (["actorId", "actorLink", "delta"].some((key) => key in changes)) changed(token, changes, options);
+    if (["actorId", "actorLink", "delta"].some((key) => key in changes))
+      changed(token, changes, options);
   });
   // Tokens that arrive with an imported or copied scene have no hook of their own.
-  Hooks.on("createScene", (scene) => sync.refresh(tokenActorUuids((token) => token.parent === scene)));
+  Hooks.on("createScene", (scene) =>
+    sync.refresh(tokenActorUuids((token) => token.parent === scene)),
+  );
   for (const hook of ["createSetting", "updateSetting"]) {
     Hooks.on(hook, ({ key }) => {
       if (key.startsWith(`${game.system.id}.`)) sync.refresh();
@@ -121,7 +178,8 @@ function followRules() {
 }
 
 function followConnection() {
-  const news = () => JSON.stringify([bridge.isWriter, bridge.differences, bridge.role?.config_problem ?? null]);
+  const news = () =>
+    JSON.stringify([bridge.isWriter, bridge.differences, bridge.role?.config_problem ?? null]);
   let announced = news();
   bridge.addEventListener("change", () => {
     keepOffer();
@@ -137,7 +195,9 @@ function followConnection() {
     log.refreshAllCards();
   });
   relay.addEventListener("change", () => turn.review());
-  bridge.addEventListener("refresh", (event) => sync.refresh(/** @type {CustomEvent} */ (event).detail));
+  bridge.addEventListener("refresh", (event) =>
+    sync.refresh(/** @type {CustomEvent} */ (event).detail),
+  );
   sync.addEventListener("change", redraw);
   relay.addEventListener("change", log.refreshAllCards);
   relay.listen({

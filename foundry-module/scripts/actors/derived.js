@@ -30,7 +30,9 @@ export function isNewerFormat(actor) {
  */
 export function derivedOf(actor) {
   const derived = actor.flags[ID]?.derived;
-  return derived?.format === FORMAT && derived.card && Array.isArray(derived.breakdown) ? derived : null;
+  return derived?.format === FORMAT && derived.card && Array.isArray(derived.breakdown)
+    ? derived
+    : null;
 }
 
 /**
@@ -48,7 +50,10 @@ export function isStale(actor, derived = derivedOf(actor)) {
  */
 export function awaitResult({ id }) {
   clearTimeout(awaited.get(id));
-  awaited.set(id, setTimeout(() => awaited.delete(id) && redraw(), GRACE_MS));
+  awaited.set(
+    id,
+    setTimeout(() => awaited.delete(id) && redraw(), GRACE_MS),
+  );
 }
 
 /**
@@ -59,22 +64,35 @@ export function awaitResult({ id }) {
 export function readableBy(user, actor) {
   const derived = arriving.get(actor) ?? derivedOf(actor);
   if (!derived || !actor.testUserPermission(user, "OBSERVER")) return null;
-  const isAwaited = awaited.has(actor.id) && derived.seen && bridge.mayBeSynced && !outdated.has(actor);
+  const isAwaited =
+    awaited.has(actor.id) && derived.seen && bridge.mayBeSynced && !outdated.has(actor);
   const isOutdated = !isAwaited && isStale(actor, derived);
   outdated[isOutdated ? "add" : "delete"](actor);
 
   // Only a live flag can be trusted to mark its secrets, so of any other a player gets the main value alone.
-  const isGuarded = !user.isGM && !derived.at_the_table && actor.items.contents.some(({ system }) => system.identified === false);
-  const breakdown = isGuarded ? [{ ...derived.breakdown[0], lines: [], ignored: [] }] : derived.breakdown.filter((entry) => user.isGM || !entry.gm_only);
+  const isGuarded =
+    !user.isGM &&
+    !derived.at_the_table &&
+    actor.items.contents.some(({ system }) => system.identified === false);
+  const breakdown = isGuarded
+    ? [{ ...derived.breakdown[0], lines: [], ignored: [] }]
+    : derived.breakdown.filter((entry) => user.isGM || !entry.gm_only);
   const numbers = breakdown.filter(({ value }) => typeof value === "number");
   /** @type {Figure[]} */
-  const figures = derived.at_the_table?.figures ?? numbers.map(({ label, value }) => ({ label, text: String(value) }));
+  const figures =
+    derived.at_the_table?.figures ??
+    numbers.map(({ label, value }) => ({ label, text: String(value) }));
   return {
     variant: derived.variant,
     isOutdated,
     breakdown,
-    figures: figures.map(({ for_players, label, text }) => ({ label, text: user.isGM ? text : for_players ?? text })).filter(({ text }) => text),
-    notes: isGuarded ? [] : [...derived.notes ?? [], ...(user.isGM && derived.gm_notes) || []],
+    figures: figures
+      .map(({ for_players, label, text }) => ({
+        label,
+        text: user.isGM ? text : (for_players ?? text),
+      }))
+      .filter(({ text }) => text),
+    notes: isGuarded ? [] : [...(derived.notes ?? []), ...((user.isGM && derived.gm_notes) || [])],
     warnings: (user.isGM && derived.warnings) || [],
   };
 }

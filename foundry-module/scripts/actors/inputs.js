@@ -9,13 +9,34 @@ import { trimDocument } from "./payload.js";
 
 // Foundry's bookkeeping, and what a round of combat uses up. Where one of these does change a
 // defense, through a formula or the load, Foundry's totals change too.
-const OF_ANY = ["_id", "_stats", "duration", "flags", "folder", "img", "ownership", "prototypeToken", "sort"];
+const OF_ANY = [
+  "_id",
+  "_stats",
+  "duration",
+  "flags",
+  "folder",
+  "img",
+  "ownership",
+  "prototypeToken",
+  "sort",
+];
 const OF_ACTOR = tree([
-  ...OF_ANY, "system.attributes.hp", "system.attributes.spells", "system.attributes.vigor",
-  "system.attributes.wounds", "system.hp", "system.resources", "system.spells",
+  ...OF_ANY,
+  "system.attributes.hp",
+  "system.attributes.spells",
+  "system.attributes.vigor",
+  "system.attributes.wounds",
+  "system.hp",
+  "system.resources",
+  "system.spells",
 ]);
 const OF_EMBEDDED = tree([
-  ...OF_ANY, "system.actions.uses", "system.counter", "system.items", "system.quantity", "system.uses.value",
+  ...OF_ANY,
+  "system.actions.uses",
+  "system.counter",
+  "system.items",
+  "system.quantity",
+  "system.uses.value",
 ]);
 const SUPPLIES = new Set(["consumable", "item", "loot", "spell"]);
 
@@ -34,7 +55,7 @@ export function inputsDigest(source, load) {
  */
 function documentText({ effects, items, ...own }, volatile) {
   // Sorted, because two clients may hold the same items in another order.
-  const embedded = [...effects ?? [], ...items ?? []]
+  const embedded = [...(effects ?? []), ...(items ?? [])]
     .filter((one) => one && !isMereSupply(one))
     .map((one) => documentText(one, OF_EMBEDDED))
     .sort();
@@ -45,7 +66,9 @@ function documentText({ effects, items, ...own }, volatile) {
 
 /** @param {Stored} item */
 function isMereSupply({ effects, flags, system, type }) {
-  return SUPPLIES.has(type) && !system?.changes?.length && !effects?.length && !flags?.[ID]?.overrides;
+  return (
+    SUPPLIES.has(type) && !system?.changes?.length && !effects?.length && !flags?.[ID]?.overrides
+  );
 }
 
 /**
@@ -55,7 +78,8 @@ function isMereSupply({ effects, flags, system, type }) {
  * @returns {string}
  */
 function text(value, volatile) {
-  if (Array.isArray(value)) return value.length ? `[${value.map((one) => text(one, volatile))}]` : "";
+  if (Array.isArray(value))
+    return value.length ? `[${value.map((one) => text(one, volatile))}]` : "";
   if (!isRecord(value)) return value == null || value === "" ? "" : JSON.stringify(value);
   let fields = "";
   for (const key of Object.keys(value).sort()) {
@@ -74,7 +98,9 @@ function tree(paths) {
   /** @type {Stored} */
   const root = {};
   for (const path of paths) {
-    path.split(".").reduce((node, key, at, keys) => (node[key] ??= at === keys.length - 1 || {}), root);
+    path
+      .split(".")
+      .reduce((node, key, at, keys) => (node[key] ??= at === keys.length - 1 || {}), root);
   }
   return root;
 }

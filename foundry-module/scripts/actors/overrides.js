@@ -14,14 +14,18 @@ export function overridesOf(document) {
  * @param {Stored} [inherited] a token's base actor's, in the same form as `wanted`
  */
 export async function storeOverrides(subject, wanted, inherited) {
-  const token = /** @type {Actor | null} */ (subject.documentName === "Actor" ? subject : subject.parent)?.token;
-  if (token && subject.documentName === "Actor") return storeOnToken(token, wanted, inherited ?? overridesOf(token.baseActor) ?? {});
+  const token = /** @type {Actor | null} */ (
+    subject.documentName === "Actor" ? subject : subject.parent
+  )?.token;
+  if (token && subject.documentName === "Actor")
+    return storeOnToken(token, wanted, inherited ?? overridesOf(token.baseActor) ?? {});
   const [stored, overrides] = [overridesOf(subject), same(wanted, {}) ? null : wanted];
   if (same(stored, overrides)) return;
   await subject.update({ flags: { [ID]: { overrides: replacing(stored, overrides) } } });
   // A token's changed item is a whole copy, which follows the base's again only once it is given up.
   const original = token?.baseActor.items.get(subject.id);
-  if (original && same(essence(original), essence(subject))) await token?.delta.items.restoreDocuments([subject.id]);
+  if (original && same(essence(original), essence(subject)))
+    await token?.delta.items.restoreDocuments([subject.id]);
 }
 
 /**
@@ -33,8 +37,12 @@ export async function storeOverrides(subject, wanted, inherited) {
 async function storeOnToken({ delta }, wanted, base) {
   // An empty list hides the base's. Removing the token's own entries does not ask for that.
   const hidesTheBase = (/** @type {string} */ key) => !asList(overridesOf(delta)?.[key]).length;
-  const emptied = Object.keys(base).filter((key) => Array.isArray(base[key]) && hidesTheBase(key)).map((key) => [key, []]);
-  const own = Object.entries({ ...Object.fromEntries(emptied), ...wanted }).filter(([key, value]) => !same(value, base[key]));
+  const emptied = Object.keys(base)
+    .filter((key) => Array.isArray(base[key]) && hidesTheBase(key))
+    .map((key) => [key, []]);
+  const own = Object.entries({ ...Object.fromEntries(emptied), ...wanted }).filter(
+    ([key, value]) => !same(value, base[key]),
+  );
   if (overridesOf(delta) !== undefined) await delta.unsetFlag(ID, "overrides");
   if (own.length) await delta.update({ flags: { [ID]: { overrides: Object.fromEntries(own) } } });
 }

@@ -1,8 +1,15 @@
 // The stored actor as the daemon gets it. No Foundry globals here, so that Node can import it.
 
 const PROSE = new Set([
-  "attackNotes", "biography", "contextNotes", "description", "effectNotes", "extraDescription",
-  "footerNotes", "notes", "shortDescription",
+  "attackNotes",
+  "biography",
+  "contextNotes",
+  "description",
+  "effectNotes",
+  "extraDescription",
+  "footerNotes",
+  "notes",
+  "shortDescription",
 ]);
 const REQUEST_CHARACTERS = 400_000;
 
@@ -32,7 +39,8 @@ export function inRequests(batch) {
  */
 export function withPreparedDefenses(actor) {
   const source = actor.toObject();
-  if (actor.system.traits) source.system.traits = { ...source.system.traits, ...preparedDefenses(actor) };
+  if (actor.system.traits)
+    source.system.traits = { ...source.system.traits, ...preparedDefenses(actor) };
   return source;
 }
 
@@ -48,13 +56,20 @@ export function preparedDefenses(actor) {
 /** @param {Stored} [list] of DR or resistances. Other modules mark their entries with keys of their own. */
 function amounts(list) {
   if (!Array.isArray(list?.value)) return list;
-  const value = list.value.filter(Boolean).map(({ amount, operator, types }) => ({ amount, operator, types: [...types ?? []] }));
-  return { value: value.sort((one, other) => (JSON.stringify(one) < JSON.stringify(other) ? -1 : 1)), custom: list.custom };
+  const value = list.value
+    .filter(Boolean)
+    .map(({ amount, operator, types }) => ({ amount, operator, types: [...(types ?? [])] }));
+  return {
+    value: value.sort((one, other) => (JSON.stringify(one) < JSON.stringify(other) ? -1 : 1)),
+    custom: list.custom,
+  };
 }
 
 /** @param {Stored} [list] of immunities or vulnerabilities. A module may have added to any of its Sets. */
 function names(list) {
-  return list?.total ? [...new Set([...list.total, ...list.standard, ...list.custom])].sort() : list;
+  return list?.total
+    ? [...new Set([...list.total, ...list.standard, ...list.custom])].sort()
+    : list;
 }
 
 /**
@@ -81,10 +96,15 @@ export function trimDocument(source) {
     if (PROSE.has(key)) continue;
     const value = source[key];
     switch (key) {
-      case "system": case "data": case "details":
+      case "system":
+      case "data":
+      case "details":
         kept[key] = trimDocument(value);
         break;
-      case "items": case "inventoryItems": case "effects": case "actions":
+      case "items":
+      case "inventoryItems":
+      case "effects":
+      case "actions":
         kept[key] = trimEach(value);
         break;
       default:

@@ -31,7 +31,11 @@ function actors() {
 async function clearResults() {
   let count = 0;
   for (const actor of actors()) {
-    if (actor.flags[ID]?.derived && (await actor.update({ flags: { [ID]: { derived: null } } }, { render: false }))) count++;
+    if (
+      actor.flags[ID]?.derived &&
+      (await actor.update({ flags: { [ID]: { derived: null } } }, { render: false }))
+    )
+      count++;
   }
   return count;
 }

@@ -22,7 +22,11 @@ export function noteEdit({ id }) {
  * @returns {LiveActor}
  */
 export function liveActor(actor) {
-  return { uuid: actor.uuid, actor: withoutProse(withPreparedDefenses(actor)), seen: totals(actor) };
+  return {
+    uuid: actor.uuid,
+    actor: withoutProse(withPreparedDefenses(actor)),
+    seen: totals(actor),
+  };
 }
 
 /**
@@ -44,7 +48,10 @@ export function seen(actor, source) {
   const load = actor.system.attributes?.encumbrance?.level;
   const version = JSON.stringify([edits.get(actor.id), load, preparedDefenses(actor)]);
   const known = digests.get(actor);
-  const inputs = !source && known?.version === version ? known.inputs : inputsDigest(source ?? withPreparedDefenses(actor), load);
+  const inputs =
+    !source && known?.version === version
+      ? known.inputs
+      : inputsDigest(source ?? withPreparedDefenses(actor), load);
   digests.set(actor, { version, inputs });
   return { ...totals(actor), inputs };
 }
@@ -96,10 +103,12 @@ function pf1Totals({ abilities, ac: components, attributes = {}, traits }) {
     hit_dice: number(attributes.hd?.total),
     size: size in SIZES ? size : null,
     max_dex: number(attributes.maxDexBonus),
-    abilities: Object.fromEntries(ABILITIES.map((id) => [
-      id,
-      { total: number(abilities?.[id]?.total), mod: number(abilities?.[id]?.mod) },
-    ])),
+    abilities: Object.fromEntries(
+      ABILITIES.map((id) => [
+        id,
+        { total: number(abilities?.[id]?.total), mod: number(abilities?.[id]?.mod) },
+      ]),
+    ),
   };
 }
 

@@ -81,7 +81,9 @@ class Sync extends EventTarget {
   #release() {
     clearTimeout(this.#timer);
     this.#deadline = Infinity;
-    const bases = [...this.#burst].map(baseUuid).filter((uuid) => this.#burst.has(uuid) || this.#queue.has(uuid));
+    const bases = [...this.#burst]
+      .map(baseUuid)
+      .filter((uuid) => this.#burst.has(uuid) || this.#queue.has(uuid));
     const first = new Set([...bases, ...this.#burst]);
     this.#queue = new Set([...first, ...this.#queue]);
     this.#batchSize = Math.min(first.size, BATCH_ACTORS);
@@ -133,8 +135,13 @@ class Sync extends EventTarget {
       const reply = await bridge.request("derive", { settings: worldSettings(), actors });
       // Whoever is the writer next, this tab included, starts by sending everything.
       if (bridge.role !== role) return;
-      for (const result of results.filter(({ uuid }) => actors.some((live) => live.uuid === uuid))) {
-        Object.assign(result, "error" in reply ? reply : reply.results.find(({ uuid }) => uuid === result.uuid));
+      for (const result of results.filter(({ uuid }) =>
+        actors.some((live) => live.uuid === uuid),
+      )) {
+        Object.assign(
+          result,
+          "error" in reply ? reply : reply.results.find(({ uuid }) => uuid === result.uuid),
+        );
       }
     }
     const isBase = (/** @type {Result} */ { uuid }) => uuid === baseUuid(uuid);
@@ -156,7 +163,9 @@ class Sync extends EventTarget {
       const stored = actor.flags[ID]?.derived;
       const wanted = this.#flagFor(actor, result);
       if (!wanted || same(stored, wanted) || bridge.role?.dry_run) return [];
-      return [{ actor, wanted, update: { flags: { [ID]: { derived: replacing(stored, wanted) } } } }];
+      return [
+        { actor, wanted, update: { flags: { [ID]: { derived: replacing(stored, wanted) } } } },
+      ];
     });
     if (!writes.length) return;
     try {
@@ -197,7 +206,8 @@ class Sync extends EventTarget {
    */
   #fail(actor, reason) {
     const isNews = ![...this.failures.values()].includes(reason);
-    if (isNews && this.#notices++ < NOTICES_PER_RUN) notify("warn", localize("Failure", { name: actor.name, reason }));
+    if (isNews && this.#notices++ < NOTICES_PER_RUN)
+      notify("warn", localize("Failure", { name: actor.name, reason }));
     this.failures.set(actor.uuid, reason);
   }
 }
@@ -213,7 +223,10 @@ async function write(writes) {
   // A token gets the whole result. A mere difference would mix with its base's next one.
   const written = first.actor.isToken
     ? first.actor.update(first.update, { ...options, diff: false })
-    : Actor.updateDocuments(writes.map(({ actor, update }) => ({ _id: actor.id, ...update })), options);
+    : Actor.updateDocuments(
+        writes.map(({ actor, update }) => ({ _id: actor.id, ...update })),
+        options,
+      );
   for (const { actor, wanted } of writes) arriving.set(actor, wanted);
   redraw();
   try {

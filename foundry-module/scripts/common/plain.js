@@ -16,7 +16,9 @@ export function isRecord(value) {
 function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
   if (!isRecord(value)) return JSON.stringify(value ?? null);
-  const keys = Object.keys(value).filter((key) => value[key] != null).sort();
+  const keys = Object.keys(value)
+    .filter((key) => value[key] != null)
+    .sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join()}}`;
 }
 
@@ -49,10 +51,13 @@ export function replacing(stored, wanted) {
  * @returns {Stored}
  */
 export function changedFields(original, edited) {
-  const changes = Object.entries(edited).map(([key, value]) => (
-    [key, isRecord(value) && isRecord(original[key]) ? changedFields(original[key], value) : value]
-  ));
-  return Object.fromEntries(changes.filter(([key, value]) => !same(value, original[key]) && !same(value, {})));
+  const changes = Object.entries(edited).map(([key, value]) => [
+    key,
+    isRecord(value) && isRecord(original[key]) ? changedFields(original[key], value) : value,
+  ]);
+  return Object.fromEntries(
+    changes.filter(([key, value]) => !same(value, original[key]) && !same(value, {})),
+  );
 }
 
 /**
@@ -63,7 +68,9 @@ export function changedFields(original, edited) {
  */
 export function merged(original, mine, theirs) {
   const result = { ...theirs };
-  for (const key of Object.keys({ ...original, ...mine }).filter((one) => !same(original[one], mine[one]))) {
+  for (const key of Object.keys({ ...original, ...mine }).filter(
+    (one) => !same(original[one], mine[one]),
+  )) {
     const [before, own, other] = [original, mine, theirs].map((side) => asList(side[key]));
     const both = mergedList(before, own, other);
     if (both.length) result[key] = both;
@@ -98,7 +105,10 @@ function mergedList(before, own, other) {
  */
 function editOf(entry, before, after) {
   const fresh = without(after, before).filter(isRecord);
-  return fresh.find(({ label }) => label === entry.label) ?? fresh.find((one) => after.indexOf(one) === before.indexOf(entry));
+  return (
+    fresh.find(({ label }) => label === entry.label) ??
+    fresh.find((one) => after.indexOf(one) === before.indexOf(entry))
+  );
 }
 
 /** @type {(list: unknown[], unwanted: unknown[]) => unknown[]} */

@@ -41,7 +41,11 @@ class Bridge extends EventTarget {
 
   /** False if this tab knows that nobody writes results. Another user's connection cannot be seen from here. */
   get mayBeSynced() {
-    return ["Connected", "OtherTab", "OtherComputer", "OtherGM", "OtherGMUnpaired"].includes(this.state) && Boolean(game.users.activeGM);
+    return (
+      ["Connected", "OtherTab", "OtherComputer", "OtherGM", "OtherGMUnpaired"].includes(
+        this.state,
+      ) && Boolean(game.users.activeGM)
+    );
   }
 
   /** Connects or disconnects, as who is online and the settings now require. */
@@ -64,10 +68,14 @@ class Bridge extends EventTarget {
     const [role, comparison] = [this.#offered, ++this.#comparisons];
     if (!role) return;
     this.#prevails ||= prevails;
-    const reply = await this.request("agreement", { ...rememberedRules(), prevails: this.#prevails });
+    const reply = await this.request("agreement", {
+      ...rememberedRules(),
+      prevails: this.#prevails,
+    });
     if (comparison !== this.#comparisons || role !== this.#offered) return;
     this.#prevails = false;
-    if ("error" in reply) return void setTimeout(() => this.compareRules(prevails), REFUSED_RETRY_MS);
+    if ("error" in reply)
+      return void setTimeout(() => this.compareRules(prevails), REFUSED_RETRY_MS);
     const isNews = !same(this.differences, reply.differences ?? []);
     [this.differences, this.#toRemember] = [reply.differences ?? [], reply.to_remember ?? null];
     this.#enterRole(role, isNews);
@@ -94,7 +102,8 @@ class Bridge extends EventTarget {
    */
   async request(event, message) {
     // Socket.IO would keep an offline message and send it, outdated, on reconnecting.
-    if (!this.#socket?.connected) return { error: { code: "offline", message: localize("NoReply") } };
+    if (!this.#socket?.connected)
+      return { error: { code: "offline", message: localize("NoReply") } };
     try {
       return await this.#socket.timeout(REPLY_TIMEOUT_MS).emitWithAck(event, message);
     } catch {
@@ -110,12 +119,19 @@ class Bridge extends EventTarget {
     const limit = this.role?.actor_limit ?? Infinity;
     // No UTF-16 unit takes more than three bytes, so most actors need no encoding.
     if (actor.length * 3 <= limit || new TextEncoder().encode(actor).length <= limit) return null;
-    return { code: "too_large", message: localize("TooLarge", { megabytes: Math.round(limit / 2 ** 20) }) };
+    return {
+      code: "too_large",
+      message: localize("TooLarge", { megabytes: Math.round(limit / 2 ** 20) }),
+    };
   }
 
   /** The state in words, with what to do about it. */
   describe(state = this.state) {
-    const values = { address: game.settings.get(ID, "address"), gm: game.users.activeGM?.name, problem: this.role?.config_problem };
+    const values = {
+      address: game.settings.get(ID, "address"),
+      gm: game.users.activeGM?.name,
+      problem: this.role?.config_problem,
+    };
     return localize(`State.${state}.Hint`, values);
   }
 
@@ -132,12 +148,14 @@ class Bridge extends EventTarget {
     });
     // Socket.IO stops retrying once the daemon itself has refused or dropped us.
     const retry = () => {
-      if (!socket.active) setTimeout(() => this.#socket === socket && socket.connect(), REFUSED_RETRY_MS);
+      if (!socket.active)
+        setTimeout(() => this.#socket === socket && socket.connect(), REFUSED_RETRY_MS);
     };
     socket.on("role", (/** @type {Role} */ role) => {
       this.#told.clear();
       const { config_problem: problem } = role;
-      if (problem && problem !== this.#offered?.config_problem) notify("warn", localize("Rules.Problem", { problem }));
+      if (problem && problem !== this.#offered?.config_problem)
+        notify("warn", localize("Rules.Problem", { problem }));
       this.#offered = role;
       this.compareRules(this.isWriter);
     });
@@ -199,7 +217,8 @@ class Bridge extends EventTarget {
 function findObstacle() {
   if (game.settings.get(ID, "paused")) return "Paused";
   const isPaired = Boolean(game.settings.get(ID, "token").trim());
-  if (!game.users.activeGM?.isSelf) return isPaired && parseAddress() ? "OtherGM" : "OtherGMUnpaired";
+  if (!game.users.activeGM?.isSelf)
+    return isPaired && parseAddress() ? "OtherGM" : "OtherGMUnpaired";
   if (!isPaired) return "Unpaired";
   return parseAddress() ? null : "BadAddress";
 }
@@ -250,7 +269,11 @@ function likelyCause(address, refusal) {
 
 /** @param {URL} address */
 function needsTLS(address) {
-  return location.protocol === "https:" && ["ws:", "http:"].includes(address.protocol) && !isLoopback(address);
+  return (
+    location.protocol === "https:" &&
+    ["ws:", "http:"].includes(address.protocol) &&
+    !isLoopback(address)
+  );
 }
 
 /** @param {{hostname: string}} address */

@@ -24,6 +24,7 @@ export function variantTitle(name) {
 export async function keepOffer() {
   if (!bridge.isWriter || bridge.role?.dry_run) return;
   for (const key of /** @type {const} */ (["variants", "overrides"])) {
-    if (!same(offered(key), game.settings.get(ID, key))) await game.settings.set(ID, key, offered(key));
+    if (!same(offered(key), game.settings.get(ID, key)))
+      await game.settings.set(ID, key, offered(key));
   }
 }

@@ -34,7 +34,8 @@ class Relay extends EventTarget {
     askAboutDryRun();
     // A GM who has left will never answer, and a card would wait out the timeout.
     Hooks.on("userConnected", (user, isConnected) => {
-      for (const { answer, gm } of this.#waiting.values()) if (!isConnected && gm === user.id) answer(null);
+      for (const { answer, gm } of this.#waiting.values())
+        if (!isConnected && gm === user.id) answer(null);
     });
   }
 

@@ -8,7 +8,10 @@ export class BreakdownWindow extends PlainWindow {
 
   /** @param {Actor} actor */
   constructor(actor) {
-    super({ window: { title: localize("Panel.BreakdownOf", { name: actor.name }) }, position: { width: 600 } });
+    super({
+      window: { title: localize("Panel.BreakdownOf", { name: actor.name }) },
+      position: { width: 600 },
+    });
     this.#actor = actor;
   }
 
@@ -29,15 +32,29 @@ export class BreakdownWindow extends PlainWindow {
 
 /** @param {Figure[]} figures */
 export function statLine(figures) {
-  return element("dl", "gambeson-figures", ...figures.map(({ label, text }) => (
-    element("div", { title: `${label} ${text}` }, element("dt", {}, label), element("dd", {}, text))
-  )));
+  return element(
+    "dl",
+    "gambeson-figures",
+    ...figures.map(({ label, text }) =>
+      element(
+        "div",
+        { title: `${label} ${text}` },
+        element("dt", {}, label),
+        element("dd", {}, text),
+      ),
+    ),
+  );
 }
 
 /** @param {Actor} actor */
 export function remarks(actor) {
   const { notes = [], warnings = [] } = readableBy(game.user, actor) ?? {};
-  return element("div", "gambeson-remarks", list("gambeson-warnings", warnings), list("gambeson-notes", notes));
+  return element(
+    "div",
+    "gambeson-remarks",
+    list("gambeson-warnings", warnings),
+    list("gambeson-notes", notes),
+  );
 }
 
 /** @param {Entry} entry */
@@ -46,8 +63,12 @@ function explain({ ignored, label, lines, note, value }) {
     "div",
     "gambeson-entry",
     value != null && value !== "none" && line("gambeson-total", label, null, String(value)),
-    ...(lines ?? []).map((part) => line("gambeson-part", part.label, part.type, signed(part.value))),
-    ...(ignored ?? []).map((part) => line("gambeson-ignored", part.label, part.reason, signed(part.value))),
+    ...(lines ?? []).map((part) =>
+      line("gambeson-part", part.label, part.type, signed(part.value)),
+    ),
+    ...(ignored ?? []).map((part) =>
+      line("gambeson-ignored", part.label, part.reason, signed(part.value)),
+    ),
     note && element("p", "gambeson-quiet", note),
   );
 }
@@ -55,7 +76,12 @@ function explain({ ignored, label, lines, note, value }) {
 /** @type {(className: string, label: string, aside: string | null | undefined, value: string) => HTMLElement} */
 function line(className, label, aside, value) {
   const name = element("span", {}, label, aside && element("small", {}, ` (${aside})`));
-  return element("div", `gambeson-line ${className}`, name, element("span", "gambeson-value", value));
+  return element(
+    "div",
+    `gambeson-line ${className}`,
+    name,
+    element("span", "gambeson-value", value),
+  );
 }
 
 /** @param {number} value */

@@ -19,7 +19,11 @@ function state() {
 
 export function statusLine() {
   const tone = HEALTHY.includes(state()) ? "healthy" : IDLE.includes(state()) ? "idle" : "trouble";
-  return element("span", { className: `gambeson-status gambeson-${tone}`, title: bridge.describe(state()) }, localize(`State.${state()}.Name`));
+  return element(
+    "span",
+    { className: `gambeson-status gambeson-${tone}`, title: bridge.describe(state()) },
+    localize(`State.${state()}.Name`),
+  );
 }
 
 async function resync() {
@@ -69,8 +73,20 @@ function removal(key, remove) {
   const title = localize(`${key}.Name`);
   const confirmed = async () => {
     const content = element("p", {}, localize(`${key}.Confirm`)).outerHTML;
-    if (!(await foundry.applications.api.DialogV2.confirm({ window: { title }, content, rejectClose: false }))) return;
+    if (
+      !(await foundry.applications.api.DialogV2.confirm({
+        window: { title },
+        content,
+        rejectClose: false,
+      }))
+    )
+      return;
     notify("info", localize(`${key}.Done`, { count: await remove() }));
   };
-  return element("section", {}, element("p", {}, localize(`${key}.Hint`)), button(title, confirmed));
+  return element(
+    "section",
+    {},
+    element("p", {}, localize(`${key}.Hint`)),
+    button(title, confirmed),
+  );
 }

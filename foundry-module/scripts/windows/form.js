@@ -39,9 +39,15 @@ function flatten({ $ref, anyOf, ...own }, definitions) {
  * @returns {Map<unknown, string> | undefined} each value with its name, if there is a fixed set
  */
 function optionsOf({ enum: values, oneOf, type }) {
-  if (type === "boolean") return new Map([[true, localize("Form.Yes")], [false, localize("Form.No")]]);
-  if (oneOf) return new Map(oneOf.map((/** @type {Stored} */ option) => [option.const, option.title]));
-  const inWords = (/** @type {unknown} */ value) => `${value}`.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase());
+  if (type === "boolean")
+    return new Map([
+      [true, localize("Form.Yes")],
+      [false, localize("Form.No")],
+    ]);
+  if (oneOf)
+    return new Map(oneOf.map((/** @type {Stored} */ option) => [option.const, option.title]));
+  const inWords = (/** @type {unknown} */ value) =>
+    `${value}`.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase());
   return values && new Map(values.map((/** @type {unknown} */ value) => [value, inWords(value)]));
 }
 
@@ -55,24 +61,39 @@ function group({ properties }, stored, definitions) {
     node.append(element("div", "gambeson-field", element("span", {}, title), field.node, help));
     return () => [key, field.read()];
   });
-  return { node, read: () => Object.fromEntries(readers.map((read) => read()).filter(([, value]) => value !== null)) };
+  return {
+    node,
+    read: () =>
+      Object.fromEntries(readers.map((read) => read()).filter(([, value]) => value !== null)),
+  };
 }
 
 /** @type {(schema: Stored, chosen: unknown) => Field} */
 function choice(schema, chosen) {
-  const options = new Map([[null, localize("Form.Unset")], ...optionsOf(schema) ?? []]);
+  const options = new Map([[null, localize("Form.Unset")], ...(optionsOf(schema) ?? [])]);
   if (!schema.isOptional) options.delete(null);
   // One that is no longer on offer stays among the choices, so that saving does not erase it.
   if (chosen != null && !options.has(chosen)) options.set(chosen, String(chosen));
-  const node = element("select", {}, ...[...options].map(([value, name]) => element("option", { selected: value === chosen }, name)));
+  const node = element(
+    "select",
+    {},
+    ...[...options].map(([value, name]) => element("option", { selected: value === chosen }, name)),
+  );
   return { node, read: () => [...options.keys()][node.selectedIndex] };
 }
 
 /** @type {(schema: Stored, value: any) => Field} */
 function input({ isOptional, maximum = "", maxLength, minimum = "", type }, value) {
   const isText = type === "string";
-  const limits = isText ? maxLength && { maxLength } : { type: "number", min: minimum, max: maximum };
-  const node = element("input", { type: "text", ...limits, required: !isOptional, value: value ?? "" });
+  const limits = isText
+    ? maxLength && { maxLength }
+    : { type: "number", min: minimum, max: maximum };
+  const node = element("input", {
+    type: "text",
+    ...limits,
+    required: !isOptional,
+    value: value ?? "",
+  });
   const parse = isText ? String : Number;
   return { node, read: () => (node.value.trim() ? parse(node.value.trim()) : null) };
 }
@@ -80,7 +101,9 @@ function input({ isOptional, maximum = "", maxLength, minimum = "", type }, valu
 /** @type {(options: Map<unknown, string>, chosen: unknown[]) => Field} */
 function ticks(options, chosen) {
   const values = [...options.keys()];
-  const boxes = values.map((value) => element("input", { type: "checkbox", checked: chosen.includes(value) }));
+  const boxes = values.map((value) =>
+    element("input", { type: "checkbox", checked: chosen.includes(value) }),
+  );
   const labels = boxes.map((box, at) => element("label", {}, box, options.get(values[at])));
   return {
     node: element("div", { className: "gambeson-ticks", role: "group" }, ...labels),

@@ -19,7 +19,10 @@ export class OverridesForm extends PlainWindow {
 
   /** @param {Actor} actor */
   constructor(actor) {
-    super({ window: { title: localize("Overrides.Title", { name: actor.name }) }, position: { width: 600 } });
+    super({
+      window: { title: localize("Overrides.Title", { name: actor.name }) },
+      position: { width: 600 },
+    });
     this.#actor = this.#shown = actor;
   }
 
@@ -29,23 +32,39 @@ export class OverridesForm extends PlainWindow {
       .filter((item) => overridesOf(item) || !PASSIVE_ITEMS.has(item.type))
       .sort((one, other) => one.name.localeCompare(other.name));
     const subjects = [this.#actor, ...items];
-    const picker = element("select", { ariaLabel: localize("Overrides.Subject") }, ...subjects.map((subject) => (
-      element("option", { selected: subject === this.#shown }, localize(`Overrides.${overridesOf(subject) ? "Marked" : "Plain"}`, { name: subject.name }))
-    )));
+    const picker = element(
+      "select",
+      { ariaLabel: localize("Overrides.Subject") },
+      ...subjects.map((subject) =>
+        element(
+          "option",
+          { selected: subject === this.#shown },
+          localize(`Overrides.${overridesOf(subject) ? "Marked" : "Plain"}`, {
+            name: subject.name,
+          }),
+        ),
+      ),
+    );
     const page = element("div", "gambeson-page");
     const form = element(
       "form",
       "gambeson gambeson-overrides",
       picker,
       this.#actor.isToken && element("small", {}, localize("Overrides.Token")),
-      overridesOf(this.#actor.token?.delta) && button(localize("Overrides.FollowBase"), () => this.#followBase()),
+      overridesOf(this.#actor.token?.delta) &&
+        button(localize("Overrides.FollowBase"), () => this.#followBase()),
       page,
       live(() => remarks(this.#actor)),
-      element("button", { type: "submit", className: "gambeson-primary" }, localize("Overrides.Save")),
+      element(
+        "button",
+        { type: "submit", className: "gambeson-primary" },
+        localize("Overrides.Save"),
+      ),
     );
     const show = () => {
       // A control that is out of sight could not say what is wrong with it.
-      if (!form.reportValidity()) return void (picker.selectedIndex = subjects.indexOf(this.#shown));
+      if (!form.reportValidity())
+        return void (picker.selectedIndex = subjects.indexOf(this.#shown));
       this.#shown = subjects[picker.selectedIndex];
       const editor = this.#editors.get(this.#shown) ?? editorFor(this.#shown);
       this.#editors.set(this.#shown, editor);
@@ -76,11 +95,18 @@ export class OverridesForm extends PlainWindow {
   async #save() {
     for (const [subject, { opened, read }] of this.#editors) {
       try {
-        await storeOverrides(subject, merged(opened, read(), editorFor(subject).opened), this.#inherited());
+        await storeOverrides(
+          subject,
+          merged(opened, read(), editorFor(subject).opened),
+          this.#inherited(),
+        );
         this.#editors.delete(subject);
       } catch {
         const isGone = subject !== this.#actor && !this.#actor.items.get(subject.id);
-        notify("warn", localize(isGone ? "Overrides.Gone" : "Overrides.Refused", { name: subject.name }));
+        notify(
+          "warn",
+          localize(isGone ? "Overrides.Gone" : "Overrides.Refused", { name: subject.name }),
+        );
         if (isGone) this.#editors.delete(subject);
       }
     }
@@ -91,6 +117,9 @@ export class OverridesForm extends PlainWindow {
 
 /** @param {Actor | Item} subject */
 function editorFor(subject) {
-  const field = fieldFor(offered("overrides")[subject.documentName.toLowerCase()], overridesOf(subject));
+  const field = fieldFor(
+    offered("overrides")[subject.documentName.toLowerCase()],
+    overridesOf(subject),
+  );
   return { ...field, opened: field.read() };
 }

@@ -8,7 +8,10 @@ export const UNPAIRED = ["Unpaired", "BadToken"];
 const GOODBYE_MS = 2000;
 
 export class PairingWindow extends PlainWindow {
-  static DEFAULT_OPTIONS = { window: { title: "GAMBESON.Pairing.Title" }, position: { width: 400 } };
+  static DEFAULT_OPTIONS = {
+    window: { title: "GAMBESON.Pairing.Title" },
+    position: { width: 400 },
+  };
 
   #closeOnceConnected = () => {
     if (bridge.role) setTimeout(() => bridge.role && this.close(), GOODBYE_MS);
@@ -25,7 +28,12 @@ export class PairingWindow extends PlainWindow {
     requestAnimationFrame(() => field.focus());
     bridge.addEventListener("change", this.#closeOnceConnected);
     const label = element("label", {}, localize("Pairing.Prompt"), field);
-    return element("div", "gambeson gambeson-control", label, element("div", { role: "status" }, live(verdict)));
+    return element(
+      "div",
+      "gambeson gambeson-control",
+      label,
+      element("div", { role: "status" }, live(verdict)),
+    );
   }
 
   _onClose() {
@@ -35,8 +43,13 @@ export class PairingWindow extends PlainWindow {
 }
 
 function verdict() {
-  if (bridge.role) return element("p", "gambeson-status gambeson-healthy", localize("Pairing.Done"));
-  return element("p", {}, UNPAIRED.includes(bridge.state) ? localize(`Pairing.${bridge.state}`) : bridge.describe());
+  if (bridge.role)
+    return element("p", "gambeson-status gambeson-healthy", localize("Pairing.Done"));
+  return element(
+    "p",
+    {},
+    UNPAIRED.includes(bridge.state) ? localize(`Pairing.${bridge.state}`) : bridge.describe(),
+  );
 }
 
 /** Once for each loss of the pairing, so that a GM who closes the window is left in peace. */

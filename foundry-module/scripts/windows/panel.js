@@ -17,8 +17,11 @@ export function renderPanel({ actor }, html) {
   for (const old of root.querySelectorAll(".gambeson-panel")) old.remove();
   if (!game.user.isGM && !readableBy(game.user, actor)) return;
   // In ose the attributes fill their tab. In pf1 other blocks are called "defenses" too.
-  if (game.system.id === "ose") root.querySelector('.tab[data-tab="attributes"]')?.prepend(live(() => strip(actor)));
-  else for (const block of root.querySelectorAll(".defenses:has(.ac-cmd)")) block.after(live(() => strip(actor)));
+  if (game.system.id === "ose")
+    root.querySelector('.tab[data-tab="attributes"]')?.prepend(live(() => strip(actor)));
+  else
+    for (const block of root.querySelectorAll(".defenses:has(.ac-cmd)"))
+      block.after(live(() => strip(actor)));
 }
 
 /**
@@ -33,14 +36,25 @@ function strip(actor) {
     "div",
     "gambeson-tools",
     element("strong", {}, shown ? variantTitle(shown.variant) : localize("Title")),
-    shown?.isOutdated && element("span", { className: "gambeson-badge gambeson-warning", title: localize("Panel.StaleHint") }, localize("Stale")),
-    count ? button(localize("Panel.Warnings", { count }), explain, "gambeson-badge gambeson-warning") : null,
+    shown?.isOutdated &&
+      element(
+        "span",
+        { className: "gambeson-badge gambeson-warning", title: localize("Panel.StaleHint") },
+        localize("Stale"),
+      ),
+    count
+      ? button(localize("Panel.Warnings", { count }), explain, "gambeson-badge gambeson-warning")
+      : null,
     game.user.isGM && button(statusLine(), () => ControlWindow.open(), "gambeson-connection"),
     game.user.isGM && button(localize("Rules.Name"), () => RulesWindow.open()),
     game.user.isGM && button(localize("Overrides.Open"), () => OverridesForm.open(actor)),
     shown && button(localize("Panel.Breakdown"), explain),
   );
-  const absent = element("p", "gambeson-quiet", localize(isNewerFormat(actor) ? "NewerFormat" : "Panel.NoResult"));
+  const absent = element(
+    "p",
+    "gambeson-quiet",
+    localize(isNewerFormat(actor) ? "NewerFormat" : "Panel.NoResult"),
+  );
   const className = `gambeson gambeson-panel${shown?.isOutdated ? " gambeson-stale" : ""}`;
   return element("div", className, heading, shown ? statLine(shown.figures) : absent);
 }

@@ -11,7 +11,9 @@ export function breakdown(actor, variant) {
   const remarks = [
     ...actor.warnings.map((text) => `Warning: ${text}`),
     ...actor.notes,
-    ...(hasFailed ? [`No result under ${variants[variant].title}: ${actor.failures[variant]}`] : actor.under[variant].notes),
+    ...(hasFailed
+      ? [`No result under ${variants[variant].title}: ${actor.failures[variant]}`]
+      : actor.under[variant].notes),
     ...actor.gmNotes.map((text) => `For the GM: ${text}`),
   ];
   return element(
@@ -19,17 +21,29 @@ export function breakdown(actor, variant) {
     { className: "breakdown" },
     ...(hasFailed ? ["standard"] : ["standard", variant]).flatMap((name) => [
       element("h3", {}, variants[name].title),
-      element("div", { className: "entries" }, ...[...actor.under[name].entries, ...actor.under[name].protections].map(explained)),
+      element(
+        "div",
+        { className: "entries" },
+        ...[...actor.under[name].entries, ...actor.under[name].protections].map(explained),
+      ),
     ]),
-    remarks.length > 0 && element("ul", { className: "aside" }, ...remarks.map((text) => element("li", {}, text))),
-    element("p", { className: "aside" }, charts, actor.file && " · From ", element("bdi", {}, actor.file)),
+    remarks.length > 0 &&
+      element("ul", { className: "aside" }, ...remarks.map((text) => element("li", {}, text))),
+    element(
+      "p",
+      { className: "aside" },
+      charts,
+      actor.file && " · From ",
+      element("bdi", {}, actor.file),
+    ),
   );
 }
 
 /** @param {import("./data.js").Entry} entry */
 function explained({ label, value, lines, ignored, note }) {
   const line = (amount, ...words) => element("li", {}, amount, element("span", {}, ...words));
-  const typeOf = (each) => each.type && each.type !== each.label.toLowerCase() && element("small", {}, ` (${each.type})`);
+  const typeOf = (each) =>
+    each.type && each.type !== each.label.toLowerCase() && element("small", {}, ` (${each.type})`);
   return element(
     "div",
     { className: "entry" },
@@ -38,8 +52,16 @@ function explained({ label, value, lines, ignored, note }) {
     element(
       "ul",
       {},
-      ...lines.map((each) => line(element("span", {}, signed(each.value)), each.label, typeOf(each))),
-      ...ignored.map((each) => line(element("s", {}, signed(each.value)), each.label, element("small", {}, ` (not counted: ${each.reason})`))),
+      ...lines.map((each) =>
+        line(element("span", {}, signed(each.value)), each.label, typeOf(each)),
+      ),
+      ...ignored.map((each) =>
+        line(
+          element("s", {}, signed(each.value)),
+          each.label,
+          element("small", {}, ` (not counted: ${each.reason})`),
+        ),
+      ),
     ),
   );
 }

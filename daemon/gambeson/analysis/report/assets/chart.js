@@ -34,7 +34,10 @@ export class Chart {
     // A finger that comes down may be about to scroll, so only its tap counts.
     holder.addEventListener("click", point);
     for (const type of ["pointerdown", "pointermove"]) {
-      holder.addEventListener(type, (event) => event.pointerType === "mouse" && event.buttons === 1 && point(event));
+      holder.addEventListener(
+        type,
+        (event) => event.pointerType === "mouse" && event.buttons === 1 && point(event),
+      );
     }
   }
 
@@ -46,7 +49,10 @@ export class Chart {
     this.#bonuses = bonuses;
     const highest = Math.max(1, ...curves.flat());
     const step = roundStep(highest);
-    const levels = Array.from({ length: Math.ceil(highest / step) + 1 }, (_, index) => index * step);
+    const levels = Array.from(
+      { length: Math.ceil(highest / step) + 1 },
+      (_, index) => index * step,
+    );
     /** @param {number} value */
     const y = (value) => 100 * (1 - value / levels.at(-1));
     // The variants take turns, so that markers do not hide each other.
@@ -58,7 +64,11 @@ export class Chart {
       this.#rule,
       ...curves.map((curve, place) => {
         const points = curve.map((value, index) => [this.#x(bonuses[index]), y(value)]);
-        return line(place, points, points.filter((_, index) => (index + 1 - place) % turns === 0));
+        return line(
+          place,
+          points,
+          points.filter((_, index) => (index + 1 - place) % turns === 0),
+        );
       }),
     );
   }
@@ -84,7 +94,9 @@ export class Chart {
     return shape(
       "g",
       { class: "bonuses" },
-      ...ticks.map((bonus) => shape("text", { x: `${this.#x(bonus)}%`, y: "100%", dy: "1.6em" }, signed(bonus))),
+      ...ticks.map((bonus) =>
+        shape("text", { x: `${this.#x(bonus)}%`, y: "100%", dy: "1.6em" }, signed(bonus)),
+      ),
       shape("text", { x: "50%", y: "100%", dy: "3em" }, "Attack bonus"),
     );
   }

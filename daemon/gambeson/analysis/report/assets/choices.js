@@ -42,12 +42,15 @@ export function follow(keys, draw) {
 /** @param {Partial<Choices>} choices @param {{isStep?: boolean}} options Back undoes a step. */
 export function choose(choices, { isStep = false } = {}) {
   if (!adopt(choices) && !isStep) return;
-  const address = new URLSearchParams(Object.entries(chosen).filter(([key, value]) => value !== DEFAULTS[key]));
+  const address = new URLSearchParams(
+    Object.entries(chosen).filter(([key, value]) => value !== DEFAULTS[key]),
+  );
   history[isStep ? "pushState" : "replaceState"](null, "", `#${address}`);
 }
 
 /** A family that the chosen variant does not fit stays on its own. @param {string} family */
-export const variantOf = (family) => (families[family].choices.includes(chosen.variant) ? chosen.variant : families[family].first);
+export const variantOf = (family) =>
+  families[family].choices.includes(chosen.variant) ? chosen.variant : families[family].first;
 
 /** @param {Partial<Choices>} choices @returns {boolean} Whether any is new. */
 function adopt(choices) {
@@ -59,7 +62,9 @@ function adopt(choices) {
 
 function readAddress() {
   const given = [...new URLSearchParams(location.hash.slice(1))];
-  const valid = given.filter(([key, value]) => Object.hasOwn(DEFAULTS, key) && (ALLOWED[key]?.includes(value) ?? true));
+  const valid = given.filter(
+    ([key, value]) => Object.hasOwn(DEFAULTS, key) && (ALLOWED[key]?.includes(value) ?? true),
+  );
   adopt({ ...DEFAULTS, ...Object.fromEntries(valid) });
 }
 

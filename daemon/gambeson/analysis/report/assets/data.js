@@ -67,14 +67,19 @@
 
 /** @returns {Promise<Report>} */
 function unpack() {
-  const bytes = Uint8Array.from(atob(document.getElementById("data").textContent), (byte) => byte.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const bytes = Uint8Array.from(atob(document.getElementById("data").textContent), (byte) =>
+    byte.charCodeAt(0),
+  );
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
 }
 
 const report = await unpack();
 export const { variants, families, weapons, encounter } = report;
 /** @type {Actor[]} */
 export const actors = report.actors.map(({ figures, odds, ...rest }) => {
-  for (const [variant, places] of Object.entries(odds)) figures.under[variant].odds = places.map((place) => report.odds[place]);
+  for (const [variant, places] of Object.entries(odds))
+    figures.under[variant].odds = places.map((place) => report.odds[place]);
   return { ...figures, ...rest };
 });

@@ -28,7 +28,8 @@ export function shape(tag, attributes = {}, ...children) {
 export const byId = (id) => document.getElementById(id);
 
 /** @param {number | string | null} value */
-export const plain = (value) => (typeof value === "number" ? String(value).replace("-", "−") : (value ?? "–"));
+export const plain = (value) =>
+  typeof value === "number" ? String(value).replace("-", "−") : (value ?? "–");
 
 /** @param {number} value */
 export const signed = (value) => (value < 0 ? "" : "+") + plain(value);
@@ -39,7 +40,10 @@ export function decimal(value, digits = 2) {
   if (value === 0) return "0";
   if (value < smallest / 2) return `<${smallest.toFixed(digits)}`;
   // toFixed would round 9.975 down.
-  return value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  return value.toLocaleString("en", {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  });
 }
 
 /** @param {number} chance @param {number} digits */
@@ -64,5 +68,9 @@ export function changeMark(change, immunity) {
   if (rounded === 0) return element("span", { className: "change same" }, "same");
   if (immunity === "all hits") return element("span", { className: "change gain" }, "■ immune");
   const amount = change === Infinity ? "was 0" : `${signed(Math.max(rounded, -99))}%`;
-  return element("span", { className: `change ${change < 0 ? "gain" : "loss"}` }, `${change < 0 ? "▼" : "▲"} ${amount}`);
+  return element(
+    "span",
+    { className: `change ${change < 0 ? "gain" : "loss"}` },
+    `${change < 0 ? "▼" : "▲"} ${amount}`,
+  );
 }

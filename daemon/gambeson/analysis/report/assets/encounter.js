@@ -24,7 +24,8 @@ function rowsOf(direction) {
   const rows = encounter.opponents.map(({ actor, duels }) => {
     const opponent = actors[actor];
     const pairs = encounter.party.map((member, seat) => {
-      const [attacker, target] = direction === "incoming" ? [opponent, actors[member]] : [actors[member], opponent];
+      const [attacker, target] =
+        direction === "incoming" ? [opponent, actors[member]] : [actors[member], opponent];
       const under = duels[seat][direction];
       const found = under[target.keeps ?? variantOf(target.family)];
       const [now, failure] = typeof found === "string" ? [null, found] : [found, null];
@@ -41,13 +42,17 @@ export function showEncounter() {
   for (const [direction, map] of Object.entries(maps)) byId(direction).append(map.root);
   byId("heat-key").append(...heatKey());
 
-  follow(["variant"], () => byId("threats").replaceChildren(...threats(rowsOf("incoming"), rowsOf("outgoing"))));
+  follow(["variant"], () =>
+    byId("threats").replaceChildren(...threats(rowsOf("incoming"), rowsOf("outgoing"))),
+  );
   for (const [direction, map] of Object.entries(maps)) {
     follow(["variant", "opponent", direction], () => {
       const rows = rowsOf(direction).filter(named(chosen.opponent));
       map.show(rows);
       byId(direction).hidden = rows.length === 0;
-      byId("opponents").textContent = rows.length ? `${rows.length} of ${encounter.opponents.length} match.` : "No opponent matches.";
+      byId("opponents").textContent = rows.length
+        ? `${rows.length} of ${encounter.opponents.length} match.`
+        : "No opponent matches.";
     });
   }
 }

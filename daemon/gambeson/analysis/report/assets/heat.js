@@ -11,13 +11,25 @@ const ROWS_AT_A_TIME = 12;
 const BANDS = [2, 4, 8, 16];
 
 /** @param {number} heat */
-const pips = (heat) => element("span", { className: "pips", ariaHidden: true }, "●".repeat(heat) + "○".repeat(BANDS.length - heat));
+const pips = (heat) =>
+  element(
+    "span",
+    { className: "pips", ariaHidden: true },
+    "●".repeat(heat) + "○".repeat(BANDS.length - heat),
+  );
 /** @param {...(Node | string)} children */
 const small = (...children) => element("small", {}, ...children);
 
 export function heatKey() {
   const words = [...BANDS.map((most) => `up to ${most}`), "more"];
-  return words.map((text, place) => element("li", { className: `heat-${BANDS.length - place}` }, pips(BANDS.length - place), ` ${text}`));
+  return words.map((text, place) =>
+    element(
+      "li",
+      { className: `heat-${BANDS.length - place}` },
+      pips(BANDS.length - place),
+      ` ${text}`,
+    ),
+  );
 }
 
 export class HeatMap {
@@ -34,7 +46,11 @@ export class HeatMap {
 
   /** @param {Row[]} rows */
   show(rows) {
-    const byName = { id: "name", title: this.#isIncoming ? "Attacker" : "Target", value: (row) => row.name };
+    const byName = {
+      id: "name",
+      title: this.#isIncoming ? "Attacker" : "Target",
+      value: (row) => row.name,
+    };
     const members = (rows[0]?.pairs ?? []).map((pair, seat) => ({
       id: String(seat),
       title: (this.#isIncoming ? pair.target : pair.attacker).name,
@@ -42,34 +58,66 @@ export class HeatMap {
     }));
     const [ofOpponent, ofMember] = this.#isIncoming ? [attacks, hitPoints] : [hitPoints, attacks];
     const row = ({ name, pairs }) =>
-      element("tr", {}, element("th", { scope: "row" }, element("bdi", {}, name), ofOpponent(pairs)), ...pairs.map(cell));
+      element(
+        "tr",
+        {},
+        element("th", { scope: "row" }, element("bdi", {}, name), ofOpponent(pairs)),
+        ...pairs.map(cell),
+      );
     this.#listing.show(rows, [byName, ...members], (shown) => {
-      const headings = members.map((column, seat) => this.#listing.heading(column, ofMember(shown.map(({ pairs }) => pairs[seat]))));
-      const head = element("thead", {}, element("tr", {}, this.#listing.heading(byName), ...headings));
+      const headings = members.map((column, seat) =>
+        this.#listing.heading(column, ofMember(shown.map(({ pairs }) => pairs[seat]))),
+      );
+      const head = element(
+        "thead",
+        {},
+        element("tr", {}, this.#listing.heading(byName), ...headings),
+      );
       return element("table", { className: "heat" }, head, element("tbody", {}, ...shown.map(row)));
     });
   }
 }
 
 /** @param {Pair[]} pairs With one target. */
-const hitPoints = ([{ target }]) => small(`${target.hitPoints} hp`, target.ownDr && `, own DR ${target.ownDr}`);
+const hitPoints = ([{ target }]) =>
+  small(`${target.hitPoints} hp`, target.ownDr && `, own DR ${target.ownDr}`);
 
 /** The best full attack can differ from one target to the next. @param {Pair[]} pairs With one attacker. */
-const attacks = (pairs) => small([...new Set(pairs.flatMap(({ now }) => now?.attack ?? []))].join("; or "));
+const attacks = (pairs) =>
+  small([...new Set(pairs.flatMap(({ now }) => now?.attack ?? []))].join("; or "));
 
 /** @param {Pair} pair */
 function cell({ attacker, target, standard, now, failure }) {
-  if (failure) return element("td", { className: "nobody" }, "no result", small(`standard ${rounds(standard.rounds)}`), small(failure));
-  if (!now) return element("td", { className: "nobody" }, attacker.family === target.family ? "no attack" : "another game");
+  if (failure)
+    return element(
+      "td",
+      { className: "nobody" },
+      "no result",
+      small(`standard ${rounds(standard.rounds)}`),
+      small(failure),
+    );
+  if (!now)
+    return element(
+      "td",
+      { className: "nobody" },
+      attacker.family === target.family ? "no attack" : "another game",
+    );
   const heat = BANDS.filter((most) => now.rounds !== null && now.rounds <= most).length;
   const never = now.damage > 0 ? "◇ runs out" : "✕ cannot hurt";
-  const figure = now.rounds === null ? [element("strong", {}, never)] : [element("strong", {}, rounds(now.rounds)), " ", pips(heat)];
+  const figure =
+    now.rounds === null
+      ? [element("strong", {}, never)]
+      : [element("strong", {}, rounds(now.rounds)), " ", pips(heat)];
   return element(
     "td",
     { className: `heat-${heat}`, title: now.attack },
     ...figure,
     small(`standard ${rounds(standard.rounds)}`),
-    small(element("span", {}, `${percent(now.hit)} hit,`), " ", element("span", {}, `${decimal(now.damage, 1)} damage`)),
+    small(
+      element("span", {}, `${percent(now.hit)} hit,`),
+      " ",
+      element("span", {}, `${decimal(now.damage, 1)} damage`),
+    ),
     now.needsACritical && element("small", { className: "marked" }, "△ criticals only"),
     now.isBypassed && element("small", { className: "marked" }, "◆ armor bypassed"),
   );

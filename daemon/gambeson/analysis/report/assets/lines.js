@@ -21,14 +21,21 @@ const DASHES = ["none", "7 4", "2 3"];
  */
 export function line(place, points, marked) {
   // Only the path is stretched to fit. Its stroke and the markers keep their size.
-  const stretched = shape("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, shape("polyline", { points: points.join(" ") }));
+  const stretched = shape(
+    "svg",
+    { viewBox: "0 0 100 100", preserveAspectRatio: "none" },
+    shape("polyline", { points: points.join(" ") }),
+  );
   if (place === 0) return shape("g", { class: "line band" }, stretched);
 
   const index = place - 1;
   // Further lines have a dash and one dot, a dash and two dots, and so on.
   const dashes = DASHES[index] ?? `9 3${" 2 3".repeat(index + 1 - DASHES.length)}`;
   const isHollow = Math.floor(index / MARKERS.length) % 2 === 1;
-  const marker = { d: MARKERS[index % MARKERS.length], class: isHollow ? "marker hollow" : "marker" };
+  const marker = {
+    d: MARKERS[index % MARKERS.length],
+    class: isHollow ? "marker hollow" : "marker",
+  };
   return shape(
     "g",
     { class: "line", style: `--colour: var(--line-${(index % COLOURS) + 1}); --dashes: ${dashes}` },
@@ -38,4 +45,16 @@ export function line(place, points, marked) {
 }
 
 /** A sample of a line, for the legend. @param {number} place */
-export const swatch = (place) => shape("svg", { class: "swatch", "aria-hidden": true }, line(place, [[0, 50], [100, 50]], [[50, 50]]));
+export const swatch = (place) =>
+  shape(
+    "svg",
+    { class: "swatch", "aria-hidden": true },
+    line(
+      place,
+      [
+        [0, 50],
+        [100, 50],
+      ],
+      [[50, 50]],
+    ),
+  );

@@ -43,7 +43,11 @@ export class Listing {
   show(rows, columns, table) {
     if (rows.length !== this.#view.rows.length) this.#limit = this.#batch;
     const sorter = columns.find(({ id }) => this.#direction(id));
-    const sorted = sorter ? rows.toSorted((a, b) => compare(sorter.value(a), sorter.value(b), this.#direction(sorter.id))) : rows;
+    const sorted = sorter
+      ? rows.toSorted((a, b) =>
+          compare(sorter.value(a), sorter.value(b), this.#direction(sorter.id)),
+        )
+      : rows;
     this.#view = { rows: sorted, table };
     this.#draw(this.#limit);
   }
@@ -56,7 +60,12 @@ export class Listing {
       this.root.querySelector("[aria-sort] button").focus();
     };
     const ariaSort = { 1: "ascending", "-1": "descending" }[direction] ?? null;
-    return element("th", { scope: "col", className, ariaSort }, element("button", { type: "button", title: hint, onclick }, title), ...more);
+    return element(
+      "th",
+      { scope: "col", className, ariaSort },
+      element("button", { type: "button", title: hint, onclick }, title),
+      ...more,
+    );
   }
 
   /** 0 if that column does not sort the rows. @param {string} id */
@@ -70,7 +79,10 @@ export class Listing {
     this.root.hidden = rows.length === 0;
     this.#scroller.replaceChildren(rows.length > 0 ? table(rows.slice(0, limit)) : "");
     const left = rows.length - limit;
-    Object.assign(this.#more, { hidden: !(left > 0), textContent: `Show more (${left.toLocaleString("en")} left)` });
+    Object.assign(this.#more, {
+      hidden: !(left > 0),
+      textContent: `Show more (${left.toLocaleString("en")} left)`,
+    });
   }
 }
 

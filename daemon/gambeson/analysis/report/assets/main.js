@@ -13,23 +13,37 @@ const tables = new Map(Object.keys(families).map((family) => [family, new ActorT
 const weapon = () => weapons.findIndex(({ name }) => name === chosen.weapon);
 
 function listTargets() {
-  for (const [label, isPc] of [["Characters", true], ["NPCs", false]]) {
-    const options = actors.filter((actor) => actor.isPc === isPc).map(({ name }) => new Option(name, name));
+  for (const [label, isPc] of [
+    ["Characters", true],
+    ["NPCs", false],
+  ]) {
+    const options = actors
+      .filter((actor) => actor.isPc === isPc)
+      .map(({ name }) => new Option(name, name));
     if (options.length > 0) byId("target").append(element("optgroup", { label }, ...options));
   }
 }
 
 function drawTables() {
-  const matches = actors.filter(named(chosen.filter)).filter(({ isPc }) => chosen.kind === "all" || isPc === (chosen.kind === "pcs"));
+  const matches = actors
+    .filter(named(chosen.filter))
+    .filter(({ isPc }) => chosen.kind === "all" || isPc === (chosen.kind === "pcs"));
   for (const [family, table] of tables) {
-    table.show(matches.filter((actor) => actor.family === family), variantOf(family), weapon());
+    table.show(
+      matches.filter((actor) => actor.family === family),
+      variantOf(family),
+      weapon(),
+    );
   }
-  byId("matches").textContent = matches.length ? `${matches.length} of ${actors.length} match.` : "No actor matches.";
+  byId("matches").textContent = matches.length
+    ? `${matches.length} of ${actors.length} match.`
+    : "No actor matches.";
 }
 
 function showFindings() {
   const shown = Object.keys(families).map(variantOf);
-  for (const group of document.querySelectorAll("[data-variant]")) group.hidden = !shown.includes(group.dataset.variant);
+  for (const group of document.querySelectorAll("[data-variant]"))
+    group.hidden = !shown.includes(group.dataset.variant);
 }
 
 /** A choice can have two controls, so that one is near whatever it changes. @param {HTMLInputElement} control */
@@ -46,7 +60,10 @@ document.addEventListener("click", ({ target }) => {
   const link = target.closest("[data-actor]")?.dataset;
   if (!link) return;
   // The figures beside a link are those of the even match.
-  choose({ actor: actors[link.actor].name, weapon: weapons[link.weapon ?? weapon()].name, bonus: "" }, { isStep: true });
+  choose(
+    { actor: actors[link.actor].name, weapon: weapons[link.weapon ?? weapon()].name, bonus: "" },
+    { isStep: true },
+  );
   byId("target").focus({ preventScroll: true });
   byId("odds").scrollIntoView();
 });
@@ -55,7 +72,12 @@ listTargets();
 byId("tables").append(...[...tables.values()].map((table) => table.root));
 document.querySelectorAll("[data-choice]").forEach(bind);
 follow(["variant"], showFindings);
-follow(["actor", "weapon"], () => odds.show(actors.find(({ name }) => name === chosen.actor), weapon()));
+follow(["actor", "weapon"], () =>
+  odds.show(
+    actors.find(({ name }) => name === chosen.actor),
+    weapon(),
+  ),
+);
 follow(["bonus"], () => odds.readOut());
 follow(["variant", "weapon", "filter", "kind", "order"], drawTables);
 if (encounter) showEncounter();

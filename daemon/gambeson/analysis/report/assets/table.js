@@ -26,10 +26,25 @@ export class ActorTable {
 
   /** @param {Actor[]} actors @param {string} variant @param {number} weapon */
   show(actors, variant, weapon) {
-    const groups = actors.length > 0 ? columnGroups(actors.find((actor) => !hasFailed(actor, variant)) ?? actors[0], variant, weapon) : [];
-    const columns = groups.flatMap((group) => group.columns.map((column, index) => ({ ...column, className: index ? "" : "first" })));
+    const groups =
+      actors.length > 0
+        ? columnGroups(
+            actors.find((actor) => !hasFailed(actor, variant)) ?? actors[0],
+            variant,
+            weapon,
+          )
+        : [];
+    const columns = groups.flatMap((group) =>
+      group.columns.map((column, index) => ({ ...column, className: index ? "" : "first" })),
+    );
     this.#listing.show(actors, [NAME, ...columns], (shown) => {
-      const titles = groups.map((group) => element("th", { scope: "colgroup", colSpan: group.columns.length, className: "first" }, group.title));
+      const titles = groups.map((group) =>
+        element(
+          "th",
+          { scope: "colgroup", colSpan: group.columns.length, className: "first" },
+          group.title,
+        ),
+      );
       const head = element(
         "thead",
         {},
@@ -44,9 +59,17 @@ export class ActorTable {
   /** The actor's row, and its breakdown if that is open. @param {Actor} actor @param {Column[]} columns @param {string} variant */
   #rowsOf(actor, columns, variant) {
     const details = () =>
-      element("tr", { className: "details" }, element("td", { colSpan: columns.length + 1 }, breakdown(actor, variant)));
+      element(
+        "tr",
+        { className: "details" },
+        element("td", { colSpan: columns.length + 1 }, breakdown(actor, variant)),
+      );
     const isOpen = this.#open.has(actor);
-    const name = element("button", { type: "button", ariaExpanded: isOpen }, element("bdi", {}, actor.name));
+    const name = element(
+      "button",
+      { type: "button", ariaExpanded: isOpen },
+      element("bdi", {}, actor.name),
+    );
     const tags = [
       actor.isPc && "PC",
       actor.ownDr && `own DR ${actor.ownDr}`,
@@ -57,8 +80,15 @@ export class ActorTable {
     const row = element(
       "tr",
       {},
-      element("th", { scope: "row" }, name, ...tags.map((tag) => tag && element("span", { className: "tag" }, tag))),
-      ...columns.map(({ className, value, shown }) => element("td", { className }, shown?.(actor) ?? plain(value(actor)))),
+      element(
+        "th",
+        { scope: "row" },
+        name,
+        ...tags.map((tag) => tag && element("span", { className: "tag" }, tag)),
+      ),
+      ...columns.map(({ className, value, shown }) =>
+        element("td", { className }, shown?.(actor) ?? plain(value(actor))),
+      ),
     );
     name.addEventListener("click", () => {
       if (this.#open.delete(actor)) {
@@ -90,8 +120,10 @@ function columnGroups(sample, variant, weapon) {
       value: (actor) => entry(actor, name, key).value,
     })),
   });
-  const damage = (actor, name, attack = weapon) => actor.under[name].odds[attack].damage[actor.even - actor.firstBonus];
-  const total = (actor, name) => weapons.reduce((sum, _, attack) => sum + damage(actor, name, attack), 0);
+  const damage = (actor, name, attack = weapon) =>
+    actor.under[name].odds[attack].damage[actor.even - actor.firstBonus];
+  const total = (actor, name) =>
+    weapons.reduce((sum, _, attack) => sum + damage(actor, name, attack), 0);
   const overall = (actor) => changeOf(total(actor, "standard"), total(actor, variant));
   const change = (actor) => changeOf(damage(actor, "standard"), damage(actor, variant));
   const damageUnder = (name, title) => ({
@@ -108,19 +140,34 @@ function columnGroups(sample, variant, weapon) {
   });
   const own = numbers(variant, Object.entries(variants[variant].columns));
   return [
-    numbers("standard", sample.under.standard.entries.map(({ key, label }) => [key, SHORT[key] ?? label])),
+    numbers(
+      "standard",
+      sample.under.standard.entries.map(({ key, label }) => [key, SHORT[key] ?? label]),
+    ),
     { ...own, columns: own.columns.map(ofVariant) },
     {
       title: `Damage: ${weapons[weapon].name}`,
       columns: [
         damageUnder("standard", "Standard"),
         ofVariant(damageUnder(variant, "Variant")),
-        ofVariant({ id: "change", title: "Change", value: change, shown: (actor) => changeMark(change(actor), actor.under[variant].odds[weapon].immunity) }),
+        ofVariant({
+          id: "change",
+          title: "Change",
+          value: change,
+          shown: (actor) => changeMark(change(actor), actor.under[variant].odds[weapon].immunity),
+        }),
       ],
     },
     {
       title: "All attacks",
-      columns: [ofVariant({ id: "overall", title: "Overall", value: overall, shown: (actor) => changeMark(overall(actor), "none") })],
+      columns: [
+        ofVariant({
+          id: "overall",
+          title: "Overall",
+          value: overall,
+          shown: (actor) => changeMark(overall(actor), "none"),
+        }),
+      ],
     },
   ];
 }

@@ -9,24 +9,33 @@ import { compare } from "report/listing.js";
 const FEW = 4;
 
 /** @param {...{name: string}} actors */
-const namesOf = (...actors) => actors.flatMap(({ name }) => [", ", element("bdi", {}, name)]).slice(1);
+const namesOf = (...actors) =>
+  actors.flatMap(({ name }) => [", ", element("bdi", {}, name)]).slice(1);
 /** @param {...{name: string}} actors */
 const lead = (...actors) => element("strong", {}, ...namesOf(...actors));
 
 /** @param {import("./encounter.js").Row[]} incoming @param {import("./encounter.js").Row[]} outgoing */
 export function threats(incoming, outgoing) {
-  const [suffered, dealt] = [incoming, outgoing].map((rows) => rows[0].pairs.map((_, seat) => rows.map(({ pairs }) => pairs[seat])));
+  const [suffered, dealt] = [incoming, outgoing].map((rows) =>
+    rows[0].pairs.map((_, seat) => rows.map(({ pairs }) => pairs[seat])),
+  );
   const isHarmless = ({ now }) => now?.damage === 0;
   const isBypassed = ({ now }) => now?.isBypassed;
   const isHurt = suffered.flat().some(({ now }) => now?.damage > 0);
-  const nobodyFalls = isHurt ? "The opponents run out of missiles before anyone drops." : "No opponent can hurt the party.";
+  const nobodyFalls = isHurt
+    ? "The opponents run out of missiles before anyone drops."
+    : "No opponent can hurt the party.";
   // Nothing can be said of everyone while some pairs have no result.
   const isPartial = [suffered, dealt].flat(2).some(({ failure }) => failure);
-  const ofAll = (sentence) => (isPartial ? "Nobody, among the pairs that have a result." : sentence);
+  const ofAll = (sentence) =>
+    isPartial ? "Nobody, among the pairs that have a result." : sentence;
   return [
     card("Drops soonest", ofAll(nobodyFalls), soonest(suffered)),
     card("Armor bypassed", ofAll("Nobody's armor is bypassed."), [
-      ...counted(suffered, isBypassed, "target", ["has its armor bypassed by", "have their armor bypassed by"]),
+      ...counted(suffered, isBypassed, "target", [
+        "has its armor bypassed by",
+        "have their armor bypassed by",
+      ]),
       ...counted(dealt, isBypassed, "attacker", ["bypasses the armor of", "bypass the armor of"]),
     ]),
     card("Cannot hurt", ofAll("Whoever has an attack can hurt every target."), [
@@ -45,10 +54,22 @@ function card(heading, otherwise, lines) {
 /** Each member's worst opponent, the worst of all first. @param {Pair[][]} byMember */
 function soonest(byMember) {
   const sooner = (a, b) => compare(a.now.rounds, b.now.rounds);
-  const worst = byMember.flatMap((pairs) => pairs.filter(({ now }) => now && now.rounds !== null).sort(sooner).slice(0, 1));
+  const worst = byMember.flatMap((pairs) =>
+    pairs
+      .filter(({ now }) => now && now.rounds !== null)
+      .sort(sooner)
+      .slice(0, 1),
+  );
   return worst.sort(sooner).map(({ attacker, target, standard, now }) => {
     const time = `${rounds(now.rounds)} ${rounds(now.rounds) === "1" ? "round" : "rounds"}`;
-    return element("p", {}, lead(target), ` in ${time}, to `, ...namesOf(attacker), ` (standard ${rounds(standard.rounds)}).`);
+    return element(
+      "p",
+      {},
+      lead(target),
+      ` in ${time}, to `,
+      ...namesOf(attacker),
+      ` (standard ${rounds(standard.rounds)}).`,
+    );
   });
 }
 
@@ -66,9 +87,16 @@ function counted(byMember, counts, role, [singular, plural = singular]) {
     alike.set(key, [...(alike.get(key) ?? []), pairs]);
   }
   return [...alike.values()].map((group) => {
-    const opponents = group[0].filter(counts).map((pair) => (role === "target" ? pair.attacker : pair.target));
-    const share = [opponents, group[0]].map(({ length }) => length.toLocaleString("en")).join(" of ");
-    const summary = [lead(...group.map(([pair]) => pair[role])), ` ${group.length > 1 ? plural : singular} ${share}`];
+    const opponents = group[0]
+      .filter(counts)
+      .map((pair) => (role === "target" ? pair.attacker : pair.target));
+    const share = [opponents, group[0]]
+      .map(({ length }) => length.toLocaleString("en"))
+      .join(" of ");
+    const summary = [
+      lead(...group.map(([pair]) => pair[role])),
+      ` ${group.length > 1 ? plural : singular} ${share}`,
+    ];
     const names = namesOf(...opponents.sort((a, b) => compare(a.name, b.name)));
     if (opponents.length <= FEW) return element("p", {}, ...summary, ": ", ...names, ".");
     return element("details", {}, element("summary", {}, ...summary), ...names);
