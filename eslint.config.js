@@ -11,6 +11,8 @@ const inBrowser = ["foundry-module/**", "tests/browser/**", "daemon/**"];
 export default [
   { ignores: [".venv/", ".wine/", "dist/"] },
   js.configs.recommended,
+  // Prettier puts a long statement on a line of its own, where it needs braces to be read safely.
+  { files: ["foundry-module/**"], rules: { curly: ["error", "multi-line"] } },
   {
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],

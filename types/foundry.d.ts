@@ -15,7 +15,7 @@ interface FoundryDocument {
   documentName: string;
   parent: FoundryDocument | null;
   flags: Record<string, Stored | undefined>;
-  /** Merges. Resolves to undefined if nothing changed or a hook cancelled it. */
+  /** Merges the changes in. Resolves to undefined if nothing changed or a hook cancelled it. */
   update(changes: Stored, options?: Stored): Promise<this | undefined>;
 }
 
@@ -29,7 +29,7 @@ interface Actor extends FoundryDocument {
   items: Collection<Item>;
   toObject(): Stored;
   testUserPermission(user: User, level: "OBSERVER" | "OWNER"): boolean;
-  /** pf1 */
+  /** pf1 adds this. */
   applyDamage(this: Actor, amount?: number, options?: Stored): Promise<unknown>;
 }
 declare const Actor: {
@@ -41,11 +41,11 @@ interface Item extends FoundryDocument {
   toObject(): Stored;
   system: Stored;
   type: string;
-  /** pf1 */
+  /** pf1 adds this. */
   isActive: boolean;
-  /** pf1 */
+  /** pf1 adds this. */
   subType?: string;
-  /** pf1 */
+  /** pf1 adds this. */
   alignments?: Record<string, boolean>;
 }
 
@@ -73,7 +73,7 @@ interface User {
   isSelf: boolean;
 }
 
-/** pf1 */
+/** pf1 adds this. */
 interface SystemRoll {
   total: number;
   natural?: number;
@@ -81,7 +81,7 @@ interface SystemRoll {
   options: { critical?: number; damageType?: Iterable<string> };
 }
 
-/** pf1 */
+/** pf1 adds this. */
 interface RolledAttack {
   attack?: SystemRoll | null;
   critConfirm?: SystemRoll | null;
@@ -103,11 +103,11 @@ interface ChatMessage extends FoundryDocument {
   whisper: string[];
   blind: boolean;
   isContentVisible: boolean;
-  /** pf1 */
+  /** pf1 adds this. */
   systemRolls?: { attacks?: RolledAttack[] };
-  /** pf1 */
+  /** pf1 adds this. */
   itemSource?: Item | null;
-  /** pf1 */
+  /** pf1 adds this. */
   actionSource?: Stored | null;
 }
 
@@ -136,7 +136,7 @@ declare const game: {
   };
 };
 
-/** pf1 */
+/** pf1 adds this. */
 declare const CONFIG: { Actor: { documentClasses: Record<string, { prototype: Actor }> } };
 
 declare const canvas: {

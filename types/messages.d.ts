@@ -6,9 +6,9 @@ interface AbilityTotals {
 }
 
 interface AgreementReply {
-  /** While there are any, nothing should be written. */
+  /** The rules that differ. The module writes nothing while there are any. */
   differences?: Array<RuleDifference>;
-  /** For the world to store. Null leaves what it has. */
+  /** The text for the world to store. Null means that the world keeps what it has. */
   to_remember?: string | null;
 }
 
@@ -16,14 +16,14 @@ interface AgreementReply {
 interface AgreementRequest {
   /** The last `to_remember` that the world was given, by any daemon. */
   remembered?: string;
-  /** Those that the actors' overrides name. */
+  /** The variants that the actors' overrides name. */
   variants_of_actors?: Array<string>;
   /** For a world that remembers nothing yet, the variant that its characters show. */
   variant_on_sheets?: string | null;
-  /** Likewise, some actors whose results are current. Other numbers betray other options. */
+  /** For such a world, some actors with current results, whose numbers reveal its options. */
   sheets?: Array<LiveActor>;
   settings?: WorldSettings;
-  /** A GM has changed or chosen this daemon's rules, so they take the place of the world's. */
+  /** Whether a GM has changed or chosen this daemon's rules, which then replace the world's. */
   prevails?: boolean;
 }
 
@@ -83,11 +83,11 @@ interface Attack {
 }
 
 interface AttackReply {
-  /** One for each of the `attacks`. */
+  /** An outcome for each of the request's `attacks`. */
   outcomes?: Array<Outcome>;
-  /** One for each entry of a `card`. Null if it is applied and not kept. */
+  /** A row for each entry of the `card`, or null for an applied one with no readable `kept`. */
   rows?: Array<CardRow | null>;
-  /** For a card that came without one. To store, and to send back as the card's. */
+  /** The attacker's facts, if the card came without them. The module stores them in the card. */
   attacker?: Attacker | null;
 }
 
@@ -106,7 +106,7 @@ interface AttackRequest {
 interface AttackRoll {
   natural: number;
   total: number;
-  /** The lowest face that threatens. */
+  /** The lowest face of the die that threatens a critical hit. */
   critical?: number | null;
   misfire?: boolean;
 }
@@ -156,22 +156,22 @@ interface CardAction {
   save_description?: string;
 }
 
-/** A pf1 attack card. Its item and action are null once deleted, or if never saved. */
+/** A pf1 attack card. Its item and action are null if they were deleted or never saved. */
 interface CardFacts {
-  /** Its message's, by which a sneak attack remembers the hit that it is part of. */
+  /** The id of the chat message, by which a sneak attack remembers its hit. */
   id?: string;
   item?: CardItem | null;
   action?: CardAction | null;
-  /** As it was when the card was rolled. It takes the place of the request's `attacker`. */
+  /** The attacker at the time of the roll. It takes the place of the request's `attacker`. */
   attacker?: Attacker | null;
   save?: CardSave | null;
   /** The message's `config.nonlethal`. */
   nonlethal?: boolean;
-  /** Whether its action has one, or one was placed. */
+  /** Whether the action has a measured template, or one was placed. */
   has_template?: boolean;
-  /** Which tells of a spell that has since been deleted. */
+  /** Whether the message has a spell level, which marks a spell even after its item is deleted. */
   has_spell_level?: boolean;
-  /** Whether it lists its targets' CMD. */
+  /** Whether the card lists its targets' CMD, which marks a maneuver. */
   shows_cmd?: boolean;
   entries: Array<EntryFacts>;
 }
@@ -200,33 +200,35 @@ interface CardMaterial {
 interface CardRow {
   verdict: "miss" | "misfire" | "threat" | "waiting" | "hit" | "critical" | "immune" | "harmless" | "saved" | "heals";
   steps: Array<string>;
-  /** Without the attacker's dice and bonuses. */
+  /** The steps without the attacker's dice and bonuses, for users who may not see those. */
   discreet_steps: Array<string>;
   pending: "defense" | "confirmation" | "fortification" | null;
   taken: number;
-  /** The part of `taken` that is. */
+  /** The part of `taken` that is nonlethal. */
   nonlethal: number;
-  /** 0 unless it is a critical hit. */
+  /** The multiplier of a critical hit, and 0 for any other row. */
   critical_multiplier: number;
-  /** The verdict that it had before one of pf1's buttons applied it as another. */
+  /** The row's verdict before one of pf1's buttons applied it with another. */
   overruled?: "miss" | "misfire" | "threat" | "waiting" | "hit" | "critical" | "immune" | "harmless" | "saved" | "heals" | null;
-  /** Null unless the card has a save against its damage. */
+  /** Whether the target made its save. It is null unless a save affects the damage. */
   saved?: boolean | null;
   /** What the user should look at before, or after, the row is applied. */
   warnings?: Array<string>;
   buttons?: Array<ButtonAmount>;
-  /** It is precision damage alone, so its amount follows the attacker's earlier cards. */
+  /** Whether the entry is precision damage alone, whose amount follows an earlier card's hit. */
   is_sneak_attack?: boolean;
-  /** A later card's sneak attack is part of it, so `buttons` hold only until that is applied. */
+  /** Whether a later card's sneak attack is part of this hit. Applying that outdates `buttons`. */
   has_sneak_attack?: boolean;
-  /** Resolved afresh, it would come out otherwise. */
+  /** Whether the row would come out otherwise against the target as it is now. */
   is_outdated?: boolean;
-  /** To store, and to send back among the entry's choices. */
+  /** Every row of a reply has this. The row inside a sealed ruling does not. */
+  display?: RowDisplay | null;
+  /** The sealed ruling, which the module stores and sends back among the entry's choices. */
   kept?: string | null;
 }
 
 interface CardSave {
-  /** `fort`, `ref` or `will`. */
+  /** The kind of save: `fort`, `ref` or `will`. */
   type: string;
   dc: number;
 }
@@ -244,25 +246,25 @@ interface Choices {
   /** The damage that the GM wants taken. */
   amount?: number | null;
   save_roll?: SaveRoll | null;
-  /** The table's word on the save, whatever was rolled. */
+  /** The GM's word on whether the save was made, which beats `save_roll`. */
   saved?: boolean | null;
-  /** For an applied row, the save as it stands now. */
+  /** For an applied row, the target's latest save, which may have been rolled since. */
   later_save_roll?: SaveRoll | null;
-  /** Which of pf1's own buttons applies it. */
+  /** Which of pf1's own damage buttons was clicked to apply the row. */
   pressed?: "hit" | "critical" | null;
-  /** What pf1's dialog came to, with the reductions that it knows of. */
+  /** The total of pf1's damage dialog, after the reductions that the dialog knows of. */
   dialog?: number | null;
   /** The dialog's Nonlethal box, if the user changed it. */
   as_nonlethal?: boolean | null;
-  /** From an earlier reply for this row. */
+  /** The sealed ruling that an earlier reply gave for this row. */
   kept?: string | null;
   is_applied?: boolean;
-  /** This attack was applied to another of the card's targets. */
+  /** Whether this attack was applied to another of the card's targets. */
   is_spent?: boolean;
 }
 
 interface ConfirmationRoll {
-  /** Null with pf1's confirmation setting off: then no die is rolled. */
+  /** The die's face. It is null if pf1's setting for confirmation rolls is off. */
   natural?: number | null;
   total: number;
 }
@@ -295,7 +297,7 @@ interface DeriveRequest {
   actors: Array<LiveActor>;
 }
 
-/** Either `derived` or `error`. In a dry run, neither. */
+/** One actor's result, which has either `derived` or `error`. In a dry run it has neither. */
 interface DeriveResult {
   uuid: string;
   derived?: Derived | null;
@@ -340,11 +342,11 @@ interface EntryFacts {
   attack?: AttackRoll | null;
   confirmation?: ConfirmationRoll | null;
   damage?: Array<DamageRoll>;
-  /** Only what a critical adds. */
+  /** The damage that a critical hit adds to `damage`. */
   critical_damage?: Array<DamageRoll>;
-  /** Without a name once it is deleted. */
+  /** The arrow or bullet that was used. It has no name if the item has been deleted. */
   ammunition?: CardItem | null;
-  /** The `data-tags` of its apply buttons. */
+  /** The `data-tags` of the entry's damage buttons, such as `nonlethal`. */
   tags?: Array<string>;
   choices?: Choices;
 }
@@ -384,7 +386,7 @@ interface FoundryTotals {
   inputs?: string | null;
 }
 
-/** The `auth` of a connection. */
+/** What the module sends as Socket.IO's `auth` when it connects. */
 interface Hello {
   token: string;
   protocol: number;
@@ -456,7 +458,7 @@ interface Outcome {
   steps: Array<string>;
 }
 
-/** A named error. Also the `data` of a refused connection. */
+/** An error with a code. A refused connection gets one as its `data`. */
 interface Problem {
   code: "bad_token" | "bad_version" | "bad_message" | "unknown_event" | "not_writer" | "dry_run" | "too_large" | "bad_actor" | "unsupported" | "newer_format" | "bad_config" | "unknown_actor" | "internal";
   message: string;
@@ -464,12 +466,12 @@ interface Problem {
 
 /** Event `refresh`, from the daemon to the writer: send these actors again. */
 interface Refresh {
-  /** Null means every actor and token. */
+  /** The actors to send. Null means every actor and token. */
   uuids?: Array<string> | null;
 }
 
 interface ReportReply {
-  /** HTML. It holds every actor's numbers, so it is for a GM alone. */
+  /** The page as HTML. It holds every actor's numbers, so it is for a GM alone. */
   page: string;
 }
 
@@ -487,12 +489,24 @@ interface Role {
   version: string;
   /** The most bytes that one actor's JSON text may have. */
   actor_limit?: number;
-  /** Those that fit the world's game system. */
+  /** The variants that fit the world's game system. */
   variants?: Array<OfferedVariant>;
-  /** For the form: JSON schemas of what counts in that system, on an `actor` and on an `item`. */
+  /** The JSON schemas from which the overrides form is built, under `actor` and `item`. */
   overrides?: Record<string, Record<string, unknown>>;
   /** Why the daemon keeps its last good settings, if it does. */
   config_problem?: string | null;
+}
+
+/** Which badge and controls the module shows for a row. */
+interface RowDisplay {
+  is_miss: boolean;
+  is_waiting: boolean;
+  /** Whether the row has an Apply button. An Amount of 0 closes a hit with no damage. */
+  can_apply: boolean;
+  /** The formula of the roll that is `pending`. */
+  die_to_roll: string | null;
+  /** What is shown in place of "Hit" on a card that has a save and no attack roll. */
+  save_state: "not_rolled" | "failed" | "made" | null;
 }
 
 interface RuleDifference {
@@ -507,19 +521,20 @@ interface RulesReply {
   /** A JSON schema of `variant` and `scope`. */
   form?: Record<string, unknown>;
   variants?: Record<string, VariantHelp>;
-  /** A JSON schema of each section. */
+  /** A JSON schema of each section of options. */
   sections?: Record<string, Record<string, unknown>>;
   /** A sentence for each rule that the command line or a variable sets. */
   overruled?: Array<string>;
+  /** How the choice would change the request's `actor`, in words. */
   change?: string | null;
 }
 
 /** Event `rules`. With an `actor`, it asks only what the choice would change for that one. */
 interface RulesRequest {
-  /** Any part of the reply's `rules`. */
+  /** The rules that the GM has changed, in the shape of the reply's `rules`. */
   choice?: Record<string, unknown>;
   save?: boolean;
-  /** In place of a `choice`, the rules that the world remembers. */
+  /** The rules that the world remembers, to be taken over in place of a `choice`. */
   adopt?: AgreementRequest | null;
   settings?: WorldSettings;
   actor?: LiveActor | null;
@@ -527,7 +542,7 @@ interface RulesRequest {
 
 interface SaveRoll {
   total: number;
-  /** Null once the save's own message is gone. */
+  /** The die's face. It is null once the save's own chat message is deleted. */
   natural?: number | null;
 }
 
@@ -540,14 +555,14 @@ interface SavingThrow {
 
 interface Target {
   uuid: string;
-  /** May be left out if the daemon has had this actor with the same `seen`. If it has not, or has forgotten it, the error is `unknown_actor`. */
+  /** The stored actor. It may be left out if the daemon has had it with the same `seen`. If the daemon does not remember it, the error is `unknown_actor`. */
   actor?: string;
   seen?: FoundryTotals | null;
 }
 
 interface VariantHelp {
   help: string;
-  /** That of its options. */
+  /** The section of config.toml that holds the variant's options. */
   section: string | null;
 }
 

@@ -1,8 +1,9 @@
-// The module's own shapes, and what its tabs say to each other. messages.d.ts has the daemon's.
+// The module's own types, and what its tabs say to each other. messages.d.ts has the daemon's.
 
-/** `offline` when the daemon did not answer. */
+/** The code is `offline` when the daemon did not answer. */
 type Failure = Problem | { code: "offline"; message: string };
 
+/** The request and the reply of each event that the module sends to the daemon. */
 interface Exchanges {
   agreement: { request: AgreementRequest; reply: AgreementReply };
   derive: { request: DeriveRequest; reply: DeriveReply };
@@ -28,9 +29,12 @@ interface ReadCard {
 interface RolledFacts {
   item: CardItem | null;
   action: CardAction | null;
-  /** Null if its numbers were stale. The daemon's next answer then has it, for `flags.gambeson.attacker`. */
+  /**
+   * This is null if the attacker's result was stale. The daemon's next reply then has it, and it is
+   * stored under `flags.gambeson.attacker`.
+   */
   attacker: Attacker | null;
-  /** One for each entry. */
+  /** The ammunition of each entry. */
   ammunition: (CardItem | null)[];
   hasTemplate: boolean;
   isHealing: boolean;
@@ -43,77 +47,90 @@ interface RowRecord extends Choices {
   half_by?: string;
   /** The GM has taken this target off the card. */
   is_removed?: boolean | null;
-  /** The id of a landing whose warning the GM has dismissed. */
-  stands?: string;
+  /** The id of the applied damage whose warning the GM has dismissed. */
+  dismissed_warning?: string;
   /** The user typed the amount that was applied. */
   is_typed?: boolean;
-  /** Under Wounds and Vigor, it skips vigor. */
+  /** Under Wounds and Vigor, the damage skips vigor. */
   as_wounds?: boolean | null;
-  /** Each attempt to apply it, by an id, in the order in which Foundry's server took them. */
-  landings?: Record<string, Landing | null>;
-  /** As version 0.1 stored an applied row. */
+  /** Each attempt to apply the row, by id, in the order in which Foundry's server took them. */
+  landings?: Record<string, AppliedDamage | null>;
+  /** Version 0.1 stored an applied row's damage in this field and the next. */
   applied?: number | null;
   nonlethal?: number | null;
 }
 
-interface Landing {
+/** One attempt to apply a row. Only the first that has not been undone counts. */
+interface AppliedDamage {
+  /** The key under which this attempt is stored. A row that version 0.1 applied has none. */
+  id?: string;
   /** The id of the request, which several tabs may have heard. */
   request?: string;
   amount: number;
-  /** What the row said. Another module's temporary hit points may leave less for `amount`. */
+  /** The row's damage. Another module's temporary hit points may leave less for `amount`. */
   due?: number;
-  /** The part of it that was nonlethal. */
+  /** The part of `amount` that was nonlethal. */
   nonlethal?: number | null;
   choices: RowRecord;
-  /** What each pool of health lost. Missing until the actor has been updated. */
+  /** What each pool of health lost. It is missing until the actor has been updated. */
   taken?: number[];
-  /** Each attempt to undo it, with the id of its request. */
+  /** Each attempt to undo the damage, with the id of its request. */
   undone?: Record<string, string> | null;
 }
 
-/** One entry of a card on one target. */
-interface Place {
+interface RecordStore {
+  record: RowRecord;
+  update(change: Stored): Promise<unknown>;
+}
+
+/** Identifies a row, which is one entry of a card on one target. */
+interface RowId {
   message: ChatMessage;
   index: number;
   /** A token's UUID, or that of a character without one. */
   target: string;
 }
 
-interface Row extends Omit<CardRow, "discreet_steps">, Omit<Place, "message"> {
-  /** A fingerprint of the choices that it was resolved with. */
-  basis: string;
-  /** The daemon did not answer the last request for it. */
-  isFromEarlier?: boolean;
+/** The daemon's answer for a row, as a user's tab has it. */
+interface Row extends Omit<CardRow, "discreet_steps">, Omit<RowId, "message"> {
+  display: RowDisplay;
+  /** A hash of the choices that the row was resolved with. */
+  fingerprint: string;
+  /** The daemon did not answer the last request, so this row is from an earlier one. */
+  isCached?: boolean;
 }
 
-/** A row in the writer's tab, before it is handed on. */
+/** A row in the writer's tab. It is current while its choices are those that were sent. */
 type ResolvedRow = CardRow & Row & { isCurrent(): boolean };
 
 type NumberKey = "amount" | "defense_modifier";
 
 type Amount = Pick<CardRow, "taken" | "nonlethal" | "critical_multiplier">;
 
-/** An amount that the daemon once gave to the tab that asks. */
+/** An amount that the daemon gave earlier to the tab that now asks to apply it. */
 type ShownAmount = Amount &
-  Pick<Row, "basis" | "has_sneak_attack" | "is_sneak_attack" | "kept"> & { isAsOnTheRow: boolean };
+  Pick<Row, "fingerprint" | "has_sneak_attack" | "is_sneak_attack" | "kept"> & {
+    matchesTheRow: boolean;
+  };
 
 /** A click on one of pf1's own damage buttons. */
-type Press = Pick<RowRecord, "pressed" | "half" | "dialog" | "as_nonlethal" | "as_wounds">;
+type ButtonPress = Pick<RowRecord, "pressed" | "half" | "dialog" | "as_nonlethal" | "as_wounds">;
 
+/** What a user does with a row. */
 interface RowAction {
   adjust?: RowRecord;
   roll?: Check;
   /** The damage that the user saw on the button. */
   apply?: number;
-  press?: Press;
+  press?: ButtonPress;
   /** What `apply` or `press` comes to if the daemon does not answer. */
   shown?: ShownAmount;
   typed?: Amount;
-  /** The id of the landing that the user saw. */
+  /** The id of the applied damage that the user saw. */
   undo?: string;
 }
 
-/** All but the first three are keys under `Row.Outcome` in the language file. */
+/** What came of an action. All but the first three are keys under `Row.Outcome` in en.json. */
 type ActOutcome =
   "done" | "cancelled" | "unresolved" | "changed" | "applied" | "refused" | "undoFirst" | "idle";
 

@@ -1,106 +1,29 @@
-// The entry point: the settings, and which of Foundry's hooks leads where.
+// The module's entry point. It registers the settings and connects Foundry's hooks to the rest.
 
 import { awaitResult } from "./actors/derived.js";
 import { noteEdit } from "./actors/seen.js";
 import { sync } from "./actors/sync.js";
-import { storeFacts } from "./cards/attacks.js";
 import { noteDialog, takeOverDamage } from "./cards/buttons.js";
 import { recount, renderCount } from "./cards/count.js";
+import { storeFacts } from "./cards/facts.js";
 import * as log from "./cards/log.js";
-import { act } from "./cards/referee.js";
+import { act } from "./cards/perform.js";
 import { resolve } from "./cards/resolution.js";
 import { localize, notify, redraw } from "./common/dom.js";
 import { actorOf, ID, tokenActorUuids } from "./common/world.js";
 import { bridge } from "./connection/bridge.js";
+import { election } from "./connection/election.js";
 import { keepOffer } from "./connection/offer.js";
 import { relay } from "./connection/relay.js";
-import { turn } from "./connection/turn.js";
+import { report, rules } from "./connection/rule-services.js";
 import { ControlWindow } from "./windows/control.js";
 import { askWhenUnpaired } from "./windows/pairing.js";
 import { renderPanel } from "./windows/panel.js";
-import { askWhenRulesDiffer, report, rules, RulesWindow } from "./windows/rules.js";
+import { askWhenRulesDiffer, RulesWindow } from "./windows/rules.js";
 
 const NEWEST_TESTED_PF1 = 11;
 
-Hooks.once("init", () => {
-  const named = (/** @type {string} */ key) => ({
-    name: `GAMBESON.${key}.Name`,
-    hint: `GAMBESON.${key}.Hint`,
-  });
-  // Only client settings stay in this browser. World and user settings reach the players.
-  const client = { scope: "client", config: true, type: String, onChange: () => bridge.restart() };
-  game.settings.register(ID, "token", { ...named("Token"), ...client, default: "" });
-  game.settings.register(ID, "address", {
-    ...named("Address"),
-    ...client,
-    default: "ws://127.0.0.1:30100",
-  });
-  game.settings.register(ID, "paused", {
-    ...named("Paused"),
-    scope: "world",
-    config: true,
-    type: Boolean,
-    default: false,
-    onChange: () => {
-      bridge.review();
-      log.refreshAllCards();
-    },
-  });
-  game.settings.register(ID, "variants", {
-    scope: "world",
-    config: false,
-    type: Array,
-    default: [],
-    onChange: redraw,
-  });
-  game.settings.register(ID, "overrides", {
-    scope: "world",
-    config: false,
-    type: Object,
-    default: {},
-  });
-  game.settings.register(ID, "rules", {
-    scope: "world",
-    config: false,
-    type: String,
-    default: "",
-    onChange: followRules,
-  });
-  game.settings.register(ID, "turn", {
-    scope: "world",
-    config: false,
-    type: String,
-    default: "",
-    onChange: () => turn.review(),
-  });
-  game.settings.register(ID, "browser", {
-    scope: "client",
-    config: false,
-    type: String,
-    default: "",
-  });
-  game.settings.register(ID, "toldOfPf1", {
-    scope: "client",
-    config: false,
-    type: Number,
-    default: NEWEST_TESTED_PF1,
-  });
-  game.settings.registerMenu(ID, "rulesWindow", {
-    ...named("Rules"),
-    label: "GAMBESON.Control.Label",
-    icon: "fa-solid fa-book",
-    type: RulesWindow,
-    restricted: true,
-  });
-  game.settings.registerMenu(ID, "control", {
-    ...named("Control"),
-    label: "GAMBESON.Control.Label",
-    icon: "fa-solid fa-shield",
-    type: ControlWindow,
-    restricted: true,
-  });
-});
-
+Hooks.once("init", registerSettings);
 Hooks.on("renderActorSheetPF", renderPanel);
 Hooks.on("renderOseActorSheet", renderPanel);
 Hooks.on("renderChatLog", renderCount);
@@ -120,9 +43,62 @@ Hooks.once("ready", () => {
   if (game.system.id !== "pf1") return;
   warnOfUntestedPf1();
   takeOverDamage();
-  // The chat log was drawn before anyone could be asked about it.
+  // Foundry drew the chat log before the relay was ready to ask for its rows.
   log.refreshAllCards();
 });
+
+function registerSettings() {
+  const labels = (/** @type {string} */ key) => ({
+    name: `GAMBESON.${key}.Name`,
+    hint: `GAMBESON.${key}.Hint`,
+  });
+  /** @type {(key: string, options: Stored) => void} */
+  const register = (key, options) =>
+    game.settings.register(ID, key, {
+      scope: "world",
+      config: false,
+      type: String,
+      default: "",
+      ...options,
+    });
+
+  // Only client settings stay in this browser. World and user settings reach the players.
+  const connection = { scope: "client", config: true, onChange: () => bridge.restart() };
+  register("token", { ...labels("Token"), ...connection });
+  register("address", { ...labels("Address"), ...connection, default: "ws://127.0.0.1:30100" });
+  register("paused", {
+    ...labels("Paused"),
+    config: true,
+    type: Boolean,
+    default: false,
+    onChange: () => {
+      bridge.review();
+      log.refreshAllCards();
+    },
+  });
+
+  // The other settings are the module's own storage, which no user sees.
+  register("variants", { type: Array, default: [], onChange: redraw });
+  register("overrides", { type: Object, default: {} });
+  register("rules", { onChange: followRules });
+  register("turn", { onChange: () => election.review() });
+  register("browser", { scope: "client" });
+  register("toldOfPf1", { scope: "client", type: Number, default: NEWEST_TESTED_PF1 });
+
+  const menu = { label: "GAMBESON.Control.Label", restricted: true };
+  game.settings.registerMenu(ID, "rulesWindow", {
+    ...labels("Rules"),
+    ...menu,
+    icon: "fa-solid fa-book",
+    type: RulesWindow,
+  });
+  game.settings.registerMenu(ID, "control", {
+    ...labels("Control"),
+    ...menu,
+    icon: "fa-solid fa-shield",
+    type: ControlWindow,
+  });
+}
 
 function warnOfUntestedPf1() {
   const version = parseInt(game.system.version);
@@ -131,12 +107,13 @@ function warnOfUntestedPf1() {
   game.settings.set(ID, "toldOfPf1", version);
 }
 
+/** Has results and cards refreshed whenever anything changes that a defense may depend on. */
 function followEdits() {
   /** @type {(document: FoundryDocument, changes?: Stored, options?: Stored) => void} */
   const changed = (document, changes = {}, options = {}) => {
     const actor = actorOf(document);
     if (!actor) return;
-    // Another module may have added to our write of a result.
+    // Our own write of a result is no edit, unless another module has added changes to it.
     const isResult =
       options[ID] && Object.keys(changes).every((key) => ["_id", "_stats", "flags"].includes(key));
     if (!isResult) noteEdit(actor);
@@ -153,8 +130,9 @@ function followEdits() {
   Hooks.on("createToken", (token) => changed(token));
   Hooks.on("updateActorDelta", changed);
   Hooks.on("updateToken", (token, changes, options) => {
-    if (["actorId", "actorLink", "delta"].some((key) => key in changes))
+    if (["actorId", "actorLink", "delta"].some((key) => key in changes)) {
       changed(token, changes, options);
+    }
   });
   // Tokens that arrive with an imported or copied scene have no hook of their own.
   Hooks.on("createScene", (scene) =>
@@ -177,24 +155,25 @@ function followRules() {
   RulesWindow.news.dispatchEvent(new Event("change"));
 }
 
+/** Connects to the daemon, and has the rest of the module react when the connection changes. */
 function followConnection() {
-  const news = () =>
+  const summarize = () =>
     JSON.stringify([bridge.isWriter, bridge.differences, bridge.role?.config_problem ?? null]);
-  let announced = news();
+  let announced = summarize();
   bridge.addEventListener("change", () => {
     keepOffer();
     sync.refresh();
     redraw();
-    if (news() === announced) return turn.review();
-    announced = news();
+    if (summarize() === announced) return election.review();
+    announced = summarize();
     relay.announce();
   });
-  turn.listen(() => bridge.mayWrite && !bridge.role?.dry_run);
-  turn.addEventListener("change", () => {
-    bridge.followTurn();
+  election.listen(() => bridge.mayWrite && !bridge.role?.dry_run);
+  election.addEventListener("change", () => {
+    bridge.followElection();
     log.refreshAllCards();
   });
-  relay.addEventListener("change", () => turn.review());
+  relay.addEventListener("change", () => election.review());
   bridge.addEventListener("refresh", (event) =>
     sync.refresh(/** @type {CustomEvent} */ (event).detail),
   );
@@ -213,7 +192,7 @@ function followConnection() {
   });
   Hooks.on("userConnected", (user) => {
     bridge.review();
-    turn.review();
+    election.review();
     if (user.isGM) log.refreshAllCards();
   });
   bridge.review();

@@ -1,10 +1,9 @@
-"""Who is connected, who writes for each world, and which request goes where."""
+"""Tracks who is connected and who writes for each world, and routes each request to its answer."""
 
 import asyncio
 import hmac
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 import structlog
@@ -39,8 +38,6 @@ from gambeson.server.transport import Transport
 
 log = structlog.get_logger()
 
-HEALTHY = {"name": "gambeson", "status": "ok"}
-
 
 class Bridge:
     def __init__(
@@ -56,17 +53,17 @@ class Bridge:
         self._token = token
         self._dry_run = dry_run
         self._on_paired = on_paired
-        # In order of arrival: the first of each world is its writer.
+        # Connections are keyed by their Socket.IO id (`sid`), in the order of their arrival.
         self._clients: dict[str, Hello] = {}
-        self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._request_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._recent: dict[str, RecentActors] = defaultdict(RecentActors)
-        self._reporting = asyncio.Lock()
+        self._report_lock = asyncio.Lock()
         self._refusals: dict[str, str] = {}
         self._has_failed = False
-        self._with_other_rules: set[str] = set()
+        self._worlds_with_other_rules: set[str] = set()
         self._actor_concerns: dict[str, dict[str, list[str]]] = defaultdict(dict)
-        self._wanted: dict[str, set[str]] = defaultdict(set)
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._actors_to_refresh: dict[str, set[str]] = defaultdict(set)
+        self._sending: set[asyncio.Task[None]] = set()
 
         self._socket = Transport()
         self._socket.on("connect", self._connect)
@@ -80,9 +77,10 @@ class Bridge:
         return sorted({World(hello.world, hello.system) for hello in self._clients.values()})
 
     def concerns(self) -> Iterator[str]:
+        """Yields a sentence for each thing that the GM should look at, the gravest first."""
         if self._config_problem:
             yield f"The last good settings still apply: {self._config_problem}"
-        for world in sorted(self._with_other_rules):
+        for world in sorted(self._worlds_with_other_rules):
             yield (
                 f"{world} is played by other rules than this computer has, so nothing is written "
                 "to it. Choose between them in Foundry's Rules window."
@@ -92,30 +90,31 @@ class Bridge:
         for reason in self._refusals.values():
             yield f"A browser was refused: {reason}"
         for world, actors in self._actor_concerns.items():
-            yield from (f"{world}: {each}" for concerns in actors.values() for each in concerns)
+            for concerns in actors.values():
+                yield from (f"{world}: {concern}" for concern in concerns)
 
     def configure(self, settings: Settings) -> None:
-        """Tells each client of a new offer, and has every world derived again."""
+        """Takes new settings, tells clients of new variants, and has every world derived again."""
         old, self.settings = self.settings, settings
         had_problem, self._config_problem = self._config_problem, None
         for sid, hello in self._clients.items():
             if had_problem or offer.variants(hello, settings) != offer.variants(hello, old):
-                self._tell_role(sid)
+                self._send_role(sid)
         for world in {hello.world for hello in self._clients.values()}:
             self._send(self._writer(world), "refresh", Refresh())
 
-    def report(self, config_problem: str | None) -> None:
-        """The GM may not be looking at the log."""
+    def set_config_problem(self, config_problem: str | None) -> None:
+        """Tells each client of a mistake in the config, as the GM may not look at the log."""
         if config_problem != self._config_problem:
             self._config_problem = config_problem
             for sid in self._clients:
-                self._tell_role(sid)
+                self._send_role(sid)
 
     def refresh_actor(self, world: str, uuid: str) -> None:
-        """The live actor is the authority, so a watched export only makes us ask for it."""
-        if not self._wanted:
-            asyncio.get_running_loop().call_soon(self._ask_for_wanted)
-        self._wanted[world].add(uuid)
+        """Asks the world for an actor whose export has changed, as only the live one counts."""
+        if not self._actors_to_refresh:
+            asyncio.get_running_loop().call_soon(self._send_refreshes)
+        self._actors_to_refresh[world].add(uuid)
 
     async def drop_outdated_tokens(self) -> None:
         token = self._token()
@@ -128,21 +127,22 @@ class Bridge:
         await asyncio.gather(*map(self._socket.hang_up, list(self._socket.eio.sockets)))
         await self._socket.shutdown()
 
-    def _ask_for_wanted(self) -> None:
-        while self._wanted:
-            world, uuids = self._wanted.popitem()
+    def _send_refreshes(self) -> None:
+        while self._actors_to_refresh:
+            world, uuids = self._actors_to_refresh.popitem()
             self._send(self._writer(world), "refresh", Refresh(uuids=sorted(uuids)))
 
     def _writer(self, world: str) -> str | None:
+        """Returns the world's oldest connection, which alone may write to it."""
         return next((sid for sid, hello in self._clients.items() if hello.world == world), None)
 
     def _send(self, sid: str | None, event: str, message: BaseModel) -> None:
         if sid:
             task = asyncio.create_task(self._socket.emit(event, message.model_dump(), to=sid))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+            self._sending.add(task)
+            task.add_done_callback(self._sending.discard)
 
-    def _tell_role(self, sid: str) -> None:
+    def _send_role(self, sid: str) -> None:
         hello = self._clients[sid]
         role = Role(
             writer=self._writer(hello.world) == sid,
@@ -168,7 +168,7 @@ class Bridge:
         is_writer = self._writer(hello.world) == sid
         log.info("connected", world=hello.world, system=hello.system, writer=is_writer)
         rules.log_overruled(hello, self.settings)
-        self._tell_role(sid)
+        self._send_role(sid)
 
     def _admit(self, auth: dict[str, Any]) -> Hello:
         token = auth.get("token")
@@ -189,21 +189,21 @@ class Bridge:
         if hello := self._clients.get(sid):
             was_writer = self._writer(hello.world) == sid
             del self._clients[sid]
-            self._turns.pop(sid, None)
+            self._request_locks.pop(sid, None)
             self._recent.pop(sid, None)
             log.info("disconnected", world=hello.world)
             if was_writer:  # The next writer sends every actor again.
                 self._actor_concerns.pop(hello.world, None)
-                self._with_other_rules.discard(hello.world)
+                self._worlds_with_other_rules.discard(hello.world)
                 if successor := self._writer(hello.world):
-                    self._tell_role(successor)
+                    self._send_role(successor)
 
     async def _request(self, event: object, sid: str, data: Any = None, *_: object) -> Any:
-        """No work is done on the event loop, so that no request can hold up another's."""
+        """Answers one request. The work is done off the event loop, so it holds up no other."""
         if sid not in self._clients:
             return None
         # Replies keep the order of their requests, but nothing waits for a report.
-        async with self._reporting if event == "report" else self._turns[sid]:
+        async with self._report_lock if event == "report" else self._request_locks[sid]:
             try:
                 reply = await self._answer(event, sid, data)
             except RefusedError as error:
@@ -215,7 +215,7 @@ class Bridge:
                 log.exception("a request failed; please report this")
                 self._has_failed = True
                 reply = ErrorReply(error=Problem(code="internal", message="see the daemon's log"))
-            # As text, or Socket.IO would go through every value in search of bytes.
+            # The reply goes as text, or Socket.IO would search all of its values for bytes.
             return Raw(reply.model_dump_json().encode())
 
     async def _answer(self, event: object, sid: str, data: Any) -> BaseModel:
@@ -234,8 +234,8 @@ class Bridge:
         if event == "agreement":
             return await self._agreement(AgreementRequest.model_validate(data), hello)
         if event == "rules":
-            asked = RulesRequest.model_validate(data)
-            return await asyncio.to_thread(rules.answer, asked, hello, settings, dry_run=dry_run)
+            choice = RulesRequest.model_validate(data)
+            return await asyncio.to_thread(rules.answer, choice, hello, settings, dry_run=dry_run)
         if event == "report":
             sides = ReportRequest.model_validate(data)
             return await call_apart(report.answer, sides, hello, settings)
@@ -246,31 +246,28 @@ class Bridge:
     async def _agreement(self, request: AgreementRequest, hello: Hello) -> BaseModel:
         reply = await asyncio.to_thread(agreement.answer, request, hello, self.settings)
         if not reply.differences:
-            self._with_other_rules.discard(hello.world)
-        elif hello.world not in self._with_other_rules:
-            self._with_other_rules.add(hello.world)
+            self._worlds_with_other_rules.discard(hello.world)
+        elif hello.world not in self._worlds_with_other_rules:
+            self._worlds_with_other_rules.add(hello.world)
             log.warning("the world has other rules; choose in its Rules window", world=hello.world)
         return reply
 
     async def _derive(
         self, request: DeriveRequest, hello: Hello, recent: RecentActors
     ) -> DeriveReply:
-        concerns, reply = self._actor_concerns[hello.world], DeriveReply(results=[])
-        derive = partial(
-            requests.derive,
-            world=request.settings,
-            hello=hello,
-            settings=self.settings,
-            recent=recent,
-            dry_run=self._dry_run,
-        )
+        concerns, results = self._actor_concerns[hello.world], []
+        context = (request.settings, hello, self.settings, recent)
         for actor in request.actors:  # One at a time, so that Ctrl-C waits for one at most.
-            result, concerns[actor.uuid] = await asyncio.to_thread(derive, actor)
-            reply.results.append(result)
-            if not concerns[actor.uuid]:
-                del concerns[actor.uuid]
-        return reply
+            result, warnings = await asyncio.to_thread(
+                requests.derive, actor, *context, dry_run=self._dry_run
+            )
+            results.append(result)
+            if warnings:
+                concerns[actor.uuid] = warnings
+            else:
+                concerns.pop(actor.uuid, None)
+        return DeriveReply(results=results)
 
 
 async def _health(_: web.Request) -> web.Response:
-    return web.json_response(HEALTHY)
+    return web.json_response({"name": "gambeson", "status": "ok"})

@@ -1,7 +1,7 @@
 """The event loop that the daemon runs on.
 
-Not the usual one of Windows. That stops listening for good once a client hangs up before it has
-been accepted.
+It is a selector loop on every system. The default loop on Windows stops listening for good once a
+client hangs up before it has been accepted.
 """
 
 import asyncio
@@ -11,33 +11,33 @@ import sys
 from collections.abc import Coroutine
 from typing import Any
 
-_MOST_AT_ONCE = 500  # On Windows, select() raises an error past 512 sockets.
-_TURN = 0.005
+_BATCH_SIZE = 500  # On Windows, select() raises an error past 512 sockets.
+_SECONDS_PER_BATCH = 0.005
 
 
-class _InTurns(selectors.SelectSelector):
-    """Takes any number of sockets, so that a crowd of strangers cannot end the daemon."""
+class _BatchingSelector(selectors.SelectSelector):
+    """Polls sockets in batches, so that a crowd of unpaired clients cannot crash the daemon."""
 
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
-        if len(self.get_map()) <= _MOST_AT_ONCE:
+        if len(self.get_map()) <= _BATCH_SIZE:
             return super().select(timeout)
         keys, ready = list(self.get_map().values()), []
-        for start in range(0, len(keys), _MOST_AT_ONCE):
-            with selectors.SelectSelector() as turn:
-                for key in keys[start : start + _MOST_AT_ONCE]:
-                    turn.register(key.fileobj, key.events, key.data)
-                ready += turn.select(0 if timeout == 0 else _TURN)
+        for start in range(0, len(keys), _BATCH_SIZE):
+            with selectors.SelectSelector() as batch:
+                for key in keys[start : start + _BATCH_SIZE]:
+                    batch.register(key.fileobj, key.events, key.data)
+                ready += batch.select(0 if timeout == 0 else _SECONDS_PER_BATCH)
         return ready
 
 
-def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """A client that has left before it was accepted is no fault."""
+def _report_exception(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Reports an exception, unless it is only a client that left before it was accepted."""
     if getattr(context.get("exception"), "errno", None) not in (errno.ENOTCONN, errno.ECONNRESET):
         loop.default_exception_handler(context)
 
 
 def run(main: Coroutine[None, None, None]) -> None:
-    selector = _InTurns() if sys.platform == "win32" else None
+    selector = _BatchingSelector() if sys.platform == "win32" else None
     with asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(selector)) as runner:
-        runner.get_loop().set_exception_handler(_report)
+        runner.get_loop().set_exception_handler(_report_exception)
         runner.run(main)

@@ -1,4 +1,4 @@
-"""Where the bridge may listen, and who is there already."""
+"""Checks where the bridge may listen, and finds out what is using its port."""
 
 import errno
 import ipaddress
@@ -13,7 +13,7 @@ from gambeson.errors import ConfigError
 
 
 def tls_context(config: Config) -> ssl.SSLContext | None:
-    """Refuses settings that would send the token across a network in the clear."""
+    """Returns the TLS context, if any. Refuses to send the token over a network in the clear."""
     if config.tls_key and not config.tls_cert:
         raise ConfigError("tls_key is set, but tls_cert is not")
     if config.tls_cert:
@@ -44,7 +44,7 @@ def address(config: Config) -> str:
 
 
 def occupant(config: Config) -> Literal["gambeson", "another program"] | None:
-    """Of the port. Raises OSError if it is free, but not to be had."""
+    """Returns what is using the port, if anything. Raises OSError if a free port cannot be used."""
     family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
     try:
         socket.create_server((config.host, config.port), family=family).close()
@@ -56,6 +56,7 @@ def occupant(config: Config) -> Literal["gambeson", "another program"] | None:
 
 
 def already_running(config: Config) -> ConfigError:
+    """Returns the error for a port that another Gambeson is using."""
     return ConfigError(
         f"Gambeson is already running, so port {config.port} is in use. Look for its other window"
     )
@@ -65,7 +66,7 @@ def _is_gambeson(config: Config) -> bool:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(config.host, config.host)
     connection = HTTPConnection(host, config.port, timeout=2)
     if config.tls_cert:
-        # The certificate names the public host, and nothing secret is sent.
+        # The check would fail, as the certificate names the public host. Nothing secret is sent.
         context = ssl.create_default_context()
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         connection = HTTPSConnection(host, config.port, timeout=2, context=context)

@@ -12,7 +12,7 @@ from structlog.typing import EventDict, Processor
 from gambeson.escaping import printable
 
 
-class _Forgiving(io.RawIOBase):
+class _ErrorIgnoringStream(io.RawIOBase):
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
 
@@ -33,16 +33,15 @@ class _Forgiving(io.RawIOBase):
 
 
 def outlive_output() -> None:
-    """From now on a closed pipe or a full disk costs lines of output, and nothing else.
+    """Keeps the daemon running when its output fails, as with a closed pipe or a full disk.
 
     The streams themselves are replaced, because starting a worker and exiting flush them too.
     """
     for name in ("stdout", "stderr"):
         if stream := getattr(sys, name):
-            raw = _Forgiving(stream.buffer)
-            setattr(
-                sys, name, io.TextIOWrapper(raw, stream.encoding, "replace", line_buffering=True)
-            )
+            raw: Any = _ErrorIgnoringStream(stream.buffer)
+            text = io.TextIOWrapper(raw, stream.encoding, "replace", line_buffering=True)
+            setattr(sys, name, text)
 
 
 def configure_logging(style: Literal["text", "json"], stream: TextIO) -> None:
@@ -61,16 +60,17 @@ def configure_logging(style: Literal["text", "json"], stream: TextIO) -> None:
             sort_keys=False,
             exception_formatter=structlog.dev.plain_traceback,
         )
-        processors += [_as_text, structlog.processors.TimeStamper("%H:%M:%S", utc=False), renderer]
+        clock = structlog.processors.TimeStamper("%H:%M:%S", utc=False)
+        processors += [_escape_control_characters, clock, renderer]
     structlog.configure(
         processors,
         logger_factory=structlog.WriteLoggerFactory(stream),
         cache_logger_on_first_use=True,
     )
-    # These would print whatever a stranger sends. Our own lines say what matters.
+    # These libraries would print whatever an unpaired client sends.
     for library in ("aiohttp", "engineio.server", "socketio.server"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
 
 
-def _as_text(_logger: object, _method: str, event: EventDict) -> EventDict:
-    return {key: printable(v) if isinstance(v, str) else v for key, v in event.items()}
+def _escape_control_characters(_logger: object, _method: str, event: EventDict) -> EventDict:
+    return {key: printable(item) if isinstance(item, str) else item for key, item in event.items()}

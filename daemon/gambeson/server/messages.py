@@ -27,14 +27,14 @@ class Message(BaseModel):
 
 
 class Problem(Message):
-    """A named error. Also the `data` of a refused connection."""
+    """An error with a code. A refused connection gets one as its `data`."""
 
     code: ErrorCode
     message: str
 
 
 class Hello(Message):
-    """The `auth` of a connection."""
+    """What the module sends as Socket.IO's `auth` when it connects."""
 
     token: str
     protocol: int
@@ -57,9 +57,9 @@ class Role(Message):
     actor_limit: int = ACTOR_LIMIT
     """The most bytes that one actor's JSON text may have."""
     variants: list[OfferedVariant] = []
-    """Those that fit the world's game system."""
+    """The variants that fit the world's game system."""
     overrides: dict[str, dict[str, Any]] = {}
-    """For the form: JSON schemas of what counts in that system, on an `actor` and on an `item`."""
+    """The JSON schemas from which the overrides form is built, under `actor` and `item`."""
     config_problem: str | None = None
     """Why the daemon keeps its last good settings, if it does."""
 
@@ -68,7 +68,7 @@ class Refresh(Message):
     """Event `refresh`, from the daemon to the writer: send these actors again."""
 
     uuids: list[str] | None = None
-    """Null means every actor and token."""
+    """The actors to send. Null means every actor and token."""
 
 
 class LiveActor(Message):
@@ -86,7 +86,7 @@ class DeriveRequest(Message):
 
 
 class DeriveResult(Message):
-    """Either `derived` or `error`. In a dry run, neither."""
+    """One actor's result, which has either `derived` or `error`. In a dry run it has neither."""
 
     uuid: str
     derived: Derived | None = None
@@ -99,8 +99,8 @@ class DeriveReply(Message):
 
 class Target(LiveActor):
     actor: str = ""
-    """May be left out if the daemon has had this actor with the same `seen`. If it has not, or
-    has forgotten it, the error is `unknown_actor`."""
+    """The stored actor. It may be left out if the daemon has had it with the same `seen`. If the
+    daemon does not remember it, the error is `unknown_actor`."""
 
 
 class AttackRequest(Message):
@@ -139,43 +139,73 @@ class ButtonAmount(Message):
     critical_multiplier: int
 
 
+SaveState = Literal["not_rolled", "failed", "made"]
+
+
+class RowDisplay(Message):
+    """Which badge and controls the module shows for a row."""
+
+    is_miss: bool
+    is_waiting: bool
+    can_apply: bool
+    """Whether the row has an Apply button. An Amount of 0 closes a hit with no damage."""
+    die_to_roll: str | None
+    """The formula of the roll that is `pending`."""
+    save_state: SaveState | None
+    """What is shown in place of "Hit" on a card that has a save and no attack roll."""
+
+
 class CardRow(Message):
     """One entry of a card on one target, as the table sees it."""
 
     verdict: RowVerdict
     steps: list[str]
     discreet_steps: list[str]
-    """Without the attacker's dice and bonuses."""
+    """The steps without the attacker's dice and bonuses, for users who may not see those."""
     pending: Check | None
     taken: int
     nonlethal: int
-    """The part of `taken` that is."""
+    """The part of `taken` that is nonlethal."""
     critical_multiplier: int
-    """0 unless it is a critical hit."""
+    """The multiplier of a critical hit, and 0 for any other row."""
     overruled: RowVerdict | None = None
-    """The verdict that it had before one of pf1's buttons applied it as another."""
+    """The row's verdict before one of pf1's buttons applied it with another."""
     saved: bool | None = None
-    """Null unless the card has a save against its damage."""
+    """Whether the target made its save. It is null unless a save affects the damage."""
     warnings: list[str] = []
     """What the user should look at before, or after, the row is applied."""
     buttons: list[ButtonAmount] = []
     is_sneak_attack: bool = False
-    """It is precision damage alone, so its amount follows the attacker's earlier cards."""
+    """Whether the entry is precision damage alone, whose amount follows an earlier card's hit."""
     has_sneak_attack: bool = False
-    """A later card's sneak attack is part of it, so `buttons` hold only until that is applied."""
+    """Whether a later card's sneak attack is part of this hit. Applying that outdates `buttons`."""
     is_outdated: bool = False
-    """Resolved afresh, it would come out otherwise."""
+    """Whether the row would come out otherwise against the target as it is now."""
+    display: RowDisplay | None = None
+    """Every row of a reply has this. The row inside a sealed ruling does not."""
     kept: str | None = None
-    """To store, and to send back among the entry's choices."""
+    """The sealed ruling, which the module stores and sends back among the entry's choices."""
+
+    @property
+    def is_miss(self) -> bool:
+        return self.verdict in ("miss", "misfire")
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.pending is not None or self.verdict == "waiting"
+
+    @property
+    def is_settled_hit(self) -> bool:
+        return not self.is_miss and not self.is_waiting
 
 
 class AttackReply(Message):
     outcomes: list[Outcome] = []
-    """One for each of the `attacks`."""
+    """An outcome for each of the request's `attacks`."""
     rows: list[CardRow | None] = []
-    """One for each entry of a `card`. Null if it is applied and not kept."""
+    """A row for each entry of the `card`, or null for an applied one with no readable `kept`."""
     attacker: Attacker | None = None
-    """For a card that came without one. To store, and to send back as the card's."""
+    """The attacker's facts, if the card came without them. The module stores them in the card."""
 
 
 class AgreementRequest(Message):
@@ -184,14 +214,14 @@ class AgreementRequest(Message):
     remembered: str = Field(default="", max_length=2 * SIZE_LIMIT)
     """The last `to_remember` that the world was given, by any daemon."""
     variants_of_actors: list[str] = []
-    """Those that the actors' overrides name."""
+    """The variants that the actors' overrides name."""
     variant_on_sheets: str | None = Field(default=None, max_length=200)
     """For a world that remembers nothing yet, the variant that its characters show."""
     sheets: list[LiveActor] = Field(default=[], max_length=BATCH_LIMIT)
-    """Likewise, some actors whose results are current. Other numbers betray other options."""
+    """For such a world, some actors with current results, whose numbers reveal its options."""
     settings: WorldSettings = WorldSettings()
     prevails: bool = False
-    """A GM has changed or chosen this daemon's rules, so they take the place of the world's."""
+    """Whether a GM has changed or chosen this daemon's rules, which then replace the world's."""
 
 
 class RuleDifference(Message):
@@ -202,19 +232,19 @@ class RuleDifference(Message):
 
 class AgreementReply(Message):
     differences: list[RuleDifference] = []
-    """While there are any, nothing should be written."""
+    """The rules that differ. The module writes nothing while there are any."""
     to_remember: str | None = None
-    """For the world to store. Null leaves what it has."""
+    """The text for the world to store. Null means that the world keeps what it has."""
 
 
 class RulesRequest(Message):
     """Event `rules`. With an `actor`, it asks only what the choice would change for that one."""
 
     choice: dict[str, Any] = {}
-    """Any part of the reply's `rules`."""
+    """The rules that the GM has changed, in the shape of the reply's `rules`."""
     save: bool = False
     adopt: AgreementRequest | None = None
-    """In place of a `choice`, the rules that the world remembers."""
+    """The rules that the world remembers, to be taken over in place of a `choice`."""
     settings: WorldSettings = WorldSettings()
     actor: LiveActor | None = None
 
@@ -222,7 +252,7 @@ class RulesRequest(Message):
 class VariantHelp(Message):
     help: str
     section: str | None
-    """That of its options."""
+    """The section of config.toml that holds the variant's options."""
 
 
 class RulesReply(Message):
@@ -232,10 +262,11 @@ class RulesReply(Message):
     """A JSON schema of `variant` and `scope`."""
     variants: dict[str, VariantHelp] = {}
     sections: dict[str, dict[str, Any]] = {}
-    """A JSON schema of each section."""
+    """A JSON schema of each section of options."""
     overruled: list[str] = []
     """A sentence for each rule that the command line or a variable sets."""
     change: str | None = None
+    """How the choice would change the request's `actor`, in words."""
 
 
 class ReportRequest(Message):
@@ -248,7 +279,7 @@ class ReportRequest(Message):
 
 class ReportReply(Message):
     page: str
-    """HTML. It holds every actor's numbers, so it is for a GM alone."""
+    """The page as HTML. It holds every actor's numbers, so it is for a GM alone."""
 
 
 class ErrorReply(Message):

@@ -18,7 +18,7 @@ def token_file() -> Path:
 
 
 def current_token() -> str:
-    """Makes one the first time."""
+    """Returns the token from the variable or from its file, and makes one if there is none."""
     if given := os.environ.get(VARIABLE, "").strip():
         return given
     try:
@@ -31,7 +31,7 @@ def current_token() -> str:
 
 
 def renew_token() -> str:
-    # With no hyphen in it, a double-click selects all of it.
+    # A hexadecimal token has no hyphen, so a double-click selects all of it.
     token, path = secrets.token_hex(16), token_file()
     temporary = path.with_name(f".token-{secrets.token_hex(4)}")
     try:
@@ -45,14 +45,14 @@ def renew_token() -> str:
 
 
 def has_paired() -> bool:
-    """Whether a browser has ever connected with the current token."""
+    """Returns whether a browser has ever connected with the current token."""
     with suppress(OSError):
         return (user_folder() / "paired").read_bytes() == _fingerprint()
     return False
 
 
 def note_paired() -> None:
-    with suppress(OSError):  # The token would be shown again, and that is all.
+    with suppress(OSError):  # The only harm is that the token is shown again.
         if not has_paired():
             user_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
             (user_folder() / "paired").write_bytes(_fingerprint())

@@ -1,4 +1,4 @@
-"""The daemon: the bridge and the watcher in one asyncio process."""
+"""The running daemon: the bridge and the file watcher in one asyncio process."""
 
 import asyncio
 import errno
@@ -25,8 +25,8 @@ from gambeson.server.status import Status
 
 log = structlog.get_logger()
 
-SETTINGS_INTERVAL = 0.25
-_NEED_A_RESTART = ("host", "port", "tls_cert", "tls_key", "behind_tls_proxy", "poll", "log_format")
+_POLL_SECONDS = 0.25
+_RESTART_KEYS = ("host", "port", "tls_cert", "tls_key", "behind_tls_proxy", "poll", "log_format")
 
 
 class Service:
@@ -51,29 +51,30 @@ class Service:
     def status(self) -> Status:
         restart = (f"{key} has changed, which takes a restart." for key in self._unapplied)
         concerns = chain(restart, self._bridge.concerns(), self._watcher.concerns())
-        # An actor's tokens have its warnings too.
+        # Duplicates are dropped, because each token of an actor repeats the actor's warnings.
         return Status(self._bridge.settings, self._bridge.worlds(), list(dict.fromkeys(concerns)))
 
     async def run(self, once_ready: Callable[[], Coroutine[None, None, None]]) -> None:
-        """Returns on Ctrl-C or SIGTERM."""
+        """Serves until Ctrl-C or SIGTERM. `once_ready` is started when the port is open."""
         stop = asyncio.Event()
         loop = asyncio.get_running_loop()
         # loop.add_signal_handler does not exist on Windows.
         for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
             if number := getattr(signal, name, None):
                 signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-        # Neither a busy thread nor a search for garbage among our imports may hold up an edit.
+        # An edit in Foundry must not wait for a busy thread, or for the garbage collector to go
+        # through everything that was imported.
         sys.setswitchinterval(0.0002)
         gc.freeze()
 
-        current_token()
+        current_token()  # This makes the token, or fails now if its file cannot be read.
         runner = web.AppRunner(self._bridge.app, access_log=None, shutdown_timeout=0.5)
         await runner.setup()
         try:
             await self._listen(runner)
             async with asyncio.TaskGroup() as group:
-                starts = (once_ready, self._watcher.run, self._follow_edits)
-                jobs = [group.create_task(start()) for start in starts]
+                work = (once_ready(), self._watcher.run(), self._follow_edits())
+                jobs = [group.create_task(coroutine) for coroutine in work]
                 await stop.wait()
                 for job in jobs:
                     job.cancel()
@@ -88,14 +89,14 @@ class Service:
         try:
             await web.TCPSite(runner, config.host, config.port, ssl_context=context).start()
         except OSError as error:
-            if error.errno == errno.EADDRINUSE:
-                if await asyncio.to_thread(occupant, config) == "gambeson":
-                    raise already_running(config) from None
-                raise ConfigError(
-                    f"port {config.port} is in use by another program. Close that, or choose "
-                    "another with --port or in config.toml"
-                ) from None
-            raise ConfigError(f"cannot listen on {config.host}: {error.strerror}") from None
+            if error.errno != errno.EADDRINUSE:
+                raise ConfigError(f"cannot listen on {config.host}: {error.strerror}") from None
+            if await asyncio.to_thread(occupant, config) == "gambeson":
+                raise already_running(config) from None
+            raise ConfigError(
+                f"port {config.port} is in use by another program. Close that, or choose "
+                "another with --port or in config.toml"
+            ) from None
 
     def _instructions(self, settings: Settings) -> Instructions:
         return Instructions(
@@ -103,27 +104,31 @@ class Service:
         )
 
     async def _follow_edits(self) -> None:
-        """Looking at two or three files costs nothing, and works on every kind of drive."""
-        files = [*self._config_files, token_file()]
-        applied = previous = list(map(version_of, files))
+        """Applies edits of the config and the token. It polls, which works on every drive."""
+        applied = previous = self._file_versions()
         while True:
-            await asyncio.sleep(SETTINGS_INTERVAL)
-            now = list(map(version_of, files))
-            # An editor may empty or remove the file on its way to saving it, so wait for rest.
-            if now == previous != applied:
+            await asyncio.sleep(_POLL_SECONDS)
+            current = self._file_versions()
+            # An editor may empty or remove a file while saving it, so wait until it stays the same.
+            if current == previous and current != applied:
                 try:
-                    if now[-1] != applied[-1]:
+                    if current["token"] != applied["token"]:
                         await self._bridge.drop_outdated_tokens()
-                    if now[:-1] != applied[:-1]:
+                    if current["config"] != applied["config"]:
                         self._apply(self._reload())
-                        self._bridge.report(None)
+                        self._bridge.set_config_problem(None)
                 except ConfigError as error:
                     log.error("keeping the last good settings", problem=str(error))
-                    self._bridge.report(str(error))
-                applied = now
-            previous = now
+                    self._bridge.set_config_problem(str(error))
+                applied = current
+            previous = current
+
+    def _file_versions(self) -> dict[str, object]:
+        configs = [version_of(path) for path in self._config_files]
+        return {"token": version_of(token_file()), "config": configs}
 
     def _apply(self, settings: Settings) -> None:
+        """Passes reloaded settings on, and notes those that need a restart."""
         old = self._bridge.settings
         has_moved = settings.source and settings.layers.text == old.layers.text
         if (source := old.source) and not has_moved:
@@ -131,11 +136,8 @@ class Service:
                 raise ConfigError(f"{source} is gone; restart to go on without it")
             if not version.size:
                 raise ConfigError(f"{source} is empty; restart to go on without it")
-        self._unapplied = [
-            key
-            for key in _NEED_A_RESTART
-            if getattr(settings.config, key) != getattr(self._started_with, key)
-        ]
+        new, first = settings.config, self._started_with
+        self._unapplied = [key for key in _RESTART_KEYS if getattr(new, key) != getattr(first, key)]
         # A file that is half saved has no `out` either, and the originals would be rewritten.
         if (out := old.config.out) and not settings.config.out:
             log.warning("still writing copies; restart to change files in place", out=str(out))

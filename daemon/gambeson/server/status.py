@@ -17,13 +17,13 @@ class World(NamedTuple):
 class Status:
     settings: Settings
     worlds: list[World]
-    """Those that are connected."""
+    """The worlds that are connected."""
     concerns: list[str]
-    """What needs a look, the gravest first. Each goes once it is mended."""
+    """What the GM should look at, the gravest first. Each sentence goes once it is mended."""
 
     @property
     def usual_rules(self) -> str:
-        """Those of a world that has none of its own."""
+        """The rules, in words, of a world that has chosen none of its own."""
         return "; ".join(f"{name}: {self.rules_of(World('', name))}" for name in SYSTEMS)
 
     def rules_of(self, world: World) -> str:

@@ -1,4 +1,4 @@
-"""The Socket.IO server, made strict: a stranger gets one small packet and a few seconds."""
+"""A strict Socket.IO server: a client without the token gets few bytes and a few seconds."""
 
 import asyncio
 from collections.abc import Callable
@@ -14,8 +14,8 @@ from gambeson.server.messages import MESSAGE_LIMIT
 
 HELLO_LIMIT = 4096
 HELLO_TIMEOUT = 10.0
-# All that a stranger may send. It leaves room to be told why a hello was refused.
-STRANGER_LIMIT = 16 * HELLO_LIMIT
+# An unpaired client may send this much in all, which leaves room for a few refused hellos.
+UNPAIRED_LIMIT = 16 * HELLO_LIMIT
 
 
 class _Json:
@@ -28,8 +28,8 @@ class _Json:
         return msgspec.json.encode(value).decode()
 
 
-class _Meter(asyncio.Protocol):
-    """Counts a stranger's bytes as they arrive.
+class _ByteCounter(asyncio.Protocol):
+    """Counts an unpaired client's bytes as they arrive, and cuts it off past the limit.
 
     aiohttp gathers a whole message before we see it, and its limit cannot be raised on pairing.
     """
@@ -43,7 +43,7 @@ class _Meter(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         if not self._is_paired():
             self._received += len(data)
-        if self._received > STRANGER_LIMIT:
+        if self._received > UNPAIRED_LIMIT:
             self._connection.abort()
         else:
             self._inner.data_received(data)
@@ -63,14 +63,14 @@ class _Meter(asyncio.Protocol):
 
 @web.middleware
 async def _without_compression(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """30 KB can unpack to 30 MB, and compression is agreed on before the token is seen."""
+    """Turns compression off, as it is agreed on before pairing and 30 KB can unpack to 30 MB."""
     headers = request.headers.copy()
     headers.popall("Sec-WebSocket-Extensions", None)
     return await handler(request.clone(headers=headers))
 
 
 class Transport(socketio.AsyncServer):  # type: ignore[misc]
-    """The library has no public hook between a packet's arrival and its parsing."""
+    """Overrides private methods, because the library has no hook before it parses a packet."""
 
     def __init__(self) -> None:
         super().__init__(
@@ -93,19 +93,20 @@ class Transport(socketio.AsyncServer):  # type: ignore[misc]
 
     async def _handle_eio_connect(self, eio_sid: str, environ: Any) -> None:
         if connection := environ["aiohttp.request"].transport:
-            connection.set_protocol(_Meter(connection, lambda: self._is_paired(eio_sid)))
+            connection.set_protocol(_ByteCounter(connection, lambda: self._is_paired(eio_sid)))
         await super()._handle_eio_connect(eio_sid, environ)
         loop = asyncio.get_running_loop()
         self._deadlines[eio_sid] = loop.call_later(HELLO_TIMEOUT, self._close, eio_sid)
 
     async def _handle_eio_message(self, eio_sid: str, data: str | bytes) -> None:
         is_paired = self._is_paired(eio_sid)
-        if not is_paired and (data[:1] != "0" or len(data) > HELLO_LIMIT):
+        is_hello = data[:1] == "0"  # Socket.IO's CONNECT packet starts with this digit.
+        if not is_paired and (not is_hello or len(data) > HELLO_LIMIT):
             self._close(eio_sid)
             return
         try:
             await super()._handle_eio_message(eio_sid, data)
-        except Exception:  # Not a Socket.IO packet, so there is nothing to answer.
+        except Exception:  # It is not a Socket.IO packet, so there is nothing to answer.
             self._close(eio_sid)
             return
         if not is_paired and self._is_paired(eio_sid):
@@ -126,7 +127,7 @@ class Transport(socketio.AsyncServer):  # type: ignore[misc]
         task.add_done_callback(self._closing.discard)
 
     async def hang_up(self, eio_sid: str) -> None:
-        """Engine.IO only asks the client to leave."""
+        """Closes the connection itself, because Engine.IO only asks the client to leave."""
         request = self.environ.get(eio_sid, {}).get("aiohttp.request")
         with suppress(TimeoutError):
             await asyncio.wait_for(self.eio.disconnect(eio_sid), 1)

@@ -1,7 +1,7 @@
-// Reading `flags.gambeson.derived`. Any client can, with no connection.
+// Reads an actor's result from `flags.gambeson.derived`, which needs no connection to the daemon.
 
+import { same } from "../common/data.js";
 import { redraw } from "../common/dom.js";
-import { same } from "../common/plain.js";
 import { ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { seen } from "./seen.js";
@@ -9,15 +9,24 @@ import { seen } from "./seen.js";
 const FORMAT = 1;
 const GRACE_MS = 3000;
 
-/** @type {Map<string, number>} a timer for each actor just edited, by id: a base's tokens change with it */
-const awaited = new Map();
-/** @type {WeakSet<Actor>} those last shown as stale, which another edit must not make look current */
-const outdated = new WeakSet();
-/** @type {WeakMap<Actor, Derived>} results on their way into the flag, which takes a trip to the server */
-export const arriving = new WeakMap();
+/**
+ * Each actor that was just edited has a timer here, by id, which its tokens share.
+ * @type {Map<string, number>}
+ */
+const graceTimers = new Map();
+/**
+ * These actors were last shown as stale. Another edit must not make them look current.
+ * @type {WeakSet<Actor>}
+ */
+const shownAsStale = new WeakSet();
+/**
+ * These results are on their way into the flag, which takes a trip to Foundry's server.
+ * @type {WeakMap<Actor, Derived>}
+ */
+export const resultsBeingWritten = new WeakMap();
 
 /**
- * Whether a later Gambeson wrote the flag. Then it is neither read nor overwritten.
+ * Returns whether a later Gambeson wrote the flag. Such a flag is neither read nor overwritten.
  * @param {Actor} actor
  */
 export function isNewerFormat(actor) {
@@ -25,6 +34,7 @@ export function isNewerFormat(actor) {
 }
 
 /**
+ * Returns the actor's result, or null if it has none in a format that this module reads.
  * @param {Actor} actor
  * @returns {Derived | null}
  */
@@ -36,7 +46,7 @@ export function derivedOf(actor) {
 }
 
 /**
- * Whether the actor has changed since its result was derived.
+ * Returns whether the actor has changed since its result was derived.
  * @param {Actor} actor
  * @param {Derived | null} [derived]
  */
@@ -49,32 +59,35 @@ export function isStale(actor, derived = derivedOf(actor)) {
  * @param {Actor} actor
  */
 export function awaitResult({ id }) {
-  clearTimeout(awaited.get(id));
-  awaited.set(
-    id,
-    setTimeout(() => awaited.delete(id) && redraw(), GRACE_MS),
-  );
+  clearTimeout(graceTimers.get(id));
+  const timer = setTimeout(() => {
+    graceTimers.delete(id);
+    redraw();
+  }, GRACE_MS);
+  graceTimers.set(id, timer);
 }
 
 /**
- * What a user is shown of an actor's result. For a player, nothing that gives an unidentified item away.
+ * Returns what a user may see of an actor's result, or null if that is nothing. A player sees
+ * nothing that would give an unidentified item away.
  * @param {User} user
  * @param {Actor} actor
  */
 export function readableBy(user, actor) {
-  const derived = arriving.get(actor) ?? derivedOf(actor);
+  const derived = resultsBeingWritten.get(actor) ?? derivedOf(actor);
   if (!derived || !actor.testUserPermission(user, "OBSERVER")) return null;
   const isAwaited =
-    awaited.has(actor.id) && derived.seen && bridge.mayBeSynced && !outdated.has(actor);
+    graceTimers.has(actor.id) && derived.seen && bridge.mayBeSynced && !shownAsStale.has(actor);
   const isOutdated = !isAwaited && isStale(actor, derived);
-  outdated[isOutdated ? "add" : "delete"](actor);
+  if (isOutdated) shownAsStale.add(actor);
+  else shownAsStale.delete(actor);
 
-  // Only a live flag can be trusted to mark its secrets, so of any other a player gets the main value alone.
-  const isGuarded =
+  // Only a result from a live world marks its secrets. Of any other, a player gets the main value.
+  const mayRevealAnItem =
     !user.isGM &&
     !derived.at_the_table &&
     actor.items.contents.some(({ system }) => system.identified === false);
-  const breakdown = isGuarded
+  const breakdown = mayRevealAnItem
     ? [{ ...derived.breakdown[0], lines: [], ignored: [] }]
     : derived.breakdown.filter((entry) => user.isGM || !entry.gm_only);
   const numbers = breakdown.filter(({ value }) => typeof value === "number");
@@ -82,6 +95,7 @@ export function readableBy(user, actor) {
   const figures =
     derived.at_the_table?.figures ??
     numbers.map(({ label, value }) => ({ label, text: String(value) }));
+  const gmNotes = user.isGM ? (derived.gm_notes ?? []) : [];
   return {
     variant: derived.variant,
     isOutdated,
@@ -92,7 +106,7 @@ export function readableBy(user, actor) {
         text: user.isGM ? text : (for_players ?? text),
       }))
       .filter(({ text }) => text),
-    notes: isGuarded ? [] : [...(derived.notes ?? []), ...((user.isGM && derived.gm_notes) || [])],
-    warnings: (user.isGM && derived.warnings) || [],
+    notes: mayRevealAnItem ? [] : [...(derived.notes ?? []), ...gmNotes],
+    warnings: user.isGM ? (derived.warnings ?? []) : [],
   };
 }

@@ -1,15 +1,19 @@
-// A digest of a stored actor. All of it counts, except what is named here, so that a field which
-// the daemon starts to read needs no change in the module. No Foundry globals, for Node's sake.
+// Makes a digest of a stored actor, by which any client can tell that its result is stale.
+// All of the actor counts except what is named here, so that a field which the daemon starts to
+// read needs no change in the module. This file uses no Foundry globals, so Node can import it.
 
-import { digest, isRecord } from "../common/plain.js";
+import { digest, isRecord } from "../common/data.js";
 import { ID } from "../common/world.js";
 import { trimDocument } from "./payload.js";
 
-/** @typedef {{[key: string]: true | Volatile}} Volatile the fields to leave out, by their paths */
+/**
+ * A tree of the fields to leave out, in which `true` marks the end of a path.
+ * @typedef {{[key: string]: true | IgnoredFields}} IgnoredFields
+ */
 
-// Foundry's bookkeeping, and what a round of combat uses up. Where one of these does change a
-// defense, through a formula or the load, Foundry's totals change too.
-const OF_ANY = [
+// The digest leaves out Foundry's bookkeeping, and what a round of combat uses up. Where one of
+// these does change a defense, through a formula or the load, Foundry's totals change too.
+const IGNORED_EVERYWHERE = [
   "_id",
   "_stats",
   "duration",
@@ -20,8 +24,8 @@ const OF_ANY = [
   "prototypeToken",
   "sort",
 ];
-const OF_ACTOR = tree([
-  ...OF_ANY,
+const IGNORED_IN_ACTOR = treeOfPaths([
+  ...IGNORED_EVERYWHERE,
   "system.attributes.hp",
   "system.attributes.spells",
   "system.attributes.vigor",
@@ -30,8 +34,8 @@ const OF_ACTOR = tree([
   "system.resources",
   "system.spells",
 ]);
-const OF_EMBEDDED = tree([
-  ...OF_ANY,
+const IGNORED_IN_EMBEDDED = treeOfPaths([
+  ...IGNORED_EVERYWHERE,
   "system.actions.uses",
   "system.counter",
   "system.items",
@@ -41,30 +45,36 @@ const OF_EMBEDDED = tree([
 const SUPPLIES = new Set(["consumable", "item", "loot", "spell"]);
 
 /**
- * @param {Stored} source a stored actor
- * @param {unknown} load how encumbered it is, which stands for the weight of its supplies
+ * Returns the digest. `load` is the level of encumbrance, which stands in for the weight of the
+ * supplies that the digest leaves out.
+ * @param {Stored} source
+ * @param {unknown} load
  */
 export function inputsDigest(source, load) {
-  return digest(`${load} ${documentText(trimDocument(source), OF_ACTOR)}`);
+  return digest(`${load} ${documentText(trimDocument(source), IGNORED_IN_ACTOR)}`);
 }
 
 /**
- * @param {Stored} source an actor, an item or an effect
- * @param {Volatile} volatile
+ * Returns the text to digest for an actor, an item or an effect, with all that is embedded in it.
+ * @param {Stored} source
+ * @param {IgnoredFields} ignored
  * @returns {string}
  */
-function documentText({ effects, items, ...own }, volatile) {
-  // Sorted, because two clients may hold the same items in another order.
+function documentText({ effects, items, ...own }, ignored) {
+  // They are sorted, because two clients may hold the same items in a different order.
   const embedded = [...(effects ?? []), ...(items ?? [])]
     .filter((one) => one && !isMereSupply(one))
-    .map((one) => documentText(one, OF_EMBEDDED))
+    .map((one) => documentText(one, IGNORED_IN_EMBEDDED))
     .sort();
   // Other modules' flags stay out: one that stamps every update would keep us writing for ever.
   const ours = { overrides: own.flags?.[ID]?.overrides, isUsedUp: own.system?.quantity === 0 };
-  return `(${text(own, volatile)}${text(ours)}${embedded})`;
+  return `(${valueText(own, ignored)}${valueText(ours)}${embedded})`;
 }
 
-/** @param {Stored} item */
+/**
+ * Returns whether an item is loot, a consumable or a spell that cannot affect a defense.
+ * @param {Stored} item
+ */
 function isMereSupply({ effects, flags, system, type }) {
   return (
     SUPPLIES.has(type) && !system?.changes?.length && !effects?.length && !flags?.[ID]?.overrides
@@ -72,19 +82,21 @@ function isMereSupply({ effects, flags, system, type }) {
 }
 
 /**
- * Empty for all that means "not set", because saving a sheet fills in its blank fields.
+ * Returns a value as text. All that means "not set" is empty, because saving a sheet fills in its
+ * blank fields.
  * @param {unknown} value
- * @param {Volatile} [volatile]
+ * @param {IgnoredFields} [ignored]
  * @returns {string}
  */
-function text(value, volatile) {
-  if (Array.isArray(value))
-    return value.length ? `[${value.map((one) => text(one, volatile))}]` : "";
+function valueText(value, ignored) {
+  if (Array.isArray(value)) {
+    return value.length ? `[${value.map((one) => valueText(one, ignored))}]` : "";
+  }
   if (!isRecord(value)) return value == null || value === "" ? "" : JSON.stringify(value);
   let fields = "";
   for (const key of Object.keys(value).sort()) {
-    const within = volatile?.[key];
-    const field = within === true ? "" : text(value[key], within);
+    const within = ignored?.[key];
+    const field = within === true ? "" : valueText(value[key], within);
     if (field) fields += `${key}:${field},`;
   }
   return fields && `{${fields}}`;
@@ -92,15 +104,16 @@ function text(value, volatile) {
 
 /**
  * @param {string[]} paths
- * @returns {Volatile}
+ * @returns {IgnoredFields}
  */
-function tree(paths) {
+function treeOfPaths(paths) {
   /** @type {Stored} */
   const root = {};
   for (const path of paths) {
-    path
-      .split(".")
-      .reduce((node, key, at, keys) => (node[key] ??= at === keys.length - 1 || {}), root);
+    const keys = path.split(".");
+    let node = root;
+    for (const key of keys.slice(0, -1)) node = node[key] ??= {};
+    node[keys[keys.length - 1]] = true;
   }
   return root;
 }

@@ -1,4 +1,5 @@
-// The stored actor as the daemon gets it. No Foundry globals here, so that Node can import it.
+// Prepares a stored actor for sending to the daemon. This file uses no Foundry globals, so Node can
+// import it.
 
 const PROSE = new Set([
   "attackNotes",
@@ -14,7 +15,7 @@ const PROSE = new Set([
 const REQUEST_CHARACTERS = 400_000;
 
 /**
- * A batch in parts, because the daemon can answer no other world while it parses a message.
+ * Splits a batch into requests, because the daemon can answer no other world while it parses one.
  * @param {LiveActor[]} batch
  */
 export function inRequests(batch) {
@@ -33,28 +34,39 @@ export function inRequests(batch) {
 }
 
 /**
- * A copy of the stored actor with pf1's prepared defenses in place of its own.
+ * Returns a copy of the stored actor, with pf1's prepared defenses in place of the stored ones.
  * @param {Actor} actor
  * @returns {Stored}
  */
 export function withPreparedDefenses(actor) {
   const source = actor.toObject();
-  if (actor.system.traits)
+  if (actor.system.traits) {
     source.system.traits = { ...source.system.traits, ...preparedDefenses(actor) };
+  }
   return source;
 }
 
 /**
- * The stored ones, and what other modules add for a buff. Sorted, because each client prepares for itself.
+ * Returns DR, resistances, immunities and the like, with what other modules have added for buffs.
+ * They are sorted, because each client prepares them in its own order.
  * @param {Actor} actor
  */
 export function preparedDefenses(actor) {
   const { di, dr, dv, eres, hardness } = actor.system.traits ?? {};
-  return { dr: amounts(dr), eres: amounts(eres), di: names(di), dv: names(dv), hardness };
+  return {
+    dr: sortedAmounts(dr),
+    eres: sortedAmounts(eres),
+    di: sortedNames(di),
+    dv: sortedNames(dv),
+    hardness,
+  };
 }
 
-/** @param {Stored} [list] of DR or resistances. Other modules mark their entries with keys of their own. */
-function amounts(list) {
+/**
+ * Sorts a list of DR or resistances, and drops the keys that other modules add to its entries.
+ * @param {Stored} [list]
+ */
+function sortedAmounts(list) {
   if (!Array.isArray(list?.value)) return list;
   const value = list.value
     .filter(Boolean)
@@ -65,15 +77,18 @@ function amounts(list) {
   };
 }
 
-/** @param {Stored} [list] of immunities or vulnerabilities. A module may have added to any of its Sets. */
-function names(list) {
+/**
+ * Sorts a list of immunities or vulnerabilities. A module may have added to any of its Sets.
+ * @param {Stored} [list]
+ */
+function sortedNames(list) {
   return list?.total
     ? [...new Set([...list.total, ...list.standard, ...list.custom])].sort()
     : list;
 }
 
 /**
- * The JSON text of a stored actor, without the prose that makes up much of its size.
+ * Returns the JSON text of a stored actor without the prose that makes up much of its size.
  * Everything else stays, because a formula may read any field.
  * @param {Stored} source
  * @returns {string}
@@ -83,9 +98,10 @@ export function withoutProse(source) {
 }
 
 /**
- * Copies only the few objects that hold prose. A replacer function would visit every value, take
- * JSON.stringify off its fast path, and drop a user's own key that happens to be called "notes".
- * @param {Stored} source an actor, an item, an action or an effect
+ * Returns an actor, item, action or effect without its prose. It copies only the few objects that
+ * hold prose. A replacer function would visit every value, take JSON.stringify off its fast path,
+ * and drop a user's own key that happens to be called "notes".
+ * @param {Stored} source
  * @returns {Stored}
  */
 export function trimDocument(source) {
@@ -115,7 +131,8 @@ export function trimDocument(source) {
 }
 
 /**
- * @param {any} documents a list, or the contents of a container by id
+ * Trims a list of documents, or the contents of a container, which are keyed by id.
+ * @param {any} documents
  * @returns {unknown}
  */
 function trimEach(documents) {

@@ -1,9 +1,12 @@
-// Takes our flags out of the world.
+// Takes Gambeson's flags out of the world.
 
 import { actorAt, everyActorUuid, ID } from "../common/world.js";
 import { overridesOf, storeOverrides } from "./overrides.js";
 
-/** @returns {Promise<number>} how many documents held a result */
+/**
+ * Pauses Gambeson and removes every result. Resolves to the number of actors that had one.
+ * @returns {Promise<number>}
+ */
 export async function removeResults() {
   await game.settings.set(ID, "paused", true);
   const count = await clearResults();
@@ -11,19 +14,21 @@ export async function removeResults() {
   return count + (await clearResults());
 }
 
-/** @returns {Promise<number>} how many documents held overrides */
+/** Deletes all overrides. Resolves to the number of actors and items that had any. */
 export async function deleteOverrides() {
   let count = 0;
-  for (const owner of [null, ...actors()]) {
-    for (const subject of owner ? [owner, ...owner.items.contents] : game.items.contents) {
+  const deleteFrom = async (/** @type {(Actor | Item)[]} */ subjects) => {
+    for (const subject of subjects) {
       if (overridesOf(subject)) count++;
       await storeOverrides(subject, {});
     }
-  }
+  };
+  await deleteFrom(game.items.contents);
+  for (const actor of actors()) await deleteFrom([actor, ...actor.items.contents]);
   return count;
 }
 
-/** Each base before its tokens, most of which have nothing of their own. */
+/** Lists each base actor before its tokens, most of which have nothing of their own. */
 function actors() {
   return everyActorUuid().flatMap((uuid) => actorAt(uuid) ?? []);
 }
@@ -31,11 +36,9 @@ function actors() {
 async function clearResults() {
   let count = 0;
   for (const actor of actors()) {
-    if (
-      actor.flags[ID]?.derived &&
-      (await actor.update({ flags: { [ID]: { derived: null } } }, { render: false }))
-    )
-      count++;
+    if (!actor.flags[ID]?.derived) continue;
+    const updated = await actor.update({ flags: { [ID]: { derived: null } } }, { render: false });
+    if (updated) count++;
   }
   return count;
 }

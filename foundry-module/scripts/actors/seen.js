@@ -1,4 +1,5 @@
-// What Foundry knows of an actor that its stored data does not say.
+// Gathers what Foundry knows of an actor beyond its stored data: the game system's totals and the
+// world's settings. A result stores these as `seen`, and is stale once they change.
 
 import { inputsDigest } from "./inputs.js";
 import { preparedDefenses, withoutProse, withPreparedDefenses } from "./payload.js";
@@ -6,18 +7,29 @@ import { preparedDefenses, withoutProse, withPreparedDefenses } from "./payload.
 const ABILITIES = ["str", "dex", "con", "int", "wis", "cha"];
 const SIZES = ["fine", "dim", "tiny", "sm", "med", "lg", "huge", "grg", "col"];
 
-/** @type {Map<string, number>} how often each actor was edited, by id: a base's tokens change with it */
-const edits = new Map();
-/** @type {WeakMap<Actor, {version: string, inputs: string}>} every sheet and row asks, and a digest reads the whole actor */
+/**
+ * This counts the edits of each actor, by id, which its tokens share.
+ * @type {Map<string, number>}
+ */
+const editCounts = new Map();
+/**
+ * Digests are cached, because every sheet and row asks for one, and making it reads the whole
+ * actor.
+ * @type {WeakMap<Actor, {version: string, inputs: string}>}
+ */
 const digests = new WeakMap();
 
-/** @param {Actor} actor whose stored data has changed */
+/**
+ * Notes that an actor's stored data has changed, so that its digest is made again.
+ * @param {Actor} actor
+ */
 export function noteEdit({ id }) {
-  edits.set(id, (edits.get(id) ?? 0) + 1);
+  editCounts.set(id, (editCounts.get(id) ?? 0) + 1);
 }
 
 /**
- * For a request whose answer is not stored, and so needs no digest of its own.
+ * Returns an actor as the daemon takes it, without a digest, for a request whose answer is not
+ * stored.
  * @param {Actor} actor
  * @returns {LiveActor}
  */
@@ -30,6 +42,7 @@ export function liveActor(actor) {
 }
 
 /**
+ * Returns an actor as the daemon takes it, with a fresh digest to be stored in its result.
  * @param {Actor} actor
  * @returns {LiveActor}
  */
@@ -39,14 +52,15 @@ export function actorToSync(actor) {
 }
 
 /**
- * Foundry's totals and a digest of our other inputs. The same on every client.
+ * Returns Foundry's totals and a digest of the actor, which are the same on every client. If
+ * `source` is given, it is digested afresh even if no edit was noted.
  * @param {Actor} actor
- * @param {Stored} [source] to digest afresh, even if no edit was heard of
+ * @param {Stored} [source]
  * @returns {FoundryTotals}
  */
 export function seen(actor, source) {
   const load = actor.system.attributes?.encumbrance?.level;
-  const version = JSON.stringify([edits.get(actor.id), load, preparedDefenses(actor)]);
+  const version = JSON.stringify([editCounts.get(actor.id), load, preparedDefenses(actor)]);
   const known = digests.get(actor);
   const inputs =
     !source && known?.version === version
@@ -60,7 +74,7 @@ export function seen(actor, source) {
  * @param {Actor} actor
  * @returns {FoundryTotals}
  */
-export function totals({ system }) {
+function totals({ system }) {
   return game.system.id === "ose" ? oseTotals(system) : pf1Totals(system);
 }
 
@@ -69,14 +83,15 @@ export function worldSettings() {
   const weightUnits = pf1Setting("weightUnits") ?? "default";
   return {
     fractional_base_bonuses: Boolean(pf1Setting("useFractionalBaseBonuses")),
-    coin_weight: Math.max(0, number(pf1Setting("coinWeight")) ?? 50),
+    coin_weight: Math.max(0, saneNumber(pf1Setting("coinWeight")) ?? 50),
     metric: (weightUnits === "default" ? pf1Setting("units") : weightUnits) === "metric",
   };
 }
 
 /**
+ * Returns one of pf1's settings. If there is none, it returns undefined where Foundry would throw.
  * @param {string} key
- * @returns {unknown} undefined if this system has no such setting, where Foundry would throw
+ * @returns {unknown}
  */
 export function pf1Setting(key) {
   return game.settings.settings.has(`pf1.${key}`) ? game.settings.get("pf1", key) : undefined;
@@ -84,38 +99,38 @@ export function pf1Setting(key) {
 
 /** @param {Stored} system */
 function oseTotals(system) {
-  return { ac: number(system.ac?.value), aac: number(system.aac?.value) };
+  return { ac: saneNumber(system.ac?.value), aac: saneNumber(system.aac?.value) };
 }
 
 /** @param {Stored} system */
 function pf1Totals({ abilities, ac: components, attributes = {}, traits }) {
-  const size = number(traits?.size?.value) ?? SIZES.indexOf(traits?.size);
+  const size = saneNumber(traits?.size?.value) ?? SIZES.indexOf(traits?.size);
   return {
-    ac: number(attributes.ac?.normal?.total),
-    touch: number(attributes.ac?.touch?.total),
-    flat_footed: number(attributes.ac?.flatFooted?.total),
-    cmd: number(attributes.cmd?.total),
-    cmd_flat_footed: number(attributes.cmd?.flatFootedTotal),
-    armor: number(components?.normal?.total),
-    shield: number(components?.shield?.total),
-    natural: number(components?.natural?.total),
-    base_attack_bonus: number(attributes.bab?.total),
-    hit_dice: number(attributes.hd?.total),
+    ac: saneNumber(attributes.ac?.normal?.total),
+    touch: saneNumber(attributes.ac?.touch?.total),
+    flat_footed: saneNumber(attributes.ac?.flatFooted?.total),
+    cmd: saneNumber(attributes.cmd?.total),
+    cmd_flat_footed: saneNumber(attributes.cmd?.flatFootedTotal),
+    armor: saneNumber(components?.normal?.total),
+    shield: saneNumber(components?.shield?.total),
+    natural: saneNumber(components?.natural?.total),
+    base_attack_bonus: saneNumber(attributes.bab?.total),
+    hit_dice: saneNumber(attributes.hd?.total),
     size: size in SIZES ? size : null,
-    max_dex: number(attributes.maxDexBonus),
+    max_dex: saneNumber(attributes.maxDexBonus),
     abilities: Object.fromEntries(
       ABILITIES.map((id) => [
         id,
-        { total: number(abilities?.[id]?.total), mod: number(abilities?.[id]?.mod) },
+        { total: saneNumber(abilities?.[id]?.total), mod: saneNumber(abilities?.[id]?.mod) },
       ]),
     ),
   };
 }
 
 /**
- * A total that is not a sane number would make the daemon refuse its whole batch.
+ * Returns null for anything but a sane number, which would make the daemon refuse its whole batch.
  * @param {unknown} value
  */
-function number(value) {
+function saneNumber(value) {
   return typeof value === "number" && Math.abs(value) <= 1e9 ? value : null;
 }

@@ -1,10 +1,11 @@
-// Keeps every actor's flag up to date, in the one tab that the daemon made the writer.
+// Keeps the result in every actor's flag up to date. Only the writer does this, which is the one
+// tab that may write to the world.
 
+import { replacing, same } from "../common/data.js";
 import { localize, notify, redraw } from "../common/dom.js";
-import { replacing, same } from "../common/plain.js";
 import { actorAt, baseUuid, everyActorUuid, ID, tokenActorUuids } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
-import { arriving, derivedOf, isNewerFormat, isStale } from "./derived.js";
+import { resultsBeingWritten, derivedOf, isNewerFormat, isStale } from "./derived.js";
 import { inRequests } from "./payload.js";
 import { actorToSync, worldSettings } from "./seen.js";
 
@@ -17,35 +18,45 @@ const BATCH_CHARACTERS = 2_000_000;
 const NOTICES_PER_RUN = 3;
 
 /**
- * One request is under way at a time, so replies cannot overtake each other.
- * Emits `change` as the work goes on.
+ * Sends actors to the daemon and stores their results. One request is under way at a time, so
+ * replies cannot overtake each other. It emits `change` as the work goes on.
  */
 class Sync extends EventTarget {
-  /** @type {Map<string, string>} why an actor has no current result, by UUID */
+  /**
+   * This says, by UUID, why an actor has no current result.
+   * @type {Map<string, string>}
+   */
   failures = new Map();
-  /** @type {Set<string>} UUIDs that wait for a burst of edits to end */
+  /**
+   * These UUIDs wait for a burst of edits to end.
+   * @type {Set<string>}
+   */
   #burst = new Set();
-  /** @type {Set<string>} UUIDs to send, the latest burst first, and each base before its tokens */
+  /**
+   * These UUIDs are to be sent: the latest burst first, and each base actor before its tokens.
+   * @type {Set<string>}
+   */
   #queue = new Set();
   #batchSize = BATCH_ACTORS;
   #running = false;
   #timer = 0;
   #lastEdit = -Infinity;
   #deadline = Infinity;
-  #notices = 0;
+  #noticesLeft = NOTICES_PER_RUN;
 
   get isBusy() {
     return this.#running || this.#burst.size > 0;
   }
 
-  /** By pf1's memory and not its setting, which stays on after an interrupted migration. */
+  /** This asks pf1 itself, because its setting stays on after an interrupted migration. */
   get isMigrating() {
     return game.system.id === "pf1" && pf1.migrations.isMigrating;
   }
 
   /**
-   * The first edit of a burst goes at once, and the others together when it has ended.
-   * @param {string[] | null} [uuids] every actor and token if left out
+   * Has these actors and their tokens derived again, or all if `uuids` is left out. The first edit
+   * of a burst is sent at once, and the others together when the burst has ended.
+   * @param {string[] | null} [uuids]
    */
   refresh(uuids) {
     if (!bridge.isWriter) return;
@@ -58,27 +69,31 @@ class Sync extends EventTarget {
       this.#burst.add(uuid);
     }
     const now = performance.now();
-    // A microtask, because one operation calls a hook for each of its documents.
-    if (now - this.#lastEdit > QUIET_MS) queueMicrotask(() => this.#release());
+    // This waits for a microtask, because one operation calls a hook for each of its documents.
+    if (now - this.#lastEdit > QUIET_MS) queueMicrotask(() => this.#queueBurst());
     this.#lastEdit = now;
     this.#deadline = Math.min(this.#deadline, now + LONGEST_WAIT_MS);
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#release(), Math.min(QUIET_MS, this.#deadline - now));
+    this.#timer = setTimeout(() => this.#queueBurst(), Math.min(QUIET_MS, this.#deadline - now));
   }
 
   /**
-   * @param {Actor} actor in which anything was created, updated or deleted
-   * @param {Stored} options of that operation
+   * Refreshes an actor in which something was created, updated or deleted with these options.
+   * @param {Actor} actor
+   * @param {Stored} options
    */
   changed(actor, options) {
     if (!bridge.isWriter) return;
-    // The marker only saves a request. Without it the result comes back equal and is not written.
+    // Knowing our own write only saves a request: its result would be equal, and not be written.
     const isOurs = options[ID] && (this.failures.has(actor.uuid) || !isStale(actor));
     if (!isOurs) this.refresh([actor.uuid]);
   }
 
-  /** Puts the burst at the head of the queue, and in a request of its own, so that no long sync holds it up. */
-  #release() {
+  /**
+   * Puts the burst at the head of the queue as a batch of its own, so that no long sync holds it
+   * up.
+   */
+  #queueBurst() {
     clearTimeout(this.#timer);
     this.#deadline = Infinity;
     const bases = [...this.#burst]
@@ -93,11 +108,11 @@ class Sync extends EventTarget {
 
   async #run() {
     this.#running = true;
-    this.#notices = 0;
+    this.#noticesLeft = NOTICES_PER_RUN;
     try {
       // The end of a migration changes a pf1 setting, which refreshes everything.
       while (this.#queue.size && bridge.isWriter && !this.isMigrating) {
-        // Sent first, so that the daemon works while the page draws.
+        // The batch is sent first, so that the daemon works while the page draws.
         const stored = this.#derive(this.#takeBatch());
         this.dispatchEvent(new Event("change"));
         await stored;
@@ -135,13 +150,15 @@ class Sync extends EventTarget {
       const reply = await bridge.request("derive", { settings: worldSettings(), actors });
       // Whoever is the writer next, this tab included, starts by sending everything.
       if (bridge.role !== role) return;
-      for (const result of results.filter(({ uuid }) =>
-        actors.some((live) => live.uuid === uuid),
-      )) {
-        Object.assign(
-          result,
-          "error" in reply ? reply : reply.results.find(({ uuid }) => uuid === result.uuid),
-        );
+      for (const result of results) {
+        if (!actors.some(({ uuid }) => uuid === result.uuid)) continue;
+        if ("error" in reply) result.error = reply.error;
+        else {
+          Object.assign(
+            result,
+            reply.results.find(({ uuid }) => uuid === result.uuid),
+          );
+        }
       }
     }
     const isBase = (/** @type {Result} */ { uuid }) => uuid === baseUuid(uuid);
@@ -152,13 +169,14 @@ class Sync extends EventTarget {
   }
 
   /**
-   * Writes the results that differ from the flags shown.
-   * @param {Result[]} results of world actors, or of one token: an update has one parent
+   * Writes the results that differ from the stored ones. They must be those of world actors or of a
+   * single token, because one update has one parent.
+   * @param {Result[]} results
    */
   async #store(results) {
     const writes = results.flatMap((result) => {
       const actor = actorAt(result.uuid);
-      // Queued again means edited since it was sent, so this result is already out of date.
+      // An actor that is queued again was edited after it was sent, so its result is outdated.
       if (!actor || this.#burst.has(actor.uuid) || this.#queue.has(actor.uuid)) return [];
       const stored = actor.flags[ID]?.derived;
       const wanted = this.#flagFor(actor, result);
@@ -179,9 +197,10 @@ class Sync extends EventTarget {
   }
 
   /**
+   * Returns what the actor's flag should become, or nothing if it must stay as it is.
    * @param {Actor} actor
    * @param {Result} result
-   * @returns {Derived | null | undefined} nothing if the flag must stay as it is
+   * @returns {Derived | null | undefined}
    */
   #flagFor(actor, { derived, error }) {
     if (error?.code === "unsupported") return null;
@@ -206,33 +225,34 @@ class Sync extends EventTarget {
    */
   #fail(actor, reason) {
     const isNews = ![...this.failures.values()].includes(reason);
-    if (isNews && this.#notices++ < NOTICES_PER_RUN)
+    if (isNews && this.#noticesLeft-- > 0) {
       notify("warn", localize("Failure", { name: actor.name, reason }));
+    }
     this.failures.set(actor.uuid, reason);
   }
 }
 
 /**
- * This tab's sheets show the results meanwhile.
+ * Stores results in their actors. This tab's sheets show them before the server has answered.
  * @param {{actor: Actor, wanted: Derived, update: Stored}[]} writes
  */
 async function write(writes) {
   const [first] = writes;
   // A sheet that is drawn again loses what is being typed into it, and the strip redraws itself.
   const options = { [ID]: true, render: false };
-  // A token gets the whole result. A mere difference would mix with its base's next one.
+  // A token gets the whole result, because a difference would mix with its base's next result.
   const written = first.actor.isToken
     ? first.actor.update(first.update, { ...options, diff: false })
     : Actor.updateDocuments(
         writes.map(({ actor, update }) => ({ _id: actor.id, ...update })),
         options,
       );
-  for (const { actor, wanted } of writes) arriving.set(actor, wanted);
+  for (const { actor, wanted } of writes) resultsBeingWritten.set(actor, wanted);
   redraw();
   try {
     await written;
   } finally {
-    for (const { actor } of writes) arriving.delete(actor);
+    for (const { actor } of writes) resultsBeingWritten.delete(actor);
   }
 }
 

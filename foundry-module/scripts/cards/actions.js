@@ -1,20 +1,24 @@
-// What a user does with a row. The referee carries it out, and the user hears why if it does not.
+// Handles what a user does with a row. Each action is sent to the writer's tab, where perform.js
+// carries it out, and the user is told if nothing came of it.
 
 import { localize, notify } from "../common/dom.js";
 import { relay } from "../connection/relay.js";
 import { AmountWindow } from "../windows/amount.js";
 import { answers } from "./answers.js";
-import { cardIfReadable } from "./attacks.js";
 import { takeDrafts } from "./drafts.js";
-import { isSpentElsewhere, landingOf, landingsOf } from "./records.js";
+import { cardIfReadable } from "./facts.js";
+import { isSpentElsewhere, appliedDamage, attemptsToApply } from "./records.js";
 import { isReadyToApply } from "./status.js";
 import { nameOf, shownTargets } from "./targets.js";
 
-/** @type {WeakMap<ChatMessage, Promise<unknown>>} adjustments whose rows have not come yet */
+/**
+ * A card has a promise here while the rows for its latest adjustment have not come.
+ * @type {WeakMap<ChatMessage, Promise<unknown>>}
+ */
 const adjusting = new WeakMap();
 
 /**
- * @param {Place} place
+ * @param {RowId} rowId
  * @param {RowAction} action
  */
 function send({ index, message, target }, action) {
@@ -28,175 +32,181 @@ function send({ index, message, target }, action) {
 }
 
 /**
- * @param {Place} place
+ * @param {RowId} rowId
  * @param {ActOutcome | null} outcome
  */
-function explain({ target }, outcome) {
+function warnUnlessDone({ target }, outcome) {
   if (outcome === "done" || outcome === "cancelled") return;
-  notify(
-    "warn",
-    outcome && outcome !== "unresolved"
-      ? localize(`Row.Outcome.${outcome}`, { name: nameOf(target) })
-      : localize("NoReply"),
-  );
+  if (!outcome || outcome === "unresolved") notify("warn", localize("NoReply"));
+  else notify("warn", localize(`Row.Outcome.${outcome}`, { name: nameOf(target) }));
 }
 
 /**
- * @param {Place} place
+ * Has an action carried out, and warns the user if it was not.
+ * @param {RowId} rowId
  * @param {RowAction} action
  */
-export async function ask(place, action) {
-  explain(place, await send(place, action));
+export async function requestAction(rowId, action) {
+  warnUnlessDone(rowId, await send(rowId, action));
 }
 
 /**
- * @param {Place} place
+ * Stores choices for a row. Resolves once the card's rows have been refreshed with them.
+ * @param {RowId} rowId
  * @param {RowRecord} choices
  */
-export function adjust(place, choices) {
-  const { message } = place;
-  const stored = Promise.all([adjusting.get(message), ask(place, { adjust: choices })]);
+export function adjust(rowId, choices) {
+  const { message } = rowId;
+  const stored = Promise.all([adjusting.get(message), requestAction(rowId, { adjust: choices })]);
   const done = stored
     .then(() => answers.refresh(message))
-    .finally(() => adjusting.get(message) === done && adjusting.delete(message));
+    .finally(() => {
+      if (adjusting.get(message) === done) adjusting.delete(message);
+    });
   adjusting.set(message, done);
   return done;
 }
 
 /**
- * A number that was typed a moment ago is what the user means, though no button says so yet.
+ * Stores the numbers that were just typed into a card and waits for its new rows, because the user
+ * means those numbers to count. Resolves to false if one of them is not valid.
  * @param {ChatMessage} message
- * @returns {Promise<boolean>} false if one of them is no valid number
+ * @returns {Promise<boolean>}
  */
 async function finishAdjusting(message) {
   const { problem, valid } = takeDrafts(message);
-  for (const { choices, place } of valid) adjust(place, choices);
+  for (const { choices, rowId } of valid) adjust(rowId, choices);
   if (problem) notify("warn", localize("Row.NotApplied", { problem }));
   await adjusting.get(message);
   return !problem;
 }
 
 /**
- * @param {Place} place
+ * Applies a row as it was shown, or as it has become through a number that was just typed.
+ * @param {RowId} rowId
  * @param {Row} shown
  */
-export async function applyRow(place, shown) {
-  const before = answers.rowAt(place);
-  if (!(await finishAdjusting(place.message))) return;
-  const now = answers.rowAt(place);
-  if (now === before) await applyAsShown(place, shown);
-  else if (now && isReadyToApply(place, now)) await applyAsShown(place, now);
-  else explain(place, landingOf(place) ? "applied" : "changed");
+export async function applyRow(rowId, shown) {
+  const before = answers.rowAt(rowId);
+  if (!(await finishAdjusting(rowId.message))) return;
+  const now = answers.rowAt(rowId);
+  if (now === before) await applyAsShown(rowId, shown);
+  else if (now && isReadyToApply(rowId, now)) await applyAsShown(rowId, now);
+  else warnUnlessDone(rowId, appliedDamage(rowId) ? "applied" : "changed");
 }
 
 /**
- * One row that fails does not keep the others from being applied.
+ * Applies all of a card's open hits. One that fails does not keep the others from being applied.
  * @param {ChatMessage} message
  */
 export async function applyAll(message) {
   if (!(await finishAdjusting(message))) return;
-  for (const { place, row } of rowsToApplyAll(message)) await applyAsShown(place, row);
+  for (const { rowId, row } of rowsToApplyAll(message)) await applyAsShown(rowId, row);
 }
 
 /**
- * The open hits, without those that need the user's eye: one with a warning, one that was undone,
- * one that went to another target, and all on a target that the card was not aimed at, once a hit
- * on it was undone.
+ * Returns the rows that Apply all covers. It leaves out those that the user should look at first: a
+ * row with a warning, a row that was undone, and an attack that went to another target. It also
+ * leaves out a target that was added to the card, once a hit on it was undone.
  * @param {ChatMessage} message
  */
 export function rowsToApplyAll(message) {
   const indices = cardIfReadable(message)?.entries.map(({ index }) => index) ?? [];
-  const wasUndone = (/** @type {Place} */ place) =>
-    landingsOf(place).some((landing) => landing.undone);
-  const isMistake = (/** @type {string} */ target) =>
+  const wasUndone = (/** @type {RowId} */ rowId) =>
+    attemptsToApply(rowId).some((attempt) => attempt.undone);
+  const wasAddedByMistake = (/** @type {string} */ target) =>
     !message.system.targets?.includes(target) &&
     indices.some((index) => wasUndone({ message, index, target }));
-  const targets = shownTargets(message).filter((target) => !isMistake(target));
-  return indices.flatMap((index) =>
-    targets.flatMap((target) => {
-      const place = { message, index, target };
-      const row = answers.rowAt(place);
-      const needsAnEye = row?.warnings?.length || wasUndone(place) || isSpentElsewhere(place);
-      return row && isReadyToApply(place, row) && !needsAnEye ? [{ place, row }] : [];
-    }),
-  );
+  const targets = shownTargets(message).filter((target) => !wasAddedByMistake(target));
+  const rows = [];
+  for (const index of indices) {
+    for (const target of targets) {
+      const rowId = { message, index, target };
+      const row = answers.rowAt(rowId);
+      if (!row || !isReadyToApply(rowId, row)) continue;
+      if (row.warnings?.length || wasUndone(rowId) || isSpentElsewhere(rowId)) continue;
+      rows.push({ rowId, row });
+    }
+  }
+  return rows;
 }
 
 /**
- * @param {Place} place
+ * @param {RowId} rowId
  * @param {Row} row
  */
-async function applyAsShown(place, row) {
-  const outcome = await send(place, { apply: row.taken, shown: shownAmount(row, row) });
-  explain(place, outcome === "unresolved" ? await typeAmount(place) : outcome);
+async function applyAsShown(rowId, row) {
+  const outcome = await send(rowId, { apply: row.taken, shown: shownAmount(row, row) });
+  warnUnlessDone(rowId, outcome === "unresolved" ? await typeAmount(rowId) : outcome);
 }
 
 /**
- * For one of pf1's own buttons.
- * @param {Place} place
- * @param {Press} press
- * @param {boolean} isNonlethal as pf1 has it
+ * Applies a row for a click on one of pf1's own buttons. `isNonlethal` is what pf1 makes of the
+ * damage, and is used only if the amount has to be typed.
+ * @param {RowId} rowId
+ * @param {ButtonPress} press
+ * @param {boolean} isNonlethal
  */
-export async function applyPress(place, press, isNonlethal) {
-  if (!(await finishAdjusting(place.message))) return "cancelled";
-  const row = answers.rowAt(place);
+export async function applyPress(rowId, press, isNonlethal) {
+  if (!(await finishAdjusting(rowId.message))) return "cancelled";
+  const row = answers.rowAt(rowId);
   const amount =
     press.dialog == null &&
     row?.buttons?.find(({ half, pressed }) => half === press.half && pressed === press.pressed);
-  let outcome = await send(place, {
+  let outcome = await send(rowId, {
     press,
     shown: row && amount ? shownAmount(row, amount) : undefined,
   });
-  if (outcome === "unresolved") outcome = await typeAmount(place, press, isNonlethal);
-  if (outcome !== "idle") explain(place, outcome);
+  if (outcome === "unresolved") outcome = await typeAmount(rowId, press, isNonlethal);
+  if (outcome !== "idle") warnUnlessDone(rowId, outcome);
   return outcome;
 }
 
 /**
- * For a row that has no amount, with no daemon to give one.
- * @param {Place} place
+ * Asks the user for the amount of a row that the daemon cannot resolve now, and applies it.
+ * @param {RowId} rowId
  */
-export async function applyTyped(place) {
-  explain(place, await typeAmount(place));
+export async function applyTyped(rowId) {
+  warnUnlessDone(rowId, await typeAmount(rowId));
 }
 
 /**
- * @param {Place} place
- * @param {Press} [press]
+ * @param {RowId} rowId
+ * @param {ButtonPress} [press]
  * @param {boolean} [isNonlethal]
  * @returns {Promise<ActOutcome | null>}
  */
-async function typeAmount(place, press, isNonlethal) {
+async function typeAmount(rowId, press, isNonlethal) {
   const typed = await AmountWindow.ask({
-    place,
+    rowId,
     press,
     isNonlethal,
-    steps: answers.rowAt(place)?.steps,
+    steps: answers.rowAt(rowId)?.steps,
   });
-  return typed ? send(place, { press, typed }) : "cancelled";
+  return typed ? send(rowId, { press, typed }) : "cancelled";
 }
 
 /**
- * What to apply if the daemon does not answer.
+ * Returns what to apply if the daemon does not answer, with what it takes to check that the amount
+ * still holds.
  * @param {Row} row
  * @param {Amount} amount
  * @returns {ShownAmount}
  */
 function shownAmount(row, { critical_multiplier, nonlethal, taken }) {
-  const { basis, has_sneak_attack, is_sneak_attack, kept } = row;
-  const isAsOnTheRow =
-    !row.pending &&
-    row.verdict !== "waiting" &&
+  const { fingerprint, has_sneak_attack, is_sneak_attack, kept } = row;
+  const matchesTheRow =
+    !row.display.is_waiting &&
     taken === row.taken &&
     critical_multiplier === row.critical_multiplier;
   return {
-    basis,
+    taken,
+    nonlethal,
     critical_multiplier,
+    matchesTheRow,
+    fingerprint,
     has_sneak_attack,
     is_sneak_attack,
-    isAsOnTheRow,
     kept,
-    nonlethal,
-    taken,
   };
 }

@@ -1,17 +1,24 @@
-// The rows that this tab has been given. They stay when the daemon goes away.
+// Keeps the rows that this tab has been given for each card. They stay when the daemon goes away,
+// so that the table can go on applying them.
 
 import { ID } from "../common/world.js";
 import { relay } from "../connection/relay.js";
-import { basisOf } from "./requests.js";
+import { fingerprintOf } from "./requests.js";
 import { shownTargets } from "./targets.js";
 
-/** Emits `change`, with the message as its detail, when an answer for a card has come. */
+/** It emits `change`, with the message as its detail, when an answer for a card has come. */
 class Answers extends EventTarget {
   /** @type {WeakMap<ChatMessage, Row[]>} */
   #rows = new WeakMap();
-  /** @type {WeakMap<ChatMessage, Promise<void>>} */
+  /**
+   * This holds each card's request that is under way.
+   * @type {WeakMap<ChatMessage, Promise<void>>}
+   */
   #underWay = new WeakMap();
-  /** @type {WeakMap<ChatMessage, Promise<void>>} */
+  /**
+   * This holds each card's request that waits for the one under way.
+   * @type {WeakMap<ChatMessage, Promise<void>>}
+   */
   #next = new WeakMap();
 
   /** @param {ChatMessage} message */
@@ -20,23 +27,23 @@ class Answers extends EventTarget {
   }
 
   /**
-   * A row from before the daemon went away counts only while its choices are the same.
-   * @param {Place} place
+   * Returns a row, if there is one. A cached row counts only while its choices are the same.
+   * @param {RowId} rowId
    */
-  rowAt(place) {
+  rowAt(rowId) {
     const row = this.#rows
-      .get(place.message)
-      ?.find(({ index, target }) => index === place.index && target === place.target);
-    if (!row?.isFromEarlier) return row;
-    return !game.settings.get(ID, "paused") && row.basis === basisOf(place, row.is_sneak_attack)
-      ? row
-      : undefined;
+      .get(rowId.message)
+      ?.find(({ index, target }) => index === rowId.index && target === rowId.target);
+    if (!row?.isCached) return row;
+    if (game.settings.get(ID, "paused")) return undefined;
+    return row.fingerprint === fingerprintOf(rowId, row.is_sneak_attack) ? row : undefined;
   }
 
   /**
-   * Asks for a card's rows. A run of changes, as from Apply all, needs only one more request.
+   * Asks for a card's rows, and resolves once they are as new as this call. A run of changes, as
+   * from Apply all, needs only one more request.
    * @param {ChatMessage} message
-   * @returns {Promise<void>} settles once the rows are as new as this call
+   * @returns {Promise<void>}
    */
   refresh(message) {
     const underWay = this.#underWay.get(message);
@@ -58,11 +65,11 @@ class Answers extends EventTarget {
   /** @param {ChatMessage} message */
   async #ask(message) {
     const targets = shownTargets(message);
-    const fresh =
-      (targets.length && (await relay.ask("resolve", { messageId: message.id, targets }))) || [];
+    const request = { messageId: message.id, targets };
+    const fresh = targets.length ? ((await relay.ask("resolve", request)) ?? []) : [];
     const answered = new Set(fresh.map((row) => row.target));
     const earlier = (this.#rows.get(message) ?? []).filter((row) => !answered.has(row.target));
-    this.#rows.set(message, [...fresh, ...earlier.map((row) => ({ ...row, isFromEarlier: true }))]);
+    this.#rows.set(message, [...fresh, ...earlier.map((row) => ({ ...row, isCached: true }))]);
     this.dispatchEvent(new CustomEvent("change", { detail: message }));
   }
 }

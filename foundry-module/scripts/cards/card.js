@@ -1,11 +1,12 @@
-// Puts the variant on a pf1 attack card: the targets' numbers, and a row per attack and target.
+// Draws the variant onto a pf1 attack card: the targets' numbers, and a row for each attack and
+// target.
 
 import { derivedOf, isStale } from "../actors/derived.js";
 import { button, element, localize, notify, OnPage } from "../common/dom.js";
 import { tokenAt } from "../common/world.js";
 import { adjust, applyAll, rowsToApplyAll } from "./actions.js";
 import { answers } from "./answers.js";
-import { followInput, named, restoreFocus } from "./focus.js";
+import { followInput, keepsFocus, restoreFocus } from "./focus.js";
 import { drawRow } from "./row.js";
 import { followsSelection, selectedFor, shownTargets, WHOLE_CARD } from "./targets.js";
 
@@ -22,23 +23,29 @@ const TARGET_NUMBERS = {
 const cards = new WeakMap();
 const roots = new OnPage();
 
-/** @param {Element} part of a card, even one that has since been drawn again */
+/**
+ * Returns the card that an element is part of, even if the message has since been drawn again.
+ * @param {Element} part
+ */
 export function cardOf(part) {
   return cards.get(part.closest(".gambeson-card") ?? part);
 }
 
-/** Those in every chat log, whichever window it is in. */
+/** Returns the cards in every chat log, whichever window it is in. */
 export function cardsInLogs() {
   return roots.connected().flatMap((root) => cards.get(root) ?? []);
 }
 
-/** One drawing of a message. A popped-out log has a second one. */
+/** This is one drawing of a message. A popped-out chat log has a second one. */
 export class AttackCard {
-  /** @type {Map<CardEntry, Element>} each entry's table, which its rows follow */
+  /**
+   * This holds pf1's table for each entry. The entry's rows are drawn after it.
+   * @type {Map<CardEntry, Element>}
+   */
   #tables = new Map();
 
   /**
-   * Finds all that it needs before changing anything.
+   * Throws, before it has changed anything, if the card's markup is not as expected.
    * @param {ChatMessage} message
    * @param {HTMLElement} html
    * @param {ReadCard} read
@@ -72,9 +79,8 @@ export class AttackCard {
     }
     const tools = this.#tools(targets);
     if (tools.some(Boolean)) {
-      [...this.#tables.values()]
-        .at(-1)
-        ?.parentElement?.after(element("div", "gambeson gambeson-rows gambeson-footer", ...tools));
+      const lastEntry = [...this.#tables.values()].at(-1)?.parentElement;
+      lastEntry?.after(element("div", "gambeson gambeson-rows gambeson-footer", ...tools));
     }
     restoreFocus();
     // The rows arrive after Foundry has scrolled to the card, and would push Apply out of sight.
@@ -82,53 +88,54 @@ export class AttackCard {
   }
 
   /**
-   * What concerns the whole card.
+   * Draws the hints and buttons that concern the whole card.
    * @param {string[]} targets
    */
   #tools(targets) {
     const { message } = this;
     if (!answers.has(message)) return [];
     const whole = { message, index: WHOLE_CARD, target: "" };
+    if (!targets.length) {
+      const hint = element("p", "gambeson-quiet", localize("Row.Select"));
+      return [followsSelection(message) ? hint : this.#addButton(whole)];
+    }
     const count = rowsToApplyAll(message).length;
-    return [
-      !targets.length &&
-        followsSelection(message) &&
-        element("p", "gambeson-quiet", localize("Row.Select")),
-      !targets.length && this.#addButton(whole),
-      count > 1 &&
-        named(
-          whole,
-          "all",
-          button(localize("Row.ApplyAll", { count }), () => applyAll(message), "gambeson-primary"),
-        ),
-    ];
+    if (count < 2) return [];
+    const label = localize("Row.ApplyAll", { count });
+    const applyAllButton = button(label, () => applyAll(message), "gambeson-primary");
+    return [keepsFocus(whole, "all", applyAllButton)];
   }
 
-  /** @param {Place} place where it is shown */
-  #addButton(place) {
+  /**
+   * Draws the button with which a GM adds the selected tokens to a card that has targets.
+   * @param {RowId} rowId
+   */
+  #addButton(rowId) {
     const { message } = this;
     const addSelected = async () => {
       const added = selectedFor(message);
       if (!added.length) notify("info", localize("Row.NoneSelected"));
-      for (const target of added)
+      for (const target of added) {
         await adjust({ message, index: WHOLE_CARD, target }, { is_removed: null });
+      }
     };
-    return (
-      game.user.isGM &&
-      !followsSelection(message) &&
-      named(place, "add", button(localize("Row.AddTarget"), addSelected))
-    );
+    if (!game.user.isGM || followsSelection(message)) return null;
+    return keepsFocus(rowId, "add", button(localize("Row.AddTarget"), addSelected));
   }
 }
 
-/** @param {Element} block one target at the top of the card */
+/**
+ * Puts the variant's numbers in place of AC and CMD, for one target at the top of the card.
+ * @param {Element} block
+ */
 function showNumbers(block) {
   const actor = tokenAt(block.getAttribute("data-uuid") ?? "")?.actor;
   const derived = actor?.testUserPermission(game.user, "OBSERVER") && derivedOf(actor);
   if (!actor || !derived) {
     // The result was removed after this card was drawn.
-    for (const value of block.querySelectorAll(".gambeson-number"))
+    for (const value of block.querySelectorAll(".gambeson-number")) {
       value.classList.add("gambeson-outdated");
+    }
     return;
   }
   const stale = isStale(actor);
@@ -144,6 +151,7 @@ function showNumbers(block) {
 }
 
 /**
+ * Returns the element for a selector, and throws if there is none.
  * @param {Element} parent
  * @param {string} selector
  */

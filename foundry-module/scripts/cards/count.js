@@ -1,4 +1,4 @@
-// The count of open rows at the head of each chat log. A click leads to them in turn.
+// Shows the count of open rows at the head of each chat log. Clicks on it lead to them in turn.
 
 import { element, localize, OnPage } from "../common/dom.js";
 import { answers } from "./answers.js";
@@ -7,7 +7,7 @@ import { recentCards } from "./log.js";
 import { isOpen } from "./status.js";
 import { owns, targetsOf } from "./targets.js";
 
-/** Apply all changes a card once for each hit, and one count will do for them all. */
+/** Counting waits this long, because Apply all changes a card once for each hit. */
 const RECOUNT_MS = 50;
 
 const buttons = new OnPage();
@@ -17,8 +17,9 @@ let clicks = 0;
 answers.addEventListener("change", recount);
 
 /**
+ * Adds the count to a chat log that Foundry has rendered. Foundry 12 passes jQuery as `html`.
  * @param {unknown} _log
- * @param {HTMLElement | ArrayLike<HTMLElement>} html Foundry 12 passes jQuery
+ * @param {HTMLElement | ArrayLike<HTMLElement>} html
  */
 export function renderCount(_log, html) {
   if (game.system.id !== "pf1") return;
@@ -39,12 +40,16 @@ export function recount() {
   clearTimeout(timer);
   timer = setTimeout(() => {
     const count = openRows().length;
-    for (const node of buttons.connected())
+    for (const node of buttons.connected()) {
       Object.assign(node, { hidden: !count, textContent: localize("Row.Count", { count }) });
+    }
   }, RECOUNT_MS);
 }
 
-/** A token that is merely selected has rows too, but nobody has said that it was attacked. */
+/**
+ * Returns the rows that need this user. Those of a token that is merely selected are left out,
+ * because nobody has said that it was attacked.
+ */
 function openRows() {
   return recentCards().flatMap((message) => {
     const targets = targetsOf(message).filter((target) => owns(game.user, target));
@@ -54,7 +59,10 @@ function openRows() {
   });
 }
 
-/** @param {HTMLElement} log */
+/**
+ * Scrolls to the next open row in this log, and gives it the focus.
+ * @param {HTMLElement} log
+ */
 function goToNext(log) {
   const messages = new Set(openRows().map(({ message }) => message));
   const cards = cardsInLogs().filter(
@@ -64,14 +72,14 @@ function goToNext(log) {
     cards.some(({ root }) => root.contains(row)),
   );
   // Foundry draws older messages only once the log is scrolled to its top.
-  if (cards.length < messages.size && clicks % (rows.length + 1) === rows.length) {
+  const hasVisitedAll = clicks % (rows.length + 1) === rows.length;
+  if (cards.length < messages.size && hasVisitedAll) {
     clicks = 0;
     log.querySelector(".message")?.scrollIntoView();
     return;
   }
   const row = rows[clicks++ % rows.length];
   row?.scrollIntoView({ block: "center" });
-  /** @type {HTMLElement | null} */ (
-    row?.querySelector('[data-control="next"]') ?? row?.querySelector("button")
-  )?.focus({ preventScroll: true });
+  const control = row?.querySelector('[data-control="next"]') ?? row?.querySelector("button");
+  /** @type {HTMLElement | null} */ (control)?.focus({ preventScroll: true });
 }

@@ -1,98 +1,97 @@
-// Every change draws a card again. This keeps that from costing the user a click or the focus.
+// Every change draws a card again. This file keeps that from costing the user a click or the focus.
 
-/** @type {{control: HTMLElement, log: Element | null | undefined} | null} */
+/**
+ * This is the control of a card that has the focus, with the chat log that it is in.
+ * @type {{control: HTMLElement, log: Element | null | undefined} | null}
+ */
 let focused = null;
-/** @type {Promise<unknown>} */
+/**
+ * This settles once the pointer that was last pressed on a card has been released.
+ * @type {Promise<unknown>}
+ */
 let release = Promise.resolve();
-/** Foundry puts a message that it has drawn again into the log only after our rows are in it. */
+/** This watches the log, because Foundry replaces a message only after our rows are drawn in it. */
 const replacements = new MutationObserver(restoreFocus);
 
 /**
- * The listeners are on the card, because a popped-out chat log is another document.
+ * Follows clicks and the focus on a card. The listeners are on the card itself, because a
+ * popped-out chat log is another document.
  * @param {HTMLElement} card
  */
 export function followInput(card) {
-  card.addEventListener(
-    "pointerdown",
-    () => {
-      const view = card.ownerDocument.defaultView;
-      release = new Promise((done) => {
-        // After the click, which follows the release.
-        const later = () => view?.setTimeout(done);
-        for (const type of ["pointerup", "pointercancel", "blur"])
-          view?.addEventListener(type, later, { once: true });
-      });
-    },
-    true,
-  );
+  card.addEventListener("pointerdown", () => awaitRelease(card.ownerDocument.defaultView), true);
+  card.addEventListener("click", ignoreSecondClick, true);
   card.addEventListener("focusin", ({ target }) => {
     const control = /** @type {HTMLElement} */ (target);
-    focused = control.dataset.control
-      ? { control, log: card.closest(".message")?.parentElement }
-      : null;
+    const log = card.closest(".message")?.parentElement;
+    focused = control.dataset.control ? { control, log } : null;
     if (focused?.log) replacements.observe(focused.log, { childList: true });
   });
-  card.addEventListener("focusout", ({ target }) =>
-    setTimeout(() => {
-      const { control } = focused ?? {};
-      if (
-        control &&
-        control === target &&
-        control.isConnected &&
-        control.ownerDocument.activeElement !== control
-      )
-        focused = null;
-    }),
-  );
-  // The second click of a double click would press the button that has replaced the first.
-  card.addEventListener(
-    "click",
-    (event) => {
-      if (
-        event.detail > 1 &&
-        /** @type {Element} */ (event.target).closest(".gambeson-rows button:not([aria-expanded])")
-      )
-        event.stopPropagation();
-    },
-    true,
-  );
+  card.addEventListener("focusout", ({ target }) => setTimeout(forgetIfLeft, 0, target));
 }
 
-/** A click is lost if its button is replaced between press and release. */
+/** @param {Window | null} view */
+function awaitRelease(view) {
+  release = new Promise((resolve) => {
+    // The timeout lets the click happen first, which follows the release.
+    const afterClick = () => view?.setTimeout(resolve);
+    for (const type of ["pointerup", "pointercancel", "blur"]) {
+      view?.addEventListener(type, afterClick, { once: true });
+    }
+  });
+}
+
+/**
+ * Stops the second click of a double click, which would press the button that replaced the first.
+ * @param {MouseEvent} event
+ */
+function ignoreSecondClick(event) {
+  const target = /** @type {Element} */ (event.target);
+  const isRowButton = target.closest(".gambeson-rows button:not([aria-expanded])");
+  if (event.detail > 1 && isRowButton) event.stopPropagation();
+}
+
+/**
+ * Forgets a control that the user has left. One that lost the focus by being replaced is kept.
+ * @param {HTMLElement} control
+ */
+function forgetIfLeft(control) {
+  const wasLeft = control.isConnected && control.ownerDocument.activeElement !== control;
+  if (focused?.control === control && wasLeft) focused = null;
+}
+
+/** Resolves once no click is under way. A click is lost if its button is replaced in the middle. */
 export function clickEnded() {
   return release;
 }
 
 /**
- * Names a control, so that its successor can be found.
+ * Names a control, so that the focus can be given to its successor when the row is drawn again.
  * @template {HTMLElement} Control
- * @param {Place} place
+ * @param {RowId} rowId
  * @param {string} name
  * @param {Control} control
  */
-export function named({ index, message, target }, name, control) {
+export function keepsFocus({ index, message, target }, name, control) {
   Object.assign(control.dataset, { control: name, row: `${message.id} ${target} ${index}` });
   return control;
 }
 
 /**
- * Gives the focus to the successor of the control that had it, or else to another of its row. Never
- * to Undo, which a second press of Enter would then set off.
+ * Gives the focus to the successor of the control that had it, or else to another control of its
+ * row. It does not move on to Undo, which a second press of Enter would then set off.
  */
 export function restoreFocus() {
   if (!focused?.log || focused.control.isConnected) return;
   const { activeElement, body } = focused.log.ownerDocument;
   if (activeElement !== body) return;
   const { control, row = "" } = focused.control.dataset;
-  const ofCard = [
-    .../** @type {NodeListOf<HTMLElement>} */ (
-      focused.log.querySelectorAll(`[data-row^="${row.split(" ")[0]} "]`)
-    ),
-  ];
-  const ofRow = ofCard.filter((one) => one.dataset.row === row);
-  const [successor = ofCard[0]] = [control, "next", "details"].flatMap((name) =>
-    ofRow.filter((one) => one.dataset.control === name),
-  );
+  const [messageId] = row.split(" ");
+  /** @type {NodeListOf<HTMLElement>} */
+  const ofCard = focused.log.querySelectorAll(`[data-row^="${messageId} "]`);
+  const inRow = (/** @type {string | undefined} */ name) =>
+    [...ofCard].find(({ dataset }) => dataset.row === row && dataset.control === name);
+  const successor = inRow(control) ?? inRow("next") ?? inRow("details") ?? ofCard[0];
   const { selectionEnd, selectionStart } = /** @type {HTMLInputElement} */ (focused.control);
   successor?.focus({ preventScroll: true });
   if (selectionStart != null && successor?.dataset.control === control) {

@@ -1,35 +1,50 @@
 // Decides when a card in the chat log is resolved and drawn.
 //
-// A log holds hundreds of old cards, and only those on screen are worth a request. Tonight's are
-// kept up to date wherever they are, so that what is still open can be counted.
+// A log holds hundreds of old cards, and only those on screen are worth a request. Recent cards are
+// kept up to date even off screen, so that their open rows can be counted.
 
 import { ID } from "../common/world.js";
 import { answers } from "./answers.js";
-import { cardIfReadable, readCard } from "./attacks.js";
 import { AttackCard, cardOf, cardsInLogs } from "./card.js";
+import { cardIfReadable, readCard } from "./facts.js";
 import { clickEnded } from "./focus.js";
 import { neighboursOf } from "./requests.js";
 import { cardSavedAgainst } from "./saves.js";
 import { actorOfTarget, followsSelection, shownTargets } from "./targets.js";
 
-/** How long a card waits for its rows before it shows what the flags say. */
+/** A card waits this long for its rows before it shows what the targets' flags say. */
 const GRACE_MS = 300;
 const AFTER_EDIT_MS = 100;
-const MOST_RECENT = 50;
+const MAX_RECENT_CARDS = 50;
 const RECENT_MS = 12 * 60 * 60 * 1000;
 
-/** @type {WeakSet<ChatMessage>} the cards whose rows, as far as this tab knows, need no request */
+/**
+ * As far as this tab knows, the rows of these cards need no new request.
+ * @type {WeakSet<ChatMessage>}
+ */
 let upToDate = new WeakSet();
-/** @type {ChatMessage[]} tonight's cards, the oldest first */
+/**
+ * These are the latest cards of the last 12 hours, the oldest first.
+ * @type {ChatMessage[]}
+ */
 let recent = [];
-/** @type {Set<string>} ids of the actors whose cards are about to be refreshed */
+/**
+ * These are the ids of the actors whose cards are about to be refreshed.
+ * @type {Set<string>}
+ */
 const edited = new Set();
-/** @type {WeakMap<Document, IntersectionObserver>} an observer sees only its own window */
+/**
+ * Each window has its own observer, because an observer sees only the window that made it.
+ * @type {WeakMap<Document, IntersectionObserver>}
+ */
 const observers = new WeakMap();
-/** @type {WeakMap<ChatMessage, AttackCard>} Foundry may not have put it into the log yet */
-const latest = new WeakMap();
+/**
+ * This holds each message's latest drawing, which Foundry may not have put into the log yet.
+ * @type {WeakMap<ChatMessage, AttackCard>}
+ */
+const latestDrawing = new WeakMap();
 /** @type {Set<string>} */
-const warned = new Set();
+const loggedWarnings = new Set();
 
 answers.addEventListener("change", async (event) => {
   await clickEnded();
@@ -41,6 +56,7 @@ export function recentCards() {
 }
 
 /**
+ * Adds the rows to a message that Foundry has rendered, if it is an attack card.
  * @param {ChatMessage} message
  * @param {HTMLElement} html
  */
@@ -51,29 +67,30 @@ export function renderCard(message, html) {
     const read = readCard(message);
     if (!read) return;
     const card = new AttackCard(message, html, read);
-    latest.set(message, card);
+    latestDrawing.set(message, card);
     if (answers.has(message)) card.draw();
-    // Only once it is in a log can it be told which window it is in.
-    if (!upToDate.has(message)) setTimeout(refreshOnSight, 0, card);
+    // The card's window is known only once Foundry has put the card into a log.
+    if (!upToDate.has(message)) setTimeout(refreshWhenVisible, 0, card);
   } catch (error) {
-    const warning = `Gambeson | Left an attack card as it was: ${/** @type {Error} */ (error).message}`;
-    if (!warned.has(warning)) console.warn(warning);
-    warned.add(warning);
+    const reason = /** @type {Error} */ (error).message;
+    const warning = `Gambeson | Left an attack card as it was: ${reason}`;
+    if (!loggedWarnings.has(warning)) console.warn(warning);
+    loggedWarnings.add(warning);
   }
 }
 
 /**
- * A card gets its verdicts when it is rolled, whether or not anyone looks at it.
+ * Resolves a new card at once, so that it gets its verdicts whether or not anyone looks at it.
  * @param {ChatMessage} message
  */
 export function noteNewMessage(message) {
   const savedAgainst = cardSavedAgainst(message);
-  if (savedAgainst) outdate([savedAgainst], true);
+  if (savedAgainst) refreshCards([savedAgainst]);
   if (!isVisibleCard(message)) return;
-  recent = [...recent, message].slice(-MOST_RECENT);
+  recent = [...recent, message].slice(-MAX_RECENT_CARDS);
   refresh(message);
   // If this is a sneak attack, its hit has to know of it before the daemon goes away.
-  outdate(neighboursOf(message).earlier, true);
+  refreshCards(neighboursOf(message).earlier);
 }
 
 /**
@@ -82,60 +99,67 @@ export function noteNewMessage(message) {
  * @param {Stored} options
  */
 export function noteChangedMessage(message, _changes, options) {
-  // Storing the rows that have just come changes nothing about them.
+  // Our own write of the rows that have just come changes nothing about them.
   if (message.type !== "action" || options[ID]) return;
   const { earlier, later } = neighboursOf(message);
-  outdate([message, ...earlier, ...later], true);
+  refreshCards([message, ...earlier, ...later]);
 }
 
-/** @param {ChatMessage} message which may have been a sneak attack's hit, or a save */
+/**
+ * Refreshes the cards that depended on a deleted message, as a save or as a sneak attack's hit.
+ * @param {ChatMessage} message
+ */
 export function noteDeletedMessage(message) {
   recent = recent.filter((other) => other !== message);
   const savedAgainst = cardSavedAgainst(message);
   const ofItsAttacker = recent.filter(
     ({ system }) => system.actor && system.actor === message.system?.actor,
   );
-  outdate(savedAgainst ? [savedAgainst] : ofItsAttacker, true);
+  refreshCards(savedAgainst ? [savedAgainst] : ofItsAttacker);
 }
 
-/** For when the page has loaded, and whenever the daemon or a GM comes or goes. */
+/** Refreshes every card, as when the page has loaded, or the daemon or a GM comes or goes. */
 export function refreshAllCards() {
   const isRecent = (/** @type {ChatMessage} */ message) =>
     Date.now() - message.timestamp < RECENT_MS && message.type === "action";
-  recent = game.messages.contents.filter(isRecent).slice(-MOST_RECENT).filter(isVisibleCard);
+  recent = game.messages.contents.filter(isRecent).slice(-MAX_RECENT_CARDS).filter(isVisibleCard);
   upToDate = new WeakSet();
-  outdate([...new Set([...recent, ...cardsInLogs().map(({ message }) => message)])], true);
+  refreshCards([...new Set([...recent, ...cardsInLogs().map(({ message }) => message)])]);
 }
 
-/** @param {(message: ChatMessage) => boolean} [isAffected] */
+/**
+ * Has the affected cards in the logs refreshed, each when it is on screen.
+ * @param {(message: ChatMessage) => boolean} [isAffected]
+ */
 export function refreshCardsOnSight(isAffected = () => true) {
-  outdate(
-    cardsInLogs()
-      .map(({ message }) => message)
-      .filter(isAffected),
-    false,
-  );
+  for (const card of cardsInLogs()) {
+    if (!isAffected(card.message)) continue;
+    upToDate.delete(card.message);
+    refreshWhenVisible(card);
+  }
 }
 
+/** Refreshes the cards whose rows are those of the selected tokens. */
 export function followSelection() {
   refreshCardsOnSight(followsSelection);
 }
 
 /**
- * After a moment, so that an edit's new result comes first and the two need one refresh.
- * @param {Actor} actor whose tokens have its id, and change with it
+ * Refreshes the cards that target an edited actor or its tokens. It waits a moment, so that the
+ * edit and its new result need only one refresh.
+ * @param {Actor} actor
  */
 export function refreshCardsAimedAt({ id }) {
   if (edited.has(id)) return;
   edited.add(id);
   setTimeout(() => {
     edited.delete(id);
-    const listed = (/** @type {ChatMessage} */ message) => [
+    const targetsListed = (/** @type {ChatMessage} */ message) => [
       ...shownTargets(message),
       ...(message.system.targets ?? []),
     ];
     refreshCardsOnSight((message) =>
-      listed(message).some((target) => actorOfTarget(target)?.id === id),
+      targetsListed(message).some((target) => actorOfTarget(target)?.id === id),
     );
   }, AFTER_EDIT_MS);
 }
@@ -146,20 +170,19 @@ function isVisibleCard(message) {
 }
 
 /**
+ * Refreshes the recent ones among these cards now, and each of the others when it is on screen.
  * @param {ChatMessage[]} messages
- * @param {boolean} isUrgent whether the recent ones among them are resolved even off screen
  */
-function outdate(messages, isUrgent) {
+function refreshCards(messages) {
   for (const message of messages) {
     upToDate.delete(message);
-    if (isUrgent && recent.includes(message)) refresh(message);
+    if (recent.includes(message)) refresh(message);
   }
-  for (const card of cardsInLogs())
-    if (!upToDate.has(card.message) && messages.includes(card.message)) refreshOnSight(card);
+  refreshCardsOnSight((message) => messages.includes(message) && !upToDate.has(message));
 }
 
 /** @param {AttackCard} card */
-function refreshOnSight({ root }) {
+function refreshWhenVisible({ root }) {
   const page = root.ownerDocument;
   const observer =
     observers.get(page) ??
@@ -186,5 +209,5 @@ function refresh(message) {
 /** @param {ChatMessage} message */
 function draw(message) {
   const inLogs = cardsInLogs().filter((card) => card.message === message);
-  for (const card of new Set([...inLogs, latest.get(message)])) card?.draw();
+  for (const card of new Set([...inLogs, latestDrawing.get(message)])) card?.draw();
 }

@@ -1,135 +1,132 @@
-// What is stored of a card's rows. Players can read it, so it holds only what was set, rolled and
-// applied at the table. A row's verdict and working are in `kept`, which only the daemon can open.
+// Reads and writes the records of a card's rows, under `flags.gambeson.rows`.
+//
+// Players can read a record, so it holds only what was set, rolled and applied at the table. A
+// row's verdict and its steps are in `kept`, which only the daemon can open. The attempts to
+// apply the row are in `landings`; worlds store both names, so they cannot change.
 
 import { ID } from "../common/world.js";
 import { saveRollOf } from "./saves.js";
 import { actorOfTarget, targetsOf, WHOLE_CARD } from "./targets.js";
 
-/** In place of the user who halved a row, as release 0.2.0 stored a save that was made. */
-export const SAVE = "save";
-
 /** @type {Promise<unknown>} */
 let lastWrite = Promise.resolve();
 
 /**
- * Writes run one after another, so that the second of two clicks sees what the first did. None
- * waits for the daemon.
+ * Runs a write after all earlier ones, so that the second of two clicks sees what the first did.
+ * A write must not wait for the daemon, or it would hold up all the others.
  * @template Result
  * @param {() => Promise<Result>} write
  */
-export function inTurn(write) {
+export function queueWrite(write) {
   const done = lastWrite.then(write);
   lastWrite = done.catch(() => {});
   return done;
 }
 
 /**
- * Foundry would expand the dots of a UUID into nested objects.
- * @param {Omit<Place, "message">} row
+ * Returns the key of a row's record. It has no dots, which Foundry would turn into nested objects.
+ * @param {Omit<RowId, "message">} rowId
  */
 export function rowKey({ index, target }) {
   return `${target.replaceAll(".", "_")}_${index}`;
 }
 
 /**
- * Where a row may be stored. With no GM online a player cannot write to the message, but can to
- * their actor.
- * @param {Place} place
+ * Returns the two places where a row can have a record. A GM writes to the message. With no GM
+ * online a player cannot, and writes to the target's actor instead.
+ * @param {RowId} rowId
  */
-function shelves({ index, message, target }) {
+function storesOf({ index, message, target }) {
+  /** @type {(holder: FoundryDocument | null, key: string, options: Stored) => RecordStore} */
+  const storeIn = (holder, key, options) => ({
+    record: holder?.flags[ID]?.rows?.[key] ?? {},
+    update: async (change) =>
+      holder?.update({ flags: { [ID]: { rows: { [key]: { ...change, target } } } } }, options),
+  });
   const key = rowKey({ index, target });
-  return [
-    { holder: message, key, options: {} },
-    { holder: actorOfTarget(target), key: `${message.id}_${key}`, options: { render: false } },
-  ].map((shelf) => ({
-    /** @type {RowRecord} */
-    record: shelf.holder?.flags[ID]?.rows?.[shelf.key] ?? {},
-    /** @param {Stored} change */
-    store: async (change) =>
-      shelf.holder?.update(
-        { flags: { [ID]: { rows: { [shelf.key]: { ...change, target } } } } },
-        shelf.options,
-      ),
-  }));
-}
-
-/**
- * The one that this user writes to.
- * @param {Place} place
- */
-export function shelfOf(place) {
-  return shelves(place)[game.user.isGM ? 0 : 1];
-}
-
-/**
- * @param {Place} place
- * @returns {RowRecord}
- */
-export function recordOf(place) {
-  return place.message.flags[ID]?.rows?.[rowKey(place)] ?? {};
-}
-
-/**
- * Every attempt to apply a row that was not withdrawn, the earliest first.
- * @param {Place} place
- */
-export function landingsOf(place) {
-  return shelves(place).flatMap(({ record, store }) =>
-    Object.entries(record.landings ?? {}).flatMap(([id, landing]) =>
-      landing
-        ? [
-            {
-              ...landing,
-              id,
-              amend: (/** @type {Stored | null} */ change) => store({ landings: { [id]: change } }),
-            },
-          ]
-        : [],
-    ),
-  );
-}
-
-/**
- * The damage that a row has applied, if any.
- * @param {Place} place
- * @returns {(Landing & {id?: string}) | undefined}
- */
-export function landingOf(place) {
-  const record = recordOf(place);
-  if (record.applied != null)
-    return { amount: record.applied, nonlethal: record.nonlethal, choices: record };
-  return landingsOf(place).find((landing) => !landing.undone);
-}
-
-/**
- * Whether an attack roll was applied to another of the card's targets and not to this one, as when
- * a full attack is split between two enemies.
- * @param {Place} place
- */
-export function isSpentElsewhere(place) {
-  const { index, message } = place;
-  if (!message.systemRolls?.attacks?.[index]?.attack || message.system.template || landingOf(place))
-    return false;
-  return targetsOf(message).some((target) => landingOf({ index, message, target }));
-}
-
-/**
- * What was set and rolled for a row. An applied row keeps what it had.
- * @param {Place} place
- * @returns {RowRecord}
- */
-export function choicesOf(place) {
-  const landing = landingOf(place);
-  if (landing) return { ...landing.choices, is_applied: true, later_save_roll: saveRollOf(place) };
-  const own = recordOf(place);
-  // In release 0.2.0, unticking Half was how a GM overruled a save.
-  const saved = own.saved ?? (own.half === false ? false : null);
   return {
-    ...own,
-    ...recordOf({ ...place, index: WHOLE_CARD }),
+    inMessage: storeIn(message, key, {}),
+    inActor: storeIn(actorOfTarget(target), `${message.id}_${key}`, { render: false }),
+  };
+}
+
+/**
+ * Merges a change into the record that this user can write to.
+ * @param {RowId} rowId
+ * @param {Stored} change
+ */
+export function updateRecord(rowId, change) {
+  const { inActor, inMessage } = storesOf(rowId);
+  return (game.user.isGM ? inMessage : inActor).update(change);
+}
+
+/**
+ * Returns the record that the message holds of a row.
+ * @param {RowId} rowId
+ * @returns {RowRecord}
+ */
+export function recordOf(rowId) {
+  return rowId.message.flags[ID]?.rows?.[rowKey(rowId)] ?? {};
+}
+
+/**
+ * Returns every attempt to apply a row that was not withdrawn, the earliest first. Each comes with
+ * its id and a function that changes it where it is stored.
+ * @param {RowId} rowId
+ */
+export function attemptsToApply(rowId) {
+  const attempts = [];
+  for (const store of Object.values(storesOf(rowId))) {
+    for (const [id, attempt] of Object.entries(store.record.landings ?? {})) {
+      const update = (/** @type {Stored} */ change) => store.update({ landings: { [id]: change } });
+      if (attempt) attempts.push({ ...attempt, id, update });
+    }
+  }
+  return attempts;
+}
+
+/**
+ * Returns the damage that a row has applied, unless it has applied none or that was undone.
+ * @param {RowId} rowId
+ * @returns {AppliedDamage | undefined}
+ */
+export function appliedDamage(rowId) {
+  const record = recordOf(rowId);
+  if (record.applied != null) {
+    return { amount: record.applied, nonlethal: record.nonlethal, choices: record };
+  }
+  return attemptsToApply(rowId).find((attempt) => !attempt.undone);
+}
+
+/**
+ * Returns whether an attack roll was applied to another of the card's targets and not to this one,
+ * as when a full attack is split between two enemies.
+ * @param {RowId} rowId
+ */
+export function isSpentElsewhere(rowId) {
+  const { index, message } = rowId;
+  const hitsOneTarget = message.systemRolls?.attacks?.[index]?.attack && !message.system.template;
+  if (!hitsOneTarget || appliedDamage(rowId)) return false;
+  return targetsOf(message).some((target) => appliedDamage({ index, message, target }));
+}
+
+/**
+ * Returns what was set and rolled for a row. An applied row keeps the choices that it had then.
+ * @param {RowId} rowId
+ * @returns {RowRecord}
+ */
+export function choicesOf(rowId) {
+  const applied = appliedDamage(rowId);
+  if (applied) return { ...applied.choices, is_applied: true, later_save_roll: saveRollOf(rowId) };
+  const record = recordOf(rowId);
+  // In release 0.2.0, unticking Half was how a GM overruled a save.
+  const saved = record.saved ?? (record.half === false ? false : null);
+  return {
+    ...record,
+    ...recordOf({ ...rowId, index: WHOLE_CARD }),
     saved,
-    save_roll: saveRollOf(place),
-    is_spent: isSpentElsewhere(place) || undefined,
+    save_roll: saveRollOf(rowId),
+    is_spent: isSpentElsewhere(rowId) || undefined,
     landings: undefined,
   };
 }

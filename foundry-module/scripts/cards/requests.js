@@ -1,11 +1,12 @@
-// What the daemon is told of a card on one target: its rolls, its choices and the cards around it.
+// Gathers what the daemon is told of a card on one target: its rolls, its choices and the cards
+// around it.
 
-import { digest } from "../common/plain.js";
-import { cardIfReadable } from "./attacks.js";
+import { digest } from "../common/data.js";
+import { cardIfReadable } from "./facts.js";
 import { choicesOf } from "./records.js";
 import { hasAttackRoll, isAimedAt } from "./targets.js";
 
-const MOST_NEIGHBOURS = 20;
+const MAX_NEIGHBOURS = 20;
 const NOT_FOR_THE_DAEMON = [
   "target",
   "half_by",
@@ -14,14 +15,16 @@ const NOT_FOR_THE_DAEMON = [
   "is_removed",
   "is_typed",
   "as_wounds",
-  "stands",
+  "dismissed_warning",
 ];
-const NO_PART_OF_AN_AMOUNT = ["kept", "is_applied", "later_save_roll"];
+const NOT_IN_A_FINGERPRINT = ["kept", "is_applied", "later_save_roll"];
 
 /**
+ * Returns a card's facts with its choices for one target. `extra` gives, for each entry, choices
+ * that hold for this request alone.
  * @param {ChatMessage} message
  * @param {string} target
- * @param {(index: number) => Choices} [extra] what is chosen for this request alone
+ * @param {(index: number) => Choices} [extra]
  * @returns {CardFacts | null}
  */
 export function cardFor(message, target, extra = () => ({})) {
@@ -35,23 +38,23 @@ export function cardFor(message, target, extra = () => ({})) {
 }
 
 /**
- * The same attacker's cards that a sneak attack on a card of its own may tie to this one: back to
- * its last attack roll, and up to its next.
+ * Returns the attacker's other cards that a sneak attack may tie to this one: back to the last
+ * attack roll, and up to the next. Without a `target`, cards on any target count.
  * @param {ChatMessage} message
- * @param {string} [target] left out for the cards on any target
+ * @param {string} [target]
  */
 export function neighboursOf(message, target) {
   const { actor } = message.system;
-  const isNeighbour = (/** @type {ChatMessage} */ other) =>
+  const isOfAttacker = (/** @type {ChatMessage} */ other) =>
     other.type === "action" && other.system.actor === actor;
-  const own = actor ? game.messages.contents.filter(isNeighbour) : [];
-  const at = own.indexOf(message);
+  const cards = actor ? game.messages.contents.filter(isOfAttacker) : [];
+  const position = cards.indexOf(message);
   const onTarget = (/** @type {ChatMessage[]} */ some) =>
     some.filter((other) => !target || isAimedAt(other, target));
   const before = hasAttackRoll(message)
     ? []
-    : onTarget(own.slice(Math.max(0, at - MOST_NEIGHBOURS), Math.max(0, at)));
-  const after = onTarget(own.slice(at + 1, at + 1 + MOST_NEIGHBOURS));
+    : onTarget(cards.slice(Math.max(0, position - MAX_NEIGHBOURS), Math.max(0, position)));
+  const after = onTarget(cards.slice(position + 1, position + 1 + MAX_NEIGHBOURS));
   const next = after.findIndex(hasAttackRoll);
   return {
     earlier: before.slice(Math.max(0, before.findLastIndex(hasAttackRoll))),
@@ -60,39 +63,37 @@ export function neighboursOf(message, target) {
 }
 
 /**
- * A fingerprint of all the choices that a row's amount follows from, the same in every tab. With
- * it a tab can tell, without the daemon, whether an amount that it has shown still holds.
- * @param {Place} place
+ * Returns a hash of all the choices that a row's amount follows from, which is the same in every
+ * tab. With it a tab can tell, without the daemon, whether an amount that it has shown still holds.
+ * @param {RowId} rowId
  * @param {boolean} [isSneakAttack]
  */
-export function basisOf({ index, message, target }, isSneakAttack) {
-  const rolled = message.systemRolls?.attacks ?? [];
-  // Manyshot's second arrow follows the attack before it.
-  const aimed = rolled.findLastIndex((entry, at) => at <= index && entry.attack);
-  const places = [index, ...(aimed < 0 || aimed === index ? [] : [aimed])].map((at) => ({
-    message,
-    index: at,
-    target,
-  }));
-  for (const earlier of isSneakAttack ? neighboursOf(message, target).earlier : []) {
-    places.push(
-      ...(earlier.systemRolls?.attacks ?? []).map((_, at) => ({
-        message: earlier,
-        index: at,
-        target,
-      })),
-    );
+export function fingerprintOf(rowId, isSneakAttack) {
+  const { index, message, target } = rowId;
+  const rowIds = [rowId];
+  // An entry without an attack roll, such as Manyshot's second arrow, depends on the one before it.
+  const entries = message.systemRolls?.attacks ?? [];
+  const attackIndex = entries.slice(0, index + 1).findLastIndex((entry) => entry.attack);
+  if (attackIndex >= 0 && attackIndex !== index) rowIds.push({ ...rowId, index: attackIndex });
+  if (isSneakAttack) {
+    for (const earlier of neighboursOf(message, target).earlier) {
+      for (const earlierIndex of (earlier.systemRolls?.attacks ?? []).keys()) {
+        rowIds.push({ message: earlier, index: earlierIndex, target });
+      }
+    }
   }
-  const settled = (/** @type {Place} */ place) =>
-    Object.entries(forTheDaemon(choicesOf(place)))
-      .filter(([key]) => !NO_PART_OF_AN_AMOUNT.includes(key))
+  const choices = rowIds.map((other) =>
+    Object.entries(forTheDaemon(choicesOf(other)))
+      .filter(([key]) => !NOT_IN_A_FINGERPRINT.includes(key))
       // Where an attack went matters only to a sneak attack that may be part of it.
-      .filter(([key]) => key !== "is_spent" || place.message !== message)
-      .sort();
-  return digest(JSON.stringify(places.map(settled)));
+      .filter(([key]) => key !== "is_spent" || other.message !== message)
+      .sort(),
+  );
+  return digest(JSON.stringify(choices));
 }
 
 /**
+ * Returns a record without the keys that only the module uses, which the daemon would refuse.
  * @param {RowRecord} record
  * @returns {Choices}
  */

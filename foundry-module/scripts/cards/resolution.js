@@ -1,22 +1,27 @@
-// Asks the daemon what a card comes to, in the writer's tab. Each user hears only of the targets
-// that they own.
+// Asks the daemon for a card's rows. This runs in the writer's tab, and gives each user only the
+// rows of the targets that they own.
 
 import { liveActor, pf1Setting, seen, worldSettings } from "../actors/seen.js";
 import { actorAt, baseUuid, CREATURE_TYPES, ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { relay } from "../connection/relay.js";
-import { cardIfReadable } from "./attacks.js";
-import { inTurn, landingOf, recordOf, rowKey } from "./records.js";
-import { basisOf, cardFor, neighboursOf } from "./requests.js";
+import { cardIfReadable } from "./facts.js";
+import { queueWrite, appliedDamage, recordOf, rowKey } from "./records.js";
+import { fingerprintOf, cardFor, neighboursOf } from "./requests.js";
 import { actorOfTarget, owns, targetsOf } from "./targets.js";
 
-/** Well within the relay's patience, so that nothing lands after its asker was told that it failed. */
-const PATIENCE_MS = 8000;
+/**
+ * This is well within the relay's timeout, so nothing is applied after its user was told it failed.
+ */
+const TIMEOUT_MS = 8000;
 
-/** While a request is overdue, no other is made to wait for the daemon too. */
+/** While one request is overdue, no other is made to wait for the daemon too. */
 let isHung = false;
 
-/** @type {Service<"resolve">} */
+/**
+ * Returns a card's rows for a user, without the steps that would reveal a roll hidden from them.
+ * @type {Service<"resolve">}
+ */
 export async function resolve({ messageId, targets }, user) {
   const message = readableMessage(messageId, user);
   if (!message || !bridge.isWriter || bridge.role?.dry_run) return null;
@@ -25,55 +30,57 @@ export async function resolve({ messageId, targets }, user) {
     !user.isGM &&
     pf1Setting("obscureInlineRolls") &&
     !attacker?.testUserPermission(user, "OBSERVER");
-  const followsASecret =
+  const followsAHiddenRoll =
     !user.isGM && neighboursOf(message).earlier.some(({ id }) => !readableMessage(id, user));
   const answers = await Promise.all(
     targets.filter((target) => owns(user, target)).map((target) => resolveTarget(message, target)),
   );
   const rows = answers.flatMap((answer) => answer?.rows ?? []);
+  const attackerFacts = answers.find((answer) => answer?.attacker)?.attacker;
   // The rows are shown meanwhile, because storing them takes a trip to the server.
-  inTurn(() => keep(message, rows, answers.find((answer) => answer?.attacker)?.attacker)).catch(
-    (error) => {
-      if (game.messages.get(messageId)) console.error("Gambeson |", error);
-    },
-  );
+  queueWrite(() => storeRulings(message, rows, attackerFacts)).catch((error) => {
+    if (game.messages.get(messageId)) console.error("Gambeson |", error);
+  });
   return rows.map(({ discreet_steps, isCurrent: _, steps, ...row }) => ({
     ...row,
-    steps: isObscured || (followsASecret && row.is_sneak_attack) ? discreet_steps : steps,
+    steps: isObscured || (followsAHiddenRoll && row.is_sneak_attack) ? discreet_steps : steps,
   }));
 }
 
 /**
- * One write for the whole card, because each has every client draw it again.
+ * Stores the rows' new rulings, and the attacker if the card was rolled without one. It is one
+ * write for the whole card, because each write has every client draw the card again.
  * @param {ChatMessage} message
  * @param {ResolvedRow[]} rows
- * @param {Attacker | null} [attacker] for a card that was rolled without one
+ * @param {Attacker | null} [attacker]
  */
-async function keep(message, rows, attacker) {
+async function storeRulings(message, rows, attacker) {
   // A token that is merely selected leaves no trace on the card.
   const targets = targetsOf(message);
   const isNew = (/** @type {Row} */ row) =>
-    row.kept !== recordOf({ ...row, message }).kept && !landingOf({ ...row, message });
+    row.kept !== recordOf({ ...row, message }).kept && !appliedDamage({ ...row, message });
   const fresh = rows
     .filter((row) => targets.includes(row.target) && isNew(row) && row.isCurrent())
     .map((row) => [rowKey(row), { kept: row.kept, target: row.target }]);
-  const change = {
-    ...(fresh.length && { rows: Object.fromEntries(fresh) }),
-    ...(attacker && !message.flags[ID]?.attacker && { attacker }),
-  };
+  /** @type {Stored} */
+  const change = {};
+  if (fresh.length) change.rows = Object.fromEntries(fresh);
+  if (attacker && !message.flags[ID]?.attacker) change.attacker = attacker;
   if (Object.keys(change).length) await message.update({ flags: { [ID]: change } }, { [ID]: true });
 }
 
 /**
+ * Resolves to the daemon's rows for one target, or to null if it gives none. `extra` gives, for
+ * each entry, choices that hold for this request alone.
  * @param {ChatMessage} message
  * @param {string} target
- * @param {(index: number) => Choices} [extra] what is chosen for this request alone
+ * @param {(index: number) => Choices} [extra]
  * @returns {Promise<{rows: ResolvedRow[], attacker?: Attacker | null} | null>}
- * null if the daemon does not say
  */
 export async function resolveTarget(message, target, extra) {
   const actor = actorOfTarget(target);
-  const [read, card] = [cardIfReadable(message), cardFor(message, target, extra)];
+  const read = cardIfReadable(message);
+  const card = cardFor(message, target, extra);
   if (!actor || !read || !card || !bridge.isWriter) return null;
   const { earlier, later } = neighboursOf(message, target);
   const cardsOf = (/** @type {ChatMessage[]} */ messages) =>
@@ -85,59 +92,59 @@ export async function resolveTarget(message, target, extra) {
     earlier: cardsOf(earlier),
     later: cardsOf(later),
   };
-  const asked = read.entries.map(({ index }) => {
-    const place = { message, index, target };
-    const basis = basisOf(place);
-    return {
-      place,
-      basis,
-      withEarlier: earlier.length ? basisOf(place, true) : basis,
-      kept: recordOf(place).kept,
-    };
+  // The choices may change while the daemon works, so each row's are noted as they are sent. Only
+  // the reply tells whether a row is a sneak attack, so both of its fingerprints are taken.
+  const sent = read.entries.map(({ index }) => {
+    const rowId = { message, index, target };
+    const alone = fingerprintOf(rowId);
+    const asSneakAttack = earlier.length ? fingerprintOf(rowId, true) : alone;
+    return { rowId, alone, asSneakAttack, kept: recordOf(rowId).kept };
   });
 
-  const reply = await askAbout(actor, request);
+  const reply = await requestAttack(actor, request);
   if (!reply || "error" in reply) {
     if (reply && !["dry_run", "offline", "unsupported"].includes(reply.error.code)) {
       console.warn(`Gambeson | Cannot resolve an attack on ${actor.name}: ${reply.error.message}`);
     }
     return null;
   }
-  const rows = asked.flatMap(({ kept, place, ...bases }, at) => {
-    const row = reply.rows?.[at];
-    if (!row) return [];
-    const basis = row.is_sneak_attack ? bases.withEarlier : bases.basis;
+  const rows = sent.flatMap(({ alone, asSneakAttack, kept, rowId }, position) => {
+    const row = reply.rows?.[position];
+    if (!row?.display) return [];
+    const fingerprint = row.is_sneak_attack ? asSneakAttack : alone;
     const isCurrent = () =>
-      basis === basisOf(place, row.is_sneak_attack) &&
-      [kept ?? null, row.kept].includes(recordOf(place).kept ?? null);
-    return [{ ...row, index: place.index, target, basis, isCurrent }];
+      fingerprint === fingerprintOf(rowId, row.is_sneak_attack) &&
+      [kept ?? null, row.kept].includes(recordOf(rowId).kept ?? null);
+    return [{ ...row, display: row.display, index: rowId.index, target, fingerprint, isCurrent }];
   });
   return { rows, attacker: reply.attacker };
 }
 
 /**
- * The daemon remembers the actors that it had last, so the target is sent whole only if it asks.
+ * Sends the request. The daemon remembers recent actors, so the target is sent whole only if it
+ * asks.
  * @param {Actor} actor
  * @param {Omit<AttackRequest, "target">} request
  */
-async function askAbout(actor, request) {
+async function requestAttack(actor, request) {
   if (request.attacker && bridge.sizeProblem(request.attacker)) return null;
-  const known = { uuid: actor.uuid, seen: seen(actor) };
-  const reply = await ask({ ...request, target: known });
+  const withoutActor = { uuid: actor.uuid, seen: seen(actor) };
+  const reply = await requestWithTimeout({ ...request, target: withoutActor });
   if (!reply || !("error" in reply) || reply.error.code !== "unknown_actor") return reply;
   const target = { ...liveActor(actor), seen: seen(actor) };
-  return bridge.sizeProblem(target) ? null : ask({ ...request, target });
+  return bridge.sizeProblem(target) ? null : requestWithTimeout({ ...request, target });
 }
 
 /**
- * Every tab is told when the daemon stops answering, and again when it has caught up.
+ * Resolves to the daemon's reply, or to null if that is overdue. Every tab is told when the daemon
+ * stops answering, and again when it has caught up.
  * @param {AttackRequest} request
  */
-async function ask(request) {
+async function requestWithTimeout(request) {
   if (isHung) return null;
   const answered = bridge.request("attack", request);
   /** @type {Promise<null>} */
-  const timeout = new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS, null));
+  const timeout = new Promise((giveUp) => setTimeout(giveUp, TIMEOUT_MS, null));
   const reply = await Promise.race([answered, timeout]);
   if (!reply && !isHung) {
     setHung(true);
@@ -153,8 +160,8 @@ function setHung(value) {
 }
 
 /**
- * For a card that does not hold its attacker's facts. Once the token is deleted, its base actor
- * stands in, as it does for pf1's own item.
+ * Returns the attacker of a card that does not store its facts. Once the token is deleted, its base
+ * actor stands in, as it does for pf1's own item.
  * @param {ChatMessage} message
  */
 function attackerOf({ system: { actor: uuid } }) {
@@ -164,14 +171,15 @@ function attackerOf({ system: { actor: uuid } }) {
 }
 
 /**
+ * Returns the message with this id, or null if it is deleted or is hidden from the user.
  * @param {string} id
  * @param {User} user
- * @returns {ChatMessage | null} null too if the roll is hidden from that user
+ * @returns {ChatMessage | null}
  */
 export function readableMessage(id, user) {
   const message = game.messages.get(id);
   if (!message) return null;
-  const isTold =
+  const isRecipient =
     !message.whisper.length || message.whisper.includes(user.id) || message.author === user;
-  return user.isGM || (isTold && !message.blind) ? message : null;
+  return user.isGM || (isRecipient && !message.blind) ? message : null;
 }

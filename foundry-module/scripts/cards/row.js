@@ -1,207 +1,202 @@
-// One attack on one target, as one line: the target, the verdict, the amount and the next step.
-// The working and the overrulings are behind the target's name.
+// Draws one row of a card, which is one attack on one target.
+//
+// A row is a single line with the target, the verdict, the amount and the next thing to do. A click
+// on the target's name opens its details: the daemon's steps, and the controls that overrule them.
 
 import { derivedOf, isStale } from "../actors/derived.js";
 import { button, element, list, localize } from "../common/dom.js";
 import { lastKnownDefenses } from "../windows/amount.js";
-import { adjust, applyRow, ask } from "./actions.js";
+import { adjust, applyRow, requestAction } from "./actions.js";
 import { answers } from "./answers.js";
-import { overrulings, removeButton, typeButton } from "./controls.js";
-import { named } from "./focus.js";
-import { choicesOf, landingOf, rowKey, SAVE } from "./records.js";
+import { uncountedProtections } from "./automation-suite.js";
+import { keepsFocus } from "./focus.js";
+import { appliedDamage, choicesOf, rowKey } from "./records.js";
+import { removeButton, rowControls, typeButton } from "./row-controls.js";
 import { isOpen, isReadyToApply, needsTyping, warningsOf } from "./status.js";
-import { notCounted } from "./suite.js";
-import { actorOfTarget, hasAttackRoll, nameOf } from "./targets.js";
+import { actorOfTarget, nameOf } from "./targets.js";
 
-/** @type {Set<string>} the rows whose details this user has opened */
+/**
+ * @typedef {object} RowState
+ * @property {RowId} rowId
+ * @property {Actor} actor The target's actor.
+ * @property {boolean} hasDamage Whether the card rolled damage for this entry.
+ * @property {Row} [row] The daemon's answer, if there is one.
+ * @property {AppliedDamage} [applied]
+ */
+
+/** Release 0.2.0 stored a successful save as Half, with this in place of a user's id. */
+const HALVED_BY_SAVE = "save";
+
+/**
+ * This user has opened the details of these rows.
+ * @type {Set<string>}
+ */
 const expanded = new Set();
 
 /**
- * @param {Place} place
+ * Returns the row's element, or null if there is nothing to show.
+ * @param {RowId} rowId
  * @param {boolean} hasDamage
- * @param {() => HTMLElement | false} cardTool for the end of the details
- * @returns {HTMLElement | null} null if there is nothing to say
+ * @param {() => HTMLElement | null} drawAddButton Draws the card's button that adds targets.
  */
-export function drawRow(place, hasDamage, cardTool) {
-  const actor = /** @type {Actor} */ (actorOfTarget(place.target));
-  const [row, landing] = [answers.rowAt(place), landingOf(place)];
-  if (!row && !landing && !(derivedOf(actor) && hasDamage)) return null;
-  const needsUser = isOpen(place);
-  const isDone = !needsUser && Boolean(row || landing);
-  const uncounted = needsUser && row && hasDamage && !landing ? notCounted(actor) : [];
-  const lostElsewhere = landing?.taken && landing.due != null ? landing.due - landing.amount : 0;
-  const warnings = [
-    ...warningsOf(place),
-    ...(uncounted.length ? [localize("Row.NotCounted", { names: uncounted.join(", ") })] : []),
-    ...(lostElsewhere > 0
-      ? [localize("Row.TakenElsewhere", { amount: lostElsewhere, due: landing?.due })]
-      : []),
-  ];
-  const node = element(
-    "div",
-    `gambeson-row${isDone ? " gambeson-done" : ""}${needsUser ? " gambeson-open" : ""}`,
-  );
-  const details = () => {
+export function drawRow(rowId, hasDamage, drawAddButton) {
+  const actor = /** @type {Actor} */ (actorOfTarget(rowId.target));
+  const row = answers.rowAt(rowId);
+  const applied = appliedDamage(rowId);
+  if (!row && !applied && !(derivedOf(actor) && hasDamage)) return null;
+  const state = { rowId, actor, hasDamage, row, applied };
+
+  const node = element("div", "gambeson-row");
+  const needsUser = isOpen(rowId);
+  if (needsUser) node.classList.add("gambeson-open");
+  else if (row || applied) node.classList.add("gambeson-done");
+
+  const drawDetails = () => {
     const tools = element(
       "div",
       "gambeson-adjustments gambeson-card-tools",
-      game.user.isGM && removeButton(place),
-      cardTool(),
+      game.user.isGM && removeButton(rowId),
+      drawAddButton(),
     );
-    return element("div", "gambeson-details", ...detailsOf(place, row, landing, hasDamage), tools);
+    return element("div", "gambeson-details", ...details(state), tools);
   };
-  node.append(
-    element(
-      "div",
-      "gambeson-summary",
-      toggle(place, node, details),
-      ...badges(place, row, landing),
-      ...nextStep(place, row, landing),
-    ),
-  );
+  const toggle = detailsToggle(rowId, node, drawDetails);
+  node.append(element("div", "gambeson-summary", toggle, ...badges(state), ...nextStep(state)));
+
+  const warnings = allWarnings(state, needsUser);
   if (warnings.length) node.append(list("gambeson-warnings", warnings));
-  if (needsUser && landing && game.user.isGM) {
-    const letStand = button(localize("Row.LetStand"), () => adjust(place, { stands: landing.id }));
-    node.querySelector(".gambeson-warnings li")?.append(" ", named(place, "stand", letStand));
+  if (needsUser && applied && game.user.isGM) {
+    const dismiss = () => adjust(rowId, { dismissed_warning: applied.id });
+    const letStand = keepsFocus(rowId, "stand", button(localize("Row.LetStand"), dismiss));
+    node.querySelector(".gambeson-warnings li")?.append(" ", letStand);
   }
-  if (expanded.has(keyOf(place))) node.append(details());
+  if (expanded.has(expandedKey(rowId))) node.append(drawDetails());
   return node;
 }
 
-/** @param {Place} place */
-function keyOf(place) {
-  return `${place.message.id} ${rowKey(place)}`;
+/**
+ * Returns the row's own warnings, and those about protections that another module handles.
+ * @param {RowState} state
+ * @param {boolean} needsUser
+ */
+function allWarnings({ actor, applied, hasDamage, row, rowId }, needsUser) {
+  const warnings = [...warningsOf(rowId)];
+  if (needsUser && row && hasDamage && !applied) {
+    const names = uncountedProtections(actor);
+    if (names.length) warnings.push(localize("Row.NotCounted", { names: names.join(", ") }));
+  }
+  if (applied?.taken && applied.due != null && applied.due > applied.amount) {
+    const { amount, due } = applied;
+    warnings.push(localize("Row.TakenElsewhere", { amount: due - amount, due }));
+  }
+  return warnings;
+}
+
+/** @param {RowId} rowId */
+function expandedKey(rowId) {
+  return `${rowId.message.id} ${rowKey(rowId)}`;
 }
 
 /**
- * @param {Place} place
- * @param {HTMLElement} row
- * @param {() => HTMLElement} details
+ * Draws the target's name as a button that opens and closes the row's details.
+ * @param {RowId} rowId
+ * @param {HTMLElement} rowNode
+ * @param {() => HTMLElement} drawDetails
  */
-function toggle(place, row, details) {
-  const [key, name] = [keyOf(place), nameOf(place.target)];
-  const node = element(
-    "button",
-    {
-      type: "button",
-      className: "gambeson-target",
-      title: localize("Row.Details", { name }),
-      ariaExpanded: String(expanded.has(key)),
-    },
-    name,
-  );
-  node.addEventListener("click", () => {
-    const opens = node.ariaExpanded !== "true";
-    expanded[opens ? "add" : "delete"](key);
-    node.ariaExpanded = String(opens);
-    if (opens) row.append(details());
-    else row.querySelector(".gambeson-details")?.remove();
+function detailsToggle(rowId, rowNode, drawDetails) {
+  const key = expandedKey(rowId);
+  const name = nameOf(rowId.target);
+  const toggle = element("button", { type: "button", className: "gambeson-target" }, name);
+  toggle.title = localize("Row.Details", { name });
+  toggle.ariaExpanded = String(expanded.has(key));
+  toggle.addEventListener("click", () => {
+    const opens = toggle.ariaExpanded !== "true";
+    toggle.ariaExpanded = String(opens);
+    if (opens) {
+      expanded.add(key);
+      rowNode.append(drawDetails());
+    } else {
+      expanded.delete(key);
+      rowNode.querySelector(".gambeson-details")?.remove();
+    }
   });
-  return named(place, "details", node);
+  return keepsFocus(rowId, "details", toggle);
 }
 
 /**
- * @param {Place} place
- * @param {Row | undefined} row
- * @param {Landing | undefined} landing
+ * Draws the verdict. A GM also gets a mark if the row would come out otherwise now.
+ * @param {RowState} state
  */
-function badges(place, row, landing) {
-  const badge = (/** @type {string} */ tone, /** @type {string} */ text) =>
-    element("span", `gambeson-badge gambeson-${tone}`, text);
-  if (landing?.choices.is_typed) return [badge("typed", localize("Row.Typed"))];
-  if (!row) {
-    const actor = /** @type {Actor} */ (actorOfTarget(place.target));
-    return landing ? [] : [badge("warning", localize(isStale(actor) ? "Stale" : "Row.Unresolved"))];
+function badges({ actor, applied, row }) {
+  if (applied?.choices.is_typed) return [badge("typed", localize("Row.Typed"))];
+  if (!row && applied) return [];
+  if (!row) return [badge("warning", localize(isStale(actor) ? "Stale" : "Row.Unresolved"))];
+
+  const isOutdated = game.user.isGM && row.is_outdated && !row.isCached && !applied;
+  const mark =
+    isOutdated &&
+    element("span", { className: "gambeson-flag", title: localize("Row.Outdated") }, "!");
+  const { save_state } = row.display;
+  if (save_state && !applied) {
+    const tone = save_state === "not_rolled" ? "threat" : "hit";
+    return [mark, badge(tone, localize(`Row.SaveState.${save_state}`))];
   }
-  if (!landing && row.verdict === "hit" && row.saved != null && !hasAttackRoll(place.message)) {
-    const { save_roll, saved } = choicesOf(place);
-    const state = row.saved ? "Made" : save_roll || saved === false ? "Failed" : "NotRolled";
-    return [
-      flag(row, landing),
-      badge(state === "NotRolled" ? "threat" : "hit", localize(`Row.SaveState.${state}`)),
-    ];
-  }
-  const [was, is] = [row.overruled ?? row.verdict, row.verdict].map((verdict) =>
-    localize(`Row.Verdict.${verdict}`),
-  );
-  return [
-    flag(row, landing),
-    badge(row.verdict, was === is ? is : localize("Row.Overruled", { was, is })),
-  ];
+  const is = localize(`Row.Verdict.${row.verdict}`);
+  if (!row.overruled || row.overruled === row.verdict) return [mark, badge(row.verdict, is)];
+  const was = localize(`Row.Verdict.${row.overruled}`);
+  return [mark, badge(row.verdict, localize("Row.Overruled", { was, is }))];
 }
 
 /**
- * Tells the GM that the row would come out otherwise if it were resolved again.
- * @param {Row} row
- * @param {Landing | undefined} landing
+ * @param {string} tone
+ * @param {string} text
  */
-function flag({ is_outdated, isFromEarlier }, landing) {
-  const isFlagged = game.user.isGM && is_outdated && !isFromEarlier && !landing;
-  return (
-    isFlagged &&
-    element("span", { className: "gambeson-flag", title: localize("Row.Outdated") }, "!")
-  );
+function badge(tone, text) {
+  return element("span", `gambeson-badge gambeson-${tone}`, text);
 }
 
 /**
- * @param {Place} place
- * @param {Row | undefined} row
- * @param {(Landing & {id?: string}) | undefined} landing
+ * Draws the end of the line: a button to roll, to apply, to type an amount or to undo.
+ * @param {RowState} state
  */
-function nextStep(place, row, landing) {
-  if (landing) {
-    const { amount, choices, id, nonlethal } = landing;
-    const applied = element(
-      "span",
-      "gambeson-applied",
-      unseen(`${localize("Row.Applied")} `),
-      ...inWords(amount, nonlethal, choices.as_wounds),
-    );
-    return [
-      applied,
-      game.user.isGM &&
-        Boolean(id) &&
-        named(
-          place,
-          "undo",
-          button(localize("Row.Undo"), () => ask(place, { undo: id })),
-        ),
-    ];
-  }
-  if (!row || (row.isFromEarlier && (row.pending || row.verdict === "waiting"))) {
-    return needsTyping(place) ? [typeButton(place, "next")] : [];
+function nextStep({ applied, row, rowId }) {
+  if (applied) return appliedAmount(rowId, applied);
+  if (!row || (row.isCached && row.display.is_waiting)) {
+    return needsTyping(rowId) ? [typeButton(rowId, "next")] : [];
   }
   const { pending } = row;
   if (pending) {
-    const roll = button(
-      localize(`Row.ShortRoll.${pending}`),
-      () => ask(place, { roll: pending }),
-      "gambeson-primary",
-    );
-    roll.title = roll.ariaLabel = localize(`Row.Roll.${pending}`);
-    return [named(place, "next", roll)];
+    const roll = () => requestAction(rowId, { roll: pending });
+    const rollButton = button(localize(`Row.ShortRoll.${pending}`), roll, "gambeson-primary");
+    rollButton.title = rollButton.ariaLabel = localize(`Row.Roll.${pending}`);
+    return [keepsFocus(rowId, "next", rollButton)];
   }
-  if (!isReadyToApply(place, row)) return [];
-  const label = element(
-    "span",
-    {},
-    `${localize("Row.Apply")} `,
-    ...inWords(row.taken, row.nonlethal),
-  );
-  return [
-    named(
-      place,
-      "next",
-      button(label, () => applyRow(place, row), "gambeson-primary"),
-    ),
-  ];
+  if (!isReadyToApply(rowId, row)) return [];
+  const amount = amountInWords(row.taken, row.nonlethal);
+  const label = element("span", {}, `${localize("Row.Apply")} `, ...amount);
+  const applyButton = button(label, () => applyRow(rowId, row), "gambeson-primary");
+  return [keepsFocus(rowId, "next", applyButton)];
 }
 
 /**
- * Words for screen readers alone, since a row needs its room for the target's name.
+ * Draws the damage that a row has applied, with Undo for a GM.
+ * @param {RowId} rowId
+ * @param {AppliedDamage} applied
+ */
+function appliedAmount(rowId, { amount, choices, id, nonlethal }) {
+  const words = amountInWords(amount, nonlethal, choices.as_wounds);
+  const prefix = forScreenReaders(`${localize("Row.Applied")} `);
+  const label = element("span", "gambeson-applied", prefix, ...words);
+  if (!game.user.isGM || !id) return [label];
+  const undo = button(localize("Row.Undo"), () => requestAction(rowId, { undo: id }));
+  return [label, keepsFocus(rowId, "undo", undo)];
+}
+
+/**
+ * Hides words from sight, because a row needs its room for the target's name.
  * @param {string} text
  */
-function unseen(text) {
+function forScreenReaders(text) {
   return element("span", "gambeson-unseen", text);
 }
 
@@ -210,48 +205,37 @@ function unseen(text) {
  * @param {number | null | undefined} nonlethal
  * @param {boolean | null} [asWounds]
  */
-function inWords(amount, nonlethal, asWounds) {
-  const lead = `${amount} `;
-  if (asWounds) return [lead + localize("Row.Wounds")];
-  if (nonlethal && nonlethal >= amount) return [lead + localize("Row.Nonlethal")];
-  return [
-    lead,
-    unseen(localize("Row.Damage")),
-    nonlethal ? ` ${localize("Row.PartNonlethal", { nonlethal })}` : "",
-  ];
+function amountInWords(amount, nonlethal, asWounds) {
+  if (asWounds) return [`${amount} ${localize("Row.Wounds")}`];
+  if (nonlethal && nonlethal >= amount) return [`${amount} ${localize("Row.Nonlethal")}`];
+  const part = nonlethal ? ` ${localize("Row.PartNonlethal", { nonlethal })}` : "";
+  return [`${amount} `, forScreenReaders(localize("Row.Damage")), part];
+}
+
+/** @param {RowState} state */
+function details({ actor, applied, hasDamage, row, rowId }) {
+  if (applied?.choices.is_typed) return [element("p", "gambeson-quiet", localize("Row.TypedHint"))];
+  const steps = row && list("gambeson-steps", row.steps);
+  if (applied) return [steps, adjustmentsMade(choicesOf(rowId))];
+  if (row) return [steps, ...rowControls(rowId, row, hasDamage)];
+  return [lastKnownDefenses(actor)];
 }
 
 /**
- * @param {Place} place
- * @param {Row | undefined} row
- * @param {Landing | undefined} landing
- * @param {boolean} hasDamage
+ * Draws a line that says how a row was adjusted before it was applied, if it was.
+ * @param {RowRecord} choices
  */
-function detailsOf(place, row, landing, hasDamage) {
-  if (landing?.choices.is_typed) return [element("p", "gambeson-quiet", localize("Row.TypedHint"))];
-  const steps = row && list("gambeson-steps", row.steps);
-  if (landing) return [steps, adjustmentsMade(choicesOf(place))];
-  if (row) return [steps, ...overrulings(place, row, hasDamage)];
-  return [lastKnownDefenses(/** @type {Actor} */ (actorOfTarget(place.target)))];
-}
-
-/** @param {RowRecord} choices of an applied row */
-function adjustmentsMade({
-  amount,
-  defense_modifier: modifier,
-  dialog,
-  flat_footed,
-  half,
-  half_by,
-  ignores_dr,
-}) {
-  const name = half_by === SAVE ? localize("Row.Save") : game.users.get(half_by ?? "")?.name;
-  const isWorkedOut = amount == null || dialog != null;
-  const made = [
+function adjustmentsMade(choices) {
+  const { defense_modifier: modifier, half_by: userId } = choices;
+  const name =
+    userId === HALVED_BY_SAVE ? localize("Row.Save") : game.users.get(userId ?? "")?.name;
+  // The GM's Amount replaces the damage, so Half and Ignore DR had no effect on it.
+  const isWorkedOut = choices.amount == null || choices.dialog != null;
+  const adjustments = [
     modifier && localize("Row.Modified", { modifier: modifier > 0 ? `+${modifier}` : modifier }),
-    flat_footed && localize("Row.flat_footed"),
-    isWorkedOut && ignores_dr && localize("Row.ignores_dr"),
-    isWorkedOut && half && localize(name ? "Row.HalvedBy" : "Row.half", { name }),
+    choices.flat_footed && localize("Row.flat_footed"),
+    isWorkedOut && choices.ignores_dr && localize("Row.ignores_dr"),
+    isWorkedOut && choices.half && localize(name ? "Row.HalvedBy" : "Row.half", { name }),
   ].filter(Boolean);
-  return made.length > 0 && element("p", "gambeson-quiet", made.join(" · "));
+  return adjustments.length > 0 && element("p", "gambeson-quiet", adjustments.join(" · "));
 }

@@ -4,7 +4,7 @@ import { tokenAt } from "../common/world.js";
 import { actorOfTarget } from "./targets.js";
 
 /**
- * The card that a message is a saving throw against, if it is one.
+ * Returns the card that a message is a saving throw against, if it is other.
  * @param {ChatMessage} message
  */
 export function cardSavedAgainst({ system, type }) {
@@ -13,25 +13,35 @@ export function cardSavedAgainst({ system, type }) {
 }
 
 /**
- * The save's own message has its die. pf1 notes only the total on the card, and only for a card
- * with targets, but that note outlasts the message.
- * @param {Omit<Place, "index">} place
+ * Returns the target's latest save against a card, or null if it has rolled none. The die is known
+ * only from the save's own message. pf1 also notes the total on a card that has targets, and that
+ * note outlasts the message.
+ * @param {Omit<RowId, "index">} rowId
  * @returns {SaveRoll | null}
  */
 export function saveRollOf({ message, target }) {
   const type = message.system.save?.type;
   if (!type) return null;
   const check = game.messages.contents.findLast(
-    (one) =>
-      one.system?.reference === message.uuid &&
-      one.system.subject?.save === type &&
-      isRolledBy(one, target),
+    (other) =>
+      other.system?.reference === message.uuid &&
+      other.system.subject?.save === type &&
+      isRolledBy(other, target),
   );
-  const { natural, total } = check?.rolls[0] ?? {
-    total: target.split(".").reduce((group, key) => group?.[key], message.flags.pf1?.targetDefense)
-      ?.save?.[type],
-  };
+  const { natural, total } = check?.rolls[0] ?? { total: notedSaves(message, target)?.[type] };
   return Number.isFinite(total) ? { total, natural } : null;
+}
+
+/**
+ * Returns the totals that pf1 has noted on a card. Foundry has turned the dots of the target's UUID
+ * into nested objects.
+ * @param {ChatMessage} message
+ * @param {string} target
+ */
+function notedSaves(message, target) {
+  let node = message.flags.pf1?.targetDefense;
+  for (const key of target.split(".")) node = node?.[key];
+  return node?.save;
 }
 
 /**

@@ -1,39 +1,39 @@
-// Where a row stands: whether it can be applied, what it warns of, and whether it needs the user.
+// Says where a row stands: whether it can be applied, what it warns of, and whether it needs the
+// user.
 
 import { derivedOf } from "../actors/derived.js";
 import { localize } from "../common/dom.js";
 import { ID } from "../common/world.js";
 import { relay } from "../connection/relay.js";
 import { answers } from "./answers.js";
-import { isSpentElsewhere, landingOf, recordOf } from "./records.js";
+import { isSpentElsewhere, appliedDamage, recordOf } from "./records.js";
 import { saveRollOf } from "./saves.js";
 import { actorOfTarget } from "./targets.js";
 
 /**
- * Whether Apply is a row's next step. An Amount of 0 closes a hit with no damage.
- * @param {Place} place
+ * Returns whether Apply is a row's next step.
+ * @param {RowId} rowId
  * @param {Row} row
  */
-export function isReadyToApply(place, { pending, taken, verdict }) {
-  const hits = !pending && !["miss", "misfire", "waiting"].includes(verdict);
-  return hits && !landingOf(place) && (taken > 0 || recordOf(place).amount === 0);
+export function isReadyToApply(rowId, row) {
+  return row.display.can_apply && !appliedDamage(rowId);
 }
 
 /**
- * The warnings that ask something of the GM, unless they have let an applied row stand.
- * @param {Place} place
+ * Returns a row's warnings, unless the GM has chosen to let the applied row stand.
+ * @param {RowId} rowId
  */
-export function warningsOf(place) {
-  const landing = landingOf(place);
-  if (landing?.id && recordOf(place).stands === landing.id) return [];
-  // The daemon knows nothing of how a typed amount came about.
-  const isLate = landing?.choices.is_typed && !landing.choices.save_roll && saveRollOf(place);
-  return isLate ? [localize("Row.LateSave")] : (answers.rowAt(place)?.warnings ?? []);
+export function warningsOf(rowId) {
+  const applied = appliedDamage(rowId);
+  if (applied?.id && recordOf(rowId).dismissed_warning === applied.id) return [];
+  // The daemon does not know how a typed amount came about, and may still be down.
+  const hasLateSave = applied?.choices.is_typed && !applied.choices.save_roll && saveRollOf(rowId);
+  return hasLateSave ? [localize("Row.LateSave")] : (answers.rowAt(rowId)?.warnings ?? []);
 }
 
 /**
- * Whether a row without an answer waits for an amount to be typed.
- * @param {Place} place
+ * Returns whether a row without an answer waits for an amount to be typed.
+ * @param {RowId} rowId
  */
 export function needsTyping({ index, message, target }) {
   const actor = actorOfTarget(target);
@@ -43,14 +43,14 @@ export function needsTyping({ index, message, target }) {
 }
 
 /**
- * Whether a row still needs the user: to roll, to apply, or to heed a warning.
- * @param {Place} place
+ * Returns whether a row still needs the user to roll, to apply, or to heed a warning.
+ * @param {RowId} rowId
  */
-export function isOpen(place) {
-  if (landingOf(place)) return warningsOf(place).length > 0;
-  const row = answers.rowAt(place);
+export function isOpen(rowId) {
+  if (appliedDamage(rowId)) return warningsOf(rowId).length > 0;
+  const row = answers.rowAt(rowId);
   const isDue = row
-    ? Boolean(row.pending) || isReadyToApply(place, row)
-    : answers.has(place.message) && needsTyping(place);
-  return isDue && !isSpentElsewhere(place);
+    ? Boolean(row.pending) || isReadyToApply(rowId, row)
+    : answers.has(rowId.message) && needsTyping(rowId);
+  return isDue && !isSpentElsewhere(rowId);
 }

@@ -1,8 +1,9 @@
-// Whom a card is used on. A target is a token, or a character that has no token on the scene.
+// Finds whom a card is used on. A target is the UUID of a token, or of a character that has no
+// token on the scene.
 
 import { actorAt, ID, tokenAt } from "../common/world.js";
 
-/** In place of an entry's index, for what holds for every attack on one target. */
+/** This takes the place of an entry's index, in a record that holds for all attacks on a target. */
 export const WHOLE_CARD = -1;
 
 /** @param {string} target */
@@ -24,7 +25,7 @@ export function owns(user, target) {
 }
 
 /**
- * A card that was aimed stays so, even once its targets are gone.
+ * Returns whether a card was rolled without targets, and so shows rows for the selected tokens.
  * @param {ChatMessage} message
  */
 export function followsSelection(message) {
@@ -32,7 +33,8 @@ export function followsSelection(message) {
 }
 
 /**
- * The card's own targets and those that it was used on since, less those that are gone or removed.
+ * Returns the card's own targets and those that it was used on since, without those that are
+ * deleted or were removed from it.
  * @param {ChatMessage} message
  * @returns {string[]}
  */
@@ -42,17 +44,20 @@ export function targetsOf(message) {
   const targets = [...new Set([...(message.system.targets ?? []), ...used])].filter(
     (target) => actorOfTarget(target) && !removed.includes(target),
   );
-  // Linked tokens share their hit points, so one stands for all. A stored row is never hidden.
-  const actors = targets.map(actorOfTarget);
-  const stored = targets.filter((target) => used.includes(target)).map(actorOfTarget);
-  return targets.filter(
-    (target, at) =>
-      used.includes(target) || (!stored.includes(actors[at]) && actors.indexOf(actors[at]) === at),
+  // Linked tokens share their hit points, so one stands for all. One with a record is never hidden.
+  const coveredActors = new Set(
+    targets.filter((target) => used.includes(target)).map(actorOfTarget),
   );
+  return targets.filter((target) => {
+    const actor = actorOfTarget(target);
+    const isShown = used.includes(target) || !coveredActors.has(actor);
+    coveredActors.add(actor);
+    return isShown;
+  });
 }
 
 /**
- * Those that this user has rows for.
+ * Returns the targets that this user sees rows for.
  * @param {ChatMessage} message
  */
 export function shownTargets(message) {
@@ -64,8 +69,8 @@ export function shownTargets(message) {
 }
 
 /**
- * The selected tokens that have no rows yet. Whoever attacks usually still has the attacker
- * selected.
+ * Returns the selected tokens that have no rows yet. The attacker is left out, because whoever
+ * attacks usually still has it selected.
  * @param {ChatMessage} message
  */
 export function selectedFor(message) {
@@ -79,8 +84,8 @@ export function selectedFor(message) {
 }
 
 /**
- * The target that stands for an actor on a card. pf1 names only the actor, which may have a token
- * on every scene.
+ * Returns the target that stands for an actor on a card. pf1 names only the actor, which may have a
+ * token on every scene.
  * @param {ChatMessage} message
  * @param {Actor} actor
  */
@@ -97,7 +102,7 @@ export function targetFor(message, actor) {
 }
 
 /**
- * Whether a card is, or may yet be, used on this target.
+ * Returns whether a card is used on this target, or may yet be.
  * @param {ChatMessage} message
  * @param {string} target
  */
@@ -113,7 +118,10 @@ export function hasAttackRoll(message) {
   return Boolean(message.systemRolls?.attacks?.some((entry) => entry.attack));
 }
 
-/** @param {ChatMessage} message */
+/**
+ * Returns the targets that the GM has taken off a card.
+ * @param {ChatMessage} message
+ */
 export function removedFrom(message) {
   return records(message).flatMap(({ is_removed, target }) =>
     is_removed && target ? [target] : [],

@@ -1,4 +1,5 @@
-// Building elements. Text is only ever added as text, so a name cannot carry markup.
+// Helpers that build elements and windows. Text is only ever added as text, so that a name cannot
+// carry markup.
 
 /**
  * @param {string} key
@@ -9,9 +10,11 @@ export function localize(key, values = {}) {
 }
 
 /**
+ * Creates an element. A string in place of `properties` is its class names. Children that are false
+ * or null are skipped, so that a caller can write `condition && child`.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {string | Partial<HTMLElementTagNameMap[Tag]>} properties or just the class names
+ * @param {string | Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {...(Node | string | false | null | undefined)} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
@@ -23,8 +26,8 @@ export function element(tag, properties = {}, ...children) {
 }
 
 /**
- * A button that ignores clicks while its action runs, and never submits the sheet around it. It is
- * not disabled meanwhile, because that would cost it the focus.
+ * Creates a button that ignores clicks while its action runs, and never submits the sheet around
+ * it. It is not disabled meanwhile, because that would cost it the focus.
  * @param {Node | string} label
  * @param {() => unknown} action
  * @param {string} [className]
@@ -51,7 +54,10 @@ export function list(className, texts) {
   return element("ul", className, ...texts.map((text) => element("li", {}, text)));
 }
 
-/** Elements of ours, found without a search of the page, since a popped-out window is another document. */
+/**
+ * Keeps track of elements without keeping them alive. Searching the page for them would miss a
+ * popped-out window, which is another document.
+ */
 export class OnPage {
   /** @type {Set<WeakRef<HTMLElement>>} */
   #references = new Set();
@@ -61,6 +67,7 @@ export class OnPage {
     this.#references.add(new WeakRef(node));
   }
 
+  /** Returns the elements that are in a document now. */
   connected() {
     return [...this.#references].flatMap((reference) => {
       const node = reference.deref();
@@ -75,7 +82,7 @@ const drawers = new WeakMap();
 const liveNodes = new OnPage();
 
 /**
- * An element that `redraw` keeps up to date, with no need to render its sheet or window again.
+ * Draws an element that `redraw` keeps up to date, with no need to render its window again.
  * @param {() => HTMLElement} draw
  */
 export function live(draw) {
@@ -85,17 +92,18 @@ export function live(draw) {
   return node;
 }
 
+/** Draws every `live` element again. */
 export function redraw() {
   for (const old of liveNodes.connected()) {
     const draw = drawers.get(old);
     const fresh = draw && live(draw);
-    // Left alone if equal, so that no click or focus is lost.
+    // An element that has not changed is left alone, so that no click or focus is lost.
     if (fresh && !fresh.isEqualNode(old)) old.replaceWith(fresh);
   }
 }
 
 /**
- * Foundry draws a notification as HTML, so its text is escaped first.
+ * Shows a notification. Its text is escaped, because Foundry draws it as HTML.
  * @param {"info" | "warn"} level
  * @param {string} text
  * @param {{permanent?: boolean}} [options]
@@ -105,8 +113,8 @@ export function notify(level, text, options) {
 }
 
 /**
- * One of Foundry's windows, filled with elements instead of a template.
- * A subclass implements `_renderHTML`.
+ * A Foundry window that is filled with elements instead of a template. A subclass implements
+ * `_renderHTML`.
  */
 export class PlainWindow extends foundry.applications.api.ApplicationV2 {
   /** @type {Stored} */

@@ -1,11 +1,13 @@
-// Finding actors. An unlinked token's actor shares its base's id, so everything goes by UUID.
+// Finds actors in the world. Everything goes by UUID, because the actor of an unlinked token has
+// the same id as its base actor.
 
+/** The id of this module, under which its flags and settings are stored. */
 export const ID = "gambeson";
-/** pf1's types of actor that have defenses. */
+/** These are pf1's types of actor that have defenses. */
 export const CREATURE_TYPES = ["character", "npc"];
 
 /**
- * The UUIDs of the actors of unlinked tokens on every scene, without building those actors.
+ * Returns the UUIDs of the actors of unlinked tokens on every scene, without building the actors.
  * @param {(token: TokenDocument) => boolean} [wanted]
  */
 export function tokenActorUuids(wanted = () => true) {
@@ -15,17 +17,21 @@ export function tokenActorUuids(wanted = () => true) {
     .map((token) => `${token.uuid}.Actor.${token.actorId}`);
 }
 
-/** Bases come first, because a token shows its base's flag until it has its own. */
+/** Lists base actors first, because a token shows its base's flag until it has its own. */
 export function everyActorUuid() {
   return [...game.actors.contents.map((actor) => actor.uuid), ...tokenActorUuids()];
 }
 
-/** @param {string} uuid of a token's actor, or of a world actor, which is its own base */
+/**
+ * Returns the UUID of a token actor's base actor. A world actor is its own base.
+ * @param {string} uuid
+ */
 export function baseUuid(uuid) {
   return uuid.slice(uuid.lastIndexOf("Actor."));
 }
 
 /**
+ * Returns the token for a token's UUID or for that of its actor.
  * @param {string} uuid
  * @returns {TokenDocument | null}
  */
@@ -35,8 +41,9 @@ export function tokenAt(uuid) {
 }
 
 /**
+ * Returns the actor with this UUID, or null if it is deleted or is in a compendium.
  * @param {string} uuid
- * @returns {Actor | null} null if it is gone, or is in a compendium
+ * @returns {Actor | null}
  */
 export function actorAt(uuid) {
   const actor = tokenAt(uuid)?.actor ?? game.actors.get(uuid.replace(/^Actor\./, ""));
@@ -44,7 +51,7 @@ export function actorAt(uuid) {
 }
 
 /**
- * The actor that an item, an effect, a token or a token's delta belongs to.
+ * Returns the actor that an item, an effect, a token or a token's delta belongs to.
  * @param {FoundryDocument | null} document
  * @returns {Actor | null}
  */

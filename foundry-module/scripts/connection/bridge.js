@@ -1,51 +1,71 @@
-// The connection to the daemon. Only the active GM's tabs have one.
+// The connection to the daemon. Only the active GM's tabs have one, and one of them is the writer,
+// which alone stores results and applies damage.
 
+import { same } from "../common/data.js";
 import { localize, notify } from "../common/dom.js";
-import { same } from "../common/plain.js";
 import { ID } from "../common/world.js";
+import { election } from "./election.js";
 import { remember, rememberedRules } from "./remembered.js";
-import { turn } from "./turn.js";
 
 const PROTOCOL = 2;
 const REPLY_TIMEOUT_MS = 60_000;
-const REFUSED_RETRY_MS = 5000;
+const RETRY_MS = 5000;
+const SYNCED_STATES = ["Connected", "OtherTab", "OtherComputer", "OtherGM", "OtherGMUnpaired"];
 
-/** Emits `change` when the state or the role changes, and `refresh` when the daemon asks for actors. */
+/**
+ * It emits `change` when its state or role changes, and `refresh` when the daemon asks for actors.
+ */
 class Bridge extends EventTarget {
-  /** A key under `State` in the language file. */
+  /** The state is one of the keys under `State` in the language file. */
   state = "Connecting";
   /** @type {Role | null} */
   role = null;
-  /** @type {RuleDifference[]} between the world's rules and the daemon's */
+  /**
+   * These are the differences between the world's rules and the daemon's.
+   * @type {RuleDifference[]}
+   */
   differences = [];
-  /** @type {Role | null} the daemon's last word, which counts once the rules have been compared */
-  #offered = null;
-  /** @type {string | null} the daemon's rules, if the world is to remember them */
+  /**
+   * This is the role that the daemon sent last. It becomes `role` once the rules are compared.
+   * @type {Role | null}
+   */
+  #latestRole = null;
+  /**
+   * These are the daemon's rules, if the world is to remember them.
+   * @type {string | null}
+   */
   #toRemember = null;
+  /** Comparisons of the rules are counted, so that the reply to an outdated one can be ignored. */
   #comparisons = 0;
+  /** This is set while a GM's choice of the daemon's rules waits for its reply. */
   #prevails = false;
   /** @type {Socket | null} */
   #socket = null;
-  /** @type {Set<string>} the troubles that the GM has been told of since the last connection */
-  #told = new Set();
+  /**
+   * The GM has been warned of these states since the last connection.
+   * @type {Set<string>}
+   */
+  #warnedOf = new Set();
 
   /** Whether this tab is the one that writes to the world. */
   get isWriter() {
-    return this.mayWrite && (turn.isMine || Boolean(this.role?.dry_run));
+    return this.mayWrite && (election.isMine || Boolean(this.role?.dry_run));
   }
 
-  /** Whether it would be, but for another computer of the same user. */
+  /**
+   * Whether the daemon lets this tab write. Another computer of the same user may still be the
+   * writer.
+   */
   get mayWrite() {
     return Boolean(this.role?.writer && (this.role.dry_run || !this.differences.length));
   }
 
-  /** False if this tab knows that nobody writes results. Another user's connection cannot be seen from here. */
+  /**
+   * This is false if this tab knows that nobody writes results. It cannot see another user's
+   * connection, and then assumes the best.
+   */
   get mayBeSynced() {
-    return (
-      ["Connected", "OtherTab", "OtherComputer", "OtherGM", "OtherGMUnpaired"].includes(
-        this.state,
-      ) && Boolean(game.users.activeGM)
-    );
+    return SYNCED_STATES.includes(this.state) && Boolean(game.users.activeGM);
   }
 
   /** Connects or disconnects, as who is online and the settings now require. */
@@ -54,66 +74,74 @@ class Bridge extends EventTarget {
     if (obstacle) {
       this.#close();
       this.#enter(obstacle);
-      if (obstacle === "BadAddress") this.#tellOnce();
+      if (obstacle === "BadAddress") this.#warnOnce();
     } else if (!this.#socket) {
       this.#open();
     }
   }
 
   /**
-   * Has the daemon compare its rules with those that the world remembers.
-   * @param {boolean} prevails whether a GM has changed or chosen the daemon's, which then count
+   * Has the daemon compare its rules with those that the world remembers. `prevails` says that a GM
+   * has changed or chosen the daemon's rules, which then replace the world's.
+   * @param {boolean} prevails
    */
   async compareRules(prevails) {
-    const [role, comparison] = [this.#offered, ++this.#comparisons];
+    const role = this.#latestRole;
+    const comparison = ++this.#comparisons;
     if (!role) return;
     this.#prevails ||= prevails;
     const reply = await this.request("agreement", {
       ...rememberedRules(),
       prevails: this.#prevails,
     });
-    if (comparison !== this.#comparisons || role !== this.#offered) return;
+    if (comparison !== this.#comparisons || role !== this.#latestRole) return;
     this.#prevails = false;
-    if ("error" in reply)
-      return void setTimeout(() => this.compareRules(prevails), REFUSED_RETRY_MS);
-    const isNews = !same(this.differences, reply.differences ?? []);
-    [this.differences, this.#toRemember] = [reply.differences ?? [], reply.to_remember ?? null];
-    this.#enterRole(role, isNews);
+    if ("error" in reply) {
+      setTimeout(() => this.compareRules(prevails), RETRY_MS);
+      return;
+    }
+    const haveDifferencesChanged = !same(this.differences, reply.differences ?? []);
+    this.differences = reply.differences ?? [];
+    this.#toRemember = reply.to_remember ?? null;
+    this.#enterRole(role, haveDifferencesChanged);
   }
 
-  /** For when this user's computers have settled whose turn it is. */
-  followTurn() {
+  /** Updates the state after this user's browsers have elected another writer. */
+  followElection() {
     if (this.role) this.#enterRole(this.role, false);
   }
 
   /** Starts afresh, after the address or the token has changed. */
   restart() {
     this.#close();
-    this.#told.clear();
+    this.#warnedOf.clear();
     this.review();
   }
 
   /**
-   * Never throws: a lost connection and a timeout are errors like the daemon's own.
+   * Sends a request to the daemon. It never throws: a lost connection and a timeout come back as
+   * errors like the daemon's own.
    * @template {keyof Exchanges} Event
    * @param {Event} event
    * @param {Exchanges[Event]["request"]} message
    * @returns {Promise<Exchanges[Event]["reply"] | {error: Failure}>}
    */
   async request(event, message) {
+    /** @type {{error: Failure}} */
+    const noReply = { error: { code: "offline", message: localize("NoReply") } };
     // Socket.IO would keep an offline message and send it, outdated, on reconnecting.
-    if (!this.#socket?.connected)
-      return { error: { code: "offline", message: localize("NoReply") } };
+    if (!this.#socket?.connected) return noReply;
     try {
       return await this.#socket.timeout(REPLY_TIMEOUT_MS).emitWithAck(event, message);
     } catch {
-      return { error: { code: "offline", message: localize("NoReply") } };
+      return noReply;
     }
   }
 
   /**
+   * Returns an error if an actor is too large to send. Sending it would close the connection.
    * @param {LiveActor} live
-   * @returns {Problem | null} an oversized message would cost the connection, with no error
+   * @returns {Problem | null}
    */
   sizeProblem({ actor }) {
     const limit = this.role?.actor_limit ?? Infinity;
@@ -125,7 +153,7 @@ class Bridge extends EventTarget {
     };
   }
 
-  /** The state in words, with what to do about it. */
+  /** Returns the state in words, with what to do about it. */
   describe(state = this.state) {
     const values = {
       address: game.settings.get(ID, "address"),
@@ -148,77 +176,82 @@ class Bridge extends EventTarget {
     });
     // Socket.IO stops retrying once the daemon itself has refused or dropped us.
     const retry = () => {
-      if (!socket.active)
-        setTimeout(() => this.#socket === socket && socket.connect(), REFUSED_RETRY_MS);
+      if (!socket.active) setTimeout(() => this.#socket === socket && socket.connect(), RETRY_MS);
     };
     socket.on("role", (/** @type {Role} */ role) => {
-      this.#told.clear();
+      this.#warnedOf.clear();
       const { config_problem: problem } = role;
-      if (problem && problem !== this.#offered?.config_problem)
+      if (problem && problem !== this.#latestRole?.config_problem) {
         notify("warn", localize("Rules.Problem", { problem }));
-      this.#offered = role;
+      }
+      this.#latestRole = role;
       this.compareRules(this.isWriter);
     });
     socket.on("refresh", (/** @type {Refresh} */ { uuids }) => {
-      // Every actor is asked for when the config has been edited.
+      // The daemon asks for every actor after its config was edited, so the rules may be new.
       if (!uuids) this.compareRules(this.isWriter);
       this.dispatchEvent(new CustomEvent("refresh", { detail: uuids }));
     });
     socket.on("connect_error", (/** @type {{data?: Problem}} */ { data }) => {
       this.#enter(likelyCause(address, data));
-      if (this.state !== "BadToken") this.#tellOnce();
+      if (this.state !== "BadToken") this.#warnOnce();
       retry();
     });
     socket.on("disconnect", () => {
-      this.#offered = null;
+      this.#latestRole = null;
       this.#enter("Connecting");
       retry();
     });
     this.#socket = socket;
     // A browser blocks this case with no error at all, so there is no point in waiting for one.
     this.#enter(needsTLS(address) ? "NeedsTLS" : "Connecting");
-    if (needsTLS(address)) this.#tellOnce();
+    if (needsTLS(address)) this.#warnOnce();
   }
 
   #close() {
     this.#socket?.off().disconnect();
-    this.#socket = this.#offered = null;
+    this.#socket = this.#latestRole = null;
   }
 
   /**
+   * Takes on a role, and has the world remember the daemon's rules if they are new to it.
    * @param {Role} role
-   * @param {boolean} isNews whether to tell of a change even if the state is the same
+   * @param {boolean} haveDifferencesChanged
    */
-  #enterRole(role, isNews) {
-    this.#enter(stateFor(role, this.differences.length > 0), role, isNews);
+  #enterRole(role, haveDifferencesChanged) {
+    this.#enter(stateFor(role, this.differences.length > 0), role, haveDifferencesChanged);
     if (this.isWriter && !role.dry_run && this.#toRemember) remember(this.#toRemember);
   }
 
   /**
    * @param {string} state
    * @param {Role | null} [role]
-   * @param {boolean} [isNews]
+   * @param {boolean} [haveDifferencesChanged]
    */
-  #enter(state, role = null, isNews = false) {
-    if (state === this.state && role === this.role && !isNews) return;
-    if (!role) [this.differences, this.#prevails] = [[], false];
+  #enter(state, role = null, haveDifferencesChanged = false) {
+    if (state === this.state && role === this.role && !haveDifferencesChanged) return;
+    if (!role) {
+      this.differences = [];
+      this.#prevails = false;
+    }
     this.state = state;
     this.role = role;
     this.dispatchEvent(new Event("change"));
   }
 
-  #tellOnce() {
-    if (!this.#told.has(this.state)) notify("warn", this.describe());
-    this.#told.add(this.state);
+  #warnOnce() {
+    if (!this.#warnedOf.has(this.state)) notify("warn", this.describe());
+    this.#warnedOf.add(this.state);
   }
 }
 
-/** Why this tab should not connect, if it should not. */
+/** Returns the state that keeps this tab from connecting, or null if there is none. */
 function findObstacle() {
   if (game.settings.get(ID, "paused")) return "Paused";
   const isPaired = Boolean(game.settings.get(ID, "token").trim());
-  if (!game.users.activeGM?.isSelf)
+  if (!game.users.activeGM?.isSelf) {
     return isPaired && parseAddress() ? "OtherGM" : "OtherGMUnpaired";
+  }
   if (!isPaired) return "Unpaired";
   return parseAddress() ? null : "BadAddress";
 }
@@ -249,14 +282,15 @@ function hello() {
  */
 function stateFor(role, hasOtherRules) {
   if (role.dry_run) return "DryRun";
-  if (turn.isElsewhere && role.writer) return "OtherComputer";
+  if (election.isElsewhere && role.writer) return "OtherComputer";
   if (hasOtherRules) return "OtherRules";
   if (!role.writer) return "OtherTab";
-  return turn.isMine ? "Connected" : "Connecting";
+  return election.isMine ? "Connected" : "Connecting";
 }
 
 /**
- * Browsers give one bare error for every failure, so the two addresses are all there is to go on.
+ * Guesses the state for a failed connection from the addresses of the page and the daemon, because
+ * browsers give the same bare error for every failure.
  * @param {URL} address
  * @param {Problem} [refusal]
  */

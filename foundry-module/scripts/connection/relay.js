@@ -1,31 +1,39 @@
-// Lets any client ask the writer's tab to do something. What must happen exactly once happens there.
+// Lets any client ask the writer's tab to do something, over Foundry's own socket. Players have no
+// connection to the daemon, and damage must be applied exactly once.
 
 import { ID } from "../common/world.js";
 import { bridge } from "./bridge.js";
-import { turn } from "./turn.js";
+import { election } from "./election.js";
 
 const CHANNEL = `module.${ID}`;
 const TIMEOUT_MS = 30_000;
 
 /**
- * The writer does. With the daemon down any tab of the active GM does, unless that user has a
- * writer on another computer. With no GM, each user's own tab does.
+ * Returns whether this tab handles requests. Usually only the writer does. With the daemon down any
+ * tab of the active GM does, unless that user has a writer on another computer. With no GM online,
+ * each user's own tab does.
  */
 function serves() {
-  if (turn.isElsewhere) return false;
+  if (election.isElsewhere) return false;
   return bridge.role ? bridge.role.writer : (game.users.activeGM?.isSelf ?? true);
 }
 
-/** Emits `change` on every client when a tab becomes the writer, stops being it, or hears news of the rules. */
+/** It emits `change` on every client when the writer changes, or has news of the daemon. */
 class Relay extends EventTarget {
   /** @type {Partial<{[Name in keyof Services]: Service<Name>}>} */
   #services = {};
-  /** Only the active GM's tabs hear this from the daemon, so the others ask them. */
+  /** Only the active GM's tabs hear of a dry run from the daemon, so the others ask them. */
   isDryRun = false;
-  /** @type {Map<string, {gm: string, answer: (answer: any) => void}>} */
+  /**
+   * These requests wait for their answers, by id.
+   * @type {Map<string, {gm: string, answer: (answer: any) => void}>}
+   */
   #waiting = new Map();
 
-  /** @param {{[Name in keyof Services]: Service<Name>}} services what this tab does while it serves */
+  /**
+   * Starts to take requests, which `services` answer while this tab serves.
+   * @param {{[Name in keyof Services]: Service<Name>}} services
+   */
   listen(services) {
     this.#services = services;
     game.socket.on(CHANNEL, (packet, senderId) => this.#receive(packet, game.users.get(senderId)));
@@ -34,21 +42,24 @@ class Relay extends EventTarget {
     askAboutDryRun();
     // A GM who has left will never answer, and a card would wait out the timeout.
     Hooks.on("userConnected", (user, isConnected) => {
-      for (const { answer, gm } of this.#waiting.values())
+      for (const { answer, gm } of this.#waiting.values()) {
         if (!isConnected && gm === user.id) answer(null);
+      }
     });
   }
 
+  /** Makes every client's relay emit `change`. */
   announce() {
     game.socket.emit(CHANNEL, { announce: true });
     this.dispatchEvent(new Event("change"));
   }
 
   /**
+   * Has a service run in the tab that serves. Resolves to its answer, or to null if none comes.
    * @template {keyof Services} Name
    * @param {Name} service
    * @param {Services[Name]["request"]} request
-   * @returns {Promise<Services[Name]["answer"] | null>} null if nobody answers
+   * @returns {Promise<Services[Name]["answer"] | null>}
    */
   async ask(service, request) {
     const gm = game.users.activeGM;
@@ -64,8 +75,10 @@ class Relay extends EventTarget {
   }
 
   /**
+   * Handles a request, an answer or an announcement. Foundry's server names the sender, so that
+   * cannot be forged.
    * @param {Stored} packet
-   * @param {User | undefined} sender as Foundry's server names it, so it cannot be forged
+   * @param {User | undefined} sender
    */
   async #receive({ announce, answer, id, request, service }, sender) {
     if (service && sender && serves()) {

@@ -1,25 +1,36 @@
-// Asks what a target takes, when the daemon cannot say and this tab has not shown it.
+// The window in which a user types a target's damage, for when the daemon is down and this tab has
+// no earlier answer for the row.
 
 import { derivedOf, isStale } from "../actors/derived.js";
-import { cardIfReadable } from "../cards/attacks.js";
+import { uncountedProtections } from "../cards/automation-suite.js";
 import { readNumber } from "../cards/drafts.js";
-import { notCounted } from "../cards/suite.js";
+import { cardIfReadable } from "../cards/facts.js";
 import { actorOfTarget, nameOf } from "../cards/targets.js";
 import { button, element, list, localize, PlainWindow } from "../common/dom.js";
 
-/** @typedef {{place: Place, press?: Press, isNonlethal?: boolean, steps?: string[]}} Question */
+/**
+ * @typedef {object} Question
+ * @property {RowId} rowId
+ * @property {ButtonPress} [press] The click on pf1's button that led to the question, if any.
+ * @property {boolean} [isNonlethal] Whether the Nonlethal box starts checked.
+ * @property {string[]} [steps] What the daemon last said of the row.
+ */
 
 export class AmountWindow extends PlainWindow {
   static DEFAULT_OPTIONS = { window: { title: "GAMBESON.Amount.Title" }, position: { width: 380 } };
-  /** @type {Promise<unknown>} */
+  /**
+   * This settles when the last question so far has been answered.
+   * @type {Promise<unknown>}
+   */
   static #asked = Promise.resolve();
   #question;
   #answer;
 
   /**
-   * One click on several tokens asks about each in turn.
+   * Resolves to the typed amount, or to null if the window is closed. If one click applies damage
+   * to several tokens, the windows open one after another.
    * @param {Question} question
-   * @returns {Promise<Amount | null>} null if the window is closed
+   * @returns {Promise<Amount | null>}
    */
   static ask(question) {
     /** @type {Promise<Amount | null>} */
@@ -44,10 +55,10 @@ export class AmountWindow extends PlainWindow {
   }
 
   async _renderHTML() {
-    const { isNonlethal, place, press, steps } = this.#question;
-    const read = cardIfReadable(place.message);
-    const entry = read?.entries.find(({ index }) => index === place.index)?.facts ?? {};
-    const actor = actorOfTarget(place.target);
+    const { isNonlethal, rowId, press, steps } = this.#question;
+    const read = cardIfReadable(rowId.message);
+    const entry = read?.entries.find(({ index }) => index === rowId.index)?.facts ?? {};
+    const actor = actorOfTarget(rowId.target);
     const field = element("input", { type: "text", inputMode: "numeric", autocomplete: "off" });
     const nonlethal = element("input", {
       type: "checkbox",
@@ -58,6 +69,7 @@ export class AmountWindow extends PlainWindow {
       const { problem: cause, value: taken } = readNumber("amount", field.value);
       problem.textContent = taken === null ? (cause ?? localize("Amount.Empty")) : "";
       if (taken === null) return;
+      // pf1 needs a multiplier for Wounds and Vigor. It plays no part in the typed amount.
       const critical_multiplier =
         press?.pressed === "critical" ? Math.max(2, read?.facts.action?.multiplier ?? 2) : 0;
       this.#answer({ taken, nonlethal: nonlethal.checked ? taken : 0, critical_multiplier });
@@ -70,9 +82,9 @@ export class AmountWindow extends PlainWindow {
       "gambeson gambeson-control gambeson-amount",
       element("p", {}, localize("Amount.Why")),
       list("gambeson-steps", steps ?? []),
-      list("gambeson-steps", rolled(entry, press)),
+      list("gambeson-steps", describeRolls(entry, press)),
       actor && lastKnownDefenses(actor),
-      element("label", {}, localize("Amount.Takes", { name: nameOf(place.target) }), field),
+      element("label", {}, localize("Amount.Takes", { name: nameOf(rowId.target) }), field),
       problem,
       element(
         "div",
@@ -90,10 +102,11 @@ export class AmountWindow extends PlainWindow {
 }
 
 /**
+ * Returns lines that remind the user of what was rolled and clicked.
  * @param {EntryFacts} entry
- * @param {Press} [press]
+ * @param {ButtonPress} [press]
  */
-function rolled({ critical_damage: extra = [], damage = [] }, press) {
+function describeRolls({ critical_damage: extra = [], damage = [] }, press) {
   const inWords = (/** @type {DamageRoll[]} */ parts) =>
     parts.map(({ total, types }) => [total, ...(types ?? [])].join(" ")).join(" + ");
   return [
@@ -107,18 +120,18 @@ function rolled({ critical_damage: extra = [], damage = [] }, press) {
 }
 
 /**
- * All that protected an actor when the daemon last saw it, in the daemon's words.
+ * Draws all that protected an actor when the daemon last saw it, in the daemon's words.
  * @param {Actor} actor
  */
 export function lastKnownDefenses(actor) {
   const derived = derivedOf(actor);
   if (!derived) return element("p", "gambeson-quiet", localize("Amount.Unknown"));
-  // The reduction in words has the creature's own DR already.
+  // The creature's own DR is left out, because `card.reduction` names it already.
   const others = derived.breakdown.filter(
     ({ gm_only, key, value }) =>
       /^(own_(?!dr)|resist_|fortification)/.test(key) && value && (game.user.isGM || !gm_only),
   );
-  const uncounted = notCounted(actor);
+  const uncounted = uncountedProtections(actor);
   const lines = [
     derived.card.reduction,
     ...others.map(({ label, note, value }) =>

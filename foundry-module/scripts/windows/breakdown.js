@@ -1,4 +1,4 @@
-// The window with every line behind an actor's numbers, drawn from the flag alone.
+// The window that shows every line behind an actor's numbers. It needs only the actor's flag.
 
 import { readableBy } from "../actors/derived.js";
 import { element, list, live, localize, PlainWindow } from "../common/dom.js";
@@ -30,7 +30,10 @@ export class BreakdownWindow extends PlainWindow {
   }
 }
 
-/** @param {Figure[]} figures */
+/**
+ * Draws the figures side by side, as in a stat block.
+ * @param {Figure[]} figures
+ */
 export function statLine(figures) {
   return element(
     "dl",
@@ -46,7 +49,10 @@ export function statLine(figures) {
   );
 }
 
-/** @param {Actor} actor */
+/**
+ * Draws the warnings and notes of an actor's result that this user may see.
+ * @param {Actor} actor
+ */
 export function remarks(actor) {
   const { notes = [], warnings = [] } = readableBy(game.user, actor) ?? {};
   return element(
@@ -57,7 +63,10 @@ export function remarks(actor) {
   );
 }
 
-/** @param {Entry} entry */
+/**
+ * Draws one value, with the lines that add up to it and those that did not count.
+ * @param {Entry} entry
+ */
 function explain({ ignored, label, lines, note, value }) {
   return element(
     "div",
@@ -73,7 +82,12 @@ function explain({ ignored, label, lines, note, value }) {
   );
 }
 
-/** @type {(className: string, label: string, aside: string | null | undefined, value: string) => HTMLElement} */
+/**
+ * @param {string} className
+ * @param {string} label
+ * @param {string | null | undefined} aside Small print after the label, such as a bonus type.
+ * @param {string} value
+ */
 function line(className, label, aside, value) {
   const name = element("span", {}, label, aside && element("small", {}, ` (${aside})`));
   return element(

@@ -1,4 +1,4 @@
-// What the GM sees of the connection, and the window with the world-wide actions.
+// Shows a GM the state of the connection, and offers the actions that concern the whole world.
 
 import { deleteOverrides, removeResults } from "../actors/removal.js";
 import { sync } from "../actors/sync.js";
@@ -12,13 +12,20 @@ import { RulesWindow } from "./rules.js";
 const HEALTHY = ["Connected", "OtherTab"];
 const IDLE = ["Connecting", "DryRun", "Migrating", "OtherComputer", "OtherGM", "Paused"];
 
+/**
+ * Returns the bridge's state, unless a config mistake or a migration keeps a connection from
+ * working.
+ */
 function state() {
   if (HEALTHY.includes(bridge.state) && bridge.role?.config_problem) return "ConfigMistake";
   return HEALTHY.includes(bridge.state) && sync.isMigrating ? "Migrating" : bridge.state;
 }
 
+/** Draws the state's name in a color that says how serious it is. */
 export function statusLine() {
-  const tone = HEALTHY.includes(state()) ? "healthy" : IDLE.includes(state()) ? "idle" : "trouble";
+  let tone = "trouble";
+  if (HEALTHY.includes(state())) tone = "healthy";
+  if (IDLE.includes(state())) tone = "idle";
   return element(
     "span",
     { className: `gambeson-status gambeson-${tone}`, title: bridge.describe(state()) },
@@ -32,6 +39,7 @@ async function resync() {
   else if (!(await relay.ask("resync", {}))) notify("warn", localize("NoReply"));
 }
 
+/** Draws the state, the actors that have no result, and the buttons that may help. */
 function diagnosis() {
   const failures = [...sync.failures].flatMap(([uuid, reason]) => {
     const name = actorAt(uuid)?.name;
@@ -59,34 +67,30 @@ export class ControlWindow extends PlainWindow {
       "div",
       "gambeson gambeson-control",
       live(diagnosis),
-      removal("Remove", removeResults),
-      removal("Delete", deleteOverrides),
+      removalSection("Remove", removeResults),
+      removalSection("Delete", deleteOverrides),
     );
   }
 }
 
 /**
- * @param {string} key of its strings
+ * Draws a button that removes something after asking. Its texts are under `key` in the language
+ * file.
+ * @param {string} key
  * @param {() => Promise<number>} remove
  */
-function removal(key, remove) {
+function removalSection(key, remove) {
   const title = localize(`${key}.Name`);
-  const confirmed = async () => {
+  const confirmAndRemove = async () => {
     const content = element("p", {}, localize(`${key}.Confirm`)).outerHTML;
-    if (
-      !(await foundry.applications.api.DialogV2.confirm({
-        window: { title },
-        content,
-        rejectClose: false,
-      }))
-    )
-      return;
-    notify("info", localize(`${key}.Done`, { count: await remove() }));
+    const dialog = { window: { title }, content, rejectClose: false };
+    const isConfirmed = await foundry.applications.api.DialogV2.confirm(dialog);
+    if (isConfirmed) notify("info", localize(`${key}.Done`, { count: await remove() }));
   };
   return element(
     "section",
     {},
     element("p", {}, localize(`${key}.Hint`)),
-    button(title, confirmed),
+    button(title, confirmAndRemove),
   );
 }

@@ -1,30 +1,37 @@
-// Builds a form's controls from a JSON schema, so that the module needs no list of the daemon's words.
+// Builds a form's controls from a JSON schema, so that the module needs no list of the daemon's
+// options.
 
+import { asList, isRecord } from "../common/data.js";
 import { button, element, localize } from "../common/dom.js";
-import { asList, isRecord } from "../common/plain.js";
 
 /**
- * A control, and how to read it. Null means not set.
+ * A field is a control and a function that reads it. That returns null if the field is not set.
  * @typedef {{node: HTMLElement, read: () => any}} Field
  */
 
 /**
- * @param {Stored} schema as pydantic writes it
- * @param {unknown} stored anything at all: what does not fit the schema is left out
- * @param {Stored} [definitions] those of the outermost schema
+ * Returns the field for a schema as pydantic writes it, filled with as much of `stored` as fits.
+ * `definitions` are those of the outermost schema.
+ * @param {Stored} schema
+ * @param {unknown} stored
+ * @param {Stored} [definitions]
  * @returns {Field}
  */
 export function fieldFor(schema, stored, definitions = schema.$defs) {
   const plain = flatten(schema, definitions);
   const value = stored ?? plain.default;
-  if (plain.properties) return group(plain, isRecord(value) ? value : {}, definitions);
-  if (plain.type !== "array") return optionsOf(plain) ? choice(plain, value) : input(plain, value);
+  if (plain.properties) return fieldGroup(plain, isRecord(value) ? value : {}, definitions);
+  if (plain.type !== "array") {
+    return optionsOf(plain) ? dropdown(plain, value) : inputField(plain, value);
+  }
   const options = optionsOf(flatten(plain.items, definitions));
-  return options ? ticks(options, asList(value)) : rows(plain.items, asList(value), definitions);
+  return options
+    ? checkboxes(options, asList(value))
+    : listEditor(plain.items, asList(value), definitions);
 }
 
 /**
- * Follows a reference, and turns "this or null" into this, marked as optional.
+ * Follows a reference, and turns a schema of "this or null" into one that is marked as optional.
  * @param {Stored} schema
  * @param {Stored} definitions
  * @returns {Stored}
@@ -35,24 +42,27 @@ function flatten({ $ref, anyOf, ...own }, definitions) {
 }
 
 /**
+ * Returns each allowed value with its name, if the schema has a fixed set of values.
  * @param {Stored} schema
- * @returns {Map<unknown, string> | undefined} each value with its name, if there is a fixed set
+ * @returns {Map<unknown, string> | undefined}
  */
 function optionsOf({ enum: values, oneOf, type }) {
-  if (type === "boolean")
+  if (type === "boolean") {
     return new Map([
       [true, localize("Form.Yes")],
       [false, localize("Form.No")],
     ]);
-  if (oneOf)
+  }
+  if (oneOf) {
     return new Map(oneOf.map((/** @type {Stored} */ option) => [option.const, option.title]));
+  }
   const inWords = (/** @type {unknown} */ value) =>
     `${value}`.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase());
   return values && new Map(values.map((/** @type {unknown} */ value) => [value, inWords(value)]));
 }
 
 /** @type {(schema: Stored, stored: Stored, definitions: Stored) => Field} */
-function group({ properties }, stored, definitions) {
+function fieldGroup({ properties }, stored, definitions) {
   const node = element("div", "gambeson-fields");
   const readers = Object.entries(properties).map(([key, { description, title }]) => {
     const field = fieldFor(properties[key], stored[key], definitions);
@@ -69,10 +79,10 @@ function group({ properties }, stored, definitions) {
 }
 
 /** @type {(schema: Stored, chosen: unknown) => Field} */
-function choice(schema, chosen) {
+function dropdown(schema, chosen) {
   const options = new Map([[null, localize("Form.Unset")], ...(optionsOf(schema) ?? [])]);
   if (!schema.isOptional) options.delete(null);
-  // One that is no longer on offer stays among the choices, so that saving does not erase it.
+  // A stored value that is no longer on offer stays a choice, so that saving does not erase it.
   if (chosen != null && !options.has(chosen)) options.set(chosen, String(chosen));
   const node = element(
     "select",
@@ -83,23 +93,21 @@ function choice(schema, chosen) {
 }
 
 /** @type {(schema: Stored, value: any) => Field} */
-function input({ isOptional, maximum = "", maxLength, minimum = "", type }, value) {
+function inputField({ isOptional, maximum = "", maxLength, minimum = "", type }, value) {
   const isText = type === "string";
-  const limits = isText
-    ? maxLength && { maxLength }
-    : { type: "number", min: minimum, max: maximum };
   const node = element("input", {
-    type: "text",
-    ...limits,
+    type: isText ? "text" : "number",
     required: !isOptional,
     value: value ?? "",
   });
+  if (!isText) Object.assign(node, { min: minimum, max: maximum });
+  else if (maxLength) node.maxLength = maxLength;
   const parse = isText ? String : Number;
   return { node, read: () => (node.value.trim() ? parse(node.value.trim()) : null) };
 }
 
 /** @type {(options: Map<unknown, string>, chosen: unknown[]) => Field} */
-function ticks(options, chosen) {
+function checkboxes(options, chosen) {
   const values = [...options.keys()];
   const boxes = values.map((value) =>
     element("input", { type: "checkbox", checked: chosen.includes(value) }),
@@ -111,8 +119,11 @@ function ticks(options, chosen) {
   };
 }
 
-/** @type {(schema: Stored, stored: unknown[], definitions: Stored) => Field} */
-function rows(schema, stored, definitions) {
+/**
+ * Returns a field for a list, whose entries can be added and removed.
+ * @type {(schema: Stored, stored: unknown[], definitions: Stored) => Field}
+ */
+function listEditor(schema, stored, definitions) {
   /** @type {Set<Field>} */
   const fields = new Set();
   const adder = button(localize("Form.Add"), () => add(null));
@@ -120,7 +131,11 @@ function rows(schema, stored, definitions) {
   const add = (/** @type {unknown} */ value) => {
     const field = fieldFor(schema, value, definitions);
     const row = element("div", {}, field.node);
-    row.append(button(localize("Form.Remove"), () => fields.delete(field) && row.remove()));
+    const remove = () => {
+      fields.delete(field);
+      row.remove();
+    };
+    row.append(button(localize("Form.Remove"), remove));
     fields.add(field);
     adder.before(row);
   };

@@ -1,11 +1,11 @@
-// Asks an unpaired GM for the token. Pasting it is all that it takes.
+// The window that asks an unpaired GM for the daemon's token. Pasting the token is all it takes.
 
 import { element, live, localize, PlainWindow } from "../common/dom.js";
 import { ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 
 export const UNPAIRED = ["Unpaired", "BadToken"];
-const GOODBYE_MS = 2000;
+const CLOSE_DELAY_MS = 2000;
 
 export class PairingWindow extends PlainWindow {
   static DEFAULT_OPTIONS = {
@@ -14,7 +14,7 @@ export class PairingWindow extends PlainWindow {
   };
 
   #closeOnceConnected = () => {
-    if (bridge.role) setTimeout(() => bridge.role && this.close(), GOODBYE_MS);
+    if (bridge.role) setTimeout(() => bridge.role && this.close(), CLOSE_DELAY_MS);
   };
 
   async _renderHTML() {
@@ -32,7 +32,7 @@ export class PairingWindow extends PlainWindow {
       "div",
       "gambeson gambeson-control",
       label,
-      element("div", { role: "status" }, live(verdict)),
+      element("div", { role: "status" }, live(pairingStatus)),
     );
   }
 
@@ -42,9 +42,10 @@ export class PairingWindow extends PlainWindow {
   }
 }
 
-function verdict() {
-  if (bridge.role)
+function pairingStatus() {
+  if (bridge.role) {
     return element("p", "gambeson-status gambeson-healthy", localize("Pairing.Done"));
+  }
   return element(
     "p",
     {},
@@ -52,7 +53,7 @@ function verdict() {
   );
 }
 
-/** Once for each loss of the pairing, so that a GM who closes the window is left in peace. */
+/** Opens the window once for each loss of the pairing, so that a GM can close it for good. */
 export function askWhenUnpaired() {
   let hasAsked = false;
   bridge.addEventListener("change", () => {

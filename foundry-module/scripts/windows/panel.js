@@ -1,37 +1,40 @@
-// The strip on an actor's sheet, drawn from its stored result.
+// Draws the strip on an actor's sheet, which shows the numbers of its stored result.
 
 import { isNewerFormat, readableBy } from "../actors/derived.js";
 import { button, element, live, localize } from "../common/dom.js";
 import { variantTitle } from "../connection/offer.js";
 import { BreakdownWindow, statLine } from "./breakdown.js";
 import { ControlWindow, statusLine } from "./control.js";
-import { OverridesForm } from "./overrides.js";
+import { OverridesForm } from "./overrides-form.js";
 import { RulesWindow } from "./rules.js";
 
 /**
+ * Adds the strip to a sheet that Foundry has rendered. Older sheets pass jQuery as `html`.
  * @param {{actor: Actor}} sheet
- * @param {HTMLElement | ArrayLike<HTMLElement>} html older sheets pass jQuery
+ * @param {HTMLElement | ArrayLike<HTMLElement>} html
  */
 export function renderPanel({ actor }, html) {
   const root = html instanceof HTMLElement ? html : html[0];
   for (const old of root.querySelectorAll(".gambeson-panel")) old.remove();
   if (!game.user.isGM && !readableBy(game.user, actor)) return;
-  // In ose the attributes fill their tab. In pf1 other blocks are called "defenses" too.
-  if (game.system.id === "ose")
-    root.querySelector('.tab[data-tab="attributes"]')?.prepend(live(() => strip(actor)));
-  else
-    for (const block of root.querySelectorAll(".defenses:has(.ac-cmd)"))
-      block.after(live(() => strip(actor)));
+  const liveStrip = () => live(() => strip(actor));
+  if (game.system.id === "ose") {
+    // The attributes fill their tab, so the strip would be out of sight below them.
+    root.querySelector('.tab[data-tab="attributes"]')?.prepend(liveStrip());
+  } else {
+    // pf1 calls other blocks "defenses" too.
+    for (const block of root.querySelectorAll(".defenses:has(.ac-cmd)")) block.after(liveStrip());
+  }
 }
 
 /**
- * Not a `section`, which pf1 would stretch to the height of the tab.
+ * Draws the strip. It is a `div`, because pf1 would stretch a `section` to the height of the tab.
  * @param {Actor} actor
  */
 function strip(actor) {
   const shown = readableBy(game.user, actor);
   const explain = () => BreakdownWindow.open(actor);
-  const count = shown?.warnings.length;
+  const warningCount = shown?.warnings.length;
   const heading = element(
     "div",
     "gambeson-tools",
@@ -42,8 +45,12 @@ function strip(actor) {
         { className: "gambeson-badge gambeson-warning", title: localize("Panel.StaleHint") },
         localize("Stale"),
       ),
-    count
-      ? button(localize("Panel.Warnings", { count }), explain, "gambeson-badge gambeson-warning")
+    warningCount
+      ? button(
+          localize("Panel.Warnings", { count: warningCount }),
+          explain,
+          "gambeson-badge gambeson-warning",
+        )
       : null,
     game.user.isGM && button(statusLine(), () => ControlWindow.open(), "gambeson-connection"),
     game.user.isGM && button(localize("Rules.Name"), () => RulesWindow.open()),

@@ -1,80 +1,18 @@
 // The window in which a GM chooses the world's rules. All that it offers comes from the daemon.
 
-import { liveActor, worldSettings } from "../actors/seen.js";
+import { changedFields, same } from "../common/data.js";
 import { button, element, list, localize, notify, PlainWindow } from "../common/dom.js";
-import { changedFields, same } from "../common/plain.js";
 import { bridge } from "../connection/bridge.js";
-import { rememberedRules } from "../connection/remembered.js";
 import { relay } from "../connection/relay.js";
 import { fieldFor } from "./form.js";
 
 const TYPING_MS = 150;
 
-const characters = () => game.actors.contents.filter((actor) => actor.type === "character");
-
-/**
- * In the writer's tab, for any GM.
- * @type {Service<"rules">}
- */
-export async function rules({ choice, keep, save }, user) {
-  if (!user.isGM) return null;
-  if (keep) return settle(keep);
-  if (bridge.differences.length && !bridge.role?.dry_run)
-    return { differences: bridge.differences, changes: [] };
-  const reply = await bridge.request("rules", { choice, save });
-  if ("error" in reply || !choice || save) return { ...reply, changes: [] };
-  const changes = await Promise.all(
-    characters().map(async (actor) => {
-      const live = liveActor(actor);
-      const error = bridge.sizeProblem(live);
-      const one = error
-        ? { error }
-        : await bridge.request("rules", { choice, settings: worldSettings(), actor: live });
-      const change = "error" in one ? one.error.message : one.change;
-      return change ? [`${actor.name}: ${change}`] : [];
-    }),
-  );
-  return { ...reply, changes: changes.flat() };
-}
-
-/**
- * Ends a difference between the world's rules and the daemon's.
- * @param {"world" | "daemon"} keep whose rules count from now on
- * @returns {Promise<Services["rules"]["answer"]>}
- */
-async function settle(keep) {
-  if (!bridge.differences.length)
-    return { error: { code: "bad_config", message: localize("Rules.Settled") }, changes: [] };
-  if (keep === "world")
-    return {
-      ...(await bridge.request("rules", { adopt: rememberedRules(), save: true })),
-      changes: [],
-    };
-  await bridge.compareRules(true);
-  return { changes: [] };
-}
-
-/**
- * In the writer's tab too. Tokens that are alike are sent once.
- * @type {Service<"report">}
- */
-export async function report({ sceneId = "" }, user) {
-  if (!user.isGM) return null;
-  const onScene = game.scenes
-    .get(sceneId)
-    ?.tokens.contents.flatMap(({ actor }) =>
-      actor && actor.type !== "character" ? [liveActor(actor)] : [],
-    );
-  const opponents = [...new Map(onScene?.map((live) => [live.actor, live])).values()];
-  const request = { settings: worldSettings(), party: characters().map(liveActor), opponents };
-  const error = bridge.sizeProblem({ uuid: sceneId, actor: JSON.stringify(request) });
-  return error ? { error } : bridge.request("report", request);
-}
-
 async function downloadReport() {
   const answer = await relay.ask("report", { sceneId: canvas.scene?.id });
-  if (!answer || "error" in answer)
+  if (!answer || "error" in answer) {
     return notify("warn", answer?.error.message ?? localize("NoReply"));
+  }
   const href = URL.createObjectURL(new Blob([answer.page], { type: "text/html" }));
   element("a", { href, download: "encounter.html" }).click();
 }
@@ -84,7 +22,7 @@ async function ask(request) {
   return (await relay.ask("rules", request)) ?? { error: { message: localize("NoReply") } };
 }
 
-/** Once for each difference, so that a GM who closes the window is left in peace. */
+/** Opens the window once whenever the rules start to differ, so that a GM can close it for good. */
 export function askWhenRulesDiffer() {
   let hasAsked = false;
   bridge.addEventListener("change", () => {
@@ -97,16 +35,20 @@ export function askWhenRulesDiffer() {
 export class RulesWindow extends PlainWindow {
   static DEFAULT_OPTIONS = { window: { title: "GAMBESON.Rules.Name" }, position: { width: 560 } };
 
-  /** @type {() => unknown} what to do when the daemon, its config or the rules have changed */
+  /**
+   * This is called when the daemon, its config or the rules have changed.
+   * @type {() => unknown}
+   */
   #update = () => {};
   #followNews = () => this.#update();
 
-  /** Emits `change` when the world's rules have changed. */
+  /** This emits `change` when the world's rules have changed. */
   static news = new EventTarget();
 
   async _renderHTML() {
-    for (const source of [relay, RulesWindow.news])
+    for (const source of [relay, RulesWindow.news]) {
       source.addEventListener("change", this.#followNews);
+    }
     this.#update = () => this.render();
     const offer = await ask({});
     if ("error" in offer) return element("p", "gambeson", offer.error.message);
@@ -114,19 +56,26 @@ export class RulesWindow extends PlainWindow {
   }
 
   _onClose() {
-    for (const source of [relay, RulesWindow.news])
+    for (const source of [relay, RulesWindow.news]) {
       source.removeEventListener("change", this.#followNews);
+    }
     super._onClose();
   }
 
-  /** @param {RuleDifference[]} differences */
+  /**
+   * Draws the differences between the world's rules and the daemon's, with a button to keep each.
+   * @param {RuleDifference[]} differences
+   */
   #choiceBetween(differences) {
     const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ texts) =>
       element("tr", {}, ...texts.map((text) => element(tag, {}, text)));
     const problem = element("p", { className: "gambeson-problem", role: "alert" });
     const choose = async (/** @type {"world" | "daemon"} */ keep) => {
       const answer = await ask({ keep });
-      if ("error" in answer) return void (problem.textContent = answer.error.message);
+      if ("error" in answer) {
+        problem.textContent = answer.error.message;
+        return;
+      }
       notify("info", localize(`Rules.Kept.${keep}`));
       await this.close();
     };
@@ -154,16 +103,17 @@ export class RulesWindow extends PlainWindow {
     );
   }
 
-  /** @param {RulesReply} offer */
+  /**
+   * Draws the form for the variant and its options, with a preview of what a choice would change.
+   * @param {RulesReply} offer
+   */
   #form({ form: schema = {}, overruled = [], rules: saved = {}, sections = {}, variants = {} }) {
     const main = fieldFor(schema, saved);
     const options = new Map(
       Object.keys(sections).map((key) => [key, fieldFor(sections[key], saved[key])]),
     );
-    const [page, preview] = [
-      element("div"),
-      element("div", { className: "gambeson-preview", role: "status" }),
-    ];
+    const page = element("div");
+    const preview = element("div", { className: "gambeson-preview", role: "status" });
     const save = element(
       "button",
       { type: "submit", className: "gambeson-primary" },
@@ -184,11 +134,10 @@ export class RulesWindow extends PlainWindow {
 
     // Only what this user has changed is sent, so that what others have changed meanwhile stays.
     const choice = () => {
-      const key = variants[main.read().variant].section ?? "";
-      return changedFields(saved, {
-        ...main.read(),
-        ...(key && { [key]: options.get(key)?.read() }),
-      });
+      const chosen = main.read();
+      const { section } = variants[chosen.variant];
+      if (section) chosen[section] = options.get(section)?.read();
+      return changedFields(saved, chosen);
     };
     const showOptions = () => {
       const { help, section } = variants[main.read().variant];
@@ -201,11 +150,13 @@ export class RulesWindow extends PlainWindow {
     const showPreview = async () => {
       const request = ++latest;
       await new Promise((done) => setTimeout(done, TYPING_MS));
-      const answer = request === latest && (await ask({ choice: choice() }));
-      if (!answer || request !== latest) return;
-      if ("error" in answer)
+      if (request !== latest) return;
+      const answer = await ask({ choice: choice() });
+      if (request !== latest) return;
+      if ("error" in answer) {
         return preview.replaceChildren(element("p", "gambeson-problem", answer.error.message));
-      if (answer.differences) return void this.render();
+      }
+      if (answer.differences) return this.render();
       const { changes } = answer;
       preview.replaceChildren(
         element("strong", {}, localize(changes.length ? "Rules.Changes" : "Rules.NoChange")),
@@ -219,7 +170,7 @@ export class RulesWindow extends PlainWindow {
       event.preventDefault();
       const answer = await ask({ choice: choice(), save: true });
       if ("error" in answer) return notify("warn", answer.error.message);
-      if (answer.differences) return void this.render();
+      if (answer.differences) return this.render();
       notify("info", localize("Rules.Saved"));
       await this.close();
     });

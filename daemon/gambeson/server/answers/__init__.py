@@ -1,1 +1,1 @@
-"""The answer to each request of the module. Nothing here knows about sockets."""
+"""Answers each request of the module. Nothing here knows about sockets."""

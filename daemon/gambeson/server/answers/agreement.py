@@ -22,27 +22,32 @@ _UNREADABLE = RuleDifference(rule="All rules", world="From a newer Gambeson", he
 
 
 def answer(request: AgreementRequest, hello: Hello, settings: Settings) -> AgreementReply:
+    """Returns how the world's rules differ from ours, or else the rules that it should remember."""
     if not (system := SYSTEMS.get(hello.system)):
         return AgreementReply()
     ours = rules_to_remember(settings, hello.world, system.family, hello.token)
-    take_ours = AgreementReply(to_remember=ours.model_dump_json())
-    if not (request.remembered or request.variant_on_sheets):
-        return take_ours
-    if not (theirs := remembered_in(request)):
-        return take_ours if request.prevails else AgreementReply(differences=[_UNREADABLE])
-    in_play = theirs.in_play(request.variants_of_actors)
+    accept_ours = AgreementReply(to_remember=ours.model_dump_json())
+    if not request.remembered and not request.variant_on_sheets:
+        return accept_ours
+    if not (remembered := remembered_in(request)):
+        return accept_ours if request.prevails else AgreementReply(differences=[_UNREADABLE])
+    in_play = remembered.in_play(request.variants_of_actors)
     if came_from_here(in_play, ours, hello.token):
-        return take_ours
-    found = differences(in_play, ours, settings, system.family)
-    rows = [RuleDifference(rule=rule, world=world, here=here) for rule, world, here in found]
-    rows = rows or list(differences_on_sheets(request, hello, settings))
-    if (rows and request.prevails) or not (rows or request.remembered):
-        return take_ours
-    # An actor may be given one of this computer's own variants at any time.
-    if not rows and (variants := theirs.variants | ours.variants) != theirs.variants:
-        joined = theirs.model_copy(update={"variants": variants})
-        return AgreementReply(to_remember=joined.model_dump_json())
-    return AgreementReply(differences=rows)
+        return accept_ours
+    conflicts = [
+        RuleDifference(rule=rule, world=world, here=here)
+        for rule, world, here in differences(in_play, ours, settings, system.family)
+    ] or list(differences_on_sheets(request, hello, settings))
+    if conflicts:
+        return accept_ours if request.prevails else AgreementReply(differences=conflicts)
+    if not request.remembered:
+        return accept_ours
+    # The world learns of this computer's own variants, as an actor may be given one at any time.
+    variants = remembered.variants | ours.variants
+    if variants == remembered.variants:
+        return AgreementReply()
+    joined = remembered.model_copy(update={"variants": variants})
+    return AgreementReply(to_remember=joined.model_dump_json())
 
 
 def differences_on_sheets(
@@ -52,19 +57,18 @@ def differences_on_sheets(
     for sheet in request.sheets:
         with suppress(RefusedError, GambesonError):  # The sync reports such an actor.
             assessment = assess_live(sheet, request.settings, hello, settings)
-            labels = {each.key: each.label for each in assessment.defenses.entries}
+            labels = {entry.key: entry.label for entry in assessment.defenses.entries}
             labels["variant"] = "Variant"
             for change in flag.changes(assessment):
                 if label := labels.get(change["key"]):
                     rule = f"{assessment.document.title}: {label}"
-                    yield RuleDifference(
-                        rule=rule, world=str(change["old"]), here=str(change["new"])
-                    )
+                    old, new = str(change["old"]), str(change["new"])
+                    yield RuleDifference(rule=rule, world=old, here=new)
                     break
 
 
 def remembered_in(request: AgreementRequest) -> RememberedRules | None:
-    """Returns None if the world remembers nothing, or nothing that this release can read."""
+    """Returns the world's rules, or None if it has none that this release can read."""
     if request.remembered:
         with suppress(ValidationError):
             return RememberedRules.model_validate_json(request.remembered)

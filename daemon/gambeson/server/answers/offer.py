@@ -1,4 +1,4 @@
-"""What a world may choose from, so that the module needs no lists of its own."""
+"""Lists what a world may choose from, so that the module needs no lists of its own."""
 
 from typing import Any
 
@@ -10,12 +10,14 @@ from gambeson.systems import SYSTEMS
 
 
 def variants(hello: Hello, settings: Settings) -> list[OfferedVariant]:
-    system = SYSTEMS.get(hello.system)
-    fitting = (each for each in settings.variants.values() if system and each.fits(system.family))
-    return [OfferedVariant(name=each.name, title=each.title) for each in fitting]
+    if not (system := SYSTEMS.get(hello.system)):
+        return []
+    fitting = (variant for variant in settings.variants.values() if variant.fits(system.family))
+    return [OfferedVariant(name=variant.name, title=variant.title) for variant in fitting]
 
 
 def overrides(hello: Hello, settings: Settings) -> dict[str, dict[str, Any]]:
+    """Returns the JSON schemas of the overrides that count in the world's game system."""
     if not (system := SYSTEMS.get(hello.system)):
         return {}
     actor, item = ActorOverrides.model_json_schema(), ItemOverrides.model_json_schema()
@@ -25,7 +27,7 @@ def overrides(hello: Hello, settings: Settings) -> dict[str, dict[str, Any]]:
     for schema in (actor, item):
         fields = schema["properties"]
         # What only an actor or only an item has comes first.
-        keys = sorted(fields, key=shared.__contains__)
+        keys = sorted(fields, key=lambda key: key in shared)
         schema["properties"] = {
             key: fields[key] for key in keys if override_counts_in(system.family, key)
         }

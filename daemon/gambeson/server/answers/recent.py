@@ -12,7 +12,7 @@ MOST_REMEMBERED = 200
 
 
 class RecentActors:
-    """It needs no lock, because a connection's requests are answered one at a time."""
+    """One connection's cache. It needs no lock, as a connection's requests are answered in turn."""
 
     def __init__(self) -> None:
         self._by_uuid: dict[str, tuple[object, Defenses]] = {}
@@ -27,6 +27,6 @@ class RecentActors:
             del self._by_uuid[next(iter(self._by_uuid))]
 
     def recall(self, actor: LiveActor, world: WorldSettings, settings: Settings) -> Defenses | None:
-        """Returns None if the actor, the world's settings or the rules have changed since."""
+        """Returns the actor's defenses, or None if it, the world or the rules have changed."""
         inputs, defenses = self._by_uuid.get(actor.uuid, (None, None))
         return defenses if inputs == (actor.seen, world, settings) else None

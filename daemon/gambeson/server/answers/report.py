@@ -1,6 +1,7 @@
-"""Answers the button that asks for the page of the party against a scene."""
+"""Answers the request for a report of the party against the NPCs of a scene."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
@@ -8,7 +9,6 @@ from gambeson.analysis.comparing import for_comparing
 from gambeson.assessment import Assessment
 from gambeson.config.settings import Settings
 from gambeson.errors import GambesonError
-from gambeson.model.world import WorldSettings
 from gambeson.server.answers.requests import RefusedError, assess_live
 from gambeson.server.messages import Hello, LiveActor, ReportReply, ReportRequest
 
@@ -16,13 +16,12 @@ Row = TypeVar("Row")
 
 
 def answer(request: ReportRequest, hello: Hello, settings: Settings) -> ReportReply:
-    """It takes seconds, so call it in another process."""
+    """Builds the page. That takes seconds, so the bridge calls this in another process."""
     from gambeson.analysis.report.building import build  # Late, so that the daemon starts sooner.
 
-    party, opponents = (
-        _LiveSide(actors, request.settings, hello, for_comparing(settings))
-        for actors in (request.party, request.opponents)
-    )
+    comparing = for_comparing(settings)
+    assess = partial(assess_live, world=request.settings, hello=hello, settings=comparing)
+    party, opponents = _LiveSide(request.party, assess), _LiveSide(request.opponents, assess)
     try:
         page = build(settings, party, opponents)
     except GambesonError as error:
@@ -33,21 +32,20 @@ def answer(request: ReportRequest, hello: Hello, settings: Settings) -> ReportRe
     return ReportReply(page=page.decode())
 
 
+@dataclass
 class _LiveSide:
-    failed = 0
+    """The party or its opponents, as a `Side` of the report that is read from a request."""
 
-    def __init__(
-        self, actors: list[LiveActor], world: WorldSettings, hello: Hello, settings: Settings
-    ) -> None:
-        self.skipped: list[str] = []
-        self._actors = actors
-        self._assess = partial(assess_live, world=world, hello=hello, settings=settings)
+    actors: list[LiveActor]
+    assess: Callable[[LiveActor], Assessment]
+    skipped: list[str] = field(default_factory=list)
+    failed: int = 0
 
     def read(self, present: Callable[[Assessment, str], Row]) -> list[Row]:
         rows = []
-        for actor in self._actors:
+        for actor in self.actors:
             try:
-                rows.append(present(self._assess(actor), ""))
+                rows.append(present(self.assess(actor), ""))
             except (RefusedError, GambesonError) as error:
                 self.skipped.append(str(error))
         return rows

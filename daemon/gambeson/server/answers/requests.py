@@ -1,4 +1,4 @@
-"""Answers the module's requests. Nothing here knows about sockets."""
+"""Answers the two requests of ordinary play: deriving an actor, and resolving an attack."""
 
 from contextlib import suppress
 
@@ -23,7 +23,6 @@ from gambeson.server.messages import (
     Hello,
     LiveActor,
     Problem,
-    Target,
 )
 from gambeson.systems import parse_actor
 
@@ -31,8 +30,10 @@ log = structlog.get_logger()
 
 
 class RefusedError(Exception):
+    """Raised to answer a request with an error code instead of a reply."""
+
     def __init__(self, code: ErrorCode, message: str) -> None:
-        super().__init__(code, message)  # With both, it can cross from another process.
+        super().__init__(code, message)  # Pickle needs both to carry it out of a process.
         self.problem = Problem(code=code, message=message)
 
     def __str__(self) -> str:
@@ -58,7 +59,11 @@ def derive(
         problem = error.problem
     else:
         if changes:
-            _log_changes(assessment, changes, hello.world, dry_run=dry_run)
+            for warning in assessment.warnings:
+                log.warning(warning, world=hello.world)
+            event = "would write" if dry_run else "derived"
+            name, summary = assessment.document.title, flag.describe(assessment, changes)
+            log.info(event, actor=name, changes=summary, world=hello.world)
         recent.remember(actor, world, settings, assessment.defenses)
         derived = None if dry_run else assessment.for_the_table(settings)
         return DeriveResult(uuid=actor.uuid, derived=derived), assessment.warnings
@@ -78,32 +83,32 @@ def _name_of(actor: LiveActor) -> str:
 def attack(
     request: AttackRequest, hello: Hello, settings: Settings, recent: RecentActors
 ) -> AttackReply:
-    defenses = _defenses_of(request.target, request.settings, hello, settings, recent)
+    defenses = _target_defenses(request, hello, settings, recent)
     attacker = _attacker(request, hello, settings)
     if not (card := request.card):
         creature = attacker.creature if attacker else None
-        outcomes = [
-            with_step_messages(resolve(defenses, each, creature)) for each in request.attacks or ()
-        ]
-        return AttackReply(outcomes=outcomes)
-    found = attacker.as_attacker(settings) if attacker else None
-    referee = Referee(defenses, hello.token, card.attacker or found)
-    return AttackReply(rows=referee.rows(card, request.earlier, request.later), attacker=found)
+        resolutions = (resolve(defenses, each, creature) for each in request.attacks or ())
+        return AttackReply(outcomes=list(map(with_step_messages, resolutions)))
+    facts = attacker.as_attacker(settings) if attacker else None
+    referee = Referee(defenses, hello.token, card.attacker or facts)
+    return AttackReply(rows=referee.rows(card, request.earlier, request.later), attacker=facts)
 
 
-def _defenses_of(
-    target: Target, world: WorldSettings, hello: Hello, settings: Settings, recent: RecentActors
+def _target_defenses(
+    request: AttackRequest, hello: Hello, settings: Settings, recent: RecentActors
 ) -> Defenses:
+    target, world = request.target, request.settings
     if target.actor:
         defenses = assess_live(target, world, hello, settings).defenses
         recent.remember(target, world, settings, defenses)
         return defenses
-    if known := recent.recall(target, world, settings):
-        return known
+    if remembered := recent.recall(target, world, settings):
+        return remembered
     raise RefusedError("unknown_actor", "send the target again with its `actor`")
 
 
 def _attacker(request: AttackRequest, hello: Hello, settings: Settings) -> Assessment | None:
+    """Returns the request's attacker, unless the card stores its own or it is not a creature."""
     if not request.attacker or (request.card and request.card.attacker):
         return None
     try:
@@ -117,6 +122,7 @@ def _attacker(request: AttackRequest, hello: Hello, settings: Settings) -> Asses
 def assess_live(
     actor: LiveActor, world: WorldSettings, hello: Hello, settings: Settings
 ) -> Assessment:
+    """Assesses an actor that the module has sent. Raises `RefusedError` if it cannot be read."""
     text = actor.actor.encode()
     if len(text) > ACTOR_LIMIT:
         raise RefusedError("too_large", f"the actor is larger than {ACTOR_LIMIT // 2**20} MB")
@@ -128,17 +134,3 @@ def assess_live(
         raise RefusedError("unsupported", str(error)) from None
     except GambesonError as error:
         raise RefusedError("bad_actor", str(error)) from None
-
-
-def _log_changes(
-    assessment: Assessment, changes: list[flag.Change], world: str, *, dry_run: bool
-) -> None:
-    for warning in assessment.warnings:
-        log.warning(warning, world=world)
-    event = "would write" if dry_run else "derived"
-    log.info(
-        event,
-        actor=assessment.document.title,
-        changes=flag.describe(assessment, changes),
-        world=world,
-    )

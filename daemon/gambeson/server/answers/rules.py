@@ -46,17 +46,16 @@ def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: 
         log.info("saved the rules", world=hello.world, config=str(draft.settings.source))
         log_overruled(hello, draft.settings)
     if request.actor:
-        old, new = (
-            assess_live(request.actor, request.settings, hello, each).defenses.figures()
-            for each in (settings, draft.settings)
-        )
-        return RulesReply(change=_change(old, new))
-    return _offer(hello.world, draft.settings, system.family)
+        before = assess_live(request.actor, request.settings, hello, settings).defenses
+        after = assess_live(request.actor, request.settings, hello, draft.settings).defenses
+        return RulesReply(change=_describe_change(before.figures(), after.figures()))
+    return _window_contents(hello.world, draft.settings, system.family)
 
 
 def _draft(
     request: RulesRequest, hello: Hello, settings: Settings, family: Family
 ) -> editing.Draft:
+    """Returns the config, not yet saved, with the GM's choice or with the world's own rules."""
     if not request.adopt:
         return editing.as_saved(settings).choosing(hello.world, family, request.choice)
     if not (remembered := remembered_in(request.adopt)):
@@ -77,28 +76,30 @@ def _draft(
 
 
 def _out_of_the_download(settings: Settings) -> Settings:
-    """A file that was named with --config stays where it is, since that name leads to it."""
+    """Moves the config out of the folder that an update replaces, unless --config named it."""
     source = settings.source
     if not source or settings.is_source_named or not is_in_the_download(source):
         return settings
-    if said := move_out_of_the_download(source):
-        log.info(said)
+    if news := move_out_of_the_download(source):
+        log.info(news)
     return replace(settings, source=None)
 
 
 def log_overruled(hello: Hello, settings: Settings) -> None:
-    """Only for a world that has made a choice of its own."""
+    """Warns of each of a world's own rules that the command line or a variable overrules."""
     system = SYSTEMS.get(hello.system)
     if system and settings.rules_for(hello.world) is not settings.config:
         for sentence in editing.overruled(settings, hello.world, system.family):
             log.warning(sentence, world=hello.world)
 
 
-def _offer(world: str, settings: Settings, family: Family) -> RulesReply:
+def _window_contents(world: str, settings: Settings, family: Family) -> RulesReply:
     variants = [each for each in settings.variants.values() if each.fits(family)]
     form = {
-        "scope": _choice("Applies to", SCOPES, "Whoever is left out stays on the standard rules."),
-        "variant": _choice("Variant", {each.name: each.title for each in variants}, ""),
+        "scope": _dropdown(
+            "Applies to", SCOPES, "Whoever is left out stays on the standard rules."
+        ),
+        "variant": _dropdown("Variant", {each.name: each.title for each in variants}, ""),
     }
     return RulesReply(
         rules=editing.saved_rules(settings, world, family),
@@ -112,26 +113,34 @@ def _offer(world: str, settings: Settings, family: Family) -> RulesReply:
     )
 
 
-def _choice(title: str, choices: dict[str, str], description: str) -> dict[str, Any]:
+def _dropdown(title: str, choices: dict[str, str], description: str) -> dict[str, Any]:
     options = [{"const": value, "title": name} for value, name in choices.items()]
     return {"title": title, "description": description, "oneOf": options}
 
 
-def _options(kind: type) -> dict[str, Any]:
-    schema: dict[str, Any] = TypeAdapter(kind).json_schema()
+def _options_form(options: type) -> dict[str, Any]:
+    schema: dict[str, Any] = TypeAdapter(options).json_schema()
     for option in schema["properties"].values():
         option["title"] = option["title"].capitalize().replace(" dr", " DR")
     return schema
 
 
-# Built once, because pydantic parses source code for the descriptions, and Python 3.11 may crash
-# when two threads parse at the same time.
-_OPTION_FORMS = {each.section: _options(each.options) for each in VARIANTS.values() if each.options}
+# These are built at import and never in a request's thread. pydantic parses source code for the
+# descriptions, and Python 3.11 may crash when two threads parse at the same time.
+_OPTION_FORMS = {
+    variant.section: _options_form(variant.options)
+    for variant in VARIANTS.values()
+    if variant.options
+}
 
 
-def _change(before: list[Figure], after: list[Figure]) -> str | None:
-    old, new = ({each.label: each.text for each in figures} for figures in (before, after))
+def _describe_change(before: list[Figure], after: list[Figure]) -> str | None:
+    """Returns the figures that change, or both stat lines if they have different figures."""
+    old = {figure.label: figure.text for figure in before}
+    new = {figure.label: figure.text for figure in after}
     if old.keys() == new.keys():
-        moved = (f"{key} {old[key]} \u2192 {new[key]}" for key in new if old[key] != new[key])
-        return ", ".join(moved) or None
-    return " \u2192 ".join(", ".join(map(" ".join, each.items())) for each in (old, new))
+        changes = (f"{key} {old[key]} \u2192 {new[key]}" for key in new if old[key] != new[key])
+        return ", ".join(changes) or None
+    old_line = ", ".join(f"{label} {text}" for label, text in old.items())
+    new_line = ", ".join(f"{label} {text}" for label, text in new.items())
+    return f"{old_line} \u2192 {new_line}"

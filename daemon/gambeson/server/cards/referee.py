@@ -1,16 +1,21 @@
-"""What a card's rows say. Each keeps its first verdict, and the GM has the last word."""
+"""Puts a card's rows together. The docstring of this package lists the steps."""
 
 from collections.abc import Sequence
+from itertools import product
+
+from pydantic import ValidationError
 
 from gambeson.model.attack import Attacker
 from gambeson.rules.defenses import Defenses
-from gambeson.server.cards.last_word import as_the_dialog_sees_it, final_row
-from gambeson.server.cards.rulings import SKIPPED_FORTIFICATION, RuledHit, Rulings, chosen_for
-from gambeson.server.cards.sealed_row import SealedRow, opened
-from gambeson.server.cards.sneak_attacks import is_sneak_attack, partners
+from gambeson.server.cards.entry_resolver import EntryResolver, RuledHit, forced, recorded_choices
+from gambeson.server.cards.final_row import display_of, final_row
+from gambeson.server.cards.ruling import RECORDED_CHOICES, Correction, Ruling
+from gambeson.server.cards.seal import seal, unseal
+from gambeson.server.cards.sneak_attacks import is_sneak_attack, pair_up
 from gambeson.server.messages import ButtonAmount, CardRow
 from gambeson.systems.pf1.attacks.card import Button, CardFacts
 from gambeson.systems.pf1.attacks.card_entry import CardEntry, read_card
+from gambeson.systems.pf1.attacks.damage_dialog import unedited_dialog_total
 
 _UNCLEAR_SAVE = (
     "The save was made, but the action does not say that it halves or negates. If it changes the "
@@ -21,213 +26,208 @@ _CHANGED_HIT = "Its hit has changed since this was applied. It follows once the 
 
 
 class Referee:
-    """Rules on one attacker's cards for one target."""
+    """Decides the rows of one attacker's cards against one target.
+
+    A sneak attack on a card of its own and its hit depend on each other. So the methods take `hit`
+    when `entry` is such a sneak attack, and `sneak_attack` when `entry` is the hit of one.
+    """
 
     def __init__(self, defenses: Defenses, secret: str, attacker: Attacker | None = None) -> None:
         self._target = defenses.creature
         self._secret = secret
         self._card_ids: set[str] = set()
-        self._rulings = Rulings(defenses, attacker)
+        self._resolver = EntryResolver(defenses, attacker)
 
     def rows(
         self, card: CardFacts, earlier: Sequence[CardFacts] = (), later: Sequence[CardFacts] = ()
     ) -> list[CardRow | None]:
-        """Returns None for an applied row whose working is lost, as today's would mislead."""
+        """Returns a row for each entry of `card`, given the attacker's cards around it."""
+        self._card_ids = {other.id for other in (*earlier, card, *later)}
         entries = read_card(card)
-        cards = [*map(read_card, earlier), entries, *map(read_card, later)]
-        self._card_ids = {each.id for each in (*earlier, card, *later)}
-        cards = [[each for each in some if not self._has_lost_its_hit(each)] for some in cards]
-        partner_of = partners(cards, lambda each: self._standing(each).hits, self._former_hit)
-        return [self._row(entry, partner_of.get(entry.name)) for entry in entries]
-
-    def _has_lost_its_hit(self, entry: CardEntry) -> bool:
-        """Whether this is a sneak attack whose hit's card was deleted. It keeps its amount."""
-        stored = self._stored(entry) if is_sneak_attack(entry) else None
-        if not stored or not stored.part_of:
-            return False
-        return stored.is_settled and stored.card_of_its_hit not in self._card_ids
+        cards = [
+            [entry for entry in card_entries if not self._has_lost_its_hit(entry)]
+            for card_entries in (*map(read_card, earlier), entries, *map(read_card, later))
+        ]
+        partners = pair_up(cards, lambda entry: self._ruling(entry).row.is_miss, self._former_hit)
+        return [self._row(entry, partners.get(entry.key)) for entry in entries]
 
     def _row(self, entry: CardEntry, partner: CardEntry | None) -> CardRow | None:
-        stored, choices = self._stored(entry), entry.choices
-        if choices.is_applied and not stored:
-            return None
-        hit = None
+        choices = entry.choices
+        has_stored_ruling = self._stored_ruling(entry) is not None
+        if choices.is_applied and not has_stored_ruling:
+            return None  # A new ruling might not explain the damage that was applied.
+        hit, sneak_attack = None, partner
         if partner and is_sneak_attack(entry):
-            hit, partner = RuledHit(partner, self._standing(partner, sneak_attack=entry)), None
-        kept = self._standing(entry, hit, partner)
-        row = final_row(kept, choices, self._target)
+            hit, sneak_attack = RuledHit(partner, self._ruling(partner, sneak_attack=entry)), None
+        ruling = self._ruling(entry, hit, sneak_attack)
+        row = final_row(ruling, choices, self._target).model_copy()
+        row.display = display_of(row, entry)
         if choices.is_applied:
-            return row.model_copy(update={"warnings": self._changes_since(entry, kept, hit)})
-        is_decided = choices.half or choices.amount is not None
-        is_unclear = kept.hits and entry.saved and not entry.save_effect and not is_decided
-        return row.model_copy(
-            update={
-                "kept": kept.sealed(self._secret),
-                "is_outdated": self._is_outdated(entry, hit) if stored else False,
-                "warnings": [_UNCLEAR_SAVE] if is_unclear else [],
-                "is_sneak_attack": is_sneak_attack(entry),
-                "has_sneak_attack": partner is not None,
-                "buttons": self._buttons(entry, kept, row, hit, partner),
-            }
-        )
+            row.warnings = self._warnings_since_applied(entry, ruling, hit)
+            return row
+        gm_has_decided = choices.half or choices.amount is not None
+        if entry.saved and not entry.save_effect and not ruling.row.is_miss and not gm_has_decided:
+            row.warnings = [_UNCLEAR_SAVE]
+        if has_stored_ruling:
+            today = self._resolver.resolve(entry, hit)
+            row.is_outdated = self._reused_or_new_ruling(entry, hit).outcome != today.outcome
+        if entry.facts.damage and not ruling.row.is_miss and not choices.pressed:
+            row.buttons = self._button_amounts(entry, ruling, hit, sneak_attack)
+        row.is_sneak_attack, row.has_sneak_attack = is_sneak_attack(entry), bool(sneak_attack)
+        row.kept = seal(ruling.model_dump_json(exclude_defaults=True).encode(), self._secret)
+        return row
 
-    def _stored(self, entry: CardEntry) -> SealedRow | None:
-        return opened(entry.choices.kept, self._secret)
+    def _stored_ruling(self, entry: CardEntry) -> Ruling | None:
+        """Returns the ruling that the message stores, unless there is none that can be opened."""
+        text = unseal(entry.choices.kept, self._secret) if entry.choices.kept else None
+        try:
+            return Ruling.model_validate_json(text) if text else None
+        except ValidationError:
+            return None
 
     def _former_hit(self, entry: CardEntry) -> str | None:
-        stored = self._stored(entry)
-        return stored.part_of if stored else None
+        stored = self._stored_ruling(entry)
+        return stored.hit_key if stored else None
 
-    def _standing(
+    def _has_lost_its_hit(self, entry: CardEntry) -> bool:
+        """Returns whether this sneak attack's hit was deleted. If so, it keeps its amount."""
+        stored = self._stored_ruling(entry) if is_sneak_attack(entry) else None
+        if not stored or not stored.hit_key:
+            return False
+        card_id = stored.hit_key.rpartition(".")[0]
+        return stored.row.is_settled_hit and card_id not in self._card_ids
+
+    def _ruling(
         self, entry: CardEntry, hit: RuledHit | None = None, sneak_attack: CardEntry | None = None
-    ) -> SealedRow:
-        """Returns what the row says with all of its choices, from its seal as far as that holds."""
-        if sneak_attack and (roll := sneak_attack.choices.fortification_roll):
-            entry = entry.choosing(fortification_roll=entry.choices.fortification_roll or roll)
-        return self._pressed(entry, self._as_chosen(entry, hit), hit, sneak_attack)
-
-    def _as_chosen(self, entry: CardEntry, hit: RuledHit | None) -> SealedRow:
-        if not (stored := self._stored(entry)):
-            return self._rulings.of(entry, hit)
-        if entry.choices.is_applied:
-            # With the daemon down, pf1's half button applies a row that is sealed whole.
-            holds = stored.was_halved == entry.attack.half
-        else:
-            holds = (
-                (stored.chosen, bool(stored.row.saved)) == (chosen_for(entry), bool(entry.saved))
-                and entry.choices.as_nonlethal is None
-                and (_follows(stored, hit) or self._has_lost_its_hit(entry))
-            )
-        if not holds:
-            return self._rulings.of(entry, hit, stored.to_hit)
-        return stored.with_row(saved=entry.saved)
-
-    def _pressed(
-        self,
-        entry: CardEntry,
-        kept: SealedRow,
-        hit: RuledHit | None,
-        sneak_attack: CardEntry | None,
-    ) -> SealedRow:
-        """Returns the row as one of pf1's buttons applies it, and as its sneak attack leaves it."""
+    ) -> Ruling:
+        """Returns the ruling that holds now, with pf1's buttons and a sneak attack counted in."""
         choices = entry.choices
-        # A row whose amount was typed has hit, whatever its dice still had to say.
-        pressed = choices.pressed or ("hit" if choices.is_applied and not kept.is_settled else None)
-        if pressed and not _agrees(kept, pressed):
-            kept = self._overruled(entry, kept, hit, pressed)
+        if sneak_attack and not choices.fortification_roll:  # One roll covers both rows.
+            entry = entry.with_choices(fortification_roll=sneak_attack.choices.fortification_roll)
+        ruling = self._reused_or_new_ruling(entry, hit)
+        button = choices.pressed
+        if not button and choices.is_applied and not ruling.row.is_settled_hit:
+            button = "hit"  # The amount was typed, so the row has hit whatever its dice say.
+        if button and not _agrees_with(ruling, button):
+            ruling = self._overrule(entry, ruling, hit, button)
         if choices.is_applied:
-            return kept
-        update: dict[str, object] = {"makes_up": self._to_make_up(entry, kept, sneak_attack)}
+            return ruling
+        update: dict[str, object] = {"correction": self._correction(entry, ruling, sneak_attack)}
         if choices.dialog is not None:
-            update["beyond_standard"] = self._beyond_the_dialog(entry, kept, hit, choices.dialog)
-        return kept.model_copy(update=update)
+            update["beyond_standard"] = self._missed_by_dialog(entry, ruling, hit, choices.dialog)
+        return ruling.model_copy(update=update)
 
-    def _overruled(
-        self, entry: CardEntry, before: SealedRow, hit: RuledHit | None, pressed: Button
-    ) -> SealedRow:
-        """The row keeps what it had said, so that nobody wonders where a threat went."""
-        kept = self._rulings.of(_forced(entry, pressed), hit, before.to_hit)
-        was, applied_as = before.row, "a critical hit" if pressed == "critical" else "a normal hit"
-        unrolled = f", with no {was.pending} roll" if was.pending else ""
-        trace = f"pf1's button applied it as {applied_as}{unrolled}"
-        return kept.with_row(
-            steps=[was.steps[0], trace, *kept.row.steps[1:]],
-            discreet_steps=[trace, *kept.row.discreet_steps[1:]],
-            overruled=None if was.verdict == "waiting" else was.verdict,
+    def _reused_or_new_ruling(self, entry: CardEntry, hit: RuledHit | None) -> Ruling:
+        """Returns the stored ruling if it still fits the choices, and else resolves the entry."""
+        stored = self._stored_ruling(entry)
+        if not stored:
+            return self._resolver.resolve(entry, hit)
+        if entry.choices.is_applied:
+            # With the daemon down, pf1's half button applies a row whose ruling is not halved.
+            still_fits = bool(stored.chosen[RECORDED_CHOICES.index("half")]) == entry.attack.half
+        else:
+            its_hit = (hit.entry.key, hit.ruling.fingerprint) if hit else (None, None)
+            has_same_hit = (stored.hit_key, stored.hit_fingerprint) == its_hit
+            still_fits = (
+                stored.chosen == recorded_choices(entry)
+                and bool(stored.row.saved) == bool(entry.saved)
+                and entry.choices.as_nonlethal is None
+                and (has_same_hit or self._has_lost_its_hit(entry))
+            )
+        if still_fits:
+            return stored.with_row(saved=entry.saved)
+        return self._resolver.resolve(entry, hit, stored.to_hit)
+
+    def _overrule(
+        self, entry: CardEntry, ruling: Ruling, hit: RuledHit | None, button: Button
+    ) -> Ruling:
+        """Returns a ruling with the button's verdict. Its row also tells what was overruled."""
+        old_row = ruling.row
+        new = self._resolver.resolve(forced(entry, button), hit, ruling.to_hit)
+        step = (
+            f"pf1's button applied it as a {'critical' if button == 'critical' else 'normal'} hit"
+        )
+        if old_row.pending:
+            step += f", with no {old_row.pending} roll"
+        return new.with_row(
+            steps=[old_row.steps[0], step, *new.row.steps[1:]],
+            discreet_steps=[step, *new.row.discreet_steps[1:]],
+            overruled=None if old_row.verdict == "waiting" else old_row.verdict,
         )
 
-    def _to_make_up(
-        self, entry: CardEntry, kept: SealedRow, sneak_attack: CardEntry | None
-    ) -> tuple[int, int]:
-        if not sneak_attack or not sneak_attack.choices.is_applied or not kept.is_settled:
-            return 0, 0
-        if not self._stored(sneak_attack):
-            return 0, 0
-        alone = RuledHit(entry, kept.model_copy(update={"makes_up": (0, 0)}))
-        dealt = self._standing(sneak_attack, alone)
-        if dealt.state_of_hit == alone.kept.state:
-            return 0, 0
-        return self._rulings.to_make_up(alone, sneak_attack, dealt.row)
+    def _correction(
+        self, entry: CardEntry, ruling: Ruling, sneak_attack: CardEntry | None
+    ) -> Correction:
+        """Returns what this hit must add if it has changed since its sneak attack was applied."""
+        if not sneak_attack or not sneak_attack.choices.is_applied:
+            return Correction()
+        if not ruling.row.is_settled_hit or not self._stored_ruling(sneak_attack):
+            return Correction()
+        hit = RuledHit(entry, ruling.model_copy(update={"correction": Correction()}))
+        applied = self._ruling(sneak_attack, hit)
+        if applied.hit_fingerprint == hit.ruling.fingerprint:
+            return Correction()
+        return self._resolver.correction(hit, sneak_attack, applied.row)
 
-    def _beyond_the_dialog(
-        self, entry: CardEntry, kept: SealedRow, hit: RuledHit | None, dialog: int
+    def _missed_by_dialog(
+        self, entry: CardEntry, ruling: Ruling, hit: RuledHit | None, dialog_total: int
     ) -> int:
-        """What the GM adds in the dialog meets any reduction that the roll was too small for."""
-        expected = as_the_dialog_sees_it(entry, self._target)
-        if dialog <= expected:
-            return expected - kept.row.taken - kept.makes_up[0]
-        raised = entry.with_more_damage((dialog - expected) * (2 if entry.attack.half else 1))
-        ours = self._rulings.of(_forced(raised, entry.choices.pressed or "hit"), hit, kept.to_hit)
-        return as_the_dialog_sees_it(raised, self._target) - ours.row.taken
+        """Returns how much the rules take off beyond what pf1's damage dialog has taken off."""
+        unedited = unedited_dialog_total(entry, self._target)
+        if dialog_total <= unedited:
+            return unedited - ruling.corrected_damage
+        # What the GM has added meets any reduction that the roll was too small to use up.
+        added = dialog_total - unedited
+        raised = entry.with_more_damage(added * 2 if entry.attack.half else added)
+        as_pressed = forced(raised, entry.choices.pressed or "hit")
+        by_the_rules = self._resolver.resolve(as_pressed, hit, ruling.to_hit).row.taken
+        return unedited_dialog_total(raised, self._target) - by_the_rules
 
-    def _is_outdated(self, entry: CardEntry, hit: RuledHit | None) -> bool:
-        return self._as_chosen(entry, hit).gist != self._rulings.of(entry, hit).gist
-
-    def _buttons(
-        self,
-        entry: CardEntry,
-        kept: SealedRow,
-        row: CardRow,
-        hit: RuledHit | None,
-        sneak_attack: CardEntry | None,
+    def _button_amounts(
+        self, entry: CardEntry, ruling: Ruling, hit: RuledHit | None, sneak_attack: CardEntry | None
     ) -> list[ButtonAmount]:
-        if not kept.hits or not entry.facts.damage or entry.choices.pressed:
-            return []
-        kinds: list[Button] = ["hit", "critical"] if entry.facts.critical_damage else ["hit"]
-        buttons = []
-        for pressed in kinds:
-            for half in (False, True):
-                gives = row
-                if not _agrees(kept, pressed) or (half and not entry.choices.half):
-                    other = entry.choosing(pressed=pressed, half=half or entry.choices.half)
-                    standing = self._standing(other, hit, sneak_attack)
-                    gives = final_row(standing, other.choices, self._target)
-                buttons.append(
-                    ButtonAmount(
-                        pressed=pressed,
-                        half=half,
-                        taken=gives.taken,
-                        nonlethal=gives.nonlethal,
-                        critical_multiplier=gives.critical_multiplier,
-                    )
-                )
-        return buttons
+        """Returns what each of pf1's own damage buttons would apply for this entry."""
+        buttons: list[Button] = ["hit", "critical"] if entry.facts.critical_damage else ["hit"]
+        amounts = []
+        for button, half in product(buttons, (False, True)):
+            if _agrees_with(ruling, button) and (entry.choices.half or not half):
+                row = final_row(ruling, entry.choices, self._target)
+            else:
+                pressed = entry.with_choices(pressed=button, half=half or entry.choices.half)
+                overruled = self._ruling(pressed, hit, sneak_attack)
+                row = final_row(overruled, pressed.choices, self._target)
+            damage = row.model_dump(include={"taken", "nonlethal", "critical_multiplier"})
+            amounts.append(ButtonAmount(pressed=button, half=half, **damage))
+        return amounts
 
-    def _changes_since(self, entry: CardEntry, kept: SealedRow, hit: RuledHit | None) -> list[str]:
+    def _warnings_since_applied(
+        self, entry: CardEntry, ruling: Ruling, hit: RuledHit | None
+    ) -> list[str]:
         """Returns a warning for each thing that would now give an applied row another amount."""
         if entry.choices.amount is not None:
             return []
-        as_applied = _forced(entry, "critical" if kept.row.critical_multiplier else "hit")
+        as_applied = forced(entry, "critical" if ruling.row.critical_multiplier else "hit")
+        with_late_save = as_applied.with_choices(save_roll=entry.choices.later_save_roll)
         warnings = []
-        late = as_applied.choosing(save_roll=entry.choices.later_save_roll)
-        if late.choices.save_roll and late.saved != entry.saved:
-            then, now = (self._rulings.of(each, hit).row.taken for each in (as_applied, late))
-            if then != now or not entry.save_effect:
+        if entry.choices.later_save_roll and with_late_save.saved != entry.saved:
+            before = self._resolver.resolve(as_applied, hit).row.taken
+            after = self._resolver.resolve(with_late_save, hit).row.taken
+            if before != after or not entry.save_effect:
                 warnings.append(_LATE_SAVE)
-        if hit and self._has_dealt_too_much(as_applied, kept, hit):
+        if hit and self._has_dealt_too_much(as_applied, ruling, hit):
             warnings.append(_CHANGED_HIT)
         return warnings
 
-    def _has_dealt_too_much(self, sneak_attack: CardEntry, kept: SealedRow, hit: RuledHit) -> bool:
-        """A hit that changes makes up for its sneak attack, but cannot go below nothing."""
-        its_own = hit.kept.row.taken + hit.kept.makes_up[0]
-        if its_own or hit.kept.row.pending or kept.state_of_hit in (None, hit.kept.state):
+    def _has_dealt_too_much(self, sneak_attack: CardEntry, ruling: Ruling, hit: RuledHit) -> bool:
+        """Returns whether an applied sneak attack dealt more than its changed hit can offset."""
+        is_unchanged = ruling.hit_fingerprint in (None, hit.ruling.fingerprint)
+        if is_unchanged or hit.ruling.corrected_damage or hit.ruling.row.pending:
             return False
-        due = self._rulings.of(sneak_attack, hit).row.taken if hit.kept.hits else 0
-        return due < kept.row.taken
+        due = 0 if hit.ruling.row.is_miss else self._resolver.resolve(sneak_attack, hit).row.taken
+        return due < ruling.row.taken
 
 
-def _follows(kept: SealedRow, hit: RuledHit | None) -> bool:
-    """Whether it was worked out for this hit as it is now, or likewise for none."""
-    now = (hit.entry.name, hit.kept.state) if hit else (None, None)
-    return (kept.part_of, kept.state_of_hit) == now
-
-
-def _agrees(kept: SealedRow, pressed: Button) -> bool:
-    return kept.is_settled and bool(kept.row.critical_multiplier) == (pressed == "critical")
-
-
-def _forced(entry: CardEntry, verdict: Button) -> CardEntry:
-    """Returns the entry with that verdict, and waiting for no die."""
-    roll = entry.choices.fortification_roll or SKIPPED_FORTIFICATION
-    return entry.choosing(verdict=verdict, fortification_roll=roll)
+def _agrees_with(ruling: Ruling, button: Button) -> bool:
+    """Returns whether the ruling already has the verdict that pf1's button stands for."""
+    is_critical = ruling.row.critical_multiplier > 0
+    return ruling.row.is_settled_hit and is_critical == (button == "critical")

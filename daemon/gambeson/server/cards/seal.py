@@ -1,4 +1,4 @@
-"""Text that the module stores where players can read it, and that only this daemon can open."""
+"""Encrypts what the module stores in a chat message, because players can read all of a message."""
 
 import base64
 import hmac
@@ -9,22 +9,20 @@ from nacl.secret import SecretBox
 
 
 def seal(text: bytes, secret: str) -> str:
-    """The same text gives the same seal, so the module can tell that there is nothing to store."""
-    nonce = _keyed(secret, b"nonce" + text)[: SecretBox.NONCE_SIZE]
-    return base64.b64encode(_box(secret).encrypt(zlib.compress(text), nonce)).decode()
+    """Encrypts the text. Equal texts give equal seals, so the module can skip a needless write."""
+    nonce = _digest(secret, b"nonce" + text)[: SecretBox.NONCE_SIZE]
+    box = SecretBox(_digest(secret, b"key"))
+    return base64.b64encode(box.encrypt(zlib.compress(text), nonce)).decode()
 
 
 def unseal(sealed: str, secret: str) -> bytes | None:
-    """None if it was altered, or sealed with another secret."""
+    """Returns the text, or None if the seal was altered or made with another secret."""
+    box = SecretBox(_digest(secret, b"key"))
     try:
-        return zlib.decompress(_box(secret).decrypt(base64.b64decode(sealed)))
+        return zlib.decompress(box.decrypt(base64.b64decode(sealed)))
     except (CryptoError, ValueError):
         return None
 
 
-def _box(secret: str) -> SecretBox:
-    return SecretBox(_keyed(secret, b"key"))
-
-
-def _keyed(secret: str, text: bytes) -> bytes:
+def _digest(secret: str, text: bytes) -> bytes:
     return hmac.digest(secret.encode(), text, "sha256")

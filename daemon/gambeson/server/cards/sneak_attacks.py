@@ -7,59 +7,60 @@ from gambeson.systems.pf1.attacks.card_entry import CardEntry
 
 
 def is_sneak_attack(entry: CardEntry) -> bool:
-    """Whether it is precision damage alone, with no attack roll."""
+    """Returns whether the entry is precision damage alone, with no attack roll."""
     damage = entry.attack.damage
     return not entry.attack_roll and bool(damage) and all(map(is_precision, damage))
 
 
-def partners(
+def pair_up(
     cards: Sequence[list[CardEntry]],
-    hits: Callable[[CardEntry], bool],
+    is_miss: Callable[[CardEntry], bool],
     former_hit: Callable[[CardEntry], str | None],
 ) -> dict[str, CardEntry]:
-    """Returns each sneak attack's hit, and each such hit's sneak attack, by their names.
+    """Maps the key of each sneak attack to its hit, and the key of that hit to the sneak attack.
 
-    `cards` are one attacker's on one target, in order. `former_hit` gives the name of the hit that
-    a sneak attack was part of when it was last resolved.
+    `cards` are one attacker's cards on one target, in order. `former_hit` returns the key of the
+    hit that a sneak attack was part of when it was last resolved.
     """
-    runs: list[tuple[list[CardEntry], list[CardEntry]]] = []
+    # Each group has the entries of one attack card, and the sneak attacks that follow that card.
+    groups: list[tuple[list[CardEntry], list[CardEntry]]] = []
     for entries in cards:
         if not all(map(is_sneak_attack, entries)):
-            runs.append((entries, []))
-        elif runs:
-            runs[-1][1].extend(each for each in entries if each.choices.verdict != "miss")
-    found: dict[str, CardEntry] = {}
-    for attacks, sneak_attacks in runs:
-        for hit, sneak_attack in _pairs(attacks, sneak_attacks, hits, former_hit):
-            found |= {hit.name: sneak_attack, sneak_attack.name: hit}
-    return found
+            groups.append((entries, []))
+        elif groups:
+            groups[-1][1].extend(entry for entry in entries if entry.choices.verdict != "miss")
+    partners = {}
+    for attacks, sneak_attacks in groups:
+        if sneak_attacks:
+            for hit, sneak_attack in _pairs(attacks, sneak_attacks, is_miss, former_hit):
+                partners[hit.key], partners[sneak_attack.key] = sneak_attack, hit
+    return partners
 
 
 def _pairs(
     attacks: list[CardEntry],
     sneak_attacks: list[CardEntry],
-    hits: Callable[[CardEntry], bool],
+    is_miss: Callable[[CardEntry], bool],
     former_hit: Callable[[CardEntry], str | None],
 ) -> Iterator[tuple[CardEntry, CardEntry]]:
-    free = {each.name: each for each in attacks if sneak_attacks and _can_carry_one(each)}
+    """Yields pairs. An applied sneak attack keeps its hit, and the rest take the earliest hits."""
+    free = {attack.key: attack for attack in attacks if _can_carry_a_sneak_attack(attack)}
     unpaired = []
-    for each in sneak_attacks:
-        if each.choices.is_applied and (hit := free.pop(former_hit(each) or "", None)):
-            yield hit, each
+    for sneak_attack in sneak_attacks:
+        if sneak_attack.choices.is_applied and (key := former_hit(sneak_attack)) in free:
+            yield free.pop(key), sneak_attack
         else:
-            unpaired.append(each)
-    earliest_first = [name for name, attack in free.items() if hits(attack)]
-    for each, name in zip(unpaired, earliest_first, strict=False):
-        yield free.pop(name), each
-    # One whose hit has turned into a miss, with no other hit to go to, misses with it.
-    for each in unpaired[len(earliest_first) :]:
-        if miss := free.pop(former_hit(each) or "", None):
-            yield miss, each
+            unpaired.append(sneak_attack)
+    hit_keys = [key for key, attack in free.items() if not is_miss(attack)]
+    for sneak_attack in unpaired:
+        # With no hit left to go to, a sneak attack misses along with its former hit.
+        key = hit_keys.pop(0) if hit_keys else former_hit(sneak_attack)
+        if key in free:
+            yield free.pop(key), sneak_attack
 
 
-def _can_carry_one(entry: CardEntry) -> bool:
-    """Manyshot deals precision damage once, so its second arrow cannot. Nor can another's hit."""
-    damage = entry.attack.damage
+def _can_carry_a_sneak_attack(entry: CardEntry) -> bool:
+    """Rules out Manyshot's second arrow, and an attack that was applied to another target."""
     if entry.first_arrow or entry.choices.is_spent:
         return False
-    return bool(damage) and not any(map(is_precision, damage))
+    return bool(entry.attack.damage) and not any(map(is_precision, entry.attack.damage))

@@ -7,15 +7,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from gambeson.model.attack import Attacker, Verdict
 from gambeson.systems.pf1.attacks.strike import CardAction, CardItem
 
-ENTRY_LIMIT = 100
-
 Button = Literal["hit", "critical"]
+"""pf1's own damage buttons, named after the verdict that each applies."""
 
 _Total = Annotated[float, Field(ge=-10_000, le=10_000)]
 _Face = Annotated[int, Field(ge=1, le=20)]
 _Amount = Annotated[int, Field(ge=0, le=1_000_000)]
-
-Seal = Annotated[str, Field(max_length=100_000)]
 
 
 class _Facts(BaseModel):
@@ -26,13 +23,13 @@ class AttackRoll(_Facts):
     natural: _Total
     total: _Total
     critical: _Total | None = None
-    """The lowest face that threatens."""
+    """The lowest face of the die that threatens a critical hit."""
     misfire: bool = False
 
 
 class ConfirmationRoll(_Facts):
     natural: _Total | None = None
-    """Null with pf1's confirmation setting off: then no die is rolled."""
+    """The die's face. It is null if pf1's setting for confirmation rolls is off."""
     total: _Total
 
 
@@ -43,14 +40,14 @@ class DamageRoll(_Facts):
 
 class CardSave(_Facts):
     type: str
-    """`fort`, `ref` or `will`."""
+    """The kind of save: `fort`, `ref` or `will`."""
     dc: _Total
 
 
 class SaveRoll(_Facts):
     total: _Total
     natural: _Total | None = None
-    """Null once the save's own message is gone."""
+    """The die's face. It is null once the save's own chat message is deleted."""
 
 
 class Choices(_Facts):
@@ -68,20 +65,20 @@ class Choices(_Facts):
     """The damage that the GM wants taken."""
     save_roll: SaveRoll | None = None
     saved: bool | None = None
-    """The table's word on the save, whatever was rolled."""
+    """The GM's word on whether the save was made, which beats `save_roll`."""
     later_save_roll: SaveRoll | None = None
-    """For an applied row, the save as it stands now."""
+    """For an applied row, the target's latest save, which may have been rolled since."""
     pressed: Button | None = None
-    """Which of pf1's own buttons applies it."""
+    """Which of pf1's own damage buttons was clicked to apply the row."""
     dialog: _Amount | None = None
-    """What pf1's dialog came to, with the reductions that it knows of."""
+    """The total of pf1's damage dialog, after the reductions that the dialog knows of."""
     as_nonlethal: bool | None = None
     """The dialog's Nonlethal box, if the user changed it."""
-    kept: Seal | None = None
-    """From an earlier reply for this row."""
+    kept: str | None = Field(default=None, max_length=100_000)
+    """The sealed ruling that an earlier reply gave for this row."""
     is_applied: bool = False
     is_spent: bool = False
-    """This attack was applied to another of the card's targets."""
+    """Whether this attack was applied to another of the card's targets."""
 
 
 class EntryFacts(_Facts):
@@ -91,30 +88,30 @@ class EntryFacts(_Facts):
     confirmation: ConfirmationRoll | None = None
     damage: list[DamageRoll] = []
     critical_damage: list[DamageRoll] = []
-    """Only what a critical adds."""
+    """The damage that a critical hit adds to `damage`."""
     ammunition: CardItem | None = None
-    """Without a name once it is deleted."""
+    """The arrow or bullet that was used. It has no name if the item has been deleted."""
     tags: list[str] = []
-    """The `data-tags` of its apply buttons."""
+    """The `data-tags` of the entry's damage buttons, such as `nonlethal`."""
     choices: Choices = Choices()
 
 
 class CardFacts(_Facts):
-    """A pf1 attack card. Its item and action are null once deleted, or if never saved."""
+    """A pf1 attack card. Its item and action are null if they were deleted or never saved."""
 
     id: str = Field(default="", max_length=200)
-    """Its message's, by which a sneak attack remembers the hit that it is part of."""
+    """The id of the chat message, by which a sneak attack remembers its hit."""
     item: CardItem | None = None
     action: CardAction | None = None
     attacker: Attacker | None = None
-    """As it was when the card was rolled. It takes the place of the request's `attacker`."""
+    """The attacker at the time of the roll. It takes the place of the request's `attacker`."""
     save: CardSave | None = None
     nonlethal: bool = False
     """The message's `config.nonlethal`."""
     has_template: bool = False
-    """Whether its action has one, or one was placed."""
+    """Whether the action has a measured template, or one was placed."""
     has_spell_level: bool = False
-    """Which tells of a spell that has since been deleted."""
+    """Whether the message has a spell level, which marks a spell even after its item is deleted."""
     shows_cmd: bool = False
-    """Whether it lists its targets' CMD."""
-    entries: list[EntryFacts] = Field(max_length=ENTRY_LIMIT)
+    """Whether the card lists its targets' CMD, which marks a maneuver."""
+    entries: list[EntryFacts] = Field(max_length=100)

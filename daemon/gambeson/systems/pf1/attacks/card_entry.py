@@ -1,4 +1,4 @@
-"""One attack or damage roll of a pf1 card on one target, and the attack that it comes to."""
+"""Turns one attack or damage roll of a pf1 card, on one target, into an `Attack`."""
 
 import math
 from collections.abc import Iterator
@@ -6,41 +6,37 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from gambeson.model.attack import Attack, Damage, Save, SaveEffect, SavingThrow, Verdict
+from gambeson.model.attack import Attack, Damage, Save, SaveEffect, SavingThrow
 from gambeson.model.save_text import effect_of_save, saves_named
 from gambeson.systems.pf1.attacks import strike
 from gambeson.systems.pf1.attacks.card import AttackRoll, CardFacts, Choices, DamageRoll, EntryFacts
 from gambeson.systems.pf1.attacks.strike import CardAction, CardItem
 
 _MANEUVERS = ("mcman", "rcman")
-_FOLLOWS: dict[Verdict | None, Verdict] = {"miss": "miss", "hit": "hit", "critical": "hit"}
-"""Manyshot's second arrow, after the GM's word on the first."""
 _NO_ACTION = CardAction()
 
 
 @dataclass(frozen=True)
 class CardEntry:
     card: CardFacts
-    place: int
+    index: int
     facts: EntryFacts
     choices: Choices
     first_arrow: EntryFacts | None
-    """Manyshot's second arrow has no roll of its own, and hits with the attack before it."""
+    """For Manyshot's second arrow, which has no attack roll, the entry whose roll it uses."""
 
-    def choosing(self, **choices: object) -> Self:
-        """Returns this entry as it would be with other choices."""
+    def with_choices(self, **choices: object) -> Self:
         return replace(self, choices=self.choices.model_copy(update=choices))
 
     def with_more_damage(self, amount: int) -> Self:
         """Returns this entry as if its first part had rolled that much higher."""
-        more = [part.model_copy(update={"total": amount}) for part in self.facts.damage[:1]]
-        return replace(
-            self, facts=self.facts.model_copy(update={"damage": self.facts.damage + more})
-        )
+        added = [part.model_copy(update={"total": amount}) for part in self.facts.damage[:1]]
+        facts = self.facts.model_copy(update={"damage": self.facts.damage + added})
+        return replace(self, facts=facts)
 
     @property
-    def name(self) -> str:
-        return f"{self.card.id}.{self.place}"
+    def key(self) -> str:
+        return f"{self.card.id}.{self.index}"
 
     @property
     def attack_roll(self) -> AttackRoll | None:
@@ -54,9 +50,10 @@ class CardEntry:
     def attack(self) -> Attack:
         card, facts, choices, action = self.card, self.facts, self.choices, self._action
         aim = self.first_arrow.choices if self.first_arrow else choices
-        roll, bonus = _to_hit(self.attack_roll)
+        roll, bonus = _die_and_bonus(self.attack_roll)
         ammunition = facts.ammunition or (self.first_arrow or facts).ammunition
-        verdict = choices.verdict or _FOLLOWS.get(aim.verdict)
+        # A second arrow hits or misses with the first, but does not share its critical hit.
+        verdict = choices.verdict or ("hit" if aim.verdict == "critical" else aim.verdict)
         attack = Attack(
             roll=roll,
             bonus=bonus,
@@ -81,7 +78,7 @@ class CardEntry:
 
     @property
     def saved(self) -> bool | None:
-        """None unless the card has a save against its damage. One not yet rolled is not made."""
+        """Whether the target has made its save so far, or None if no save affects the damage."""
         save, choices = self.card.save, self.choices
         if not save or not self.facts.damage or not self._is_save_against_damage():
             return None
@@ -94,7 +91,7 @@ class CardEntry:
 
     @property
     def save_effect(self) -> SaveEffect | None:
-        """None where the action does not say plainly."""
+        """What a successful save does, or None if the action does not say so plainly."""
         save = self._save
         return effect_of_save(self._action.save_description, save) if save else None
 
@@ -111,20 +108,18 @@ class CardEntry:
         return self.card.item.type == "spell" if self.card.item else self.card.has_spell_level
 
     def _is_save_against_damage(self) -> bool:
-        """A weapon's is against its poison or the like, and a bomb's is for those beside it."""
+        """Rules out a weapon's save, which is against poison or the like, and a bomb's splash."""
         if not self.attack_roll or self._is_spell:
             return True
         is_splash = self._action.splash or "splash" in self._action.save_description.lower()
         return self.save_effect == "half" and not is_splash
 
     def _saving_throw(self) -> SavingThrow | None:
-        if (saved := self.saved) is None:
-            return None
-        save, effect = self._save, self.save_effect
-        return SavingThrow(save, effect, saved) if save and effect else None
+        save, effect, saved = self._save, self.save_effect, self.saved
+        return SavingThrow(save, effect, saved) if save and effect and saved is not None else None
 
     def _with_threat(self, attack: Attack) -> Attack:
-        """Only an entry with a confirmation threatens, as a maneuver has a threat range too."""
+        """Adds a threat only if pf1 made a confirmation, as maneuvers have a threat range too."""
         rolled, confirmation = self.facts.attack, self.facts.confirmation
         if not rolled or not confirmation:
             return attack
@@ -149,7 +144,7 @@ class CardEntry:
             yield "nonlethal"
 
     def _is_nonlethal(self) -> bool:
-        """pf1 tags the buttons of a nonlethal weapon, but also those of a roll below 1."""
+        """Returns whether the damage is nonlethal. pf1 also gives that tag to any roll below 1."""
         if self.choices.as_nonlethal is not None:
             return self.choices.as_nonlethal
         rolled = sum(part.total for part in self.facts.damage)
@@ -157,16 +152,17 @@ class CardEntry:
 
 
 def read_card(card: CardFacts) -> list[CardEntry]:
-    entries, aimed = [], None
-    for place, facts in enumerate(card.entries):
-        entries.append(
-            CardEntry(card, place, facts, facts.choices, None if facts.attack else aimed)
-        )
-        aimed = facts if facts.attack else aimed
+    entries = []
+    last_attack: EntryFacts | None = None
+    for index, facts in enumerate(card.entries):
+        first_arrow = None if facts.attack else last_attack
+        entries.append(CardEntry(card, index, facts, facts.choices, first_arrow))
+        if facts.attack:
+            last_attack = facts
     return entries
 
 
-def _to_hit(roll: AttackRoll | None) -> tuple[int | None, int]:
+def _die_and_bonus(roll: AttackRoll | None) -> tuple[int | None, int]:
     if roll is None:
         return None, 0
     # A misfire misses whatever its total, as a natural 1 does.
@@ -179,5 +175,5 @@ def _parts(rolls: list[DamageRoll]) -> tuple[Damage, ...]:
 
 
 def _face(natural: float) -> int:
-    """pf1 lets a user put any formula in place of the d20."""
+    """Returns the nearest face of a d20, because pf1 lets any formula replace the die."""
     return min(20, max(1, math.floor(natural)))

@@ -1,14 +1,14 @@
-// Copies the facts out of a pf1 attack card. What they come to is for the daemon to say.
+// Copies the facts out of a pf1 attack card. It is for the daemon to say what they come to.
 
 import { derivedOf, isStale } from "../actors/derived.js";
-import { isRecord } from "../common/plain.js";
+import { isRecord } from "../common/data.js";
 import { actorAt, ID } from "../common/world.js";
 import { relay } from "../connection/relay.js";
 
 const APPLY_BUTTON = '[data-action="applyDamage"]';
 
 /** @type {WeakMap<ChatMessage, {content: string, markup: Document}>} */
-const parsed = new WeakMap();
+const parsedContents = new WeakMap();
 
 /**
  * Stores the weapon's and the attacker's facts in a card that is about to be posted. This runs
@@ -18,33 +18,36 @@ const parsed = new WeakMap();
  */
 export function storeFacts(message) {
   if (message.type !== "action" || relay.isDryRun || game.settings.get(ID, "paused")) return;
-  message.updateSource({ flags: { [ID]: { facts: presentFacts(message) } } });
+  message.updateSource({ flags: { [ID]: { facts: currentFacts(message) } } });
 }
 
 /**
+ * Returns a card's facts, or null if the message neither attacks nor does damage. Throws if its
+ * data is not as pf1 11 stores it.
  * @param {ChatMessage} message
- * @returns {ReadCard | null} null if it neither attacks nor does damage
- * @throws if the data is not as pf1 11 stores it
+ * @returns {ReadCard | null}
  */
 export function readCard(message) {
   if (message.type !== "action") return null;
   const markup = markupOf(message);
-  if (markup.querySelector(`${APPLY_BUTTON}[data-value^="-"]`)) return null;
+  const heals = markup.querySelector(`${APPLY_BUTTON}[data-value^="-"]`);
+  if (heals) return null;
   const rolled = message.systemRolls?.attacks ?? [];
-  if (!rolled.length && markup.querySelector(APPLY_BUTTON))
+  if (!rolled.length && markup.querySelector(APPLY_BUTTON)) {
     throw new Error("the card has damage but no rolls");
+  }
 
   /** @type {RolledFacts} */
   const { action, ammunition, attacker, hasTemplate, isHealing, item } =
-    message.flags[ID]?.facts ?? presentFacts(message);
+    message.flags[ID]?.facts ?? currentFacts(message);
   const entries = rolled.flatMap((entry, index) => {
     if (!entry.attack && !entry.damage?.length) return [];
-    return [
-      {
-        index,
-        facts: { ...rolls(entry), ammunition: ammunition?.[index], tags: tags(markup, index) },
-      },
-    ];
+    const entryFacts = {
+      ...rollFacts(entry),
+      ammunition: ammunition?.[index],
+      tags: buttonTags(markup, index),
+    };
+    return [{ index, facts: entryFacts }];
   });
   const { config, save, template } = message.system;
   const facts = {
@@ -62,7 +65,7 @@ export function readCard(message) {
 }
 
 /**
- * As `readCard`, for where a card that cannot be read is simply no card.
+ * Returns the same as `readCard`, but null for a card that cannot be read.
  * @param {ChatMessage} message
  */
 export function cardIfReadable(message) {
@@ -73,22 +76,26 @@ export function cardIfReadable(message) {
   }
 }
 
-/** @param {ChatMessage} message */
+/**
+ * Returns the parsed HTML of a message. It is cached, because every row reads it.
+ * @param {ChatMessage} message
+ */
 function markupOf(message) {
   const { content } = message;
-  const known = parsed.get(message);
+  const known = parsedContents.get(message);
   if (known?.content === content) return known.markup;
   const markup = new DOMParser().parseFromString(content, "text/html");
-  parsed.set(message, { content, markup });
+  parsedContents.set(message, { content, markup });
   return markup;
 }
 
 /**
- * The item may be gone, or never saved. Then the card's own markup is all that is left.
+ * Returns the facts of the card's item, action and attacker as they are now. Each is null if it has
+ * been deleted or was never saved.
  * @param {ChatMessage} message
  * @returns {RolledFacts}
  */
-function presentFacts({ actionSource: action, itemSource: item, system, systemRolls }) {
+function currentFacts({ actionSource: action, itemSource: item, system, systemRolls }) {
   const actor = actorAt(system.actor ?? "");
   const ammunitionOf = (/** @type {RolledAttack} */ { ammo }) =>
     ammo?.id ? itemFacts(actor?.items.get(ammo.id) ?? { type: "loot" }) : null;
@@ -146,24 +153,27 @@ function actionFacts(action) {
  * @param {RolledAttack} entry
  * @returns {EntryFacts}
  */
-function rolls({ attack, critConfirm, critDamage, damage }) {
+function rollFacts({ attack, critConfirm, critDamage, damage }) {
   return {
     attack: attack && {
-      natural: number(attack.natural),
-      total: number(attack.total),
+      natural: requireNumber(attack.natural),
+      total: requireNumber(attack.total),
       critical: attack.options.critical,
       misfire: Boolean(attack.isMisfire),
     },
-    confirmation: critConfirm && { natural: critConfirm.natural, total: number(critConfirm.total) },
-    damage: parts(damage),
-    critical_damage: parts(critDamage),
+    confirmation: critConfirm && {
+      natural: critConfirm.natural,
+      total: requireNumber(critConfirm.total),
+    },
+    damage: damageFacts(damage),
+    critical_damage: damageFacts(critDamage),
   };
 }
 
 /** @param {SystemRoll[] | null | undefined} damage */
-function parts(damage) {
+function damageFacts(damage) {
   return (damage ?? []).map((roll) => ({
-    total: number(roll.total),
+    total: requireNumber(roll.total),
     types: [...(roll.options.damageType ?? [])],
   }));
 }
@@ -172,13 +182,13 @@ function parts(damage) {
  * @param {Document} markup
  * @param {number} index
  */
-function tags(markup, index) {
+function buttonTags(markup, index) {
   const buttons = markup.querySelectorAll(`.chat-attack[data-index="${index}"] [data-tags]`);
   return [...buttons].flatMap((button) => button.getAttribute("data-tags")?.match(/\w+/g) ?? []);
 }
 
 /** @param {unknown} total */
-function number(total) {
+function requireNumber(total) {
   if (typeof total !== "number" || !Number.isFinite(total)) throw new Error("a roll has no number");
   return total;
 }

@@ -1,4 +1,5 @@
-// Plain data as Foundry stores it: keys have no order, updates merge, and null means missing.
+// Compares and merges data as Foundry stores it: keys have no order, an update is merged into what
+// is there, and null means the same as a missing key.
 
 /**
  * @param {unknown} value
@@ -9,7 +10,7 @@ export function isRecord(value) {
 }
 
 /**
- * One text for all values that mean the same.
+ * Returns a text that is equal for all values that mean the same.
  * @param {unknown} value
  * @returns {string}
  */
@@ -31,9 +32,9 @@ export function same(one, other) {
 }
 
 /**
- * The update that turns `stored` into `wanted` when merged: it nulls each key that has gone.
- * Foundry's operators for this differ by generation, and `recursive: false` would erase the
- * flags of other modules.
+ * Returns the update that turns `stored` into `wanted`, by setting each key that has gone to null.
+ * Foundry's operators for deleting differ between its versions, and `recursive: false` would erase
+ * the flags of other modules.
  * @param {unknown} stored
  * @param {unknown} wanted
  * @returns {unknown}
@@ -45,7 +46,7 @@ export function replacing(stored, wanted) {
 }
 
 /**
- * The fields of `edited`, at any depth, that are not as in `original`.
+ * Returns the fields of `edited`, at any depth, that are not as in `original`.
  * @param {Stored} original
  * @param {Stored} edited
  * @returns {Stored}
@@ -61,19 +62,18 @@ export function changedFields(original, edited) {
 }
 
 /**
- * Joins two people's edits of one record. Lists get both sides' changes; elsewhere `mine` wins where it changed.
+ * Merges two people's edits of one record. A list gets the changes of both. Any other field takes
+ * its value from `mine` if that has changed it.
  * @param {Stored} original
  * @param {Stored} mine
  * @param {Stored} theirs
  */
 export function merged(original, mine, theirs) {
   const result = { ...theirs };
-  for (const key of Object.keys({ ...original, ...mine }).filter(
-    (one) => !same(original[one], mine[one]),
-  )) {
-    const [before, own, other] = [original, mine, theirs].map((side) => asList(side[key]));
-    const both = mergedList(before, own, other);
-    if (both.length) result[key] = both;
+  for (const key of Object.keys({ ...original, ...mine })) {
+    if (same(original[key], mine[key])) continue;
+    const list = mergedList(asList(original[key]), asList(mine[key]), asList(theirs[key]));
+    if (list.length) result[key] = list;
     else if (key in mine && !Array.isArray(mine[key])) result[key] = mine[key];
     else delete result[key];
   }
@@ -81,24 +81,28 @@ export function merged(original, mine, theirs) {
 }
 
 /**
- * An entry that both have edited stays one entry, or its two values would be added up.
- * @param {unknown[]} before
- * @param {unknown[]} own
- * @param {unknown[]} other
+ * Merges two people's edits of one list. An entry that both have edited stays one entry, because
+ * the daemon would add up the values of two.
+ * @param {unknown[]} original
+ * @param {unknown[]} mine
+ * @param {unknown[]} theirs
  */
-function mergedList(before, own, other) {
-  let [kept, added] = [without(own, without(before, other)), without(without(other, before), own)];
-  for (const entry of without(before, [...own, ...other]).filter(isRecord)) {
-    const [mine, theirs] = [own, other].map((side) => editOf(entry, before, side));
-    if (!mine || !theirs) continue;
-    kept = kept.map((one) => (one === mine ? merged(entry, mine, theirs) : one));
-    added = added.filter((one) => one !== theirs);
+function mergedList(original, mine, theirs) {
+  const removedByThem = without(original, theirs);
+  let kept = without(mine, removedByThem);
+  let addedByThem = without(theirs, [...original, ...mine]);
+  for (const entry of without(original, [...mine, ...theirs]).filter(isRecord)) {
+    const myEdit = editOf(entry, original, mine);
+    const theirEdit = editOf(entry, original, theirs);
+    if (!myEdit || !theirEdit) continue;
+    kept = kept.map((one) => (one === myEdit ? merged(entry, myEdit, theirEdit) : one));
+    addedByThem = addedByThem.filter((one) => one !== theirEdit);
   }
-  return [...kept, ...added];
+  return [...kept, ...addedByThem];
 }
 
 /**
- * What an entry has become: the new one with its label, or else the new one in its place.
+ * Returns what an entry was edited into: the new entry with its label, or else with its index.
  * @param {Stored} entry
  * @param {unknown[]} before
  * @param {unknown[]} after
@@ -116,13 +120,16 @@ function without(list, unwanted) {
   return list.filter((one) => !unwanted.some((other) => same(one, other)));
 }
 
-/** @param {unknown} value an owner can put anything in a flag */
+/**
+ * Returns the value if it is a list, and else an empty one. An owner can put anything in a flag.
+ * @param {unknown} value
+ */
 export function asList(value) {
   return Array.isArray(value) ? value : [];
 }
 
 /**
- * A short fingerprint (two FNV-1a lanes). `crypto.subtle` is missing on plain-http pages.
+ * Returns a short hash of two FNV-1a lanes. `crypto.subtle` is missing on plain HTTP pages.
  * @param {string} text
  */
 export function digest(text) {

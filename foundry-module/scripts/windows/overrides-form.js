@@ -1,20 +1,26 @@
-// The form for `flags.gambeson.overrides`, on an actor and on its items.
+// The form in which a GM edits the overrides of an actor and of its items.
 
 import { overridesOf, storeOverrides } from "../actors/overrides.js";
+import { merged } from "../common/data.js";
 import { button, element, live, localize, notify, PlainWindow } from "../common/dom.js";
-import { merged } from "../common/plain.js";
 import { offered } from "../connection/offer.js";
 import { remarks } from "./breakdown.js";
 import { fieldFor } from "./form.js";
 
 const PASSIVE_ITEMS = new Set(["consumable", "spell"]);
 
-/** It stays open after a Save, to show what the daemon makes of the overrides. */
+/** The form stays open after Save, to show what the daemon makes of the overrides. */
 export class OverridesForm extends PlainWindow {
   #actor;
-  /** @type {Actor | Item} */
+  /**
+   * This is the actor or item whose fields are on display.
+   * @type {Actor | Item}
+   */
   #shown;
-  /** @type {Map<Actor | Item, import("./form.js").Field & {opened: Stored}>} one Save covers all that was looked at */
+  /**
+   * Each actor or item that was looked at keeps its editor, so that one Save covers them all.
+   * @type {Map<Actor | Item, import("./form.js").Field & {initial: Stored}>}
+   */
   #editors = new Map();
 
   /** @param {Actor} actor */
@@ -62,9 +68,11 @@ export class OverridesForm extends PlainWindow {
       ),
     );
     const show = () => {
-      // A control that is out of sight could not say what is wrong with it.
-      if (!form.reportValidity())
-        return void (picker.selectedIndex = subjects.indexOf(this.#shown));
+      // A page with an invalid field stays, because a hidden field cannot say what is wrong.
+      if (!form.reportValidity()) {
+        picker.selectedIndex = subjects.indexOf(this.#shown);
+        return;
+      }
       this.#shown = subjects[picker.selectedIndex];
       const editor = this.#editors.get(this.#shown) ?? editorFor(this.#shown);
       this.#editors.set(this.#shown, editor);
@@ -80,9 +88,10 @@ export class OverridesForm extends PlainWindow {
     return form;
   }
 
+  /** Returns the overrides of a token's base actor, as the form would read them. */
   #inherited() {
     const base = this.#actor.token?.baseActor;
-    return base && editorFor(base).opened;
+    return base && editorFor(base).initial;
   }
 
   async #followBase() {
@@ -92,12 +101,13 @@ export class OverridesForm extends PlainWindow {
     await this.render();
   }
 
+  /** Saves each editor's changes, merged with what others have stored since it was opened. */
   async #save() {
-    for (const [subject, { opened, read }] of this.#editors) {
+    for (const [subject, { initial, read }] of this.#editors) {
       try {
         await storeOverrides(
           subject,
-          merged(opened, read(), editorFor(subject).opened),
+          merged(initial, read(), editorFor(subject).initial),
           this.#inherited(),
         );
         this.#editors.delete(subject);
@@ -115,11 +125,14 @@ export class OverridesForm extends PlainWindow {
   }
 }
 
-/** @param {Actor | Item} subject */
+/**
+ * Returns the fields for an actor or an item, with the overrides that it has now as `initial`.
+ * @param {Actor | Item} subject
+ */
 function editorFor(subject) {
   const field = fieldFor(
     offered("overrides")[subject.documentName.toLowerCase()],
     overridesOf(subject),
   );
-  return { ...field, opened: field.read() };
+  return { ...field, initial: field.read() };
 }
