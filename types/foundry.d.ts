@@ -2,7 +2,7 @@
 // The test page in tests/browser/standin implements the same part.
 
 /** Data whose shape belongs to a game system or to the user. */
-type Stored = Record<string, any>;
+type AnyObject = Record<string, any>;
 
 interface Collection<T> {
   contents: T[];
@@ -14,9 +14,9 @@ interface FoundryDocument {
   uuid: string;
   documentName: string;
   parent: FoundryDocument | null;
-  flags: Record<string, Stored | undefined>;
+  flags: Record<string, AnyObject | undefined>;
   /** Merges the changes in. Resolves to undefined if nothing changed or a hook cancelled it. */
-  update(changes: Stored, options?: Stored): Promise<this | undefined>;
+  update(changes: AnyObject, options?: AnyObject): Promise<this | undefined>;
 }
 
 interface Actor extends FoundryDocument {
@@ -25,21 +25,21 @@ interface Actor extends FoundryDocument {
   isToken: boolean;
   token: TokenDocument | null;
   /** Prepared data, with the system's totals. */
-  system: Stored;
+  system: AnyObject;
   items: Collection<Item>;
-  toObject(): Stored;
+  toObject(): AnyObject;
   testUserPermission(user: User, level: "OBSERVER" | "OWNER"): boolean;
   /** pf1 adds this. */
-  applyDamage(this: Actor, amount?: number, options?: Stored): Promise<unknown>;
+  applyDamage(this: Actor, amount?: number, options?: AnyObject): Promise<unknown>;
 }
 declare const Actor: {
-  updateDocuments(updates: Stored[], options?: Stored): Promise<Actor[]>;
+  updateDocuments(updates: AnyObject[], options?: AnyObject): Promise<Actor[]>;
 };
 
 interface Item extends FoundryDocument {
   name: string;
-  toObject(): Stored;
-  system: Stored;
+  toObject(): AnyObject;
+  system: AnyObject;
   type: string;
   /** pf1 adds this. */
   isActive: boolean;
@@ -93,11 +93,11 @@ interface RolledAttack {
 interface ChatMessage extends FoundryDocument {
   type: string;
   content: string;
-  system: Stored;
+  system: AnyObject;
   timestamp: number;
-  rolls: Stored[];
+  rolls: AnyObject[];
   /** Changes a message that is not yet stored. */
-  updateSource(changes: Stored): unknown;
+  updateSource(changes: AnyObject): unknown;
   speaker: { scene?: string | null; token?: string | null; actor?: string | null };
   author: User | null;
   whisper: string[];
@@ -108,7 +108,7 @@ interface ChatMessage extends FoundryDocument {
   /** pf1 adds this. */
   itemSource?: Item | null;
   /** pf1 adds this. */
-  actionSource?: Stored | null;
+  actionSource?: AnyObject | null;
 }
 
 declare const game: {
@@ -124,15 +124,15 @@ declare const game: {
   i18n: { format(key: string, values: Record<string, unknown>): string };
   settings: {
     settings: Map<string, unknown>;
-    register(namespace: string, key: string, options: Stored): void;
-    registerMenu(namespace: string, key: string, options: Stored): void;
+    register(namespace: string, key: string, options: AnyObject): void;
+    registerMenu(namespace: string, key: string, options: AnyObject): void;
     get(namespace: string, key: string): any;
     set(namespace: string, key: string, value: unknown): Promise<unknown>;
   };
   /** Foundry's own connection, whose server passes a module's packets on to other clients. */
   socket: {
-    emit(channel: string, packet: Stored, options?: { recipients: string[] }): void;
-    on(channel: string, listener: (packet: Stored, senderId: string) => void): void;
+    emit(channel: string, packet: AnyObject, options?: { recipients: string[] }): void;
+    on(channel: string, listener: (packet: AnyObject, senderId: string) => void): void;
   };
 };
 
@@ -166,13 +166,13 @@ declare namespace foundry {
   }
   namespace applications.api {
     class ApplicationV2 {
-      constructor(options?: Stored);
+      constructor(options?: AnyObject);
       render(options?: { force: boolean }): Promise<this>;
       bringToFront(): void;
       close(): Promise<this>;
     }
     class DialogV2 {
-      static confirm(options: Stored): Promise<boolean | null>;
+      static confirm(options: AnyObject): Promise<boolean | null>;
     }
   }
 }
@@ -183,7 +183,7 @@ declare const pf1: {
 };
 
 /** The Socket.IO client that Foundry puts on the page. */
-declare function io(address: string, options: Stored): Socket;
+declare function io(address: string, options: AnyObject): Socket;
 
 interface Socket {
   active: boolean;

@@ -20,7 +20,7 @@ interface CardEntry {
   facts: EntryFacts;
 }
 
-interface ReadCard {
+interface ParsedCard {
   facts: Omit<CardFacts, "entries">;
   entries: CardEntry[];
 }
@@ -80,7 +80,7 @@ interface AppliedDamage {
 
 interface RecordStore {
   record: RowRecord;
-  update(change: Stored): Promise<unknown>;
+  update(change: AnyObject): Promise<unknown>;
 }
 
 /** Identifies a row, which is one entry of a card on one target. */

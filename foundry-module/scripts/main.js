@@ -52,7 +52,7 @@ function registerSettings() {
     name: `GAMBESON.${key}.Name`,
     hint: `GAMBESON.${key}.Hint`,
   });
-  /** @type {(key: string, options: Stored) => void} */
+  /** @type {(key: string, options: AnyObject) => void} */
   const register = (key, options) =>
     game.settings.register(ID, key, {
       scope: "world",
@@ -109,7 +109,7 @@ function warnOfUntestedPf1() {
 
 /** Has results and cards refreshed whenever anything changes that a defense may depend on. */
 function followEdits() {
-  /** @type {(document: FoundryDocument, changes?: Stored, options?: Stored) => void} */
+  /** @type {(document: FoundryDocument, changes?: AnyObject, options?: AnyObject) => void} */
   const changed = (document, changes = {}, options = {}) => {
     const actor = actorOf(document);
     if (!actor) return;

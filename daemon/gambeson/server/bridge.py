@@ -158,7 +158,7 @@ class Bridge:
         try:
             hello = self._admit(auth if isinstance(auth, dict) else {})
         except RefusedError as error:
-            if error.problem.code not in self._refusals:  # A client retries for ever.
+            if error.problem.code not in self._refusals:  # A refused client keeps retrying.
                 self._refusals[error.problem.code] = error.problem.message
                 log.warning("refused a connection", reason=error.problem.message)
             raise SocketRefusedError(error.problem.message, error.problem.model_dump()) from None
@@ -256,10 +256,10 @@ class Bridge:
         self, request: DeriveRequest, hello: Hello, recent: RecentActors
     ) -> DeriveReply:
         concerns, results = self._actor_concerns[hello.world], []
-        context = (request.settings, hello, self.settings, recent)
-        for actor in request.actors:  # One at a time, so that Ctrl-C waits for one at most.
+        settings, dry_run = self.settings, self._dry_run
+        for actor in request.actors:  # Each gets its own thread, so Ctrl-C waits for one at most.
             result, warnings = await asyncio.to_thread(
-                requests.derive, actor, *context, dry_run=self._dry_run
+                requests.derive, actor, request.settings, hello, settings, recent, dry_run=dry_run
             )
             results.append(result)
             if warnings:

@@ -39,7 +39,7 @@ class Service:
         dry_run: bool,
     ) -> None:
         self._started_with = settings.config
-        self._unapplied: list[str] = []
+        self._awaiting_restart: list[str] = []
         self._reload = reload
         self._config_files = config_files
         self._dry_run = dry_run
@@ -49,7 +49,7 @@ class Service:
         self._watcher.configure(settings.config.watch, instructions)
 
     def status(self) -> Status:
-        restart = (f"{key} has changed, which takes a restart." for key in self._unapplied)
+        restart = (f"{key} has changed, which takes a restart." for key in self._awaiting_restart)
         concerns = chain(restart, self._bridge.concerns(), self._watcher.concerns())
         # Duplicates are dropped, because each token of an actor repeats the actor's warnings.
         return Status(self._bridge.settings, self._bridge.worlds(), list(dict.fromkeys(concerns)))
@@ -99,9 +99,8 @@ class Service:
             ) from None
 
     def _instructions(self, settings: Settings) -> Instructions:
-        return Instructions(
-            settings, "compare" if self._dry_run else "write", out=settings.config.out
-        )
+        out = settings.config.out
+        return Instructions(settings, "compare" if self._dry_run else "write", out=out)
 
     async def _follow_edits(self) -> None:
         """Applies edits of the config and the token. It polls, which works on every drive."""
@@ -136,17 +135,20 @@ class Service:
                 raise ConfigError(f"{source} is gone; restart to go on without it")
             if not version.size:
                 raise ConfigError(f"{source} is empty; restart to go on without it")
-        new, first = settings.config, self._started_with
-        self._unapplied = [key for key in _RESTART_KEYS if getattr(new, key) != getattr(first, key)]
+        self._awaiting_restart = [
+            key
+            for key in _RESTART_KEYS
+            if getattr(settings.config, key) != getattr(self._started_with, key)
+        ]
         # A file that is half saved has no `out` either, and the originals would be rewritten.
         if (out := old.config.out) and not settings.config.out:
             log.warning("still writing copies; restart to change files in place", out=str(out))
             settings = replace(settings, config=replace(settings.config, out=out))
-            self._unapplied.append("out")
+            self._awaiting_restart.append("out")
         if settings == old:
             return
         log.info("settings changed", config=str(settings.source or "none"))
-        for key in self._unapplied:
+        for key in self._awaiting_restart:
             log.warning("this setting takes effect after a restart", key=key)
         self._bridge.configure(settings)
         self._watcher.configure(settings.config.watch, self._instructions(settings))

@@ -28,7 +28,7 @@ class _Json:
         return msgspec.json.encode(value).decode()
 
 
-class _ByteCounter(asyncio.Protocol):
+class _ByteCounter:
     """Counts an unpaired client's bytes as they arrive, and cuts it off past the limit.
 
     aiohttp gathers a whole message before we see it, and its limit cannot be raised on pairing.
@@ -48,17 +48,9 @@ class _ByteCounter(asyncio.Protocol):
         else:
             self._inner.data_received(data)
 
-    def eof_received(self) -> bool | None:
-        return self._inner.eof_received()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._inner.connection_lost(exc)
-
-    def pause_writing(self) -> None:
-        self._inner.pause_writing()
-
-    def resume_writing(self) -> None:
-        self._inner.resume_writing()
+    def __getattr__(self, name: str) -> Any:
+        """Leaves the rest of asyncio's protocol to aiohttp."""
+        return getattr(self._inner, name)
 
 
 @web.middleware

@@ -40,9 +40,8 @@ export function isNewerFormat(actor) {
  */
 export function derivedOf(actor) {
   const derived = actor.flags[ID]?.derived;
-  return derived?.format === FORMAT && derived.card && Array.isArray(derived.breakdown)
-    ? derived
-    : null;
+  const isReadable = derived?.format === FORMAT && derived.card && Array.isArray(derived.breakdown);
+  return isReadable ? derived : null;
 }
 
 /**

@@ -47,7 +47,7 @@ const SUPPLIES = new Set(["consumable", "item", "loot", "spell"]);
 /**
  * Returns the digest. `load` is the level of encumbrance, which stands in for the weight of the
  * supplies that the digest leaves out.
- * @param {Stored} source
+ * @param {AnyObject} source
  * @param {unknown} load
  */
 export function inputsDigest(source, load) {
@@ -56,7 +56,7 @@ export function inputsDigest(source, load) {
 
 /**
  * Returns the text to digest for an actor, an item or an effect, with all that is embedded in it.
- * @param {Stored} source
+ * @param {AnyObject} source
  * @param {IgnoredFields} ignored
  * @returns {string}
  */
@@ -73,7 +73,7 @@ function documentText({ effects, items, ...own }, ignored) {
 
 /**
  * Returns whether an item is loot, a consumable or a spell that cannot affect a defense.
- * @param {Stored} item
+ * @param {AnyObject} item
  */
 function isMereSupply({ effects, flags, system, type }) {
   return (
@@ -107,7 +107,7 @@ function valueText(value, ignored) {
  * @returns {IgnoredFields}
  */
 function treeOfPaths(paths) {
-  /** @type {Stored} */
+  /** @type {AnyObject} */
   const root = {};
   for (const path of paths) {
     const keys = path.split(".");

@@ -11,8 +11,8 @@ export function overridesOf(document) {
 /**
  * Replaces the overrides of an actor or an item. An empty `wanted` removes them.
  * @param {Actor | Item} subject
- * @param {Stored} wanted
- * @param {Stored} [inherited] For a token, the overrides of its base actor as the form reads them.
+ * @param {AnyObject} wanted
+ * @param {AnyObject} [inherited] For a token, its base actor's overrides as the form reads them.
  */
 export async function storeOverrides(subject, wanted, inherited) {
   const isActor = subject.documentName === "Actor";
@@ -36,8 +36,8 @@ export async function storeOverrides(subject, wanted, inherited) {
  * Stores in the token's delta what differs from the base actor. Other keys are deleted from the
  * delta, because a null there would hide the base's value for good.
  * @param {TokenDocument} token
- * @param {Stored} wanted
- * @param {Stored} base
+ * @param {AnyObject} wanted
+ * @param {AnyObject} base
  */
 async function storeOnToken({ delta }, wanted, base) {
   // If the GM has emptied a list that came from the base actor, an empty list is stored to hide it.

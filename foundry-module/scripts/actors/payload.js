@@ -12,7 +12,7 @@ const PROSE = new Set([
   "notes",
   "shortDescription",
 ]);
-const REQUEST_CHARACTERS = 400_000;
+const REQUEST_TEXT_LENGTH = 400_000;
 
 /**
  * Splits a batch into requests, because the daemon can answer no other world while it parses one.
@@ -21,12 +21,12 @@ const REQUEST_CHARACTERS = 400_000;
 export function inRequests(batch) {
   /** @type {LiveActor[][]} */
   const requests = [];
-  let characters = Infinity;
+  let textLength = Infinity;
   for (const live of batch) {
-    characters += live.actor.length;
-    if (characters > REQUEST_CHARACTERS) {
+    textLength += live.actor.length;
+    if (textLength > REQUEST_TEXT_LENGTH) {
       requests.push([]);
-      characters = live.actor.length;
+      textLength = live.actor.length;
     }
     requests.at(-1)?.push(live);
   }
@@ -36,7 +36,7 @@ export function inRequests(batch) {
 /**
  * Returns a copy of the stored actor, with pf1's prepared defenses in place of the stored ones.
  * @param {Actor} actor
- * @returns {Stored}
+ * @returns {AnyObject}
  */
 export function withPreparedDefenses(actor) {
   const source = actor.toObject();
@@ -64,7 +64,7 @@ export function preparedDefenses(actor) {
 
 /**
  * Sorts a list of DR or resistances, and drops the keys that other modules add to its entries.
- * @param {Stored} [list]
+ * @param {AnyObject} [list]
  */
 function sortedAmounts(list) {
   if (!Array.isArray(list?.value)) return list;
@@ -79,7 +79,7 @@ function sortedAmounts(list) {
 
 /**
  * Sorts a list of immunities or vulnerabilities. A module may have added to any of its Sets.
- * @param {Stored} [list]
+ * @param {AnyObject} [list]
  */
 function sortedNames(list) {
   return list?.total
@@ -90,7 +90,7 @@ function sortedNames(list) {
 /**
  * Returns the JSON text of a stored actor without the prose that makes up much of its size.
  * Everything else stays, because a formula may read any field.
- * @param {Stored} source
+ * @param {AnyObject} source
  * @returns {string}
  */
 export function withoutProse(source) {
@@ -101,12 +101,12 @@ export function withoutProse(source) {
  * Returns an actor, item, action or effect without its prose. It copies only the few objects that
  * hold prose. A replacer function would visit every value, take JSON.stringify off its fast path,
  * and drop a user's own key that happens to be called "notes".
- * @param {Stored} source
- * @returns {Stored}
+ * @param {AnyObject} source
+ * @returns {AnyObject}
  */
 export function trimDocument(source) {
   if (!source || typeof source !== "object") return source;
-  /** @type {Stored} */
+  /** @type {AnyObject} */
   const kept = {};
   for (const key in source) {
     if (PROSE.has(key)) continue;

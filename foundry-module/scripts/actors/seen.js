@@ -55,7 +55,7 @@ export function actorToSync(actor) {
  * Returns Foundry's totals and a digest of the actor, which are the same on every client. If
  * `source` is given, it is digested afresh even if no edit was noted.
  * @param {Actor} actor
- * @param {Stored} [source]
+ * @param {AnyObject} [source]
  * @returns {FoundryTotals}
  */
 export function seen(actor, source) {
@@ -97,12 +97,12 @@ export function pf1Setting(key) {
   return game.settings.settings.has(`pf1.${key}`) ? game.settings.get("pf1", key) : undefined;
 }
 
-/** @param {Stored} system */
+/** @param {AnyObject} system */
 function oseTotals(system) {
   return { ac: saneNumber(system.ac?.value), aac: saneNumber(system.aac?.value) };
 }
 
-/** @param {Stored} system */
+/** @param {AnyObject} system */
 function pf1Totals({ abilities, ac: components, attributes = {}, traits }) {
   const size = saneNumber(traits?.size?.value) ?? SIZES.indexOf(traits?.size);
   return {

@@ -5,16 +5,17 @@ import { replacing, same } from "../common/data.js";
 import { localize, notify, redraw } from "../common/dom.js";
 import { actorAt, baseUuid, everyActorUuid, ID, tokenActorUuids } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
-import { resultsBeingWritten, derivedOf, isNewerFormat, isStale } from "./derived.js";
+import { derivedOf, isNewerFormat, isStale, resultsBeingWritten } from "./derived.js";
 import { inRequests } from "./payload.js";
 import { actorToSync, worldSettings } from "./seen.js";
 
 /** @typedef {Omit<DeriveResult, "error"> & {error?: Failure | null}} Result */
 
+// A burst of edits ends after this much quiet, or at the latest after the longest wait.
 const QUIET_MS = 200;
 const LONGEST_WAIT_MS = 2000;
 const BATCH_ACTORS = 25;
-const BATCH_CHARACTERS = 2_000_000;
+const BATCH_TEXT_LENGTH = 2_000_000;
 const NOTICES_PER_RUN = 3;
 
 /**
@@ -80,7 +81,7 @@ class Sync extends EventTarget {
   /**
    * Refreshes an actor in which something was created, updated or deleted with these options.
    * @param {Actor} actor
-   * @param {Stored} options
+   * @param {AnyObject} options
    */
   changed(actor, options) {
     if (!bridge.isWriter) return;
@@ -89,10 +90,7 @@ class Sync extends EventTarget {
     if (!isOurs) this.refresh([actor.uuid]);
   }
 
-  /**
-   * Puts the burst at the head of the queue as a batch of its own, so that no long sync holds it
-   * up.
-   */
+  /** Puts the burst at the head of the queue as its own batch, so no long sync holds it up. */
   #queueBurst() {
     clearTimeout(this.#timer);
     this.#deadline = Infinity;
@@ -127,43 +125,41 @@ class Sync extends EventTarget {
   #takeBatch() {
     /** @type {LiveActor[]} */
     const batch = [];
-    let characters = 0;
+    let textLength = 0;
     for (const uuid of this.#queue) {
-      if (batch.length === this.#batchSize || characters > BATCH_CHARACTERS) break;
+      if (batch.length === this.#batchSize || textLength > BATCH_TEXT_LENGTH) break;
       this.#queue.delete(uuid);
       const actor = actorAt(uuid);
       if (!actor) continue;
       const live = actorToSync(actor);
       batch.push(live);
-      characters += live.actor.length;
+      textLength += live.actor.length;
     }
     this.#batchSize = BATCH_ACTORS;
     return batch;
   }
 
-  /** @param {LiveActor[]} batch */
+  /**
+   * Sends a batch to the daemon, and stores the results: first the base actors', then each token's.
+   * @param {LiveActor[]} batch
+   */
   async #derive(batch) {
     const role = bridge.role;
-    /** @type {Result[]} */
-    const results = batch.map((live) => ({ uuid: live.uuid, error: bridge.sizeProblem(live) }));
-    for (const actors of inRequests(batch.filter((_, index) => !results[index].error))) {
+    /** @type {Map<string, Result>} */
+    const results = new Map();
+    for (const live of batch)
+      results.set(live.uuid, { uuid: live.uuid, error: bridge.sizeProblem(live) });
+    for (const actors of inRequests(batch.filter(({ uuid }) => !results.get(uuid)?.error))) {
       const reply = await bridge.request("derive", { settings: worldSettings(), actors });
       // Whoever is the writer next, this tab included, starts by sending everything.
       if (bridge.role !== role) return;
-      for (const result of results) {
-        if (!actors.some(({ uuid }) => uuid === result.uuid)) continue;
-        if ("error" in reply) result.error = reply.error;
-        else {
-          Object.assign(
-            result,
-            reply.results.find(({ uuid }) => uuid === result.uuid),
-          );
-        }
-      }
+      const replies =
+        "error" in reply ? actors.map(({ uuid }) => ({ uuid, ...reply })) : reply.results;
+      for (const result of replies) results.set(result.uuid, result);
     }
     const isBase = (/** @type {Result} */ { uuid }) => uuid === baseUuid(uuid);
-    await this.#store(results.filter(isBase));
-    for (const result of results) {
+    await this.#store([...results.values()].filter(isBase));
+    for (const result of results.values()) {
       if (!isBase(result) && bridge.role === role) await this.#store([result]);
     }
   }
@@ -181,9 +177,8 @@ class Sync extends EventTarget {
       const stored = actor.flags[ID]?.derived;
       const wanted = this.#flagFor(actor, result);
       if (!wanted || same(stored, wanted) || bridge.role?.dry_run) return [];
-      return [
-        { actor, wanted, update: { flags: { [ID]: { derived: replacing(stored, wanted) } } } },
-      ];
+      const update = { flags: { [ID]: { derived: replacing(stored, wanted) } } };
+      return [{ actor, wanted, update }];
     });
     if (!writes.length) return;
     try {
@@ -191,8 +186,11 @@ class Sync extends EventTarget {
     } catch (error) {
       console.error("Gambeson |", error);
       // Foundry refuses an update as a whole, so one bad actor must not cost the others theirs.
-      if (writes.length > 1) for (const result of results) await this.#store([result]);
-      else if (actorAt(writes[0].actor.uuid)) this.#fail(writes[0].actor, localize("WriteRefused"));
+      if (writes.length > 1) {
+        for (const result of results) await this.#store([result]);
+      } else if (actorAt(writes[0].actor.uuid)) {
+        this.#fail(writes[0].actor, localize("WriteRefused"));
+      }
     }
   }
 
@@ -234,7 +232,7 @@ class Sync extends EventTarget {
 
 /**
  * Stores results in their actors. This tab's sheets show them before the server has answered.
- * @param {{actor: Actor, wanted: Derived, update: Stored}[]} writes
+ * @param {{actor: Actor, wanted: Derived, update: AnyObject}[]} writes
  */
 async function write(writes) {
   const [first] = writes;

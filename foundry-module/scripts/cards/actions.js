@@ -7,7 +7,7 @@ import { AmountWindow } from "../windows/amount.js";
 import { answers } from "./answers.js";
 import { takeDrafts } from "./drafts.js";
 import { cardIfReadable } from "./facts.js";
-import { isSpentElsewhere, appliedDamage, attemptsToApply } from "./records.js";
+import { appliedDamage, attemptsToApply, isSpentElsewhere } from "./records.js";
 import { isReadyToApply } from "./status.js";
 import { nameOf, shownTargets } from "./targets.js";
 
@@ -132,6 +132,7 @@ export function rowsToApplyAll(message) {
 }
 
 /**
+ * Applies a row's amount. If the daemon is down and that amount no longer holds, it asks for one.
  * @param {RowId} rowId
  * @param {Row} row
  */
@@ -171,6 +172,7 @@ export async function applyTyped(rowId) {
 }
 
 /**
+ * Asks the user for an amount and applies it. Resolves to what came of that.
  * @param {RowId} rowId
  * @param {ButtonPress} [press]
  * @param {boolean} [isNonlethal]

@@ -6,7 +6,10 @@ import { relay } from "../connection/relay.js";
 import { fingerprintOf } from "./requests.js";
 import { shownTargets } from "./targets.js";
 
-/** It emits `change`, with the message as its detail, when an answer for a card has come. */
+/**
+ * Asks for rows and keeps them. It emits `change`, with the message as its detail, when an answer
+ * for a card has come.
+ */
 class Answers extends EventTarget {
   /** @type {WeakMap<ChatMessage, Row[]>} */
   #rows = new WeakMap();

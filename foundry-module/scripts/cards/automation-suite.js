@@ -34,7 +34,7 @@ export function uncountedProtections(actor) {
 
 /**
  * Returns whether an item's pool is in use, and not just the suite's default settings.
- * @param {Stored} pool
+ * @param {AnyObject} pool
  */
 function isConfigured({ enabled, preset, remaining }) {
   return enabled || remaining != null || (preset ?? "ablativeBarrier") !== "ablativeBarrier";
@@ -44,7 +44,7 @@ function isConfigured({ enabled, preset, remaining }) {
  * Keeps the suite from spending its pools on a hit that they will not be counted against. On a
  * plain click it builds pf1's dialog without showing it, and spends them on whatever the dialog's
  * ratio leaves. So that ratio is set to 0.
- * @param {Stored} options
+ * @param {AnyObject} options
  */
 export function sparePools(options) {
   Object.assign(options, { ratioBeforeGambeson: options.ratio, ratio: 0 });
@@ -52,7 +52,7 @@ export function sparePools(options) {
 
 /**
  * Undoes `sparePools`.
- * @param {Stored} options
+ * @param {AnyObject} options
  */
 export function restoreRatio(options) {
   if ("ratioBeforeGambeson" in options) options.ratio = options.ratioBeforeGambeson;
@@ -61,7 +61,7 @@ export function restoreRatio(options) {
 /**
  * Makes the options come to the damage that was really taken, because the suite reads them again
  * for on-hit effects and massive damage.
- * @param {Stored} options
+ * @param {AnyObject} options
  * @param {number} value
  * @param {number} taken
  */

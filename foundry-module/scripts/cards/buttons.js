@@ -34,7 +34,7 @@ export function takeOverDamage() {
  * a dialog without showing it, and then the user has had no say in it.
  * @param {{rendered: boolean, isHealing: boolean, asNonlethal: boolean}} dialog
  * @param {{actor: Actor}} target
- * @param {Stored} options
+ * @param {AnyObject} options
  */
 export function noteDialog({ asNonlethal, isHealing, rendered }, { actor }, options) {
   if (isHealing || !isFromACard(options) || !CREATURE_TYPES.includes(actor.type)) return;
@@ -44,7 +44,7 @@ export function noteDialog({ asNonlethal, isHealing, rendered }, { actor }, opti
 
 /**
  * Returns whether these options of `applyDamage` come from a card that Gambeson handles now.
- * @param {Stored} options
+ * @param {AnyObject} options
  */
 function isFromACard({ element, message }) {
   return (
@@ -59,7 +59,7 @@ function isFromACard({ element, message }) {
  * took damage, and else to false.
  * @param {Actor} actor
  * @param {number} value
- * @param {Stored} options
+ * @param {AnyObject} options
  * @param {() => Promise<unknown>} applyAsPf1Would
  * @returns {Promise<unknown>}
  */
@@ -86,7 +86,7 @@ async function applyFromCard(actor, value, options, applyAsPf1Would) {
  * Returns which button was clicked, and the total that pf1's dialog showed, if it was used. The
  * half button passes its value already halved, so only its element tells it from the full one.
  * @param {number} value
- * @param {Stored} options
+ * @param {AnyObject} options
  * @returns {ButtonPress}
  */
 function buttonPressOf(value, options) {

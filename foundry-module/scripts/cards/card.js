@@ -6,11 +6,14 @@ import { button, element, localize, notify, OnPage } from "../common/dom.js";
 import { tokenAt } from "../common/world.js";
 import { adjust, applyAll, rowsToApplyAll } from "./actions.js";
 import { answers } from "./answers.js";
-import { followInput, keepsFocus, restoreFocus } from "./focus.js";
+import { followInput, restoreFocus, trackFocus } from "./focus.js";
 import { drawRow } from "./row.js";
 import { followsSelection, selectedFor, shownTargets, WHOLE_CARD } from "./targets.js";
 
-/** @type {Record<string, Exclude<keyof Card, "reduction">>} */
+/**
+ * This maps each of a target's numbers on pf1's card to the key of ours that replaces it.
+ * @type {Record<string, Exclude<keyof Card, "reduction">>}
+ */
 const TARGET_NUMBERS = {
   ".ac .normal": "normal",
   ".ac .touch": "touch",
@@ -36,7 +39,7 @@ export function cardsInLogs() {
   return roots.connected().flatMap((root) => cards.get(root) ?? []);
 }
 
-/** This is one drawing of a message. A popped-out chat log has a second one. */
+/** An attack card as one chat log shows it. A popped-out log has its own for the same message. */
 export class AttackCard {
   /**
    * This holds pf1's table for each entry. The entry's rows are drawn after it.
@@ -48,7 +51,7 @@ export class AttackCard {
    * Throws, before it has changed anything, if the card's markup is not as expected.
    * @param {ChatMessage} message
    * @param {HTMLElement} html
-   * @param {ReadCard} read
+   * @param {ParsedCard} read
    */
   constructor(message, html, read) {
     this.message = message;
@@ -103,7 +106,7 @@ export class AttackCard {
     if (count < 2) return [];
     const label = localize("Row.ApplyAll", { count });
     const applyAllButton = button(label, () => applyAll(message), "gambeson-primary");
-    return [keepsFocus(whole, "all", applyAllButton)];
+    return [trackFocus(whole, "all", applyAllButton)];
   }
 
   /**
@@ -120,7 +123,7 @@ export class AttackCard {
       }
     };
     if (!game.user.isGM || followsSelection(message)) return null;
-    return keepsFocus(rowId, "add", button(localize("Row.AddTarget"), addSelected));
+    return trackFocus(rowId, "add", button(localize("Row.AddTarget"), addSelected));
   }
 }
 

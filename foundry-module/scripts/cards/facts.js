@@ -25,7 +25,7 @@ export function storeFacts(message) {
  * Returns a card's facts, or null if the message neither attacks nor does damage. Throws if its
  * data is not as pf1 11 stores it.
  * @param {ChatMessage} message
- * @returns {ReadCard | null}
+ * @returns {ParsedCard | null}
  */
 export function readCard(message) {
   if (message.type !== "action") return null;
@@ -110,7 +110,7 @@ function currentFacts({ actionSource: action, itemSource: item, system, systemRo
 }
 
 /**
- * @param {Stored} item
+ * @param {AnyObject} item
  * @returns {CardItem}
  */
 function itemFacts({ _source, alignments, flags, name, subType, system, type }) {
@@ -129,7 +129,7 @@ function itemFacts({ _source, alignments, flags, name, subType, system, type }) 
 }
 
 /**
- * @param {Stored} action
+ * @param {AnyObject} action
  * @returns {CardAction}
  */
 function actionFacts(action) {

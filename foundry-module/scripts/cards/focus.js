@@ -72,7 +72,7 @@ export function clickEnded() {
  * @param {string} name
  * @param {Control} control
  */
-export function keepsFocus({ index, message, target }, name, control) {
+export function trackFocus({ index, message, target }, name, control) {
   Object.assign(control.dataset, { control: name, row: `${message.id} ${target} ${index}` });
   return control;
 }

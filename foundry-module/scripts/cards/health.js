@@ -82,7 +82,7 @@ export async function undoOnce(rowId, attemptId, requestId) {
 function restoreHealth(rowId, taken) {
   const actor = /** @type {Actor} */ (actorOfTarget(rowId.target));
   const health = healthOf(rowId);
-  /** @type {Stored} */
+  /** @type {AnyObject} */
   const update = {};
   for (const [pool, [group, key]] of POOLS.entries()) {
     if (!taken[pool]) continue;

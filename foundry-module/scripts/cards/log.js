@@ -95,8 +95,8 @@ export function noteNewMessage(message) {
 
 /**
  * @param {ChatMessage} message
- * @param {Stored} _changes
- * @param {Stored} options
+ * @param {AnyObject} _changes
+ * @param {AnyObject} options
  */
 export function noteChangedMessage(message, _changes, options) {
   // Our own write of the rows that have just come changes nothing about them.
@@ -184,18 +184,20 @@ function refreshCards(messages) {
 /** @param {AttackCard} card */
 function refreshWhenVisible({ root }) {
   const page = root.ownerDocument;
-  const observer =
-    observers.get(page) ??
-    new (page.defaultView ?? window).IntersectionObserver((sightings, self) => {
-      for (const { isIntersecting, target } of sightings) {
-        if (!isIntersecting) continue;
-        self.unobserve(target);
-        const message = cardOf(target)?.message;
-        if (message && !upToDate.has(message)) refresh(message);
-      }
-    });
+  const { IntersectionObserver: Observer } = page.defaultView ?? window;
+  const observer = observers.get(page) ?? new Observer(refreshVisibleCards);
   observers.set(page, observer);
   observer.observe(root);
+}
+
+/** @type {IntersectionObserverCallback} */
+function refreshVisibleCards(entries, observer) {
+  for (const { isIntersecting, target } of entries) {
+    if (!isIntersecting) continue;
+    observer.unobserve(target);
+    const message = cardOf(target)?.message;
+    if (message && !upToDate.has(message)) refresh(message);
+  }
 }
 
 /** @param {ChatMessage} message */
@@ -203,7 +205,10 @@ function refresh(message) {
   upToDate.add(message);
   answers.refresh(message);
   // With a hung daemon the answer is a timeout, and what the flags say should not wait for that.
-  if (!answers.has(message)) setTimeout(() => answers.has(message) || draw(message), GRACE_MS);
+  if (answers.has(message)) return;
+  setTimeout(() => {
+    if (!answers.has(message)) draw(message);
+  }, GRACE_MS);
 }
 
 /** @param {ChatMessage} message */

@@ -4,7 +4,7 @@
 import { ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { applyOnce, undoOnce } from "./health.js";
-import { choicesOf, appliedDamage, attemptsToApply, queueWrite, updateRecord } from "./records.js";
+import { appliedDamage, attemptsToApply, choicesOf, queueWrite, updateRecord } from "./records.js";
 import { fingerprintOf, neighboursOf } from "./requests.js";
 import { readableMessage, resolveTarget } from "./resolution.js";
 import { owns, removedFrom, WHOLE_CARD } from "./targets.js";
@@ -55,6 +55,7 @@ async function actOnRow(rowId, request, user) {
     if (!press && removedFrom(rowId.message).includes(rowId.target)) return "changed";
     if (!row) {
       if (!shown || !stillHolds(rowId, shown)) return "unresolved";
+      // A button that only confirms the row adds no choices, so the stored ruling still fits.
       const choices = shown.matchesTheRow ? { as_wounds: press?.as_wounds } : pressed;
       return apply(rowId, id, shown, { ...choices, kept: shown.kept });
     }
@@ -95,21 +96,20 @@ function choicesOfButton({ press }, user) {
 }
 
 /**
- * Applies an amount, and stores it with the row's choices and `extra`. `request` is the id of the
- * user's request.
+ * Applies an amount, and stores it together with the row's choices.
  * @param {RowId} rowId
- * @param {string} request
+ * @param {string} requestId
  * @param {Amount} amount
- * @param {RowRecord} extra
+ * @param {RowRecord} extra Choices that were made with the click itself.
  * @returns {Promise<ActOutcome>}
  */
-async function apply(rowId, request, { critical_multiplier, nonlethal, taken }, extra) {
-  if (appliedDamage(rowId)) return outcomeOfRepeating(rowId, request);
+async function apply(rowId, requestId, { critical_multiplier, nonlethal, taken }, extra) {
+  if (appliedDamage(rowId)) return outcomeOfRepeating(rowId, requestId);
   if (removedFrom(rowId.message).includes(rowId.target)) {
     await updateRecord({ ...rowId, index: WHOLE_CARD }, { is_removed: null });
   }
   const choices = { ...choicesOf(rowId), kept: null, ...extra };
-  const damage = { request, amount: taken, due: taken, nonlethal, choices };
+  const damage = { request: requestId, amount: taken, due: taken, nonlethal, choices };
   if (await applyOnce(rowId, damage, critical_multiplier)) return "done";
   return appliedDamage(rowId) ? "applied" : "refused";
 }
@@ -118,11 +118,12 @@ async function apply(rowId, request, { critical_multiplier, nonlethal, taken }, 
  * Returns the outcome of a request for a row that is applied already. It is done if that same
  * request applied it, because with the daemon down each of a GM's tabs hears the request.
  * @param {RowId} rowId
- * @param {string} request
+ * @param {string} requestId
  * @returns {ActOutcome}
  */
-function outcomeOfRepeating(rowId, request) {
-  return attemptsToApply(rowId).some((attempt) => attempt.request === request) ? "done" : "applied";
+function outcomeOfRepeating(rowId, requestId) {
+  const isSameRequest = attemptsToApply(rowId).some(({ request }) => request === requestId);
+  return isSameRequest ? "done" : "applied";
 }
 
 /**

@@ -37,7 +37,7 @@ export function rowKey({ index, target }) {
  * @param {RowId} rowId
  */
 function storesOf({ index, message, target }) {
-  /** @type {(holder: FoundryDocument | null, key: string, options: Stored) => RecordStore} */
+  /** @type {(holder: FoundryDocument | null, key: string, options: AnyObject) => RecordStore} */
   const storeIn = (holder, key, options) => ({
     record: holder?.flags[ID]?.rows?.[key] ?? {},
     update: async (change) =>
@@ -53,7 +53,7 @@ function storesOf({ index, message, target }) {
 /**
  * Merges a change into the record that this user can write to.
  * @param {RowId} rowId
- * @param {Stored} change
+ * @param {AnyObject} change
  */
 export function updateRecord(rowId, change) {
   const { inActor, inMessage } = storesOf(rowId);
@@ -78,7 +78,8 @@ export function attemptsToApply(rowId) {
   const attempts = [];
   for (const store of Object.values(storesOf(rowId))) {
     for (const [id, attempt] of Object.entries(store.record.landings ?? {})) {
-      const update = (/** @type {Stored} */ change) => store.update({ landings: { [id]: change } });
+      const update = (/** @type {AnyObject} */ change) =>
+        store.update({ landings: { [id]: change } });
       if (attempt) attempts.push({ ...attempt, id, update });
     }
   }

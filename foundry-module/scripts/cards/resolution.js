@@ -6,8 +6,8 @@ import { actorAt, baseUuid, CREATURE_TYPES, ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 import { relay } from "../connection/relay.js";
 import { cardIfReadable } from "./facts.js";
-import { queueWrite, appliedDamage, recordOf, rowKey } from "./records.js";
-import { fingerprintOf, cardFor, neighboursOf } from "./requests.js";
+import { appliedDamage, queueWrite, recordOf, rowKey } from "./records.js";
+import { cardFor, fingerprintOf, neighboursOf } from "./requests.js";
 import { actorOfTarget, owns, targetsOf } from "./targets.js";
 
 /**
@@ -62,7 +62,7 @@ async function storeRulings(message, rows, attacker) {
   const fresh = rows
     .filter((row) => targets.includes(row.target) && isNew(row) && row.isCurrent())
     .map((row) => [rowKey(row), { kept: row.kept, target: row.target }]);
-  /** @type {Stored} */
+  /** @type {AnyObject} */
   const change = {};
   if (fresh.length) change.rows = Object.fromEntries(fresh);
   if (attacker && !message.flags[ID]?.attacker) change.attacker = attacker;

@@ -3,7 +3,7 @@
 import { button, element, localize } from "../common/dom.js";
 import { adjust, applyTyped } from "./actions.js";
 import { drafts, readNumber } from "./drafts.js";
-import { clickEnded, keepsFocus } from "./focus.js";
+import { clickEnded, trackFocus } from "./focus.js";
 import { choicesOf } from "./records.js";
 import { hasAttackRoll, nameOf, WHOLE_CARD } from "./targets.js";
 
@@ -76,7 +76,7 @@ function wholeCardControls(rowId, choices) {
 function resolveAgainLine(rowId) {
   const again = button(localize("Row.ResolveAgain"), () => adjust(rowId, { kept: null }));
   const reason = element("small", {}, localize("Row.Outdated"));
-  return element("div", "gambeson-heading", reason, keepsFocus(rowId, "again", again));
+  return element("div", "gambeson-heading", reason, trackFocus(rowId, "again", again));
 }
 
 /**
@@ -90,13 +90,13 @@ function storedAt(rowId, key) {
 }
 
 /**
- * Draws the button that asks for an amount. `name` is the control's name for `keepsFocus`.
+ * Draws the button that asks for an amount. `name` is the control's name for `trackFocus`.
  * @param {RowId} rowId
  * @param {string} name
  */
 export function typeButton(rowId, name) {
   const node = button(localize("Row.TypeAmount"), () => applyTyped(rowId));
-  return keepsFocus(rowId, name, node);
+  return trackFocus(rowId, name, node);
 }
 
 /**
@@ -107,7 +107,7 @@ export function removeButton(rowId) {
   const remove = () => adjust({ ...rowId, index: WHOLE_CARD }, { is_removed: true });
   const node = button(localize("Row.Remove"), remove);
   node.title = localize("Row.RemoveHint", { name: nameOf(rowId.target) });
-  return keepsFocus(rowId, "remove", node);
+  return trackFocus(rowId, "remove", node);
 }
 
 /**
@@ -123,7 +123,7 @@ function checkbox(rowId, key, isChecked, disabled = false) {
   box.addEventListener("change", () =>
     adjust(storedAt(rowId, key), { [key]: box.checked ? true : whenCleared }),
   );
-  return element("label", {}, keepsFocus(rowId, key, box), localize(`Row.${key}`));
+  return element("label", {}, trackFocus(rowId, key, box), localize(`Row.${key}`));
 }
 
 /**
@@ -136,7 +136,7 @@ function numberField(shownOn, key, properties) {
   const rowId = storedAt(shownOn, key);
   const name = [rowId.message.id, rowId.target, rowId.index, key].join();
   const field = element("input", { ...properties, type: "text", autocomplete: "off" });
-  keepsFocus(shownOn, key, field);
+  trackFocus(shownOn, key, field);
   field.value = drafts.get(name)?.text ?? field.value;
   const problem = element("small", { className: "gambeson-problem", role: "alert" });
   const showProblem = () => {
@@ -176,7 +176,7 @@ function verdictField(rowId, verdict) {
       localize(`Row.Force.${value || "dice"}`),
     ),
   );
-  const select = keepsFocus(
+  const select = trackFocus(
     rowId,
     "verdict",
     element("select", { ariaLabel: localize("Row.Force.Label") }, ...options),

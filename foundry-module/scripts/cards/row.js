@@ -9,7 +9,7 @@ import { lastKnownDefenses } from "../windows/amount.js";
 import { adjust, applyRow, requestAction } from "./actions.js";
 import { answers } from "./answers.js";
 import { uncountedProtections } from "./automation-suite.js";
-import { keepsFocus } from "./focus.js";
+import { trackFocus } from "./focus.js";
 import { appliedDamage, choicesOf, rowKey } from "./records.js";
 import { removeButton, rowControls, typeButton } from "./row-controls.js";
 import { isOpen, isReadyToApply, needsTyping, warningsOf } from "./status.js";
@@ -67,7 +67,7 @@ export function drawRow(rowId, hasDamage, drawAddButton) {
   if (warnings.length) node.append(list("gambeson-warnings", warnings));
   if (needsUser && applied && game.user.isGM) {
     const dismiss = () => adjust(rowId, { dismissed_warning: applied.id });
-    const letStand = keepsFocus(rowId, "stand", button(localize("Row.LetStand"), dismiss));
+    const letStand = trackFocus(rowId, "stand", button(localize("Row.LetStand"), dismiss));
     node.querySelector(".gambeson-warnings li")?.append(" ", letStand);
   }
   if (expanded.has(expandedKey(rowId))) node.append(drawDetails());
@@ -120,7 +120,7 @@ function detailsToggle(rowId, rowNode, drawDetails) {
       rowNode.querySelector(".gambeson-details")?.remove();
     }
   });
-  return keepsFocus(rowId, "details", toggle);
+  return trackFocus(rowId, "details", toggle);
 }
 
 /**
@@ -169,13 +169,13 @@ function nextStep({ applied, row, rowId }) {
     const roll = () => requestAction(rowId, { roll: pending });
     const rollButton = button(localize(`Row.ShortRoll.${pending}`), roll, "gambeson-primary");
     rollButton.title = rollButton.ariaLabel = localize(`Row.Roll.${pending}`);
-    return [keepsFocus(rowId, "next", rollButton)];
+    return [trackFocus(rowId, "next", rollButton)];
   }
   if (!isReadyToApply(rowId, row)) return [];
   const amount = amountInWords(row.taken, row.nonlethal);
   const label = element("span", {}, `${localize("Row.Apply")} `, ...amount);
   const applyButton = button(label, () => applyRow(rowId, row), "gambeson-primary");
-  return [keepsFocus(rowId, "next", applyButton)];
+  return [trackFocus(rowId, "next", applyButton)];
 }
 
 /**
@@ -189,7 +189,7 @@ function appliedAmount(rowId, { amount, choices, id, nonlethal }) {
   const label = element("span", "gambeson-applied", prefix, ...words);
   if (!game.user.isGM || !id) return [label];
   const undo = button(localize("Row.Undo"), () => requestAction(rowId, { undo: id }));
-  return [label, keepsFocus(rowId, "undo", undo)];
+  return [label, trackFocus(rowId, "undo", undo)];
 }
 
 /**

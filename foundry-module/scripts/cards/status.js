@@ -6,7 +6,7 @@ import { localize } from "../common/dom.js";
 import { ID } from "../common/world.js";
 import { relay } from "../connection/relay.js";
 import { answers } from "./answers.js";
-import { isSpentElsewhere, appliedDamage, recordOf } from "./records.js";
+import { appliedDamage, isSpentElsewhere, recordOf } from "./records.js";
 import { saveRollOf } from "./saves.js";
 import { actorOfTarget } from "./targets.js";
 

@@ -79,7 +79,7 @@ export function selectedFor(message) {
     hasAttackRoll(message) && token.id === message.speaker.token;
   return selectedTokens()
     .filter((token) => token.actor && !actors.includes(token.actor) && !isAttacker(token))
-    .filter((token, at, all) => all.findIndex(({ actor }) => actor === token.actor) === at)
+    .filter((token, index, all) => all.findIndex(({ actor }) => actor === token.actor) === index)
     .map((token) => token.uuid);
 }
 

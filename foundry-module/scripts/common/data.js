@@ -3,7 +3,7 @@
 
 /**
  * @param {unknown} value
- * @returns {value is Stored}
+ * @returns {value is AnyObject}
  */
 export function isRecord(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -47,9 +47,9 @@ export function replacing(stored, wanted) {
 
 /**
  * Returns the fields of `edited`, at any depth, that are not as in `original`.
- * @param {Stored} original
- * @param {Stored} edited
- * @returns {Stored}
+ * @param {AnyObject} original
+ * @param {AnyObject} edited
+ * @returns {AnyObject}
  */
 export function changedFields(original, edited) {
   const changes = Object.entries(edited).map(([key, value]) => [
@@ -64,9 +64,9 @@ export function changedFields(original, edited) {
 /**
  * Merges two people's edits of one record. A list gets the changes of both. Any other field takes
  * its value from `mine` if that has changed it.
- * @param {Stored} original
- * @param {Stored} mine
- * @param {Stored} theirs
+ * @param {AnyObject} original
+ * @param {AnyObject} mine
+ * @param {AnyObject} theirs
  */
 export function merged(original, mine, theirs) {
   const result = { ...theirs };
@@ -103,7 +103,7 @@ function mergedList(original, mine, theirs) {
 
 /**
  * Returns what an entry was edited into: the new entry with its label, or else with its index.
- * @param {Stored} entry
+ * @param {AnyObject} entry
  * @param {unknown[]} before
  * @param {unknown[]} after
  */
@@ -135,9 +135,9 @@ export function asList(value) {
 export function digest(text) {
   let low = 0x811c9dc5;
   let high = 0x9e3779b9;
-  for (let at = 0; at < text.length; at++) {
-    low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
-    high = Math.imul(high ^ text.charCodeAt(at), 0x5bd1e995);
+  for (let index = 0; index < text.length; index++) {
+    low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
+    high = Math.imul(high ^ text.charCodeAt(index), 0x5bd1e995);
   }
   return [high, low].map((lane) => (lane >>> 0).toString(16).padStart(8, "0")).join("");
 }

@@ -117,7 +117,7 @@ export function notify(level, text, options) {
  * `_renderHTML`.
  */
 export class PlainWindow extends foundry.applications.api.ApplicationV2 {
-  /** @type {Stored} */
+  /** @type {AnyObject} */
   static DEFAULT_OPTIONS = { classes: ["gambeson-window"], position: { width: 480 } };
   /** @type {Map<string, Promise<PlainWindow>>} */
   static #open = new Map();

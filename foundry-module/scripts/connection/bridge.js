@@ -13,7 +13,8 @@ const RETRY_MS = 5000;
 const SYNCED_STATES = ["Connected", "OtherTab", "OtherComputer", "OtherGM", "OtherGMUnpaired"];
 
 /**
- * It emits `change` when its state or role changes, and `refresh` when the daemon asks for actors.
+ * Holds the connection and its state. It emits `change` when the state or the role changes, and
+ * `refresh` when the daemon asks for actors.
  */
 class Bridge extends EventTarget {
   /** The state is one of the keys under `State` in the language file. */

@@ -10,7 +10,7 @@ const CHANNEL = `module.${ID}`;
 const ANSWER_MS = 3000;
 const ASK_AGAIN_MS = 2000;
 
-/** It emits `change` when another browser has been elected. */
+/** Tracks which browser is elected, and emits `change` when that is another one. */
 class Election extends EventTarget {
   /** Whether another browser of this user is the writer. */
   isElsewhere = false;

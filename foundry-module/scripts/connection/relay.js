@@ -18,7 +18,10 @@ function serves() {
   return bridge.role ? bridge.role.writer : (game.users.activeGM?.isSelf ?? true);
 }
 
-/** It emits `change` on every client when the writer changes, or has news of the daemon. */
+/**
+ * Passes requests and answers between tabs. It emits `change` on every client when the writer
+ * changes, or has news of the daemon.
+ */
 class Relay extends EventTarget {
   /** @type {Partial<{[Name in keyof Services]: Service<Name>}>} */
   #services = {};
@@ -77,7 +80,7 @@ class Relay extends EventTarget {
   /**
    * Handles a request, an answer or an announcement. Foundry's server names the sender, so that
    * cannot be forged.
-   * @param {Stored} packet
+   * @param {AnyObject} packet
    * @param {User | undefined} sender
    */
   async #receive({ announce, answer, id, request, service }, sender) {

@@ -12,38 +12,38 @@ import { button, element, localize } from "../common/dom.js";
 /**
  * Returns the field for a schema as pydantic writes it, filled with as much of `stored` as fits.
  * `definitions` are those of the outermost schema.
- * @param {Stored} schema
+ * @param {AnyObject} schema
  * @param {unknown} stored
- * @param {Stored} [definitions]
+ * @param {AnyObject} [definitions]
  * @returns {Field}
  */
 export function fieldFor(schema, stored, definitions = schema.$defs) {
-  const plain = flatten(schema, definitions);
-  const value = stored ?? plain.default;
-  if (plain.properties) return fieldGroup(plain, isRecord(value) ? value : {}, definitions);
-  if (plain.type !== "array") {
-    return optionsOf(plain) ? dropdown(plain, value) : inputField(plain, value);
+  const flat = flatten(schema, definitions);
+  const value = stored ?? flat.default;
+  if (flat.properties) return fieldGroup(flat, isRecord(value) ? value : {}, definitions);
+  if (flat.type !== "array") {
+    return optionsOf(flat) ? dropdown(flat, value) : inputField(flat, value);
   }
-  const options = optionsOf(flatten(plain.items, definitions));
+  const options = optionsOf(flatten(flat.items, definitions));
   return options
     ? checkboxes(options, asList(value))
-    : listEditor(plain.items, asList(value), definitions);
+    : listEditor(flat.items, asList(value), definitions);
 }
 
 /**
  * Follows a reference, and turns a schema of "this or null" into one that is marked as optional.
- * @param {Stored} schema
- * @param {Stored} definitions
- * @returns {Stored}
+ * @param {AnyObject} schema
+ * @param {AnyObject} definitions
+ * @returns {AnyObject}
  */
 function flatten({ $ref, anyOf, ...own }, definitions) {
-  if ($ref) return { ...definitions[$ref.split("/").at(-1)], ...own };
+  if ($ref) return { ...definitions[$ref.split("/").index(-1)], ...own };
   return anyOf ? { ...flatten(anyOf[0], definitions), ...own, isOptional: true } : own;
 }
 
 /**
  * Returns each allowed value with its name, if the schema has a fixed set of values.
- * @param {Stored} schema
+ * @param {AnyObject} schema
  * @returns {Map<unknown, string> | undefined}
  */
 function optionsOf({ enum: values, oneOf, type }) {
@@ -54,14 +54,14 @@ function optionsOf({ enum: values, oneOf, type }) {
     ]);
   }
   if (oneOf) {
-    return new Map(oneOf.map((/** @type {Stored} */ option) => [option.const, option.title]));
+    return new Map(oneOf.map((/** @type {AnyObject} */ option) => [option.const, option.title]));
   }
   const inWords = (/** @type {unknown} */ value) =>
     `${value}`.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase());
   return values && new Map(values.map((/** @type {unknown} */ value) => [value, inWords(value)]));
 }
 
-/** @type {(schema: Stored, stored: Stored, definitions: Stored) => Field} */
+/** @type {(schema: AnyObject, stored: AnyObject, definitions: AnyObject) => Field} */
 function fieldGroup({ properties }, stored, definitions) {
   const node = element("div", "gambeson-fields");
   const readers = Object.entries(properties).map(([key, { description, title }]) => {
@@ -78,7 +78,7 @@ function fieldGroup({ properties }, stored, definitions) {
   };
 }
 
-/** @type {(schema: Stored, chosen: unknown) => Field} */
+/** @type {(schema: AnyObject, chosen: unknown) => Field} */
 function dropdown(schema, chosen) {
   const options = new Map([[null, localize("Form.Unset")], ...(optionsOf(schema) ?? [])]);
   if (!schema.isOptional) options.delete(null);
@@ -92,7 +92,7 @@ function dropdown(schema, chosen) {
   return { node, read: () => [...options.keys()][node.selectedIndex] };
 }
 
-/** @type {(schema: Stored, value: any) => Field} */
+/** @type {(schema: AnyObject, value: any) => Field} */
 function inputField({ isOptional, maximum = "", maxLength, minimum = "", type }, value) {
   const isText = type === "string";
   const node = element("input", {
@@ -112,16 +112,16 @@ function checkboxes(options, chosen) {
   const boxes = values.map((value) =>
     element("input", { type: "checkbox", checked: chosen.includes(value) }),
   );
-  const labels = boxes.map((box, at) => element("label", {}, box, options.get(values[at])));
+  const labels = boxes.map((box, index) => element("label", {}, box, options.get(values[index])));
   return {
     node: element("div", { className: "gambeson-ticks", role: "group" }, ...labels),
-    read: () => unlessEmpty(values.filter((_, at) => boxes[at].checked)),
+    read: () => unlessEmpty(values.filter((_, index) => boxes[index].checked)),
   };
 }
 
 /**
  * Returns a field for a list, whose entries can be added and removed.
- * @type {(schema: Stored, stored: unknown[], definitions: Stored) => Field}
+ * @type {(schema: AnyObject, stored: unknown[], definitions: AnyObject) => Field}
  */
 function listEditor(schema, stored, definitions) {
   /** @type {Set<Field>} */

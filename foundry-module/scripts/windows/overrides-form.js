@@ -19,7 +19,7 @@ export class OverridesForm extends PlainWindow {
   #shown;
   /**
    * Each actor or item that was looked at keeps its editor, so that one Save covers them all.
-   * @type {Map<Actor | Item, import("./form.js").Field & {initial: Stored}>}
+   * @type {Map<Actor | Item, import("./form.js").Field & {initial: AnyObject}>}
    */
   #editors = new Map();
 

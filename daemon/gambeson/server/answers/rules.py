@@ -94,26 +94,25 @@ def log_overruled(hello: Hello, settings: Settings) -> None:
 
 
 def _window_contents(world: str, settings: Settings, family: Family) -> RulesReply:
-    variants = [each for each in settings.variants.values() if each.fits(family)]
+    variants = [variant for variant in settings.variants.values() if variant.fits(family)]
     form = {
-        "scope": _dropdown(
-            "Applies to", SCOPES, "Whoever is left out stays on the standard rules."
-        ),
-        "variant": _dropdown("Variant", {each.name: each.title for each in variants}, ""),
+        "scope": _select("Applies to", SCOPES, "Whoever is left out stays on the standard rules."),
+        "variant": _select("Variant", {variant.name: variant.title for variant in variants}, ""),
     }
-    return RulesReply(
+    reply = RulesReply(
         rules=editing.saved_rules(settings, world, family),
         form={"properties": form},
-        variants={
-            each.name: VariantHelp(help=each.help, section=each.section if each.options else None)
-            for each in variants
-        },
-        sections={each.section: _OPTION_FORMS[each.section] for each in variants if each.options},
         overruled=editing.overruled(settings, world, family),
     )
+    for variant in variants:
+        section = variant.section if variant.options else None
+        reply.variants[variant.name] = VariantHelp(help=variant.help, section=section)
+        if section:
+            reply.sections[section] = _OPTION_FORMS[section]
+    return reply
 
 
-def _dropdown(title: str, choices: dict[str, str], description: str) -> dict[str, Any]:
+def _select(title: str, choices: dict[str, str], description: str) -> dict[str, Any]:
     options = [{"const": value, "title": name} for value, name in choices.items()]
     return {"title": title, "description": description, "oneOf": options}
 
