@@ -147,8 +147,9 @@ class Sync extends EventTarget {
     const role = bridge.role;
     /** @type {Map<string, Result>} */
     const results = new Map();
-    for (const live of batch)
+    for (const live of batch) {
       results.set(live.uuid, { uuid: live.uuid, error: bridge.sizeProblem(live) });
+    }
     for (const actors of inRequests(batch.filter(({ uuid }) => !results.get(uuid)?.error))) {
       const reply = await bridge.request("derive", { settings: worldSettings(), actors });
       // Whoever is the writer next, this tab included, starts by sending everything.
