@@ -30,7 +30,7 @@ def spell(log, description, entry=None, kind="spell"):
     ],
 )
 def test_a_save_does_what_the_action_says(description, plain, evading):
-    """Only once it is made."""
+    """A save changes the damage only once it is made."""
     for target, taken in [(pf1(), plain), (ROGUE, evading)]:
         log = Log(target)
         card = spell(log, description)
@@ -65,7 +65,7 @@ def test_a_save_that_says_neither(description):
     ],
 )
 def test_a_save_after_an_attack_roll(kind, description, taken):
-    """A weapon's is against its poison or the like."""
+    """A weapon's save is against its poison or the like, and leaves the damage alone."""
     log = Log(pf1())
     row = log.choose(spell(log, description, swing("25 fire"), kind), save_roll=MADE)
     assert (row.taken, row.warnings) == (taken, [])
@@ -86,7 +86,7 @@ def test_the_die_of_a_save_and_the_tables_word():
 
 
 def test_a_save_after_apply():
-    """The row warns if it would have changed the damage."""
+    """An applied row warns of a later save if that would have changed the damage."""
     log = Log(pf1())
     card = spell(log, "Reflex half")
     log.apply(card)
@@ -96,7 +96,7 @@ def test_a_save_after_apply():
 
 
 def test_an_amount_on_a_nonlethal_hit():
-    """It is nonlethal even if armor had stopped all of the roll."""
+    """The GM's Amount is nonlethal even if armor had stopped all of the roll."""
     log = Log(pf1(natural=9))
     for rolled in ("7 bludgeoning", "17 bludgeoning"):
         row = log.choose(log.post(swing(rolled), nonlethal=True), amount=5)
@@ -112,7 +112,7 @@ def test_a_button_skips_fortification():
 
 
 def test_energy_that_would_heal():
-    """The row says so, and an Amount still has the last word."""
+    """The row says that it would heal, and an Amount still has the last word."""
     log = Log(case("skeleton"))
     card = log.post(unrolled("12 negative"), item={"type": "spell"})
     assert (log.row(card).verdict, log.row(card).taken) == ("heals", 0)
@@ -121,7 +121,7 @@ def test_energy_that_would_heal():
 
 @pytest.mark.parametrize(("pressed", "taken"), [("hit", 21), ("critical", 31)])
 def test_a_threat_that_a_button_closes(pressed, taken):
-    """It keeps its attack roll, and says what was skipped."""
+    """The row keeps its attack roll, and says which roll was skipped."""
     log = Log(case("skeleton"))
     card = log.post(threat("30 slashing", extra="10 slashing"))
     log.apply(card, pressed=pressed)
@@ -133,7 +133,7 @@ def test_a_threat_that_a_button_closes(pressed, taken):
 
 
 def test_a_row_knows_what_each_of_pf1s_buttons_would_apply():
-    """30, or 40 if critical, halved or not, less 9. A miss offers none."""
+    """The damage is 30, or 40 if critical, halved or not, less 9. A miss has no buttons."""
     log = Log(case("skeleton"))
     card = log.post(threat("30 slashing", extra="10 slashing"), swing("30 slashing", die=1))
     hit, miss = log.rows(card)
@@ -163,7 +163,7 @@ def test_a_row_knows_what_each_of_pf1s_buttons_would_apply():
     ],
 )
 def test_the_dialog(target, entry, choices, expected):
-    """Its Nonlethal box and its changes count, and so does all that it does not know of."""
+    """The GM's changes in pf1's dialog count, and so do the rules that it leaves out."""
     log = Log(target)
     card = log.post(entry)
     log.apply(card, pressed="hit", **choices)
@@ -176,7 +176,7 @@ def facts_of(attacker, config=None):
 
 
 def test_the_attacker_as_a_card_stores_it():
-    """Its size, its alignment and its DR count without its actor, but not all for a spell."""
+    """The attacker's size, alignment and DR count without its actor, where the attack uses them."""
     log = Log(case("skeleton"))
     assert log.row(log.post(swing("12 slashing"), attacker=facts_of(case("dragon")))).taken == 7
     log, demon = Log(pf1(dr="10/evil")), facts_of(case("demon"))
@@ -190,19 +190,19 @@ def test_the_attacker_as_a_card_stores_it():
 
 
 def test_the_attackers_part_of_the_critical_dc():
-    """Half of +9 and one feat, or what the target's own variant makes of the attacker."""
+    """The part is half of +9 plus one feat, unless the target's variant has its own formula."""
     own = OwnVariant(extends="armor-as-dr", values={"critical_dc_modifier": "level"})
     broken = OwnVariant(values={"odd": "1 / (level - 9)"})
     config = Config(variants={"grim": own, "broken": broken})
     attacker = facts_of(pf1(levels(9), item("feat", "Critical Focus")), config)
-    for variant, said in [("armor-as-dr", "attacker 5"), ("grim", "attacker 9")]:
+    for variant, expected_step in [("armor-as-dr", "attacker 5"), ("grim", "attacker 9")]:
         log = Log(pf1(suit("Plate", 9)), variant, config)
         card = log.post(threat("9 slashing", extra="9 slashing"), attacker=attacker)
-        assert said in str(log.row(card).steps)
+        assert expected_step in str(log.row(card).steps)
 
 
 def test_the_seals_of_the_last_release():
-    """They keep their verdicts and amounts, though the skeleton has since lost its defenses."""
+    """Old rows keep their verdicts and amounts, though the target has since lost its defenses."""
     stored = json.loads((CASES.parent / "released-1ed0955" / "card.json").read_bytes())
     log = Log(pf1(), secret="released")
     rows = log.rows(log.post(*stored["entries"]))

@@ -25,11 +25,17 @@ def test_it_meets_what_its_hit_left_of_the_reduction():
 
 
 def test_each_goes_to_the_earliest_hit_without_one():
-    """Past a miss, a hit with its own precision damage, and Manyshot's second arrow."""
+    """They pass over a miss, a hit with its own precision damage, and Manyshot's second arrow."""
     log = Log(TOUGH)
     log.post(swing("30 piercing"))
-    own = swing("1 piercing", "1 precision")
-    log.post(swing("9 piercing", die=1), own, swing("4 piercing"), unrolled("5 p"), swing("7 p"))
+    with_precision = swing("1 piercing", "1 precision")
+    log.post(
+        swing("9 piercing", die=1),
+        with_precision,
+        swing("4 piercing"),
+        unrolled("5 p"),
+        swing("7 p"),
+    )
     cards = [log.post(SNEAK) for _ in range(3)]
     assert [log.row(card).taken for card in cards] == [4 + 15 - 10, 7 + 15 - 10, 15 - 10]
     assert "Part of attack 3" in log.row(cards[0]).steps[0]
@@ -37,15 +43,15 @@ def test_each_goes_to_the_earliest_hit_without_one():
 
 @pytest.mark.parametrize(("die", "total"), [(20, 4 + 15 - 10), (1, 4 + 4 + 15 - 10)])
 def test_after_a_threat(die, total):
-    """It waits for the roll."""
+    """A sneak attack waits until its hit's critical defense is rolled."""
     log = Log(TOUGH)
     hit, sneak = log.post(threat("4 piercing", extra="4 piercing")), log.post(SNEAK)
     assert (log.row(sneak).verdict, log.row(sneak).taken) == ("waiting", 0)
     assert log.choose(hit, defense_roll=die).taken + log.row(sneak).taken == total
 
 
-def test_a_hit_makes_up_for_a_sneak_attack_that_has_landed():
-    """Applied while the hit was a threat, it took 9. The critical then adds the other 4."""
+def test_a_hit_corrects_a_sneak_attack_that_was_applied():
+    """The sneak attack dealt 9 while its hit was a threat. The critical then adds the other 4."""
     log = Log(TOUGH)
     hit, sneak = log.post(threat("4 piercing", extra="4 piercing")), log.post(SNEAK)
     assert log.apply(sneak, pressed="hit").taken == 9
@@ -55,7 +61,7 @@ def test_a_hit_makes_up_for_a_sneak_attack_that_has_landed():
 
 @pytest.mark.parametrize("is_applied", [False, True])
 def test_after_a_late_flat_footed(is_applied):
-    """The miss becomes a hit, and the two come to 9 even if 5 had landed already."""
+    """The miss becomes a hit, and the two come to 9 even if 5 were applied already."""
     log = Log(pf1(dr="10/-", dex=18))
     hit, sneak = log.post(swing("4 piercing", die=12, bonus=0)), log.post(SNEAK)
     assert (log.apply if is_applied else log.row)(sneak).taken == 5
@@ -64,7 +70,7 @@ def test_after_a_late_flat_footed(is_applied):
 
 
 def test_it_misses_with_its_hit():
-    """One that has landed says so."""
+    """A sneak attack misses when its hit does, or warns if it was applied already."""
     log = Log(TOUGH)
     hit, sneak = log.post(swing("4 piercing")), log.post(SNEAK)
     log.choose(hit, verdict="miss")
@@ -75,8 +81,8 @@ def test_it_misses_with_its_hit():
     assert "once the GM undoes this" in log.row(sneak).warnings[0]
 
 
-def test_an_applied_one_keeps_its_hit():
-    """An earlier attack that turns into a hit gets the next one."""
+def test_an_applied_sneak_attack_keeps_its_hit():
+    """An earlier attack that turns into a hit gets the next sneak attack instead."""
     log = Log(TOUGH)
     hits, first = log.post(swing("8 piercing", die=1), swing("4 piercing")), log.post(SNEAK)
     assert log.apply(first).taken == 9
@@ -95,21 +101,21 @@ def test_it_keeps_its_amount_when_its_hit_is_deleted():
 
 
 def test_it_passes_over_an_attack_that_went_to_another_target():
-    """As when a full attack is split between two enemies."""
+    """This happens when a full attack is split between two enemies."""
     log = Log(TOUGH)
     log.post(swing("4 piercing", choices={"is_spent": True}), swing("12 piercing"))
     assert log.row(log.post(SNEAK)).taken == 15
 
 
 def test_a_threat_whose_amount_was_typed():
-    """It counts as a hit, since nobody will roll for it any more."""
+    """Such a threat counts as a hit, since nobody will roll for it any more."""
     log = Log(TOUGH)
     log.post(threat("4 piercing", extra="4 piercing", choices={"is_applied": True}))
     assert log.row(log.post(SNEAK)).taken == 9
 
 
 def test_a_target_that_its_hit_has_dropped():
-    """Helpless, it has no DR/armor, and the sneak attack does not collect the hit's share of it."""
+    """A helpless target has no DR/armor, but the hit's share of that DR is not dealt later."""
     log = Log(pf1(suit("Plate", 9)))
     assert log.apply(log.post(swing("12 piercing"))).taken == 3
     log.target = pf1(suit("Plate", 9), conditions=["helpless"])
@@ -131,7 +137,7 @@ def test_it_strikes_as_its_weapon():
 
 
 def test_under_dodge_and_parry():
-    """It pierces an Armor Rating of 9 for the whole hit: 12 + 15 - 4."""
+    """A sneak attack pierces an Armor Rating of 9 for the whole hit: 12 + 15 - 4."""
     log = Log(pf1(levels(1), suit("Plate", 9)), "dodge-parry")
     cards = log.post(swing("12 piercing")), log.post(SNEAK)
     assert [log.row(card).taken for card in cards] == [3, 20]
@@ -139,7 +145,7 @@ def test_under_dodge_and_parry():
 
 @pytest.mark.parametrize(("die", "taken"), [(50, 0), (51, 15)])
 def test_fortification_is_rolled_once_for_both(die, taken):
-    """On the sneak attack's row after a plain hit, and on the hit's after a critical."""
+    """It is rolled on the sneak attack's row after a plain hit, and else on the hit's."""
     log = Log(FORTIFIED)
     log.apply(log.post(swing("12 piercing")))
     sneak = log.post(SNEAK)
@@ -173,7 +179,7 @@ ADJUSTMENTS = st.fixed_dictionaries(
     st.booleans(),
 )
 def test_the_sum_is_that_of_one_card(target, variant, numbers, adjustments, is_sneak_first):
-    """In either order, and however the hit is adjusted after the sneak attack has landed."""
+    """The sum holds in either order, and however the hit is adjusted in between."""
     amount, precision, plus, die = numbers
     early, late = adjustments
     log = Log(target, variant)
