@@ -3,7 +3,8 @@
 const PATIENCE_MS = 10_000;
 
 /** The edit: one point of natural armor comes or goes. A second one undoes it. */
-const toggle = (actor) => actor.update({ "system.attributes.naturalAC": actor.source.system.attributes.naturalAC ^ 1 });
+const toggle = (actor) =>
+  actor.update({ "system.attributes.naturalAC": actor.source.system.attributes.naturalAC ^ 1 });
 const numbers = () => document.querySelector(".tab:not([hidden]) .gambeson-panel dl")?.textContent;
 
 function since(began) {
@@ -52,7 +53,14 @@ globalThis.stopwatch = {
       Hooks.callAll = (hook, message, ...rest) => {
         if (hook === "createChatMessage") {
           Hooks.callAll = callAll;
-          resolve(timeUntil(() => document.querySelectorAll(`[data-uuid="${message.uuid}"] .gambeson-row .gambeson-badge:not(.gambeson-warning)`).length === rows));
+          resolve(
+            timeUntil(
+              () =>
+                document.querySelectorAll(
+                  `[data-uuid="${message.uuid}"] .gambeson-row .gambeson-badge:not(.gambeson-warning)`,
+                ).length === rows,
+            ),
+          );
         }
         callAll(hook, message, ...rest);
       };

@@ -1,24 +1,32 @@
-// The stored actor as the daemon gets it. No Foundry globals here, so that Node can import it.
+// Prepares a stored actor for sending to the daemon. This file uses no Foundry globals, so Node can
+// import it.
 
 const PROSE = new Set([
-  "attackNotes", "biography", "contextNotes", "description", "effectNotes", "extraDescription",
-  "footerNotes", "notes", "shortDescription",
+  "attackNotes",
+  "biography",
+  "contextNotes",
+  "description",
+  "effectNotes",
+  "extraDescription",
+  "footerNotes",
+  "notes",
+  "shortDescription",
 ]);
-const REQUEST_CHARACTERS = 400_000;
+const REQUEST_TEXT_LENGTH = 400_000;
 
 /**
- * A batch in parts, because the daemon can answer no other world while it parses a message.
+ * Splits a batch into requests, because the daemon can answer no other world while it parses one.
  * @param {LiveActor[]} batch
  */
 export function inRequests(batch) {
   /** @type {LiveActor[][]} */
   const requests = [];
-  let characters = Infinity;
+  let textLength = Infinity;
   for (const live of batch) {
-    characters += live.actor.length;
-    if (characters > REQUEST_CHARACTERS) {
+    textLength += live.actor.length;
+    if (textLength > REQUEST_TEXT_LENGTH) {
       requests.push([]);
-      characters = live.actor.length;
+      textLength = live.actor.length;
     }
     requests.at(-1)?.push(live);
   }
@@ -26,41 +34,63 @@ export function inRequests(batch) {
 }
 
 /**
- * A copy of the stored actor with pf1's prepared defenses in place of its own.
+ * Returns a copy of the stored actor, with pf1's prepared defenses in place of the stored ones.
  * @param {Actor} actor
- * @returns {Stored}
+ * @returns {AnyObject}
  */
 export function withPreparedDefenses(actor) {
   const source = actor.toObject();
-  if (actor.system.traits) source.system.traits = { ...source.system.traits, ...preparedDefenses(actor) };
+  if (actor.system.traits) {
+    source.system.traits = { ...source.system.traits, ...preparedDefenses(actor) };
+  }
   return source;
 }
 
 /**
- * The stored ones, and what other modules add for a buff. Sorted, because each client prepares for itself.
+ * Returns DR, resistances, immunities and the like, with what other modules have added for buffs.
+ * They are sorted, because each client prepares them in its own order.
  * @param {Actor} actor
  */
 export function preparedDefenses(actor) {
   const { di, dr, dv, eres, hardness } = actor.system.traits ?? {};
-  return { dr: amounts(dr), eres: amounts(eres), di: names(di), dv: names(dv), hardness };
-}
-
-/** @param {Stored} [list] of DR or resistances. Other modules mark their entries with keys of their own. */
-function amounts(list) {
-  if (!Array.isArray(list?.value)) return list;
-  const value = list.value.filter(Boolean).map(({ amount, operator, types }) => ({ amount, operator, types: [...types ?? []] }));
-  return { value: value.sort((one, other) => (JSON.stringify(one) < JSON.stringify(other) ? -1 : 1)), custom: list.custom };
-}
-
-/** @param {Stored} [list] of immunities or vulnerabilities. A module may have added to any of its Sets. */
-function names(list) {
-  return list?.total ? [...new Set([...list.total, ...list.standard, ...list.custom])].sort() : list;
+  return {
+    dr: sortedAmounts(dr),
+    eres: sortedAmounts(eres),
+    di: sortedNames(di),
+    dv: sortedNames(dv),
+    hardness,
+  };
 }
 
 /**
- * The JSON text of a stored actor, without the prose that makes up much of its size.
+ * Sorts a list of DR or resistances, and drops the keys that other modules add to its entries.
+ * @param {AnyObject} [list]
+ */
+function sortedAmounts(list) {
+  if (!Array.isArray(list?.value)) return list;
+  const value = list.value
+    .filter(Boolean)
+    .map(({ amount, operator, types }) => ({ amount, operator, types: [...(types ?? [])] }));
+  return {
+    value: value.sort((one, other) => (JSON.stringify(one) < JSON.stringify(other) ? -1 : 1)),
+    custom: list.custom,
+  };
+}
+
+/**
+ * Sorts a list of immunities or vulnerabilities. A module may have added to any of its Sets.
+ * @param {AnyObject} [list]
+ */
+function sortedNames(list) {
+  return list?.total
+    ? [...new Set([...list.total, ...list.standard, ...list.custom])].sort()
+    : list;
+}
+
+/**
+ * Returns the JSON text of a stored actor without the prose that makes up much of its size.
  * Everything else stays, because a formula may read any field.
- * @param {Stored} source
+ * @param {AnyObject} source
  * @returns {string}
  */
 export function withoutProse(source) {
@@ -68,23 +98,29 @@ export function withoutProse(source) {
 }
 
 /**
- * Copies only the few objects that hold prose. A replacer function would visit every value, take
- * JSON.stringify off its fast path, and drop a user's own key that happens to be called "notes".
- * @param {Stored} source an actor, an item, an action or an effect
- * @returns {Stored}
+ * Returns an actor, item, action or effect without its prose. It copies only the few objects that
+ * hold prose. A replacer function would visit every value, take JSON.stringify off its fast path,
+ * and drop a user's own key that happens to be called "notes".
+ * @param {AnyObject} source
+ * @returns {AnyObject}
  */
 export function trimDocument(source) {
   if (!source || typeof source !== "object") return source;
-  /** @type {Stored} */
+  /** @type {AnyObject} */
   const kept = {};
   for (const key in source) {
     if (PROSE.has(key)) continue;
     const value = source[key];
     switch (key) {
-      case "system": case "data": case "details":
+      case "system":
+      case "data":
+      case "details":
         kept[key] = trimDocument(value);
         break;
-      case "items": case "inventoryItems": case "effects": case "actions":
+      case "items":
+      case "inventoryItems":
+      case "effects":
+      case "actions":
         kept[key] = trimEach(value);
         break;
       default:
@@ -95,7 +131,8 @@ export function trimDocument(source) {
 }
 
 /**
- * @param {any} documents a list, or the contents of a container by id
+ * Trims a list of documents, or the contents of a container, which are keyed by id.
+ * @param {any} documents
  * @returns {unknown}
  */
 function trimEach(documents) {

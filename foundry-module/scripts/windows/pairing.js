@@ -1,17 +1,20 @@
-// Asks an unpaired GM for the token. Pasting it is all that it takes.
+// The window that asks an unpaired GM for the daemon's token. Pasting the token is all it takes.
 
 import { element, live, localize, PlainWindow } from "../common/dom.js";
 import { ID } from "../common/world.js";
 import { bridge } from "../connection/bridge.js";
 
 export const UNPAIRED = ["Unpaired", "BadToken"];
-const GOODBYE_MS = 2000;
+const CLOSE_DELAY_MS = 2000;
 
 export class PairingWindow extends PlainWindow {
-  static DEFAULT_OPTIONS = { window: { title: "GAMBESON.Pairing.Title" }, position: { width: 400 } };
+  static DEFAULT_OPTIONS = {
+    window: { title: "GAMBESON.Pairing.Title" },
+    position: { width: 400 },
+  };
 
   #closeOnceConnected = () => {
-    if (bridge.role) setTimeout(() => bridge.role && this.close(), GOODBYE_MS);
+    if (bridge.role) setTimeout(() => bridge.role && this.close(), CLOSE_DELAY_MS);
   };
 
   async _renderHTML() {
@@ -25,7 +28,12 @@ export class PairingWindow extends PlainWindow {
     requestAnimationFrame(() => field.focus());
     bridge.addEventListener("change", this.#closeOnceConnected);
     const label = element("label", {}, localize("Pairing.Prompt"), field);
-    return element("div", "gambeson gambeson-control", label, element("div", { role: "status" }, live(verdict)));
+    return element(
+      "div",
+      "gambeson gambeson-control",
+      label,
+      element("div", { role: "status" }, live(pairingStatus)),
+    );
   }
 
   _onClose() {
@@ -34,12 +42,18 @@ export class PairingWindow extends PlainWindow {
   }
 }
 
-function verdict() {
-  if (bridge.role) return element("p", "gambeson-status gambeson-healthy", localize("Pairing.Done"));
-  return element("p", {}, UNPAIRED.includes(bridge.state) ? localize(`Pairing.${bridge.state}`) : bridge.describe());
+function pairingStatus() {
+  if (bridge.role) {
+    return element("p", "gambeson-status gambeson-healthy", localize("Pairing.Done"));
+  }
+  return element(
+    "p",
+    {},
+    UNPAIRED.includes(bridge.state) ? localize(`Pairing.${bridge.state}`) : bridge.describe(),
+  );
 }
 
-/** Once for each loss of the pairing, so that a GM who closes the window is left in peace. */
+/** Opens the window once for each loss of the pairing, so that a GM can close it for good. */
 export function askWhenUnpaired() {
   let hasAsked = false;
   bridge.addEventListener("change", () => {

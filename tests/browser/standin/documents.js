@@ -32,14 +32,32 @@ export function mirror(snapshots) {
     const kind = uuid.split(".").at(-2);
     const parent = kind === "Token" ? find(uuid.split(".", 2).join(".")) : null;
     if (!snapshot) byUuid.delete(uuid);
-    else byUuid.set(uuid, (byUuid.get(uuid) ?? new (kind === "Actor" ? classOf(snapshot) : CLASSES[kind])(uuid, parent)).take(snapshot));
+    else
+      byUuid.set(
+        uuid,
+        (
+          byUuid.get(uuid) ??
+          new (kind === "Actor" ? classOf(snapshot) : CLASSES[kind])(uuid, parent)
+        ).take(snapshot),
+      );
   }
 }
 
 function overlay(stored, prepared) {
   if (typeof prepared !== "object" || !prepared || Array.isArray(prepared)) return prepared;
-  if (prepared.standard) return { ...prepared, standard: new Set(prepared.standard), custom: new Set(prepared.custom), total: new Set(prepared.total) };
-  return { ...stored, ...Object.fromEntries(Object.entries(prepared).map(([key, value]) => [key, overlay(stored?.[key], value)])) };
+  if (prepared.standard)
+    return {
+      ...prepared,
+      standard: new Set(prepared.standard),
+      custom: new Set(prepared.custom),
+      total: new Set(prepared.total),
+    };
+  return {
+    ...stored,
+    ...Object.fromEntries(
+      Object.entries(prepared).map(([key, value]) => [key, overlay(stored?.[key], value)]),
+    ),
+  };
 }
 
 class Document {
@@ -54,15 +72,24 @@ class Document {
   take({ source, prepared = {} }) {
     const { flags = {}, name, system = {}, type } = source;
     const isActive = type === "buff" ? Boolean(system.active) : system.equipped !== false;
-    return Object.assign(this, { flags, isActive, name, source, type, system: overlay(system, prepared) });
+    return Object.assign(this, {
+      flags,
+      isActive,
+      name,
+      source,
+      type,
+      system: overlay(system, prepared),
+    });
   }
 
   children(kind) {
-    return collection((this.source[kind === "Item" ? "items" : "effects"] ?? []).map((source) => {
-      const uuid = `${this.uuid}.${kind}.${source._id}`;
-      if (!this.#children.has(uuid)) this.#children.set(uuid, new Document(uuid, this));
-      return this.#children.get(uuid).take({ source });
-    }));
+    return collection(
+      (this.source[kind === "Item" ? "items" : "effects"] ?? []).map((source) => {
+        const uuid = `${this.uuid}.${kind}.${source._id}`;
+        if (!this.#children.has(uuid)) this.#children.set(uuid, new Document(uuid, this));
+        return this.#children.get(uuid).take({ source });
+      }),
+    );
   }
 
   toObject() {
@@ -76,7 +103,11 @@ class Document {
 
 export class ActorDocument extends Document {
   static updateDocuments(updates, options = {}) {
-    return standin.request("update_many", Object.fromEntries(updates.map(({ _id, ...changes }) => [`Actor.${_id}`, changes])), options);
+    return standin.request(
+      "update_many",
+      Object.fromEntries(updates.map(({ _id, ...changes }) => [`Actor.${_id}`, changes])),
+      options,
+    );
   }
 
   get isToken() {
@@ -109,7 +140,9 @@ export class ActorDocument extends Document {
 }
 
 /** As in pf1, each type of actor has a class of its own, which inherits `applyDamage`. */
-export const documentClasses = Object.fromEntries(["character", "npc"].map((type) => [type, class extends ActorDocument {}]));
+export const documentClasses = Object.fromEntries(
+  ["character", "npc"].map((type) => [type, class extends ActorDocument {}]),
+);
 
 function classOf(snapshot) {
   return documentClasses[snapshot?.source.type] ?? ActorDocument;
@@ -122,7 +155,10 @@ class Token extends Document {
     const uuid = `${this.uuid}.Actor.${source.actorId}`;
     if (this.#synthetic?.uuid !== uuid) this.#synthetic = new (classOf(synthetic))(uuid, this);
     this.#synthetic = synthetic && this.#synthetic.take(synthetic);
-    return Object.assign(super.take({ source }), { actorId: source.actorId, actorLink: source.actorLink });
+    return Object.assign(super.take({ source }), {
+      actorId: source.actorId,
+      actorLink: source.actorLink,
+    });
   }
 
   get baseActor() {
@@ -150,11 +186,25 @@ class Scene extends Document {
 
 export class Message extends Document {
   take({ source }) {
-    const { author, blind = false, content, rolls = [], speaker = {}, timestamp, whisper = [] } = source;
+    const {
+      author,
+      blind = false,
+      content,
+      rolls = [],
+      speaker = {},
+      timestamp,
+      whisper = [],
+    } = source;
     return Object.assign(super.take({ source }), {
-      blind, content, rolls, speaker, timestamp, whisper,
+      blind,
+      content,
+      rolls,
+      speaker,
+      timestamp,
+      whisper,
       author: game.users.get(author),
-      isContentVisible: !whisper.length || whisper.includes(game.user.id) || (author === game.user.id && !blind),
+      isContentVisible:
+        !whisper.length || whisper.includes(game.user.id) || (author === game.user.id && !blind),
       systemRolls: source.system?.rolls,
     });
   }
@@ -168,12 +218,19 @@ export class Message extends Document {
   get actionSource() {
     const { action } = this.source;
     if (!action || this.itemSource === undefined) return undefined;
-    const bane = standin.targeted.includes(action.baneOf) && { enhancementBonus: action.enhancementBonus + 2 };
+    const bane = standin.targeted.includes(action.baneOf) && {
+      enhancementBonus: action.enhancementBonus + 2,
+    };
     return { ...action, ...bane, addonMaterial: new Set(action.addonMaterial) };
   }
 
   updateSource({ flags }) {
-    this.take({ source: { ...this.source, flags: overlay(this.source.flags, JSON.parse(JSON.stringify(flags))) } });
+    this.take({
+      source: {
+        ...this.source,
+        flags: overlay(this.source.flags, JSON.parse(JSON.stringify(flags))),
+      },
+    });
   }
 }
 

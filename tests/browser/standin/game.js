@@ -1,12 +1,38 @@
 // A stand-in for Foundry's page: the API of types/foundry.d.ts and no more. It loads the real module.
 
 import { onButton } from "./damage.js";
-import { ActorDocument, collection, documentClasses, documentsOf, find, Message, mirror } from "./documents.js";
-import { ApplicationV2, chat, DialogV2, notifications, popOutLog, renderLog, renderMessage, renderSheet, renderSheetsOf } from "./interface.js";
+import {
+  ActorDocument,
+  collection,
+  documentClasses,
+  documentsOf,
+  find,
+  Message,
+  mirror,
+} from "./documents.js";
+import {
+  ApplicationV2,
+  chat,
+  DialogV2,
+  notifications,
+  popOutLog,
+  renderLog,
+  renderMessage,
+  renderSheet,
+  renderSheetsOf,
+} from "./interface.js";
 import { installSuite } from "./suite.js";
 
 const MODULE = "/modules/gambeson";
-const PF1_SETTINGS = { coinWeight: 50, migrating: false, obscureInlineRolls: false, units: "imperial", useFractionalBaseBonuses: false, weightUnits: "default", woundsAndVigor: false };
+const PF1_SETTINGS = {
+  coinWeight: 50,
+  migrating: false,
+  obscureInlineRolls: false,
+  units: "imperial",
+  useFractionalBaseBonuses: false,
+  weightUnits: "default",
+  woundsAndVigor: false,
+};
 
 const fetchJson = async (path) => (await fetch(`${MODULE}/${path}`)).json();
 const manifest = await fetchJson("module.json");
@@ -62,7 +88,12 @@ globalThis.io = (address, options) => {
   const emitWithAck = connection.emitWithAck.bind(connection);
   connection.emitWithAck = async (event, message) => {
     const { actors, card, settings: worldRules } = message;
-    standin.sent.push({ event, card: card && JSON.parse(JSON.stringify(card)), settings: worldRules, uuids: actors?.map(({ uuid }) => uuid) });
+    standin.sent.push({
+      event,
+      card: card && JSON.parse(JSON.stringify(card)),
+      settings: worldRules,
+      uuids: actors?.map(({ uuid }) => uuid),
+    });
     const reply = await emitWithAck(event, message);
     // Tests hold the replies to work, which starts only once the rules have been compared.
     if (event === "agreement") return reply;
@@ -79,7 +110,8 @@ globalThis.io = (address, options) => {
 
 function localize(key) {
   const text = key.split(".").reduce((group, name) => group?.[name], strings);
-  if (typeof text !== "string" && key.startsWith("GAMBESON.")) throw new Error(`No string for ${key}`);
+  if (typeof text !== "string" && key.startsWith("GAMBESON."))
+    throw new Error(`No string for ${key}`);
   return text ?? key;
 }
 
@@ -94,7 +126,10 @@ const settings = {
     const id = `${namespace}.${key}`;
     const setting = registered.get(id);
     if (!setting) throw new Error(`${id} is not a registered game setting`);
-    return (setting.scope === "client" ? JSON.parse(localStorage.getItem(id)) : worldSettings[id]) ?? setting.default;
+    return (
+      (setting.scope === "client" ? JSON.parse(localStorage.getItem(id)) : worldSettings[id]) ??
+      setting.default
+    );
   },
   async set(namespace, key, value) {
     const id = `${namespace}.${key}`;
@@ -108,11 +143,18 @@ Object.assign(globalThis, {
   Actor: ActorDocument,
   canvas: { tokens: { controlled: [] } },
   CONFIG: { Actor: { documentClasses } },
-  foundry: { applications: { api: { ApplicationV2, DialogV2 } }, utils: { randomID: () => Math.random().toString(36).slice(2) } },
-  pf1: { migrations: { isMigrating: false }, registry: { materials: new Map([["mithral", { treatedAs: "alchemicalSilver" }]]) }, utils: { chat: { onButton } } },
+  foundry: {
+    applications: { api: { ApplicationV2, DialogV2 } },
+    utils: { randomID: () => Math.random().toString(36).slice(2) },
+  },
+  pf1: {
+    migrations: { isMigrating: false },
+    registry: { materials: new Map([["mithral", { treatedAs: "alchemicalSilver" }]]) },
+    utils: { chat: { onButton } },
+  },
   ui: { chat, notifications },
   Hooks: {
-    on: (hook, listener) => hooks.set(hook, [...hooks.get(hook) ?? [], listener]),
+    on: (hook, listener) => hooks.set(hook, [...(hooks.get(hook) ?? []), listener]),
     once: (hook, listener) => Hooks.on(hook, listener),
     callAll: (hook, ...args) => hooks.get(hook)?.forEach((listener) => listener(...args)),
   },
@@ -146,19 +188,28 @@ async function start(world) {
     },
     system: { id: world.system, version: world.version },
     world: { id: "test-world" },
-    i18n: { localize, format: (key, values) => localize(key).replace(/{(\w+)}/g, (_, name) => values[name]) },
+    i18n: {
+      localize,
+      format: (key, values) => localize(key).replace(/{(\w+)}/g, (_, name) => values[name]),
+    },
     settings,
     socket: {
-      emit: (channel, packet, options = {}) => manifest.socket && standin.request("relay", channel, packet, options),
-      on: (channel, listener) => channels.set(channel, [...channels.get(channel) ?? [], listener]),
+      emit: (channel, packet, options = {}) =>
+        manifest.socket && standin.request("relay", channel, packet, options),
+      on: (channel, listener) =>
+        channels.set(channel, [...(channels.get(channel) ?? []), listener]),
     },
   };
   if (world.system === "pf1") {
-    for (const [key, value] of Object.entries(PF1_SETTINGS)) settings.register("pf1", key, { scope: "world", default: value });
+    for (const [key, value] of Object.entries(PF1_SETTINGS))
+      settings.register("pf1", key, { scope: "world", default: value });
     registered.get("pf1.migrating").onChange = (value) => (pf1.migrations.isMigrating = value);
   }
   for (const path of manifest.styles) {
-    const style = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${MODULE}/${path}` });
+    const style = Object.assign(document.createElement("link"), {
+      rel: "stylesheet",
+      href: `${MODULE}/${path}`,
+    });
     await new Promise((resolve) => document.head.append(Object.assign(style, { onload: resolve })));
   }
   await import(`${MODULE}/${manifest.esmodules[0]}`);
@@ -167,7 +218,10 @@ async function start(world) {
   if (world.hasSuite) installSuite(ActorDocument);
   renderLog(document.querySelector("#chat"));
   Hooks.callAll("ready");
-  standin.module = { ...await import(`${MODULE}/scripts/connection/bridge.js`), ...await import(`${MODULE}/scripts/actors/sync.js`) };
+  standin.module = {
+    ...(await import(`${MODULE}/scripts/connection/bridge.js`)),
+    ...(await import(`${MODULE}/scripts/actors/sync.js`)),
+  };
 }
 
 /** Documents change first; then hooks fire, on every client. */
@@ -184,9 +238,16 @@ function receive(message) {
   if (message.world) return start(message.world);
   if (message.snapshots) return applyChange(message);
   // Not returned: the listener may wait for a later message.
-  if (message.channel) return void channels.get(message.channel)?.forEach((listener) => listener(message.packet, message.userId));
+  if (message.channel)
+    return void channels
+      .get(message.channel)
+      ?.forEach((listener) => listener(message.packet, message.userId));
   if (message.presence) {
-    return Hooks.callAll("userConnected", Object.assign(game.users.get(message.presence), { active: message.connected }), message.connected);
+    return Hooks.callAll(
+      "userConnected",
+      Object.assign(game.users.get(message.presence), { active: message.connected }),
+      message.connected,
+    );
   }
   if (!message.setting) return replies.get(message.ticket)(message);
   const { key, value } = message.setting;
