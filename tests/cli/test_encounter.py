@@ -257,10 +257,10 @@ def one_round(dice, attacker, defenses):
         sums = (sum(dice.randint(1, faces) for n, faces in r.dice for _ in range(n)) for r in rolls)
         return tuple(Damage(total + r.bonus, r.types) for total, r in zip(sums, rolls, strict=True))
 
-    [(own, blow, _)] = attacker.attacks
+    [(own, [unrolled])] = attacker.weapons
     attacks = (
         replace(
-            blow.attack,
+            unrolled.facts,
             roll=dice.randint(1, 20),
             bonus=bonus,
             damage=rolled(own.damage),

@@ -145,8 +145,9 @@ function numberField(shownOn, key, properties) {
   };
   const commit = async (/** @type {boolean} */ isEntered) => {
     await clickEnded();
-    // A field that is being drawn anew loses the focus too, in the middle of a number.
-    if (!(isEntered || field.isConnected) || !drafts.has(name)) return;
+    // The user is still typing if the field was only drawn anew, or has the focus back by now.
+    const wasLeft = field.isConnected && !field.matches(":focus");
+    if (!(isEntered || wasLeft) || !drafts.has(name)) return;
     showProblem();
     if (problem.textContent) return;
     drafts.delete(name);

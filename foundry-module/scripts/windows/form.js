@@ -37,7 +37,7 @@ export function fieldFor(schema, stored, definitions = schema.$defs) {
  * @returns {AnyObject}
  */
 function flatten({ $ref, anyOf, ...own }, definitions) {
-  if ($ref) return { ...definitions[$ref.split("/").index(-1)], ...own };
+  if ($ref) return { ...definitions[$ref.split("/").at(-1)], ...own };
   return anyOf ? { ...flatten(anyOf[0], definitions), ...own, isOptional: true } : own;
 }
 
