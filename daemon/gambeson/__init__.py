@@ -19,10 +19,10 @@ else:
     def __getattr__(name):
         from importlib import import_module
 
-        for home in _HOMES if name in __all__ else ():
-            if found := getattr(import_module(f"{__name__}.{home}"), name, None):
-                globals()[name] = found
-                return found
+        if name in __all__:
+            for home in _HOMES:
+                if found := getattr(import_module(f"{__name__}.{home}"), name, None):
+                    return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():

@@ -61,8 +61,6 @@ class Rules(_Options):
 class ReportAttack:
     """An attack that the GM adds to the report's charts."""
 
-    __pydantic_config__: ClassVar = STRICT
-
     name: str = field(metadata={"min_length": 1, "max_length": 80})
     damage: tuple[str, ...] = field(metadata={"min_length": 1, "max_length": 4})
     """The dice and types of each part of the damage, such as "2d6+4 slashing"."""

@@ -26,8 +26,6 @@ def _within(low: int, high: int, default: int | None) -> Any:
 class Damage:
     """One rolled part of a hit, such as 12 slashing."""
 
-    __pydantic_config__: ClassVar = STRICT
-
     amount: int = _within(-1_000_000, 1_000_000, 0)
     types: tuple[str, ...] = ()
     """The rulebook's words or pf1's ids. With none, it is the weapon's untyped damage."""
@@ -37,8 +35,6 @@ class Damage:
 class SavingThrow:
     """The target's save against an attack's damage, such as Reflex half."""
 
-    __pydantic_config__: ClassVar = STRICT
-
     type: Save
     effect: SaveEffect
     succeeded: bool
@@ -47,8 +43,6 @@ class SavingThrow:
 @dataclass(frozen=True, slots=True)
 class CriticalDCModifier:
     """What an attacker adds to the critical DC under one own variant."""
-
-    __pydantic_config__: ClassVar = STRICT
 
     variant: str
     value: float = field(metadata={"ge": -LARGEST, "le": LARGEST})
@@ -123,8 +117,6 @@ class Attack:
 @dataclass(slots=True, kw_only=True)
 class Outcome:
     """A resolved attack. The `critical_` fields are set only on a threat."""
-
-    __pydantic_config__: ClassVar = STRICT
 
     variant: str
     hit: bool

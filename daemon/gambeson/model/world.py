@@ -18,8 +18,6 @@ def _total() -> Any:
 class WorldSettings:
     """The pf1 world settings that change the numbers."""
 
-    __pydantic_config__: ClassVar = STRICT
-
     fractional_base_bonuses: bool = False
     coin_weight: float = field(default=50, metadata={"ge": 0, "le": LARGEST})
     """This many coins weigh a pound. With 0 they weigh nothing."""

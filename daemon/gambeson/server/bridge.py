@@ -16,23 +16,11 @@ from gambeson import __version__
 from gambeson.config.settings import Settings
 from gambeson.files.workers import call_apart
 from gambeson.model.validation import describe
+from gambeson.server import messages
 from gambeson.server.answers import agreement, offer, report, requests, rules
 from gambeson.server.answers.recent import RecentActors
 from gambeson.server.answers.requests import RefusedError
-from gambeson.server.messages import (
-    PROTOCOL,
-    AgreementRequest,
-    AttackRequest,
-    DeriveReply,
-    DeriveRequest,
-    ErrorReply,
-    Hello,
-    Problem,
-    Refresh,
-    ReportRequest,
-    Role,
-    RulesRequest,
-)
+from gambeson.server.messages import ErrorReply, Hello, Problem
 from gambeson.server.status import World
 from gambeson.server.transport import Transport
 
@@ -40,6 +28,8 @@ log = structlog.get_logger()
 
 
 class Bridge:
+    """The server to which the Foundry module of each world connects."""
+
     def __init__(
         self,
         settings: Settings,
@@ -48,11 +38,11 @@ class Bridge:
         dry_run: bool,
         on_paired: Callable[[], None] = lambda: None,
     ) -> None:
+        self._token = token
+        self._on_paired = on_paired
         self.settings = settings
         self._config_problem: str | None = None
-        self._token = token
         self._dry_run = dry_run
-        self._on_paired = on_paired
         # Connections are keyed by their Socket.IO id (`sid`), in the order of their arrival.
         self._clients: dict[str, Hello] = {}
         self._request_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -101,7 +91,7 @@ class Bridge:
             if had_problem or offer.variants(hello, settings) != offer.variants(hello, old):
                 self._send_role(sid)
         for world in {hello.world for hello in self._clients.values()}:
-            self._send(self._writer(world), "refresh", Refresh())
+            self._send(self._writer(world), "refresh", messages.Refresh())
 
     def set_config_problem(self, config_problem: str | None) -> None:
         """Tells each client of a mistake in the config, as the GM may not look at the log."""
@@ -130,7 +120,7 @@ class Bridge:
     def _send_refreshes(self) -> None:
         while self._actors_to_refresh:
             world, uuids = self._actors_to_refresh.popitem()
-            self._send(self._writer(world), "refresh", Refresh(uuids=sorted(uuids)))
+            self._send(self._writer(world), "refresh", messages.Refresh(uuids=sorted(uuids)))
 
     def _writer(self, world: str) -> str | None:
         """Returns the world's oldest connection, which alone may write to it."""
@@ -144,7 +134,7 @@ class Bridge:
 
     def _send_role(self, sid: str) -> None:
         hello = self._clients[sid]
-        role = Role(
+        role = messages.Role(
             writer=self._writer(hello.world) == sid,
             dry_run=self._dry_run,
             version=__version__,
@@ -175,7 +165,7 @@ class Bridge:
         expected = self._token().encode(errors="replace")
         if not isinstance(token, str) or not hmac.compare_digest(token.encode(), expected):
             raise RefusedError("bad_token", "wrong pairing token")
-        if auth.get("protocol") != PROTOCOL:
+        if auth.get("protocol") != messages.PROTOCOL:
             raise RefusedError(
                 "bad_version",
                 f"the module does not fit Gambeson {__version__}; update it, and reload Foundry",
@@ -225,25 +215,25 @@ class Bridge:
         if event == "derive":
             if self._writer(hello.world) != sid:
                 raise RefusedError("not_writer", "another connection writes for this world")
-            return await self._derive(DeriveRequest.model_validate(data), hello, recent)
+            return await self._derive(messages.DeriveRequest.model_validate(data), hello, recent)
         if event == "attack":
             if dry_run:
                 raise RefusedError("dry_run", "attacks are not resolved in a dry run")
-            attack = AttackRequest.model_validate(data)
+            attack = messages.AttackRequest.model_validate(data)
             return await asyncio.to_thread(requests.attack, attack, hello, settings, recent)
         if event == "agreement":
-            return await self._agreement(AgreementRequest.model_validate(data), hello)
+            return await self._agreement(messages.AgreementRequest.model_validate(data), hello)
         if event == "rules":
-            choice = RulesRequest.model_validate(data)
+            choice = messages.RulesRequest.model_validate(data)
             return await asyncio.to_thread(rules.answer, choice, hello, settings, dry_run=dry_run)
         if event == "report":
-            sides = ReportRequest.model_validate(data)
+            sides = messages.ReportRequest.model_validate(data)
             return await call_apart(report.answer, sides, hello, settings)
         raise RefusedError(
             "unknown_event", "the events are agreement, derive, attack, rules and report"
         )
 
-    async def _agreement(self, request: AgreementRequest, hello: Hello) -> BaseModel:
+    async def _agreement(self, request: messages.AgreementRequest, hello: Hello) -> BaseModel:
         reply = await asyncio.to_thread(agreement.answer, request, hello, self.settings)
         if not reply.differences:
             self._worlds_with_other_rules.discard(hello.world)
@@ -253,8 +243,8 @@ class Bridge:
         return reply
 
     async def _derive(
-        self, request: DeriveRequest, hello: Hello, recent: RecentActors
-    ) -> DeriveReply:
+        self, request: messages.DeriveRequest, hello: Hello, recent: RecentActors
+    ) -> messages.DeriveReply:
         concerns, results = self._actor_concerns[hello.world], []
         settings, dry_run = self.settings, self._dry_run
         for actor in request.actors:  # Each gets its own thread, so Ctrl-C waits for one at most.
@@ -266,7 +256,7 @@ class Bridge:
                 concerns[actor.uuid] = warnings
             else:
                 concerns.pop(actor.uuid, None)
-        return DeriveReply(results=results)
+        return messages.DeriveReply(results=results)
 
 
 async def _health(_: web.Request) -> web.Response:

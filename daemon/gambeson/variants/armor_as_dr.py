@@ -3,9 +3,8 @@
 import math
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from typing import ClassVar, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from gambeson.model import STRICT
 from gambeson.model.attack import SIZES, Attack, Size
 from gambeson.model.creature import NO_BYPASS, Creature
 from gambeson.model.derived import Entry, Figure, Ignored, Line, Tally, tidy
@@ -52,8 +51,6 @@ _HASTE = "Haste is a dodge bonus here; the pf1 sheet keeps it while denied"
 
 @dataclass(frozen=True)
 class ArmorAsDROptions:
-    __pydantic_config__: ClassVar = STRICT
-
     size_bypass: Literal["book", "one-larger", "off"] = "book"
     """Which attackers bypass DR/armor by size: as printed, only those one size larger, or none."""
     weapon_bypass: bool = True

@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import ClassVar
 
-from gambeson.model import STRICT
 from gambeson.model.creature import Creature
 from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Modifier
@@ -53,8 +51,6 @@ _POLICY = Policy(_group)
 
 @dataclass(frozen=True)
 class ComponentsOptions:
-    __pydantic_config__: ClassVar = STRICT
-
     keep_penalties: bool = True
     """Whether a flat-footed creature keeps a negative Dex or Dodge component."""
 

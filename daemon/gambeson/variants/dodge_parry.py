@@ -2,9 +2,8 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Literal
+from typing import Literal
 
-from gambeson.model import STRICT
 from gambeson.model.creature import Creature, DamageReduction
 from gambeson.model.derived import Entry, Figure, Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
@@ -41,8 +40,6 @@ IGNORES_ARMOR = frozenset({
 
 @dataclass(frozen=True)
 class DodgeParryOptions:
-    __pydantic_config__: ClassVar = STRICT
-
     off_guard_penalty: int = field(default=0, metadata={"ge": 0, "le": 100})
     """Comes off Dodge and Parry while the creature is off-guard."""
     same_type_stacks: bool = True

@@ -1,6 +1,7 @@
 """Answers the Rules window: what a world may choose, what a choice would change, and saving it."""
 
 import threading
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from gambeson.config import editing
 from gambeson.config.adopting import adoption
 from gambeson.config.moving import move_out_of_the_download
 from gambeson.config.remembered import SCOPES, differences, rules_to_remember
-from gambeson.config.settings import Settings
+from gambeson.config.settings import Rules, Settings
 from gambeson.config.toml_file import is_in_the_download
 from gambeson.errors import ConfigError, GambesonError
 from gambeson.model.derived import Figure
@@ -20,12 +21,14 @@ from gambeson.server.answers.agreement import differences_on_sheets, remembered_
 from gambeson.server.answers.requests import RefusedError, assess_live
 from gambeson.server.messages import Hello, RulesReply, RulesRequest, VariantHelp
 from gambeson.systems import SYSTEMS
-from gambeson.variants import VARIANTS
 
 log = structlog.get_logger()
 
 # Two worlds that save at once would each write a file without the other's choice.
 _editing = threading.Lock()
+# This is built at import and never in a request's thread. pydantic parses source code for the
+# descriptions, and Python 3.11 may crash when two threads parse at the same time.
+_SCHEMAS = TypeAdapter(Rules).json_schema()["$defs"]
 
 
 def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: bool) -> RulesReply:
@@ -107,8 +110,8 @@ def _window_contents(world: str, settings: Settings, family: Family) -> RulesRep
     for variant in variants:
         section = variant.section if variant.options else None
         reply.variants[variant.name] = VariantHelp(help=variant.help, section=section)
-        if section:
-            reply.sections[section] = _OPTION_FORMS[section]
+        if variant.options:
+            reply.sections[variant.section] = _options_form(variant.options)
     return reply
 
 
@@ -118,19 +121,10 @@ def _select(title: str, choices: dict[str, str], description: str) -> dict[str, 
 
 
 def _options_form(options: type) -> dict[str, Any]:
-    schema: dict[str, Any] = TypeAdapter(options).json_schema()
-    for option in schema["properties"].values():
+    form: dict[str, Any] = deepcopy(_SCHEMAS[options.__name__])
+    for option in form["properties"].values():
         option["title"] = option["title"].capitalize().replace(" dr", " DR")
-    return schema
-
-
-# These are built at import and never in a request's thread. pydantic parses source code for the
-# descriptions, and Python 3.11 may crash when two threads parse at the same time.
-_OPTION_FORMS = {
-    variant.section: _options_form(variant.options)
-    for variant in VARIANTS.values()
-    if variant.options
-}
+    return form
 
 
 def _describe_change(before: list[Figure], after: list[Figure]) -> str | None:

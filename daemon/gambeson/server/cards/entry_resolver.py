@@ -9,7 +9,7 @@ from gambeson.rules.hit import kinds_of, passed_on
 from gambeson.rules.resolver import Resolution, number_to_hit, resolve
 from gambeson.rules.step_messages import with_step_messages
 from gambeson.rules.steps import Stage, Step
-from gambeson.server.cards.ruling import RECORDED_CHOICES, Correction, Ruling
+from gambeson.server.cards.ruling import RECORDED_CHOICES, AddedDamage, Ruling
 from gambeson.server.messages import CardRow, RowVerdict
 from gambeson.systems.pf1.attacks.card import Button
 from gambeson.systems.pf1.attacks.card_entry import CardEntry
@@ -55,14 +55,14 @@ class EntryResolver:
             is_nonlethal=all(kind.nonlethal for kind in kinds_of(attack.damage, attack.traits)),
         )
 
-    def correction(self, hit: RuledHit, sneak_attack: CardEntry, applied: CardRow) -> Correction:
+    def correction(self, hit: RuledHit, sneak_attack: CardEntry, applied: CardRow) -> AddedDamage:
         """Returns what the hit must add so that it and its applied sneak attack sum up right."""
         alone, together = self._alone_and_together(hit, sneak_attack)
         total, nonlethal = together.outcome.taken, together.outcome.taken_nonlethal
         if total is None:  # A roll is pending, and is taken to change nothing.
             total, nonlethal = together.outcome.damage, together.outcome.nonlethal
         missing = max(total - (alone.taken or 0) - applied.taken, -hit.ruling.row.taken)
-        return Correction(missing, nonlethal - alone.taken_nonlethal - applied.nonlethal)
+        return AddedDamage(missing, nonlethal - alone.taken_nonlethal - applied.nonlethal)
 
     def _resolve_sneak_attack(self, entry: CardEntry, hit: RuledHit) -> Ruling:
         if hit.ruling.row.is_settled_hit or entry.choices.verdict:

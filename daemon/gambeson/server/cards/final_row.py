@@ -2,7 +2,7 @@
 
 from gambeson.model.creature import Creature
 from gambeson.rules.creature_types import NO_NONLETHAL
-from gambeson.server.cards.ruling import Correction, Ruling
+from gambeson.server.cards.ruling import AddedDamage, Ruling
 from gambeson.server.messages import CardRow, RowDisplay, SaveState
 from gambeson.systems.pf1.attacks.card import Choices
 from gambeson.systems.pf1.attacks.card_entry import CardEntry
@@ -13,7 +13,7 @@ _DICE = {"confirmation": "1d20", "defense": "1d20", "fortification": "1d100"}
 def final_row(ruling: Ruling, choices: Choices, target: Creature) -> CardRow:
     """Returns the row after the ruling's correction, pf1's damage dialog and the GM's Amount."""
     row = ruling.row
-    if ruling.correction != Correction():
+    if ruling.correction != AddedDamage():
         taken = ruling.corrected_damage
         step = f"With the sneak attack that is applied already, {taken} is left for this hit"
         row = _with_amount(row, taken, row.nonlethal + ruling.correction.nonlethal, step)

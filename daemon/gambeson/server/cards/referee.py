@@ -9,7 +9,7 @@ from gambeson.model.attack import Attacker
 from gambeson.rules.defenses import Defenses
 from gambeson.server.cards.entry_resolver import EntryResolver, RuledHit, forced, recorded_choices
 from gambeson.server.cards.final_row import display_of, final_row
-from gambeson.server.cards.ruling import RECORDED_CHOICES, Correction, Ruling
+from gambeson.server.cards.ruling import RECORDED_CHOICES, AddedDamage, Ruling
 from gambeson.server.cards.seal import seal, unseal
 from gambeson.server.cards.sneak_attacks import is_sneak_attack, pair_up
 from gambeson.server.messages import ButtonAmount, CardRow
@@ -144,9 +144,8 @@ class Referee:
         """Returns a ruling with the button's verdict. Its row also tells what was overruled."""
         old_row = ruling.row
         new = self._resolver.resolve(forced(entry, button), hit, ruling.to_hit)
-        step = (
-            f"pf1's button applied it as a {'critical' if button == 'critical' else 'normal'} hit"
-        )
+        kind = "critical" if button == "critical" else "normal"
+        step = f"pf1's button applied it as a {kind} hit"
         if old_row.pending:
             step += f", with no {old_row.pending} roll"
         return new.with_row(
@@ -157,16 +156,16 @@ class Referee:
 
     def _correction(
         self, entry: CardEntry, ruling: Ruling, sneak_attack: CardEntry | None
-    ) -> Correction:
+    ) -> AddedDamage:
         """Returns what this hit must add if it has changed since its sneak attack was applied."""
         if not sneak_attack or not sneak_attack.choices.is_applied:
-            return Correction()
+            return AddedDamage()
         if not ruling.row.is_settled_hit or not self._stored_ruling(sneak_attack):
-            return Correction()
-        hit = RuledHit(entry, ruling.model_copy(update={"correction": Correction()}))
+            return AddedDamage()
+        hit = RuledHit(entry, ruling.model_copy(update={"correction": AddedDamage()}))
         applied = self._ruling(sneak_attack, hit)
         if applied.hit_fingerprint == hit.ruling.fingerprint:
-            return Correction()
+            return AddedDamage()
         return self._resolver.correction(hit, sneak_attack, applied.row)
 
     def _missed_by_dialog(

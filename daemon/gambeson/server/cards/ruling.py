@@ -13,7 +13,7 @@ RECORDED_CHOICES = (
 """The fields of an `Attack` that a ruling records. Stored rulings depend on this order."""
 
 
-class Correction(NamedTuple):
+class AddedDamage(NamedTuple):
     """The damage that a hit adds because it changed after its sneak attack was applied."""
 
     total: int = 0
@@ -37,7 +37,7 @@ class Ruling(BaseModel):
     """For a sneak attack on a card of its own, the `key` of the entry that it is part of."""
     hit_fingerprint: str | None = None
     """The `fingerprint` that this hit's ruling had when the sneak attack was worked out."""
-    correction: Correction = Correction()
+    correction: AddedDamage = AddedDamage()
 
     @property
     def outcome(self) -> tuple[object, ...]:

@@ -1,9 +1,6 @@
 """An own variant as it is typed in config.toml, before its formulas are checked."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar
-
-from gambeson.model import STRICT
 
 Formula = str | float
 
@@ -11,8 +8,6 @@ Formula = str | float
 @dataclass(frozen=True)
 class OwnAttack:
     """Formulas for how a creature is attacked. What is left out is inherited."""
-
-    __pydantic_config__: ClassVar = STRICT
 
     against: Formula | None = None
     against_flat_footed: Formula | None = None
@@ -27,8 +22,6 @@ class OwnAttack:
 @dataclass(frozen=True)
 class OwnVariant:
     """A variant of the table's own."""
-
-    __pydantic_config__: ClassVar = STRICT
 
     extends: str = field(default="standard", metadata={"is_name": True})
     """The name of a built-in variant, or of another own variant."""
