@@ -73,7 +73,7 @@ interface User {
   isSelf: boolean;
 }
 
-/** pf1 adds this. */
+/** A d20 roll or a damage roll, as pf1 stores it in an attack card. */
 interface SystemRoll {
   total: number;
   natural?: number;
@@ -81,7 +81,7 @@ interface SystemRoll {
   options: { critical?: number; damageType?: Iterable<string> };
 }
 
-/** pf1 adds this. */
+/** The rolls of one attack on a pf1 card. */
 interface RolledAttack {
   attack?: SystemRoll | null;
   critConfirm?: SystemRoll | null;
@@ -136,7 +136,7 @@ declare const game: {
   };
 };
 
-/** pf1 adds this. */
+/** Foundry's configuration, in which pf1 lists its class for each type of actor. */
 declare const CONFIG: { Actor: { documentClasses: Record<string, { prototype: Actor }> } };
 
 declare const canvas: {

@@ -47,8 +47,8 @@ interface RowRecord extends Choices {
   half_by?: string;
   /** The GM has taken this target off the card. */
   is_removed?: boolean | null;
-  /** The id of the applied damage whose warning the GM has dismissed. */
-  dismissed_warning?: string;
+  /** The id of the applied damage that the GM has let stand, which dismisses its warning. */
+  stands?: string;
   /** The user typed the amount that was applied. */
   is_typed?: boolean;
   /** Under Wounds and Vigor, the damage skips vigor. */

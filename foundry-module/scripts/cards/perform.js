@@ -135,7 +135,7 @@ function outcomeOfRepeating(rowId, requestId) {
 async function storeChoices(rowId, adjust, user) {
   // Owners may halve, as pf1's own buttons let them. All else is the GM's call.
   if (!user.isGM && Object.keys(adjust).join() !== "half") return "changed";
-  if (rowId.index !== WHOLE_CARD && appliedDamage(rowId) && !adjust.dismissed_warning) {
+  if (rowId.index !== WHOLE_CARD && appliedDamage(rowId) && !adjust.stands) {
     return "applied";
   }
   const indices = [...(rowId.message.systemRolls?.attacks ?? []).keys()];

@@ -2,7 +2,8 @@
 //
 // Players can read a record, so it holds only what was set, rolled and applied at the table. A
 // row's verdict and its steps are in `kept`, which only the daemon can open. The attempts to
-// apply the row are in `landings`; worlds store both names, so they cannot change.
+// apply the row are in `landings`, and `stands` names the one whose warning the GM has dismissed.
+// Worlds store these names, so they cannot change.
 
 import { ID } from "../common/world.js";
 import { saveRollOf } from "./saves.js";

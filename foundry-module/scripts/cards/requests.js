@@ -15,7 +15,7 @@ const NOT_FOR_THE_DAEMON = [
   "is_removed",
   "is_typed",
   "as_wounds",
-  "dismissed_warning",
+  "stands",
 ];
 const NOT_IN_A_FINGERPRINT = ["kept", "is_applied", "later_save_roll"];
 

@@ -66,7 +66,7 @@ export function drawRow(rowId, hasDamage, drawAddButton) {
   const warnings = allWarnings(state, needsUser);
   if (warnings.length) node.append(list("gambeson-warnings", warnings));
   if (needsUser && applied && game.user.isGM) {
-    const dismiss = () => adjust(rowId, { dismissed_warning: applied.id });
+    const dismiss = () => adjust(rowId, { stands: applied.id });
     const letStand = trackFocus(rowId, "stand", button(localize("Row.LetStand"), dismiss));
     node.querySelector(".gambeson-warnings li")?.append(" ", letStand);
   }

@@ -4,7 +4,7 @@ import { tokenAt } from "../common/world.js";
 import { actorOfTarget } from "./targets.js";
 
 /**
- * Returns the card that a message is a saving throw against, if it is other.
+ * Returns the card that a message is a saving throw against, if it is one.
  * @param {ChatMessage} message
  */
 export function cardSavedAgainst({ system, type }) {

@@ -25,7 +25,7 @@ export function isReadyToApply(rowId, row) {
  */
 export function warningsOf(rowId) {
   const applied = appliedDamage(rowId);
-  if (applied?.id && recordOf(rowId).dismissed_warning === applied.id) return [];
+  if (applied?.id && recordOf(rowId).stands === applied.id) return [];
   // The daemon does not know how a typed amount came about, and may still be down.
   const hasLateSave = applied?.choices.is_typed && !applied.choices.save_roll && saveRollOf(rowId);
   return hasLateSave ? [localize("Row.LateSave")] : (answers.rowAt(rowId)?.warnings ?? []);
