@@ -263,6 +263,28 @@ def test_a_save_is_read_from_its_own_message(table):
     wait_for_health(table, rogue)
 
 
+def test_a_dismissed_warning_keeps_its_stored_name(table):
+    """A world holds it as `stands`. Under any other name the daemon would refuse the undone row."""
+    rogue = table.add_token(table.add_actor(pf1(item("feat", "Evasion"))))
+    gm = table.join_synced()
+    save = {"dc": 25, "type": "ref"}
+    message = table.attack([rogue], FIREBALL, item=SPELL, action=REFLEX_HALF, save=save)
+    row = rows(gm, message)
+    apply(table, row, rogue, 21)
+    check = {"reference": message, "subject": {"save": "ref"}}
+    speaker = {"token": rogue.split(".")[-1]}
+    table.post(
+        {"type": "check", "content": "", "speaker": speaker, "system": check, "rolls": [d20(20)]}
+    )
+    expect(row).to_contain_text("A save was rolled")
+    [(key, record)] = table.flag(message, "rows").items()
+    [attempt_id] = record["landings"]
+    table.update(message, {f"flags.gambeson.rows.{key}.stands": attempt_id})
+    expect(row).not_to_contain_text("A save was rolled")
+    press(row, "Undo")
+    expect(row.locator(BADGE)).to_have_text("Saved")
+
+
 def test_an_amount_is_not_called_halved(table):
     """Half changes nothing once an Amount is typed, whichever comes first."""
     skeleton = token_of(table, "skeleton")
