@@ -43,9 +43,9 @@ def declarations(definitions: dict[str, Schema]) -> str:
     """TypeScript for the part of JSON Schema that pydantic makes of our messages."""
     blocks = ["// Generated from schemas/bridge.schema.json by scripts/schemas.py. Do not edit.\n"]
     for name, schema in definitions.items():
+        required = schema.get("required", ())
         fields = [
-            f"{_comment(field, '  ')}  {key}{'?' * (key not in schema.get('required', ()))}: "
-            f"{_type(field)};\n"
+            f"{_comment(field, '  ')}  {key}{'' if key in required else '?'}: {_type(field)};\n"
             for key, field in schema["properties"].items()
         ]
         blocks.append(f"{_comment(schema, '')}interface {name} {{\n{''.join(fields)}}}\n")
