@@ -6,7 +6,7 @@ from typing import Any
 
 from gambeson.errors import FormulaError
 from gambeson.formula.functions import FUNCTIONS, OPERATORS, SIGNS, highest_roll
-from gambeson.formula.syntax import And, Call, Chain, Choice, Name, Node, Number, Or, Signed, Sum
+from gambeson.formula.syntax import Call, Chain, Choice, Name, Node, Number, Signed, Sum
 from gambeson.model.derived import tidy
 
 Lookup = Callable[[str], float]
@@ -47,6 +47,8 @@ class Evaluator:
         result = self._value(operands[0], lookup)
         if kind is Sum or kind is Chain:
             for index, operator in enumerate(node.operators, 1):
+                if (operator == "&&" and not result) or (operator == "||" and result):
+                    break  # The rest is not evaluated, so `armor && 10 / armor` is safe.
                 right = self._value(operands[index], lookup)
                 result = convert(self.operators[operator](result, right))
             return result
@@ -54,16 +56,9 @@ class Evaluator:
             return self._value(operands[1] if result else operands[2], lookup)
         if kind is Signed:
             return convert(SIGNS[node.sign](result))
-        values = [result]
-        for operand in operands[1:]:
-            # `&&` stops at a false value and `||` at a true one, so `armor && 10 / armor` is safe.
-            if (kind is And and not values[-1]) or (kind is Or and values[-1]):
-                break
-            values.append(self._value(operand, lookup))
+        values = [result] + [self._value(operand, lookup) for operand in operands[1:]]
         if kind is Call:
             return convert(FUNCTIONS[node.function].apply(*values))
-        if kind is And or kind is Or:
-            return values[-1]
         count, faces = values  # Only dice are left.
         return highest_roll(count, faces, node.modifiers)
 

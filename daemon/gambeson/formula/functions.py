@@ -42,6 +42,9 @@ OPERATORS: dict[str, Callable[[float, float], float]] = {
     "===": operator.eq,
     "!=": operator.ne,
     "!==": operator.ne,
+    # These two are applied only if the left side has not decided the result.
+    "&&": lambda _, right: right,
+    "||": lambda _, right: right,
 }
 
 SIGNS: dict[str, Callable[[float], float]] = {

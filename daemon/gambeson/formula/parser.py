@@ -52,10 +52,6 @@ def _node_fields(children: list[Any]) -> tuple[int, int, tuple[Node, ...]]:
     )
 
 
-def _modifiers(children: list[Any]) -> str:
-    return "" if isinstance(children[-1], Node) else str(children[-1])
-
-
 def _operators(children: list[Any]) -> tuple[str, ...]:
     return tuple(map(str, children[1::2]))
 
@@ -96,30 +92,23 @@ class _Builder(Transformer[Token, Node]):
     def choice(self, children: list[Any]) -> Node:
         return syntax.Choice(*_node_fields(children))
 
-    def either(self, children: list[Any]) -> Node:
-        return syntax.Or(*_node_fields(children))
-
-    def both(self, children: list[Any]) -> Node:
-        return syntax.And(*_node_fields(children))
-
     def terms(self, children: list[Any]) -> Node:
         return syntax.Sum(*_node_fields(children), _operators(children))
 
     def chain(self, children: list[Any]) -> Node:
         return syntax.Chain(*_node_fields(children), _operators(children))
 
-    equality = order = factors = power = chain
+    either = both = equality = order = factors = power = chain
 
     def signed(self, children: list[Any]) -> Node:
         return syntax.Signed(*_node_fields(children), str(children[0]))
 
     def dice(self, children: list[Any]) -> Node:
-        return syntax.Dice(*_node_fields(children), _modifiers(children))
-
-    def die(self, children: list[Any]) -> Node:
-        start, end, [faces] = _node_fields(children)
-        one = syntax.Number(start, start, (), 1.0)
-        return syntax.Dice(start, end, (one, faces), _modifiers(children))
+        start, end, operands = _node_fields(children)
+        if len(operands) == 1:  # `d6` means `1d6`.
+            operands = (syntax.Number(start, start, (), 1.0), *operands)
+        modifiers = "" if isinstance(children[-1], Node) else str(children[-1])
+        return syntax.Dice(start, end, operands, modifiers)
 
 
 @cache

@@ -27,16 +27,11 @@ def parse_strictly(formula: str) -> Node:
             raise FormulaError(f"there is no function {name}, only {', '.join(FUNCTIONS)}")
     tree = read_tree(formula, strict=True)
     for node in chain.from_iterable(levels(tree)):
-        _refuse_chained_comparison(node, formula)
+        # `1 < a < 5` would compare 5 with the 1 or 0 that `1 < a` gives, and so always be true.
+        if len(sides := _compared(node)) > 2:
+            pairs = " && ".join(formula[left.start : right.end] for left, right in pairwise(sides))
+            raise FormulaError(f"comparisons cannot be chained; type {pairs}")
     return tree
-
-
-def _refuse_chained_comparison(node: Node, formula: str) -> None:
-    """`1 < a < 5` would compare 5 with the 1 or 0 that `1 < a` gives, and so always be true."""
-    sides = _compared(node)
-    if len(sides) > 2:
-        pairs = " && ".join(formula[left.start : right.end] for left, right in pairwise(sides))
-        raise FormulaError(f"comparisons cannot be chained; type {pairs}")
 
 
 def _compared(node: Node) -> list[Node]:

@@ -42,14 +42,6 @@ class Sum(Chain, frozen=True):
     """A chain of `+` and `-`."""
 
 
-class And(Node, frozen=True):
-    """`a && b && c`"""
-
-
-class Or(Node, frozen=True):
-    """`a || b || c`"""
-
-
 class Choice(Node, frozen=True):
     """`test ? then : otherwise`"""
 

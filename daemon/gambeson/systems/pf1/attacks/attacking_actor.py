@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from gambeson.decoding import decode, number, value_at
+from gambeson.decoding import decode, value_at
 from gambeson.errors import ActorError
 from gambeson.formula.dice_sum import DiceSum, add_up
 from gambeson.systems.attack_formulas import FormulaReader
@@ -11,7 +11,6 @@ from gambeson.systems.pf1.attacks.actions import ItemAction
 from gambeson.systems.pf1.attacks.ammunition import Ammunition
 from gambeson.systems.pf1.sheet import item_data
 from gambeson.systems.pf1.sheet.changes import changes_to_attacks
-from gambeson.systems.pf1.sheet.check_penalty import check_penalty_of
 from gambeson.systems.pf1.sheet.formulas import FormulaField
 from gambeson.systems.pf1.sheet.roll_data import AFTER_ALL_CHANGES, RollData
 from gambeson.systems.pf1.sheet.totals import Sheet
@@ -43,7 +42,6 @@ class AttackingActor:
             self._data = CombatData()
             self.warnings.append(f"Its hit points and attacks may be wrong, because of {error}")
         self.attributes = self._data.attributes or CombatAttributes()
-        self.negative_levels = abs(number(actor.attributes.energy_drain))
         self.changes = [
             (change, self.formula_reader(change.item, {}).dice(str(change.amount), "change"))
             for change in changes_to_attacks(actor, self.warnings)
@@ -58,8 +56,8 @@ class AttackingActor:
     def formula_reader(self, item: Item | None, variables: dict[str, float]) -> FormulaReader:
         """Returns a reader for the item's formulas, which see the sheet's final totals."""
         name = item.name if item else "A condition"
-        field = FormulaField(f"{name}: a formula", "open the item and put a number in its place")
-        roll_data = RollData(self.sheet, item, field, AFTER_ALL_CHANGES, self.warnings)
+        field = FormulaField(f"{name}: a formula", self.warnings)
+        roll_data = RollData(self.sheet, item, field, AFTER_ALL_CHANGES)
         return FormulaReader(name, self.warnings, self.actor.budget, roll_data, variables)
 
     def ability_modifier(self, ability: str | None) -> float:
@@ -108,7 +106,7 @@ class AttackingActor:
                 category = _ARMOR_PROFICIENCIES.get(worn.data.equipment_subtype or "", default)
                 names = map(str.lower, [category, *list_entries(worn.data.base_types)])
                 if self.actor.armor_proficiencies.isdisjoint(names):
-                    penalty += check_penalty_of(worn, self.sheet)
+                    penalty += item_data.check_penalty_of(worn, self.sheet)
         return penalty
 
     @cached_property

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from gambeson.model.attack import Attacker, Verdict
-from gambeson.systems.pf1.attacks.weapon_traits import ActionFacts, ItemFacts
+from gambeson.systems.pf1.attacks.weapon_traits import ActionFacts, Facts, ItemFacts
 
 Button = Literal["hit", "critical"]
 """pf1's own damage buttons, named after the verdict that each applies."""
@@ -15,11 +15,7 @@ _Face = Annotated[int, Field(ge=1, le=20)]
 _Amount = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
-class _Facts(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
-
-
-class AttackRoll(_Facts):
+class AttackRoll(Facts):
     natural: _Total
     total: _Total
     critical: _Total | None = None
@@ -27,30 +23,30 @@ class AttackRoll(_Facts):
     misfire: bool = False
 
 
-class ConfirmationRoll(_Facts):
+class ConfirmationRoll(Facts):
     natural: _Total | None = None
     """The die's face. It is null if pf1's setting for confirmation rolls is off."""
     total: _Total
 
 
-class DamageRoll(_Facts):
+class DamageRoll(Facts):
     total: float = Field(ge=-1_000_000, le=1_000_000)
-    types: list[str] = []
+    types: list[str] = Field(default=[])
 
 
-class CardSave(_Facts):
+class CardSave(Facts):
     type: str
     """The kind of save: `fort`, `ref` or `will`."""
     dc: _Total
 
 
-class SaveRoll(_Facts):
+class SaveRoll(Facts):
     total: _Total
     natural: _Total | None = None
     """The die's face. It is null once the save's own chat message is deleted."""
 
 
-class Choices(_Facts):
+class Choices(Facts):
     """What was set or rolled at the table for one entry and target."""
 
     defense_modifier: int = Field(default=0, ge=-1000, le=1000)
@@ -81,22 +77,22 @@ class Choices(_Facts):
     """Whether this attack was applied to another of the card's targets."""
 
 
-class EntryFacts(_Facts):
+class EntryFacts(Facts):
     """One attack or damage roll of a card."""
 
     attack: AttackRoll | None = None
     confirmation: ConfirmationRoll | None = None
-    damage: list[DamageRoll] = []
-    critical_damage: list[DamageRoll] = []
+    damage: list[DamageRoll] = Field(default=[])
+    critical_damage: list[DamageRoll] = Field(default=[])
     """The damage that a critical hit adds to `damage`."""
     ammunition: ItemFacts | None = None
     """The arrow or bullet that was used. It has no name if the item has been deleted."""
-    tags: list[str] = []
+    tags: list[str] = Field(default=[])
     """The `data-tags` of the entry's damage buttons, such as `nonlethal`."""
     choices: Choices = Choices()
 
 
-class CardFacts(_Facts):
+class CardFacts(Facts):
     """A pf1 attack card. Its item and action are null if they were deleted or never saved."""
 
     id: str = Field(default="", max_length=200)

@@ -9,11 +9,7 @@ from typing import Self
 from gambeson.model.attack import Attack, Damage, Save, SaveEffect, SavingThrow
 from gambeson.model.save_text import effect_of_save, saves_named
 from gambeson.systems.pf1.attacks.card import AttackRoll, CardFacts, Choices, DamageRoll, EntryFacts
-from gambeson.systems.pf1.attacks.weapon_traits import (
-    ActionFacts,
-    fills_its_template,
-    weapon_traits,
-)
+from gambeson.systems.pf1.attacks.weapon_traits import ActionFacts, weapon_traits
 
 _MANEUVERS = ("mcman", "rcman")
 _NO_ACTION = ActionFacts()
@@ -141,7 +137,7 @@ class CardEntry:
         if self._is_spell and not card.item:
             yield "spell"
         rolls_to_hit = self.attack_roll is not None
-        if card.has_template and fills_its_template(action, rolls_to_hit=rolls_to_hit):
+        if card.has_template and action.fills_its_template(rolls_to_hit=rolls_to_hit):
             yield "area"
         if self._is_nonlethal():
             yield "nonlethal"

@@ -1,23 +1,27 @@
 """Turns a pf1 actor with a finished sheet into its attacks and hit points."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
-from gambeson.decoding import number
+from gambeson.decoding import decode, number
+from gambeson.errors import ActorError
 from gambeson.model.combat_stats import ActorAttack, AttackDamage, CombatStats
 from gambeson.model.creature import SIZE_MODIFIER
 from gambeson.systems.attack_formulas import FormulaReader
 from gambeson.systems.attack_names import limb_named
 from gambeson.systems.pf1.attacks.action_damage import action_damage
+from gambeson.systems.pf1.attacks.action_shapes import ClassHealth
 from gambeson.systems.pf1.attacks.actions import ItemAction, attack_actions
 from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
 from gambeson.systems.pf1.attacks.full_attack import attack_bonuses
-from gambeson.systems.pf1.attacks.hit_points import hit_points
 from gambeson.systems.pf1.attacks.stored_facts import stored_weapon_traits
 from gambeson.systems.pf1.attacks.supplies import Load, loads_of
 from gambeson.systems.pf1.importer.stray_attacks import stray_attacks
-from gambeson.systems.pf1.sheet.totals import Sheet
+from gambeson.systems.pf1.sheet.totals import Change, Sheet
+from gambeson.systems.pf1.stored.items import Item
 
+_LOST_PER_NEGATIVE_LEVEL = 5
 _MOST_MULTIPLIER = 20
 _MOST_ROLLED = 2400
 """The most that the dice of one hit may roll. Exact odds take time by the square of it."""
@@ -29,9 +33,34 @@ def combat_stats_of(sheet: Sheet, *, is_swarm: bool) -> CombatStats:
     try:
         attacker = AttackingActor(sheet)
         attacks = _attacks(attacker, is_swarm=is_swarm)
-        return CombatStats(hit_points(attacker), attacks, list(dict.fromkeys(attacker.warnings)))
+        return CombatStats(_hit_points(attacker), attacks, list(dict.fromkeys(attacker.warnings)))
     finally:
         budget.spent = spent_before  # To be asked twice is no reason to refuse an actor.
+
+
+def _hit_points(attacker: AttackingActor) -> int:
+    """Returns the maximum hit points, which an export does not hold."""
+    sheet, attributes = attacker.sheet, attacker.attributes
+    from_classes = sum(_class_hit_points(entry.item, attacker.warnings) for entry in sheet.classes)
+    from_ability = attacker.ability_modifier(attributes.hp_ability) * sheet.hit_dice
+    own = from_classes + from_ability - _LOST_PER_NEGATIVE_LEVEL * sheet.actor.negative_levels
+    changes = [(Change("mhp", "untyped", own, "Hit Dice"), own)]
+    changes += [(change, dice.mean) for change, dice in attacker.changes if change.target == "mhp"]
+    scratch = Sheet(sheet.actor)  # The actor's own sheet is finished, and must stay as it is.
+    for change, value in sorted(changes, key=lambda pair: -pair[0].priority):
+        scratch.apply(change, value)
+    return math.ceil(scratch.changed("mhp", number(attributes.hp.base if attributes.hp else 0)))
+
+
+def _class_hit_points(item: Item, warnings: list[str]) -> float:
+    try:
+        data = decode(item.stored.body, ClassHealth, item.stored.root)
+    except ActorError as error:
+        warnings.append(f"{item.name} gives no hit points, as they cannot be read: {error}")
+        return 0
+    if data.favored and data.favored.hp and item.subtype in ("base", "prestige", "npc"):
+        return number(data.hp) + number(data.favored.hp.value)
+    return number(data.hp)
 
 
 def _attacks(attacker: AttackingActor, *, is_swarm: bool) -> list[ActorAttack]:

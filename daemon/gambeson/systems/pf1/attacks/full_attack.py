@@ -48,7 +48,7 @@ def _modifiers(attacker: AttackingActor, action: ItemAction, formulas: FormulaRe
         total -= 2
     if not attacker.is_proficient(action):
         total -= 4
-    return total - attacker.negative_levels - attacker.armor_penalty
+    return total - attacker.actor.negative_levels - attacker.armor_penalty
 
 
 def _offsets(action: shapes.ActionData, formulas: FormulaReader) -> list[int]:

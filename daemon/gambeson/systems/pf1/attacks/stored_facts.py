@@ -10,8 +10,6 @@ from gambeson.systems.pf1.attacks.weapon_traits import (
     ActionFacts,
     ItemFacts,
     MaterialFacts,
-    WeaponTraits,
-    fills_its_template,
     weapon_traits,
 )
 from gambeson.systems.pf1.stored.items import Item
@@ -23,18 +21,20 @@ _TREATED_AS["nexavaranSteel"] = "coldIron"
 _RENAMED = {"alchemicalsilver": "alchemicalSilver", "nexavarianSteel": "nexavaranSteel"}
 
 
-def stored_weapon_traits(action: ItemAction, ammunition: ItemFacts | None) -> WeaponTraits:
+def stored_weapon_traits(
+    action: ItemAction, ammunition: ItemFacts | None
+) -> tuple[int, tuple[str, ...]]:
     """Returns the enhancement and the traits that the action's chat card would have."""
     item, facts = item_facts(action.item, action.item_data), _action_facts(action)
     enhancement, traits = weapon_traits(item, facts, ammunition)
     has_template = value_at(action.data.measure_template, "type")
-    if has_template and fills_its_template(facts, rolls_to_hit=action.rolls_to_hit):
+    if has_template and facts.fills_its_template(rolls_to_hit=action.rolls_to_hit):
         traits.append("area")
     if action.data.nonlethal or value_at(action.item_data.properties, "nnl"):
         traits.append("nonlethal")
     if action.is_swarm_attack:
         traits.append("swarm")
-    return WeaponTraits(enhancement, list(dict.fromkeys(map(as_term, traits))))
+    return enhancement, tuple(dict.fromkeys(map(as_term, traits)))
 
 
 def item_facts(item: Item, data: WeaponData) -> ItemFacts:
@@ -73,8 +73,6 @@ def _material(stored: Any, field: str) -> list[str]:
 def _addons(stored: Any) -> list[str]:
     """Returns materials that coat the normal one. Early pf1 10 has them as a table of ticks."""
     addons = value_at(stored, "addon")
-    return (
-        [name for name in addons if addons[name]]
-        if isinstance(addons, dict)
-        else list_entries(addons)
-    )
+    if isinstance(addons, dict):
+        return [name for name, is_ticked in addons.items() if is_ticked]
+    return list_entries(addons)

@@ -23,11 +23,11 @@ _PLUS_IN_NAME = re.compile(r"(?<!\w)\+([1-9])\b")
 _Small = Annotated[float, Field(ge=-100, le=100)]
 
 
-class _Facts(BaseModel):
+class Facts(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
 
-class ItemFacts(_Facts):
+class ItemFacts(Facts):
     """The facts of the item that attacks, or of its ammunition."""
 
     type: str
@@ -44,12 +44,12 @@ class ItemFacts(_Facts):
     """The item's `flags.gambeson.overrides`, as stored."""
 
 
-class MaterialFacts(_Facts):
+class MaterialFacts(Facts):
     id: str
     treated_as: str | None = None
 
 
-class ActionFacts(_Facts):
+class ActionFacts(Facts):
     """The facts of the action that attacks, with what it inherits from its item."""
 
     type: str | None = None
@@ -63,6 +63,10 @@ class ActionFacts(_Facts):
     """The action's own alignments. Where one is null, the item's counts."""
     save_description: str = ""
     """The text of its saving throw, such as "Reflex half"."""
+
+    def fills_its_template(self, *, rolls_to_hit: bool) -> bool:
+        """Tells whether its template is an area. In melee one only measures reach or a push."""
+        return not rolls_to_hit or self.type in _RANGED
 
 
 class WeaponTraits(NamedTuple):
@@ -94,11 +98,6 @@ def weapon_traits(
     if item:
         traits += [*_special_abilities(item, action), *_kind_of_attack(item, action)]
     return WeaponTraits(enhancement, traits)
-
-
-def fills_its_template(action: ActionFacts, *, rolls_to_hit: bool) -> bool:
-    """Tells whether a template is an area of effect. In melee it only measures reach or a push."""
-    return not rolls_to_hit or action.type in _RANGED
 
 
 def _materials(item: ItemFacts, action: ActionFacts) -> list[str]:

@@ -2,13 +2,11 @@
 
 from gambeson.model.creature import Creature
 from gambeson.systems.pf1.defenses import recognition
-from gambeson.systems.pf1.defenses.evasion import heaviest_armor_for_evasion
 from gambeson.systems.pf1.defenses.modifiers import read_modifiers
 from gambeson.systems.pf1.defenses.reductions import DefenseFields
 from gambeson.systems.pf1.defenses.traits import read_immunities, read_traits, read_vulnerabilities
 from gambeson.systems.pf1.sheet.totals import Sheet
-from gambeson.systems.pf1.stored.conditions import DENY_DEX, HELPLESS
-from gambeson.systems.pf1.stored.tables import ABILITIES
+from gambeson.systems.pf1.stored.tables import ABILITIES, DENY_DEX, HELPLESS
 
 
 def creature_of(sheet: Sheet) -> Creature:
@@ -56,7 +54,7 @@ def creature_of(sheet: Sheet) -> Creature:
         hides_fortification=hides_fortification,
         critical_feats=recognition.critical_feats(actor),
         traits=traits,
-        heaviest_armor_for=heaviest_armor_for_evasion(actor),
+        heaviest_armor_for=recognition.heaviest_armor_for_evasion(actor),
         vulnerabilities=read_vulnerabilities(fields.names["vulnerability"], traits),
         hardness=fields.hardness(),
         overrides=overrides,

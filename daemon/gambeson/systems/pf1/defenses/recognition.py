@@ -2,13 +2,14 @@
 
 import re
 
-from gambeson.decoding import value_at
+from gambeson.decoding import number, value_at
 from gambeson.model.derived import Line, Tally
 from gambeson.model.modifier import Gear, Modifier
 from gambeson.model.stacking import STANDARD, Stack
 from gambeson.model.terms import ENERGIES, as_term
 from gambeson.systems.overrides import see_gm_notes
-from gambeson.systems.pf1.defenses.traits import plain_name
+from gambeson.systems.pf1.defenses.traits import plain_name, trait_of_item
+from gambeson.systems.pf1.sheet.classes import classes_of
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import NO_ARMOR, Item, check_penalty
 from gambeson.systems.pf1.stored.shapes import FeatData, PhysicalData, list_entries
@@ -33,7 +34,10 @@ _GRADE = "|".join(_GRADES)
 _GRADE_AFTER = re.compile(rf"fortification\W+({_GRADE})(?![ -]?[a-z0-9])")
 _GRADE_BEFORE = re.compile(rf"\b({_GRADE})\W+fortification")
 _CRITICAL_NAME = re.compile(r"(critical focus|critical mastery|\w critical)( ?\(.*)?$")
-_ARMOR_WEIGHTS = {"lgt": 1, "med": 2, "hvy": 3}
+_COMPANION = re.compile("companion|familiar|eidolon")
+_BEST_MEDIUM_ARMOR = 6
+_LIGHT, _MEDIUM, _HEAVY = 1, 2, 3
+_ARMOR_WEIGHTS = {"lgt": _LIGHT, "med": _MEDIUM, "hvy": _HEAVY}
 _PROFICIENCIES = {"mediumArmor": "med", "heavyArmor": "hvy", "towerShield": "twr"}
 
 
@@ -180,3 +184,38 @@ def _is_named_as_critical_feat(item: Item) -> bool:
 def _is_improved_critical(item: Item) -> bool:
     source = item.stored.compendium_id
     return source == _IMPROVED_CRITICAL or "improved critical" in item.true_name.lower()
+
+
+def heaviest_armor_for_evasion(actor: Actor) -> dict[str, int]:
+    """Returns the heaviest armor in which each kind of Evasion works. An override has no limit."""
+    limits: dict[str, int] = {}
+    for item in actor.items_named("evasion"):
+        trait = trait_of_item(item)
+        if trait and not any(trait in (each.add_traits or ()) for each in actor.all_overrides):
+            limit = _evasion_limit_of(item, actor) + (1 if _wears_mithral(actor) else 0)
+            limits[trait] = max(limit, limits.get(trait, 0))
+    return limits
+
+
+def _evasion_limit_of(item: Item, actor: Actor) -> int:
+    """Returns medium armor for a ranger, light for other classes, heavy for a ring or a monster."""
+    if item.stored.type != "feat":
+        return _HEAVY
+    if item.data.class_tag:
+        names = [str(item.data.class_tag)]
+    else:
+        names = [each.item.true_name for each in classes_of(actor) if each.item.subtype != "racial"]
+    classes = [name for name in map(str.lower, names) if not _COMPANION.search(name)]
+    if not classes:
+        return _HEAVY
+    return _MEDIUM if any("ranger" in name for name in classes) else _LIGHT
+
+
+def _wears_mithral(actor: Actor) -> bool:
+    """Returns whether the suit is mithral, and the GM has not yet entered it a category lighter."""
+    for worn in actor.equipped:
+        names = f"{worn.item.true_name} {value_at(worn.armor.material, 'normal.value')}".lower()
+        if worn.item.subtype == "armor" and "mithral" in names:
+            is_heavy = number(worn.armor.value) > _BEST_MEDIUM_ARMOR
+            return worn.data.equipment_subtype == ("heavyArmor" if is_heavy else "mediumArmor")
+    return False

@@ -9,7 +9,6 @@ from gambeson.systems.budget import ENTRY_STEPS
 from gambeson.systems.pf1.sheet.totals import Change
 from gambeson.systems.pf1.stored import shapes, tables
 from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
-from gambeson.systems.pf1.stored.conditions import ABILITY_PENALTIES, AC_PENALTIES, ATTACK_PENALTIES
 from gambeson.systems.pf1.stored.items import Equipped, Item
 from gambeson.systems.pf1.stored.shapes import StoredChange
 from gambeson.systems.pf1.stored.tables import ABILITIES, TARGET_NAMES, V10, V11, Version
@@ -48,7 +47,7 @@ def changes_to_attacks(actor: Actor, warnings: list[str]) -> list[Change]:
     """Returns the changes to attacks and hit points, on which no defense depends."""
     changes = list(_from_items(actor, tables.ATTACK_TARGET_NAMES, warnings))
     for condition in sorted(actor.conditions):
-        for target, amount in ATTACK_PENALTIES.get(condition, {}).items():
+        for target, amount in tables.ATTACK_PENALTIES.get(condition, {}).items():
             changes.append(Change(target, "untyped", amount, condition.title()))
     return [each for each in changes if not (each.type == "morale" and actor.immune_to_morale)]
 
@@ -113,8 +112,8 @@ def _built_in(actor: Actor) -> Iterator[Change]:
     yield Change("cmd", "untypedPerm", lambda sheet: sheet.base_attack_bonus, "Base attack bonus")
     if strength in ABILITIES:
         yield Change("cmd", "untypedPerm", lambda sheet: sheet.modifier(strength), strength.title())
-    if drain := abs(number(attributes.energy_drain)):
-        yield Change("cmd", "untypedPerm", -drain, "Negative levels")
+    if actor.negative_levels:
+        yield Change("cmd", "untypedPerm", -actor.negative_levels, "Negative levels")
 
     last = -1000 if actor.version >= V11 else 0
     yield Change("ac", "size", lambda sheet: SIZE_MODIFIER[sheet.size], "Size", priority=last)
@@ -161,9 +160,9 @@ def _from_conditions(actor: Actor) -> Iterator[Change]:
     suffix = "" if actor.version.major == V10.major else "Pen"
     for condition in sorted(actor.conditions):
         source = condition.title()
-        if condition in AC_PENALTIES:
-            yield Change("ac", kind, AC_PENALTIES[condition], source)
-        for ability, amount in ABILITY_PENALTIES.get(condition, {}).items():
+        if condition in tables.AC_PENALTIES:
+            yield Change("ac", kind, tables.AC_PENALTIES[condition], source)
+        for ability, amount in tables.ABILITY_PENALTIES.get(condition, {}).items():
             yield Change(ability + suffix, kind, amount, source)
         if condition == "pinned":
             yield Change("cmd", kind, -4, source)

@@ -66,13 +66,13 @@ def _read_class(actor: Actor, item: Item, data: ClassData, warnings: list[str]) 
     if item.subtype == "mythic":
         hit_dice = 0
     elif data.custom_hd:
-        field = FormulaField.of(item, "Hit Dice formula")
-        hit_dice = field.evaluate(str(data.custom_hd), _lookup_in({"item.level": level}), warnings)
+        field = FormulaField(f"{item.name}: its Hit Dice formula", warnings)
+        hit_dice = field.evaluate(str(data.custom_hd), _lookup_in({"item.level": level}))
     bonus: float = 0
     if data.bab == "custom":  # Only the sum of all classes is rounded.
         lookup = _lookup_in({"level": level, "hitDice": hit_dice})
-        field = FormulaField.of(item, "base attack formula")
-        bonus = field.evaluate(str(data.bab_formula or ""), lookup, warnings)
+        field = FormulaField(f"{item.name}: its base attack formula", warnings)
+        bonus = field.evaluate(str(data.bab_formula or ""), lookup)
     elif per_hit_die := _PROGRESSIONS.get(data.bab or "low"):
         bonus = hit_dice * per_hit_die
         bonus = bonus if actor.settings.fractional_base_bonuses else math.floor(bonus)

@@ -13,9 +13,6 @@ from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.tables import TARGET_NAMES
 
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]{1,6}")
-_NATURAL_ARMOR = FormulaField(
-    "The natural armor bonus", "type a plain number into the sheet's Natural Armor box"
-)
 
 
 def work_out_sheet(actor: Actor, adopted: FoundryTotals = NOTHING_ADOPTED) -> Sheet:
@@ -38,9 +35,11 @@ def _value_of(change: Change, sheet: Sheet) -> float:
     elif _PLAIN_NUMBER.fullmatch(amount):  # Most formulas are one, and need no roll data.
         return int(amount)
     if change.item:
-        field = FormulaField.of(change.item, f"change to {TARGET_NAMES[change.target]}")
+        name = f"{change.item.name}: its change to {TARGET_NAMES[change.target]}"
+        field = FormulaField(name, sheet.warnings)
     elif change.target == "nac":
-        field = _NATURAL_ARMOR
+        remedy = "type a plain number into the sheet's Natural Armor box"
+        field = FormulaField("The natural armor bonus", sheet.warnings, remedy)
     else:
         return float(amount)
-    return field.evaluate(str(amount), RollData(sheet, change.item, field, change), sheet.warnings)
+    return field.evaluate(str(amount), RollData(sheet, change.item, field, change))

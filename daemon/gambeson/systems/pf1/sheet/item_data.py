@@ -1,4 +1,4 @@
-"""What formulas read from items: their own fields, their tags and their flags."""
+"""What formulas read from items: their own fields, check penalties, tags and flags."""
 
 from typing import Any
 
@@ -6,12 +6,14 @@ from gambeson.decoding import decode, number, value_at
 from gambeson.systems.document import Document
 from gambeson.systems.pf1.sheet.classes import tag_from_name
 from gambeson.systems.pf1.sheet.other_totals import NotComputedError
+from gambeson.systems.pf1.sheet.totals import Sheet
 from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
-from gambeson.systems.pf1.stored.items import NO_ARMOR, Item
+from gambeson.systems.pf1.stored.items import NO_ARMOR, Equipped, Item, check_penalty
 from gambeson.systems.pf1.stored.shapes import ITEM_SHAPES, ClassData, ItemData, PhysicalData
 from gambeson.systems.pf1.stored.tables import ARMOR_TYPES, SHIELD_TYPES
 
 _WORN_TYPES = {"armor": ARMOR_TYPES, "shield": SHIELD_TYPES}
+_PENALTY_BY_LOAD = (0, 3, 6)
 _CLASS_DEFAULTS = {"level": 1, "hd": 8}
 _PHYSICAL_DEFAULTS = {"quantity": 1, "equipped": 1, "carried": 1, "hp.value": 10, "hp.max": 10}
 
@@ -60,6 +62,46 @@ def worn_values(actor: Actor, subtype: str) -> dict[str, float]:
                 base, enh = number(worn.armor.value), number(worn.armor.enh)
                 values = {"type": weight, "ac": base, "enh": enh, "total": base + enh}
     return values
+
+
+def check_penalty_of(worn: Equipped, sheet: Sheet) -> float:
+    """Returns the check penalty of one suit or shield, as a positive number."""
+    target = "acpS" if worn.item.subtype == "shield" else "acpA"
+    return check_penalty(worn.data, sheet.changed(target))
+
+
+def check_penalties(sheet: Sheet) -> dict[str, float]:
+    """Returns the fields of `@attributes.acp`, as positive numbers."""
+    worst: dict[str, float] = {}
+    broken: dict[str, float] = {}
+    pieces = _distinct_pieces(sheet.actor)
+    sheet.actor.budget.spend(len(pieces))
+    for worn in pieces:
+        kind, penalty = worn.item.subtype, check_penalty_of(worn, sheet)
+        worst[kind] = max(penalty, worst.get(kind, 0))
+        if penalty and worn.item.broken:
+            broken[kind] = penalty
+    gear, load = sum(worst.values()), _PENALTY_BY_LOAD[sheet.load]
+    return {
+        "armorBonus": sheet.changed("acpA"),
+        "shieldBonus": sheet.changed("acpS"),
+        "gear": gear,
+        "encumbrance": load,
+        "total": max(gear, load),
+        "skill": max(gear + sum(broken.values()), load),
+    }
+
+
+@once_per_actor
+def _distinct_pieces(actor: Actor) -> list[Equipped]:
+    """Returns the worn suits and shields. Of those that are alike, only the last can matter."""
+    last_of_kind = {
+        (worn.item.subtype, check_penalty(worn.data), worn.item.broken): worn.item
+        for worn in actor.equipped
+        if worn.item.subtype in ("armor", "shield")
+    }
+    kept = set(last_of_kind.values())
+    return [worn for worn in actor.equipped if worn.item in kept]
 
 
 @once_per_actor

@@ -9,15 +9,13 @@ from gambeson.formula import evaluate
 from gambeson.model.stacking import Stack
 from gambeson.systems.document import Document
 from gambeson.systems.pf1.sheet import item_data, load
-from gambeson.systems.pf1.sheet.check_penalty import check_penalties
 from gambeson.systems.pf1.sheet.classes import Class
 from gambeson.systems.pf1.sheet.formulas import FormulaField
 from gambeson.systems.pf1.sheet.other_totals import NotComputedError, other_value
 from gambeson.systems.pf1.sheet.totals import Change, Sheet
-from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
-from gambeson.systems.pf1.stored.conditions import LIMIT_AN_ABILITY, OLD_IDS
+from gambeson.systems.pf1.stored.actor import once_per_actor
 from gambeson.systems.pf1.stored.items import Item
-from gambeson.systems.pf1.stored.tables import ABILITIES, V10
+from gambeson.systems.pf1.stored.tables import ABILITIES, LIMIT_AN_ABILITY, OLD_CONDITION_IDS, V10
 
 AFTER_ALL_CHANGES = Change("ffcmd", "untyped", 0, "", priority=-math.inf)
 """A change that sorts after every other. It stands in for formulas that read final totals."""
@@ -27,6 +25,8 @@ _ARMOR_TARGETS = {"normal": "aac", "shield": "sac", "natural": "nac"}
 _ARMOR_PARTS = {"base": "base", "enhancement": "enh"}
 _AC_TOTALS = {"normal": "ac", "touch": "touch", "flatFooted": "flat_footed"}
 _CMD_TOTALS = {"total": "cmd", "flatFootedTotal": "cmd_flat_footed"}
+
+_blank_sheet = once_per_actor(Sheet)
 
 
 class RollData:
@@ -38,12 +38,7 @@ class RollData:
     """
 
     def __init__(
-        self,
-        sheet: Sheet,
-        item: Item | None,
-        field: FormulaField,
-        change: Change | None,
-        warnings: list[str] | None = None,
+        self, sheet: Sheet, item: Item | None, field: FormulaField, change: Change | None
     ) -> None:
         self._sheet = sheet
         self._actor = sheet.actor
@@ -51,7 +46,6 @@ class RollData:
         self._field = field
         self._change = change
         self._cache: dict[str, float] = {}
-        self._warnings = sheet.warnings if warnings is None else warnings
 
     def __call__(self, path: str) -> float:
         if path not in self._cache:
@@ -63,7 +57,7 @@ class RollData:
             value = self._value(path)
         except NotComputedError:
             problem = f"uses @{path}, which Gambeson does not work out, so 0 is used for that"
-            self._warnings.append(self._field.warning(problem))
+            self._field.warn(problem)
             return 0
         try:
             return float(value or 0)
@@ -114,7 +108,7 @@ class RollData:
             case ["encumbrance", *rest]:
                 return self._encumbrance(rest)
             case ["acp", name]:
-                return check_penalties(sheet).get(name)
+                return item_data.check_penalties(sheet).get(name)
             case ["mDex", "armorBonus" | "shieldBonus" as name]:
                 return sheet.changed("mDexA" if name == "armorBonus" else "mDexS")
             case ["hpAbility", name] if self._actor.version >= V10:
@@ -168,7 +162,7 @@ class RollData:
             raise NotComputedError
         sheet, text = _blank_sheet(self._actor), str(formula or "")
         self._actor.budget.spend(1 + len(text))
-        return evaluate(text, RollData(sheet, item, self._field, None, self._warnings))
+        return evaluate(text, RollData(sheet, item, self._field, None))
 
     def _classes(self, path: list[str]) -> Any:
         entry = self._sheet.classes.by_tag.get(path[0]) if path else None
@@ -177,7 +171,7 @@ class RollData:
     def _class_field(self, entry: Class, path: list[str]) -> Any:
         mythic = entry.item.subtype == "mythic"
         can_be_drained = self._actor.version >= V10 and not mythic
-        drain = abs(number(self._actor.attributes.energy_drain)) if can_be_drained else 0
+        drain = self._actor.negative_levels if can_be_drained else 0
         if path[:1] in (["savingThrows"], ["fc"], ["hp"]):
             raise NotComputedError
         fields = {
@@ -265,7 +259,7 @@ class RollData:
         name = ".".join(path)
         if name == "loseDexToAC":
             return self._sheet.loses_dex
-        return OLD_IDS.get(name, name) in self._actor.conditions
+        return OLD_CONDITION_IDS.get(name, name) in self._actor.conditions
 
     def _age(self, path: list[str]) -> Any:
         aspect = ".".join(path)
@@ -287,11 +281,6 @@ class RollData:
     def _max_uses(self, stored: Document) -> float:
         formula = value_at(item_data.fields(self._actor, stored), "uses.maxFormula")
         return self._before_changes(formula, self._actor.item_of(stored))
-
-
-@once_per_actor
-def _blank_sheet(actor: Actor) -> Sheet:
-    return Sheet(actor)
 
 
 _ROOTS: dict[str, Any] = {

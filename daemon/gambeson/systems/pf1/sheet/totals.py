@@ -15,8 +15,8 @@ from gambeson.model.stacking import STANDARD, Policy, Stack, by_type
 from gambeson.model.world import FoundryTotals
 from gambeson.systems.pf1.sheet import load
 from gambeson.systems.pf1.sheet.classes import classes_of
+from gambeson.systems.pf1.stored import tables
 from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
-from gambeson.systems.pf1.stored.conditions import DENY_DEX, DENY_DEX_BEFORE_10, HELPLESS
 from gambeson.systems.pf1.stored.items import Item
 from gambeson.systems.pf1.stored.shapes import ArmorClass, ArmorClasses
 from gambeson.systems.pf1.stored.tables import ABILITIES, AGE_MODIFIERS, V10, Version
@@ -94,7 +94,7 @@ class Sheet:
         self.classes = classes_of(actor)
         self.warnings = [*self.classes.warnings]
         is_before_10 = actor.version < V10
-        denying = DENY_DEX_BEFORE_10 if is_before_10 else DENY_DEX
+        denying = tables.DENY_DEX_BEFORE_10 if is_before_10 else tables.DENY_DEX
         self.loses_dex = actor.item_denies_dex or not actor.conditions.isdisjoint(denying)
 
         policy = _POLICY_BEFORE_10 if is_before_10 else _POLICY
@@ -103,7 +103,7 @@ class Sheet:
             self.stacks[defense].add(_BASE)
         self._overwritten: set[str] = set()
         self._changed_modifiers: dict[str, float] = {}
-        self._held_at_zero = {"dex"} if actor.conditions & HELPLESS else set()
+        self._held_at_zero = {"dex"} if actor.conditions & tables.HELPLESS else set()
         if "paralyzed" in actor.conditions:
             self._held_at_zero.add("str")
 

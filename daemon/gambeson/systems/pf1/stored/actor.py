@@ -15,7 +15,6 @@ from gambeson.systems.document import ActorDocument, Document
 from gambeson.systems.effects import Effect
 from gambeson.systems.overrides import OverrideReader
 from gambeson.systems.pf1.stored import shapes, tables
-from gambeson.systems.pf1.stored.conditions import OLD_IDS
 from gambeson.systems.pf1.stored.items import Item, equipment_among, read_item
 from gambeson.systems.pf1.stored.shapes import ActorData, BuffData, FeatData, list_entries
 from gambeson.systems.pf1.stored.tables import NEWEST, OLDEST, V9, V10, V11, Version
@@ -75,6 +74,7 @@ class Actor:
         scores = data.abilities or shapes.Scores()
         self.scores = {name: _score(getattr(scores, name)) for name in scores.__struct_fields__}
         self.attributes = data.attributes or shapes.Attributes()
+        self.negative_levels = abs(number(self.attributes.energy_drain))
         self.traits = data.traits or shapes.Traits()
         self.size = _size(self.traits.size, document)
         age = _trait_id(self.traits.age_category)
@@ -141,7 +141,7 @@ class Actor:
         for item in self.not_feats:
             if item.active and type(item.data) is BuffData:
                 ids += list_entries(item.data.conditions)
-        return frozenset(OLD_IDS.get(name, name) for name in ids)
+        return frozenset(tables.OLD_CONDITION_IDS.get(name, name) for name in ids)
 
 
 def once_per_actor(function: Callable[[Actor, *Ts], T]) -> Callable[[Actor, *Ts], T]:
