@@ -150,9 +150,8 @@ def assess(
     for override, remark in idle_overrides.remarks(defenses, rules):
         (gm_notes if override.is_secret else notes).append(remark)
     if corrected:
-        notes.append(
-            f"Foundry's own figure differs from ours, and is used, for: {', '.join(corrected)}"
-        )
+        totals = ", ".join(corrected)
+        notes.append(f"Foundry's own figure differs from ours, and is used, for: {totals}")
     warnings = _with_name(document, warnings)
     return Assessment(
         document, rules, defenses, entries, notes, warnings, seen, gm_notes, system_actor

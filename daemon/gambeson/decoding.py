@@ -3,7 +3,6 @@
 import codecs
 import json
 import re
-from functools import cache
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -37,6 +36,10 @@ class Shape(msgspec.Struct, rename="camel", gc=False):
     """
 
 
+class Valued(Shape):
+    value: Number = None
+
+
 def optional(value: Number) -> float | None:
     """Returns a stored number, which may be written as text, or None if it is blank."""
     if not isinstance(value, str):
@@ -52,6 +55,11 @@ def number(value: Number, default: float = 0) -> float:
     """Returns a stored number, which may be written as text, or `default` if it is blank."""
     parsed = optional(value) if isinstance(value, str) else value
     return default if parsed is None else parsed
+
+
+def number_in(field: Valued | None, default: float = 0) -> float:
+    """Returns the number in a field such as `{"value": 3}`, or `default` if it has none."""
+    return number(field.value, default) if field else default
 
 
 def as_utf8(saved: bytes) -> bytes:
@@ -82,7 +90,7 @@ def without_half_characters(text: bytes) -> bytes:
 def decode(text: bytes | Raw, shape: type[T], where: str = "") -> T:
     """Decodes JSON, or raises an error that names the field. `where` is the path to `text`."""
     try:
-        value: T = _decoder(shape).decode(text)  # type: ignore[arg-type]
+        return msgspec.json.decode(text, type=shape, strict=False)
     except msgspec.ValidationError as error:
         raise ActorError(_describe(error, where)) from None
     except msgspec.DecodeError as error:
@@ -91,7 +99,6 @@ def decode(text: bytes | Raw, shape: type[T], where: str = "") -> T:
         raise UnfinishedError(_describe_syntax(error, bytes(text))) from None
     except RecursionError:
         raise ActorError(TOO_DEEP) from None
-    return value
 
 
 def value_at(data: Any, path: str) -> Any:
@@ -115,11 +122,6 @@ def without_nulls(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list):
         return [without_nulls(each, depth + 1) for each in value]
     return value
-
-
-@cache
-def _decoder(shape: type) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(shape, strict=False)
 
 
 _TYPE_NAMES = {

@@ -114,7 +114,6 @@ def describe(assessment: Assessment, differences: list[Difference]) -> str:
         if entry.key in old and not isinstance(old[entry.key], list)
     ]
     if not changed:
-        changed = [
-            f"{label} {was} -> {now}" for label, (was, now) in changed_figures(assessment).items()
-        ]
+        figures = changed_figures(assessment)
+        changed = [f"{label} {was} -> {now}" for label, (was, now) in figures.items()]
     return ", ".join(changed) or ("the breakdown" if differences else "none")

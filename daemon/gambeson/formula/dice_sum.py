@@ -54,7 +54,7 @@ def _dice_sum(node: Node, lookup: Lookup) -> DiceSum:
     if isinstance(node, syntax.Sum):
         terms = zip(("+", *node.operators), node.operands, strict=True)
         return add_up(*(_with_sign(sign, _dice_sum(term, lookup)) for sign, term in terms))
-    if isinstance(node, syntax.Signed) and node.sign != "!":
+    if isinstance(node, syntax.Signed):
         return _with_sign(node.sign, _dice_sum(node.operands[0], lookup))
     if isinstance(node, syntax.Choice) and not _has_dice(node.operands[0]):
         test, then, otherwise = node.operands

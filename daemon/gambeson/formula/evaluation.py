@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gambeson.errors import FormulaError
-from gambeson.formula.functions import FUNCTIONS, OPERATORS, SIGNS, highest_roll
+from gambeson.formula.functions import FUNCTIONS, OPERATORS, highest_roll
 from gambeson.formula.syntax import Call, Chain, Choice, Name, Node, Number, Signed, Sum
 from gambeson.model.derived import tidy
 
@@ -55,7 +55,7 @@ class Evaluator:
         if kind is Choice:
             return self._value(operands[1] if result else operands[2], lookup)
         if kind is Signed:
-            return convert(SIGNS[node.sign](result))
+            return -result if node.sign == "-" else result
         values = [result] + [self._value(operand, lookup) for operand in operands[1:]]
         if kind is Call:
             return convert(FUNCTIONS[node.function].apply(*values))

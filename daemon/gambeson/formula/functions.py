@@ -47,12 +47,6 @@ OPERATORS: dict[str, Callable[[float, float], float]] = {
     "||": lambda _, right: right,
 }
 
-SIGNS: dict[str, Callable[[float], float]] = {
-    "+": operator.pos,
-    "-": operator.neg,
-    "!": operator.not_,
-}
-
 _FROM_MATH = "floor ceil trunc sqrt cbrt exp log log2 log10 sin cos tan asin acos atan"
 _COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
 

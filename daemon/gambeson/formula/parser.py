@@ -101,6 +101,8 @@ class _Builder(Transformer[Token, Node]):
     either = both = equality = order = factors = power = chain
 
     def signed(self, children: list[Any]) -> Node:
+        if children[0] == "!":
+            return syntax.Call(*_node_fields(children), "not")
         return syntax.Signed(*_node_fields(children), str(children[0]))
 
     def dice(self, children: list[Any]) -> Node:

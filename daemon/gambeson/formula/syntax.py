@@ -90,7 +90,7 @@ def terms(tree: Node, formula: str) -> list[Term]:
 
 def _term(operator: str, node: Node, formula: str) -> Term:
     sign = -1 if operator == "-" else 1
-    while isinstance(node, Signed) and node.sign != "!":
+    while isinstance(node, Signed):
         sign = -sign if node.sign == "-" else sign
         [node] = node.operands
     return Term(sign, formula[node.start : node.end], node)

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from msgspec import Raw
 
-from gambeson.decoding import Number, Shape, decode, number
+from gambeson.decoding import Number, Shape, Valued, decode, number, number_in
 from gambeson.model.combat_stats import CombatStats
 from gambeson.model.creature import Correction, Creature
 from gambeson.model.derived import Line, Tally, tidy
@@ -27,11 +27,7 @@ _STEPS = (4, 6, 9, 13, 16, 18)
 """The scores at which an ability's modifier rises by 1, from -3."""
 
 
-class _Valued(Shape):
-    value: Number = None
-
-
-class _ArmorClass(_Valued):
+class _ArmorClass(Valued):
     mod: Number = None
 
 
@@ -43,13 +39,13 @@ class _Health(Shape):
     hd: Any = None
 
 
-class _Thac0(_Valued):
+class _Thac0(Valued):
     bba: Any = None
     """The attack bonus on the ascending scale. It is read only where an effect changes it."""
 
 
 class _ActorData(Shape):
-    scores: dict[str, _Valued | None] | None = None
+    scores: dict[str, Valued | None] | None = None
     details: _Details | None = None
     hp: _Health | None = None
     ac: _ArmorClass | None = None
@@ -60,8 +56,8 @@ class _ActorData(Shape):
 class _ItemData(Shape):
     type: str | None = None
     equipped: bool | None = None
-    ac: _Valued | None = None
-    aac: _Valued | None = None
+    ac: Valued | None = None
+    aac: Valued | None = None
 
 
 _Armor = list[tuple[str, _ItemData]]
@@ -77,12 +73,12 @@ class Ose(SystemActor):
         budget = Budget()
         budget.spend(ENTRY_STEPS * len(document.items or ()))
         data = stored = decode(document.body, _ActorData, document.root)
-        self._typed_ac = _value(stored.ac, 0), _value(stored.aac, 0)
+        self._typed_ac = number_in(stored.ac), number_in(stored.aac)
         monsters_ac = _both_scales(*self._typed_ac)
         self._effects = after_effects(document, *monsters_ac, budget)
         if self._effects.body is not document.body:
             data = decode(self._effects.body, _ActorData, document.root)
-            monsters_ac = _value(data.ac, 0), _value(data.aac, 0)
+            monsters_ac = number_in(data.ac), number_in(data.aac)
         self._document = document
         self.creature = creature = Creature(
             system="ose",
@@ -122,7 +118,7 @@ class Ose(SystemActor):
         return ascending if is_ascending else descending
 
     def _read_thac0(self, stored: _Thac0 | None) -> None:
-        thac0 = _value(stored, SCALE)
+        thac0 = number_in(stored, SCALE)
         bonus = stored.bba if stored and isinstance(stored.bba, int | float) else SCALE - thac0
         paths = ("thac0.value", "thac0.bba")
         self.creature.thac0 = self._on_worlds_scale("THAC0", paths, thac0, SCALE - bonus)
@@ -150,7 +146,7 @@ class Ose(SystemActor):
 
     def _read_character(self, data: _ActorData, armor: _Armor) -> None:
         creature = self.creature
-        scores = {name: _value((data.scores or {}).get(name), 10) for name in get_args(Ability)}
+        scores = {name: number_in((data.scores or {}).get(name), 10) for name in get_args(Ability)}
         creature.abilities = {name: bisect_right(_STEPS, scores[name]) - 3 for name in scores}
         dex = creature.abilities["dex"]
         creature.dex = Tally().plus("Dex", dex)
@@ -161,7 +157,7 @@ class Ose(SystemActor):
         first: dict[str, str] = {}
         for name, item in armor:
             slot = "shield" if item.type == "shield" else "armor"
-            descending, ascending = _value(item.ac, _BASE_AC), _value(item.aac, _BASE_AAC)
+            descending, ascending = number_in(item.ac, _BASE_AC), number_in(item.aac, _BASE_AAC)
             # A new item holds 9 and 10, an imported one may hold 0, and a GM fills in one scale.
             only_ascending = descending in (0, _BASE_AC) and ascending not in (0, _BASE_AAC)
             if slot == "armor":  # Armor stores its wearer's AC, and a shield its bonus.
@@ -256,10 +252,6 @@ def _read_items(
 
 def _ac_bonus(field: _ArmorClass | None) -> float:
     return number(field.mod) if field else 0
-
-
-def _value(field: _Valued | None, default: float) -> float:
-    return number(field.value, default) if field else default
 
 
 def _both_scales(ac: float, aac: float) -> tuple[float, float]:

@@ -79,9 +79,7 @@ def _transferred(document: ActorDocument) -> list[Effect]:
 
 def _changed_alone(effect: Effect) -> set[str]:
     paths = {change.path for change in changes_of(effect) if change.is_a_number}
-    return {
-        path for path in paths if path in _ON_OTHER_SCALE and _ON_OTHER_SCALE[path] not in paths
-    }
+    return {path for path, other in _ON_OTHER_SCALE.items() if path in paths and other not in paths}
 
 
 def _put(data: dict[str, Any], path: str, value: float) -> None:

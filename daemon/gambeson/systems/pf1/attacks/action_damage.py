@@ -48,7 +48,7 @@ def action_damage(
     if not stored or not stored.parts or not any(stored.parts):
         return AttackDamage(), ()
     every_hit, bonus = stored.parts, _bonus(attacker, action)
-    modifiers, budget = action.conditionals("damage"), attacker.actor.budget
+    modifiers, budget = action.conditionals["damage"], attacker.actor.budget
     budget.spend(len(modifiers) + len(bonus.dice))
     this_attack = ("allDamage", f"attack_{index}")
     modifiers = [modifier for modifier in modifiers if modifier.sub_target in this_attack]
@@ -92,10 +92,8 @@ def _parse_part(stored: StoredPart | list[Any], formulas: FormulaReader) -> _Par
         stored = StoredPart(str(stored[0] or ""), stored[1] if len(stored) > 1 else None)
     stored_types = stored.types or stored.type
     if isinstance(stored_types, dict):
-        ids, custom = (
-            list_entries(stored_types.get("values")),
-            list_entries(stored_types.get("custom")),
-        )
+        ids = list_entries(stored_types.get("values"))
+        custom = list_entries(stored_types.get("custom"))
     else:
         ids, custom = list_entries(stored_types), []
     formulas.budget.spend(sum(len(text) + 1 for text in ids + custom))

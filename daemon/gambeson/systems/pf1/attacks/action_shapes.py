@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec import field
 
-from gambeson.decoding import Number, Shape
-from gambeson.systems.pf1.stored.shapes import Formula, ItemData, Valued
+from gambeson.decoding import Number, Shape, Valued
+from gambeson.systems.pf1.stored.shapes import Formula, ItemData
 
 
 class ActionAbilities(Shape):

@@ -1,19 +1,19 @@
 """Finds the actions with which a pf1 actor attacks, in the shapes of any version."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from gambeson.decoding import decode, number
+from gambeson.decoding import Valued, decode, number
 from gambeson.errors import ActorError
 from gambeson.systems.attack_names import SWARM
 from gambeson.systems.budget import ENTRY_STEPS
 from gambeson.systems.pf1.attacks import action_shapes as shapes
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import Item
-from gambeson.systems.pf1.stored.shapes import Valued
 
 T = TypeVar("T")
 
@@ -78,17 +78,14 @@ class ItemAction:
     def ammunition_cost(self) -> int:
         return int(number(self.data.ammo.cost, 1)) if self.data.ammo else 1
 
-    def conditionals(self, target: str) -> list[shapes.ConditionalModifier]:
-        """Returns the conditional modifiers to `target` that are on by default."""
-        return self._conditionals_by_target.get(target, [])
-
     @cached_property
-    def _conditionals_by_target(self) -> dict[str | None, list[shapes.ConditionalModifier]]:
-        by_target: dict[str | None, list[shapes.ConditionalModifier]] = {}
+    def conditionals(self) -> dict[str | None, list[shapes.ConditionalModifier]]:
+        """The conditional modifiers that are on by default, by their target."""
+        by_target = defaultdict(list)
         for conditional in as_list(self.data.conditionals):
             if conditional.default:
                 for modifier in as_list(conditional.modifiers):
-                    by_target.setdefault(modifier.target, []).append(modifier)
+                    by_target[modifier.target].append(modifier)
         return by_target
 
 

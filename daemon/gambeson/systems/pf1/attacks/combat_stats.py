@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from gambeson.decoding import decode, number
+from gambeson.decoding import decode, number, number_in
 from gambeson.errors import ActorError
 from gambeson.model.combat_stats import ActorAttack, AttackDamage, CombatStats
 from gambeson.model.creature import SIZE_MODIFIER
@@ -16,7 +16,7 @@ from gambeson.systems.pf1.attacks.actions import ItemAction, attack_actions
 from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
 from gambeson.systems.pf1.attacks.full_attack import attack_bonuses
 from gambeson.systems.pf1.attacks.stored_facts import stored_weapon_traits
-from gambeson.systems.pf1.attacks.supplies import Load, loads_of
+from gambeson.systems.pf1.attacks.supplies import loads_of
 from gambeson.systems.pf1.importer.stray_attacks import stray_attacks
 from gambeson.systems.pf1.sheet.totals import Change, Sheet
 from gambeson.systems.pf1.stored.items import Item
@@ -58,8 +58,8 @@ def _class_hit_points(item: Item, warnings: list[str]) -> float:
     except ActorError as error:
         warnings.append(f"{item.name} gives no hit points, as they cannot be read: {error}")
         return 0
-    if data.favored and data.favored.hp and item.subtype in ("base", "prestige", "npc"):
-        return number(data.hp) + number(data.favored.hp.value)
+    if data.favored and item.subtype in ("base", "prestige", "npc"):
+        return number(data.hp) + number_in(data.favored.hp)
     return number(data.hp)
 
 
@@ -71,9 +71,9 @@ def _attacks(attacker: AttackingActor, *, is_swarm: bool) -> list[ActorAttack]:
             f"It holds the attacks of more than one stat block. These fit its Strength least, "
             f"so encounters leave them out: {names}. Delete the ones that are not its own"
         )
-    stray_ids = set(map(id, strays))
+    left_out = set(strays)
     actions = attack_actions(attacker.actor, attacker.warnings, is_swarm=is_swarm)
-    attacks = (_attack(attacker, action, id(action.item.stored) in stray_ids) for action in actions)
+    attacks = (_attack(attacker, action, action.item.stored in left_out) for action in actions)
     return [attack for attack in attacks if attack]
 
 
@@ -84,7 +84,7 @@ def _attack(attacker: AttackingActor, action: ItemAction, is_stray: bool) -> Act
     bonuses = attack_bonuses(attacker, action, formulas) if action.rolls_to_hit else ()
     damage_for = partial(action_damage, attacker, action, formulas.variables, multiplier)
     first, type_ids = damage_for(0)
-    varies = any(modifier.sub_target != "allDamage" for modifier in action.conditionals("damage"))
+    varies = any(modifier.sub_target != "allDamage" for modifier in action.conditionals["damage"])
     later = [damage_for(index)[0] for index in range(1, len(bonuses))] if varies else []
     if max(map(_highest_dice, [first, *later])) > _MOST_ROLLED:
         formulas.warn(f"the dice of one hit can roll more than {_MOST_ROLLED:,}, so it is left out")
@@ -104,13 +104,11 @@ def _attack(attacker: AttackingActor, action: ItemAction, is_stray: bool) -> Act
         sheet_types=type_ids,
         sheet_enhancement=action.enhancement,
     )
-    attack, *others = (_loaded(unloaded, action, load) for load in loads_of(attacker, action))
-    return replace(attack, with_other_ammunition=tuple(others))
-
-
-def _loaded(attack: ActorAttack, action: ItemAction, load: Load) -> ActorAttack:
-    enhancement, traits = stored_weapon_traits(action, load.ammunition)
-    return replace(attack, enhancement=enhancement, traits=tuple(traits), supply=load.supply)
+    loaded = []
+    for ammunition, supply in loads_of(attacker, action):
+        enhancement, traits = stored_weapon_traits(action, ammunition)
+        loaded.append(replace(unloaded, enhancement=enhancement, traits=traits, supply=supply))
+    return replace(loaded[0], with_other_ammunition=tuple(loaded[1:]))
 
 
 def _formula_reader(attacker: AttackingActor, action: ItemAction) -> FormulaReader:
@@ -138,7 +136,7 @@ def _threat_and_multiplier(action: ItemAction, formulas: FormulaReader) -> tuple
 
 
 def _sum_of_conditionals(action: ItemAction, target: str, formulas: FormulaReader) -> int:
-    modifiers = action.conditionals(target)
+    modifiers = action.conditionals[target]
     return sum(formulas.number(modifier.formula, "conditional modifier") for modifier in modifiers)
 
 

@@ -20,7 +20,7 @@ def attack_bonuses(
     bonuses = [shared + offset for offset in _offsets(action.data, formulas)]
     formulas.budget.spend(len(bonuses))
     bonuses = bonuses[: formulas.at_most(len(bonuses), MOST_ATTACKS, "number of attacks")]
-    for modifier in action.conditionals("attack"):
+    for modifier in action.conditionals["attack"]:
         if (modifier.critical or "normal") == "normal":  # The others are for confirmation rolls.
             value = formulas.number(modifier.formula, "conditional modifier")
             formulas.budget.spend(len(bonuses))

@@ -42,9 +42,8 @@ def loads_of(attacker: AttackingActor, action: ItemAction) -> list[Load]:
         return [Load()]
     # An attack item is often a copy of a weapon, without its quantity and its kind of ammunition.
     stocks = _stocks(attacker.actor)
-    weapons = stocks.get(bare_name(name)) or stocks.get(
-        tuple(list_entries(action.item_data.base_types))
-    )
+    base_types = tuple(list_entries(action.item_data.base_types))
+    weapons = stocks.get(bare_name(name)) or stocks.get(base_types)
     if is_ranged and not kind and weapons:
         kind = value_at(item_data.fields(attacker.actor, weapons.first.stored), "ammo.type")
     if isinstance(kind, str) and kind not in ("", "none"):

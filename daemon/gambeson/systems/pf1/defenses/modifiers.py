@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from gambeson.model.creature import Override
 from gambeson.model.modifier import Gear, Modifier
@@ -26,13 +26,11 @@ def read_modifiers(
 ) -> list[Modifier]:
     """Returns all modifiers to AC and CMD. Those from overrides are also added to `given`."""
     actor = sheet.actor
-    gear: dict[Item, Gear] = {}
 
+    @cache
     def gear_for(item: Item) -> Gear:
         """Returns the same object for each of an item's modifiers, which ties them together."""
-        if item not in gear:
-            gear[item] = gear_of(actor, item, sheet.changed("acpS"))
-        return gear[item]
+        return gear_of(actor, item, sheet.changed("acpS"))
 
     modifiers = with_buff_shared_out(sheet, partial(_from_changes, gear_for), notes, warnings)
     warnings += lite_sheet_warnings(sheet)

@@ -158,7 +158,7 @@ def greater_energies(actor: Actor, defense: str, ordinary: set[str]) -> set[str]
 
 def critical_feats(actor: Actor) -> list[str]:
     """Returns the names of the critical feats. Tags decide, and else the source or the name."""
-    named = set(actor.items_named("critical"))
+    named = set(filter(_is_named_as_critical_feat, actor.items_named("critical")))
     feats = set()
     for item in actor.active_items:
         if type(item.data) is not FeatData:
@@ -169,9 +169,7 @@ def critical_feats(actor: Actor) -> list[str]:
                 "Critical" in tags or "critical" in tags or ["Critical"] in tags
             )
         else:
-            is_critical = item.stored.compendium_id in _CRITICAL_FEATS or (
-                item in named and _is_named_as_critical_feat(item)
-            )
+            is_critical = item in named or item.stored.compendium_id in _CRITICAL_FEATS
         if is_critical and not _is_improved_critical(item):
             feats.add(item.name)
     return sorted(feats)

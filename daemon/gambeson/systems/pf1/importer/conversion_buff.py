@@ -26,19 +26,6 @@ _WEAR_NO_ARMOR = frozenset({"animal", "magical beast", "vermin", "ooze", "plant"
 _SHIELD = re.compile(r"\b(shield|buckler|klar|madu)\b(?! of faith)")
 _SHIELD_BONUSES = {"tower": 4, "heavy": 2, "light": 1, "buckler": 1, "klar": 1, "madu": 1}
 _PLUS = re.compile(r"\+(\d)\b")
-_WRONG_AC = (
-    "The sheet gives AC {ours:g}, but the stat block printed {printed:g}. Compare the sheet's "
-    'AC tooltip with the book, and correct the changes of "{buff}" on the Buffs tab'
-)
-_WRONG_TOUCH = (
-    "Touch AC comes to {ours:g}, but the stat block printed {printed:g}, so some points are on the "
-    "wrong side of the armor. Compare the sheet's Dex, natural armor and its armor's max Dex with "
-    "the book"
-)
-_UNREAD_TOUCH = (
-    "Touch AC comes to {ours:g}, but the import says {printed}, as it does where the book's "
-    "figure is negative. If the book says {ours:g}, nothing needs changing"
-)
 
 
 def with_buff_shared_out(
@@ -61,7 +48,11 @@ def with_buff_shared_out(
     if plan.warning:
         warnings.append(plan.warning)
     elif printed and printed.touch is not None and imported.touch_ac() != printed.touch:
-        warnings.append(_WRONG_TOUCH.format(ours=imported.touch_ac(), printed=printed.touch))
+        warnings.append(
+            f"Touch AC comes to {imported.touch_ac():g}, but the stat block printed "
+            f"{printed.touch:g}, so some points are on the wrong side of the armor. Compare the "
+            "sheet's Dex, natural armor and its armor's max Dex with the book"
+        )
     current.place_armor(plan)
     notes += [f"{buff.name}: {note}" for note in current.notes]
     return current.modifiers
@@ -112,9 +103,16 @@ class _Buff:
             return plan
         ac, touch = defenses["ac"].value, self.touch_ac()
         if ac != printed.ac:
-            plan.warning = _WRONG_AC.format(ours=ac, printed=printed.ac, buff=self._buff.name)
+            plan.warning = (
+                f"The sheet gives AC {ac:g}, but the stat block printed {printed.ac:g}. Compare "
+                "the sheet's AC tooltip with the book, and correct the changes of "
+                f'"{self._buff.name}" on the Buffs tab'
+            )
         elif printed.touch == UNSET and touch < 0:
-            plan.warning = _UNREAD_TOUCH.format(ours=touch, printed=UNSET)
+            plan.warning = (
+                f"Touch AC comes to {touch:g}, but the import says {UNSET}, as it does where the "
+                f"book's figure is negative. If the book says {touch:g}, nothing needs changing"
+            )
         # New gear may give the printed AC by chance, which says nothing about the buff.
         elif printed.touch is not None and not _has_later_items(actor, self._buff):
             flat_footed = defenses["flat_footed"].value

@@ -10,7 +10,6 @@ from gambeson.systems.pf1.sheet.totals import Change
 from gambeson.systems.pf1.stored import shapes, tables
 from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.items import Equipped, Item
-from gambeson.systems.pf1.stored.shapes import StoredChange
 from gambeson.systems.pf1.stored.tables import ABILITIES, TARGET_NAMES, V10, V11, Version
 
 _TYPES_BEFORE_10 = (
@@ -53,10 +52,10 @@ def changes_to_attacks(actor: Actor, warnings: list[str]) -> list[Change]:
 
 
 @once_per_actor
-def stored_changes(actor: Actor) -> list[tuple[Item, StoredChange]]:
+def stored_changes(actor: Actor) -> list[tuple[Item, shapes.StoredChange]]:
     """Returns every change of the active items, whatever its target, each with its item."""
     # Changes that share an id overwrite each other: within an item, or before pf1 10 anywhere.
-    by_id: dict[object, tuple[Item, StoredChange]] = {}
+    by_id: dict[object, tuple[Item, shapes.StoredChange]] = {}
     for item in actor.active_items:
         if not (entries := item.data.changes):
             continue
@@ -94,10 +93,10 @@ def _from_items(actor: Actor, targets: dict[str, str], warnings: list[str]) -> I
         yield Change(target, kind, amount, item.name, item, number(stored.priority), sets)
 
 
-def _from_array(entry: list[Any]) -> StoredChange:
+def _from_array(entry: list[Any]) -> shapes.StoredChange:
     """Reads the oldest form of a change, which is a list of four values."""
     formula, _category, target, kind = [str(part or "") for part in [*entry, "", "", "", ""][:4]]
-    return StoredChange(formula=formula, sub_target=target, modifier=kind)
+    return shapes.StoredChange(formula=formula, sub_target=target, modifier=kind)
 
 
 def _built_in(actor: Actor) -> Iterator[Change]:

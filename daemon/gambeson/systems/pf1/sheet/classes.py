@@ -54,7 +54,12 @@ class Classes:
     @cached_property
     def by_tag(self) -> dict[str, Class]:
         """The classes by their names in formulas. Of those that share a tag, the last counts."""
-        return {_class_tag(entry, self._version): entry for entry in self}
+        return {self._tag(entry): entry for entry in self}
+
+    def _tag(self, entry: Class) -> str:
+        if entry.data.tag and (entry.data.use_custom_tag or self._version >= V10):
+            return entry.data.tag
+        return tag_from_name(entry.item.true_name, self._version)
 
 
 classes_of = once_per_actor(Classes)
@@ -86,12 +91,6 @@ def _read_class(actor: Actor, item: Item, data: ClassData, warnings: list[str]) 
 
 def _lookup_in(values: dict[str, float]) -> Lookup:
     return lambda path: values.get(path, 0)
-
-
-def _class_tag(entry: Class, version: Version) -> str:
-    if entry.data.tag and (entry.data.use_custom_tag or version >= V10):
-        return entry.data.tag
-    return tag_from_name(entry.item.true_name, version)
 
 
 def tag_from_name(name: str, version: Version) -> str:

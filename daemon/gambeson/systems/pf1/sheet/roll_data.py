@@ -13,7 +13,7 @@ from gambeson.systems.pf1.sheet.classes import Class
 from gambeson.systems.pf1.sheet.formulas import FormulaField
 from gambeson.systems.pf1.sheet.other_totals import NotComputedError, other_value
 from gambeson.systems.pf1.sheet.totals import Change, Sheet
-from gambeson.systems.pf1.stored.actor import once_per_actor
+from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.items import Item
 from gambeson.systems.pf1.stored.tables import ABILITIES, LIMIT_AN_ABILITY, OLD_CONDITION_IDS, V10
 
@@ -25,8 +25,6 @@ _ARMOR_TARGETS = {"normal": "aac", "shield": "sac", "natural": "nac"}
 _ARMOR_PARTS = {"base": "base", "enhancement": "enh"}
 _AC_TOTALS = {"normal": "ac", "touch": "touch", "flatFooted": "flat_footed"}
 _CMD_TOTALS = {"total": "cmd", "flatFootedTotal": "cmd_flat_footed"}
-
-_blank_sheet = once_per_actor(Sheet)
 
 
 class RollData:
@@ -281,6 +279,11 @@ class RollData:
     def _max_uses(self, stored: Document) -> float:
         formula = value_at(item_data.fields(self._actor, stored), "uses.maxFormula")
         return self._before_changes(formula, self._actor.item_of(stored))
+
+
+@once_per_actor
+def _blank_sheet(actor: Actor) -> Sheet:
+    return Sheet(actor)
 
 
 _ROOTS: dict[str, Any] = {

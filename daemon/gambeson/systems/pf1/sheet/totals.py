@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from gambeson.decoding import number, optional
+from gambeson.decoding import number_in, optional
 from gambeson.model.derived import Ignored, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
 from gambeson.model.stacking import STANDARD, Policy, Stack, by_type
@@ -223,8 +223,7 @@ class Sheet:
         if self.adopted.base_attack_bonus is not None:
             return self.adopted.base_attack_bonus
         from_classes = math.floor(self.classes.base_attack_bonus)
-        typed_in = self.actor.attributes.bab
-        return self.changed("bab", from_classes + number(typed_in.value if typed_in else 0))
+        return self.changed("bab", from_classes + number_in(self.actor.attributes.bab))
 
     @property
     def load_limits(self) -> dict[str, float]:

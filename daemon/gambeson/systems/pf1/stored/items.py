@@ -129,7 +129,6 @@ def _hit_points(data: PhysicalData) -> tuple[float, float]:
     if hp.base is None and hp.offset is None:
         return number(hp.value, 10), number(hp.max, 10)
     enhancement = max(number(data.enh), number((data.armor or NO_ARMOR).enh))
-    maximum = (
-        max(1, math.floor(number(hp.base, 10) * 2.0 ** (size_of(data) - MEDIUM))) + 10 * enhancement
-    )
+    for_its_size = math.floor(number(hp.base, 10) * 2.0 ** (size_of(data) - MEDIUM))
+    maximum = max(1, for_its_size) + 10 * enhancement
     return max(0, maximum + number(hp.offset)), maximum

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, field
 
-from gambeson.decoding import Number, Shape
+from gambeson.decoding import Number, Shape, Valued
 from gambeson.model.world import LARGEST
 from gambeson.systems.document import Document
 
@@ -46,10 +46,6 @@ class ManeuverDefense(Shape):
     str_ability: str | None = "str"
     dex_ability: str | None = None
     value: Any = None
-
-
-class Valued(Shape):
-    value: Number = None
 
 
 class Attributes(Shape):
