@@ -55,7 +55,7 @@ class Evaluator:
         if kind is Choice:
             return self._value(operands[1] if result else operands[2], lookup)
         if kind is Signed:
-            return -result if node.sign == "-" else result
+            return -result if node.sign == "-" else +result
         values = [result] + [self._value(operand, lookup) for operand in operands[1:]]
         if kind is Call:
             return convert(FUNCTIONS[node.function].apply(*values))

@@ -79,7 +79,7 @@ class ItemAction:
         return int(number(self.data.ammo.cost, 1)) if self.data.ammo else 1
 
     @cached_property
-    def conditionals(self) -> dict[str | None, list[shapes.ConditionalModifier]]:
+    def conditionals(self) -> defaultdict[str | None, list[shapes.ConditionalModifier]]:
         """The conditional modifiers that are on by default, by their target."""
         by_target = defaultdict(list)
         for conditional in as_list(self.data.conditionals):
