@@ -42,12 +42,9 @@ OPERATORS: dict[str, Callable[[float, float], float]] = {
     "===": operator.eq,
     "!=": operator.ne,
     "!==": operator.ne,
-}
-
-SIGNS: dict[str, Callable[[float], float]] = {
-    "+": operator.pos,
-    "-": operator.neg,
-    "!": operator.not_,
+    # These two are applied only if the left side has not decided the result.
+    "&&": lambda _, right: right,
+    "||": lambda _, right: right,
 }
 
 _FROM_MATH = "floor ceil trunc sqrt cbrt exp log log2 log10 sin cos tan asin acos atan"

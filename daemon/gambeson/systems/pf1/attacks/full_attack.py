@@ -20,7 +20,7 @@ def attack_bonuses(
     bonuses = [shared + offset for offset in _offsets(action.data, formulas)]
     formulas.budget.spend(len(bonuses))
     bonuses = bonuses[: formulas.at_most(len(bonuses), MOST_ATTACKS, "number of attacks")]
-    for modifier in action.conditionals("attack"):
+    for modifier in action.conditionals["attack"]:
         if (modifier.critical or "normal") == "normal":  # The others are for confirmation rolls.
             value = formulas.number(modifier.formula, "conditional modifier")
             formulas.budget.spend(len(bonuses))
@@ -48,7 +48,7 @@ def _modifiers(attacker: AttackingActor, action: ItemAction, formulas: FormulaRe
         total -= 2
     if not attacker.is_proficient(action):
         total -= 4
-    return total - attacker.negative_levels - attacker.armor_penalty
+    return total - attacker.actor.negative_levels - attacker.armor_penalty
 
 
 def _offsets(action: shapes.ActionData, formulas: FormulaReader) -> list[int]:

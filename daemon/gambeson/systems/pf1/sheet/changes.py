@@ -9,9 +9,7 @@ from gambeson.systems.budget import ENTRY_STEPS
 from gambeson.systems.pf1.sheet.totals import Change
 from gambeson.systems.pf1.stored import shapes, tables
 from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
-from gambeson.systems.pf1.stored.conditions import ABILITY_PENALTIES, AC_PENALTIES, ATTACK_PENALTIES
 from gambeson.systems.pf1.stored.items import Equipped, Item
-from gambeson.systems.pf1.stored.shapes import StoredChange
 from gambeson.systems.pf1.stored.tables import ABILITIES, TARGET_NAMES, V10, V11, Version
 
 _TYPES_BEFORE_10 = (
@@ -48,16 +46,16 @@ def changes_to_attacks(actor: Actor, warnings: list[str]) -> list[Change]:
     """Returns the changes to attacks and hit points, on which no defense depends."""
     changes = list(_from_items(actor, tables.ATTACK_TARGET_NAMES, warnings))
     for condition in sorted(actor.conditions):
-        for target, amount in ATTACK_PENALTIES.get(condition, {}).items():
+        for target, amount in tables.ATTACK_PENALTIES.get(condition, {}).items():
             changes.append(Change(target, "untyped", amount, condition.title()))
     return [each for each in changes if not (each.type == "morale" and actor.immune_to_morale)]
 
 
 @once_per_actor
-def stored_changes(actor: Actor) -> list[tuple[Item, StoredChange]]:
+def stored_changes(actor: Actor) -> list[tuple[Item, shapes.StoredChange]]:
     """Returns every change of the active items, whatever its target, each with its item."""
     # Changes that share an id overwrite each other: within an item, or before pf1 10 anywhere.
-    by_id: dict[object, tuple[Item, StoredChange]] = {}
+    by_id: dict[object, tuple[Item, shapes.StoredChange]] = {}
     for item in actor.active_items:
         if not (entries := item.data.changes):
             continue
@@ -95,10 +93,10 @@ def _from_items(actor: Actor, targets: dict[str, str], warnings: list[str]) -> I
         yield Change(target, kind, amount, item.name, item, number(stored.priority), sets)
 
 
-def _from_array(entry: list[Any]) -> StoredChange:
+def _from_array(entry: list[Any]) -> shapes.StoredChange:
     """Reads the oldest form of a change, which is a list of four values."""
     formula, _category, target, kind = [str(part or "") for part in [*entry, "", "", "", ""][:4]]
-    return StoredChange(formula=formula, sub_target=target, modifier=kind)
+    return shapes.StoredChange(formula=formula, sub_target=target, modifier=kind)
 
 
 def _built_in(actor: Actor) -> Iterator[Change]:
@@ -113,8 +111,8 @@ def _built_in(actor: Actor) -> Iterator[Change]:
     yield Change("cmd", "untypedPerm", lambda sheet: sheet.base_attack_bonus, "Base attack bonus")
     if strength in ABILITIES:
         yield Change("cmd", "untypedPerm", lambda sheet: sheet.modifier(strength), strength.title())
-    if drain := abs(number(attributes.energy_drain)):
-        yield Change("cmd", "untypedPerm", -drain, "Negative levels")
+    if actor.negative_levels:
+        yield Change("cmd", "untypedPerm", -actor.negative_levels, "Negative levels")
 
     last = -1000 if actor.version >= V11 else 0
     yield Change("ac", "size", lambda sheet: SIZE_MODIFIER[sheet.size], "Size", priority=last)
@@ -161,9 +159,9 @@ def _from_conditions(actor: Actor) -> Iterator[Change]:
     suffix = "" if actor.version.major == V10.major else "Pen"
     for condition in sorted(actor.conditions):
         source = condition.title()
-        if condition in AC_PENALTIES:
-            yield Change("ac", kind, AC_PENALTIES[condition], source)
-        for ability, amount in ABILITY_PENALTIES.get(condition, {}).items():
+        if condition in tables.AC_PENALTIES:
+            yield Change("ac", kind, tables.AC_PENALTIES[condition], source)
+        for ability, amount in tables.ABILITY_PENALTIES.get(condition, {}).items():
             yield Change(ability + suffix, kind, amount, source)
         if condition == "pinned":
             yield Change("cmd", kind, -4, source)
