@@ -9,6 +9,7 @@ import pytest
 from gambeson import __version__
 from gambeson.installation.data_folder import usual_data_folders
 from tests.support.actors import ROOT, save
+from tests.support.daemon import free_port
 from tests.support.packs import snapshot
 
 MODULE_FILES = {
@@ -55,13 +56,14 @@ def test_install_follows_a_moved_data_folder(cli, tmp_path, monkeypatch):
     target = tmp_path / "moved" / "Data" / "modules" / "gambeson"
     shutil.unpack_archive(ROOT / "tests/cases/modules/0231006.zip", target)
     save(target / "module.json", {"id": "gambeson", "version": "0.0.1"})
-    assert "version 0.0.1, but the daemon is" in cli("doctor").out
+    doctor = ("doctor", "--port", free_port())
+    assert "version 0.0.1, but the daemon is" in cli(*doctor).out
     assert cli("module", "install").code == 0
     assert {
         p.relative_to(target).as_posix() for p in target.rglob("*") if p.is_file()
     } == MODULE_FILES
     assert list(target.parent.iterdir()) == [target]
-    assert f"ok    Module: version {__version__}" in cli("doctor").out
+    assert f"ok    Module: version {__version__}" in cli(*doctor).out
 
 
 def test_install_with_a_data_path(cli, tmp_path):
@@ -201,4 +203,4 @@ def test_doctor_says_how_to_mend_each_fault(cli, tmp_path):
         for advice in ("Set another port", "Create it", "gambeson module install")
     )
     (tmp_path / "config.toml").write_text("prot = 1")
-    assert "did you mean port?" in cli("doctor").out
+    assert "did you mean port?" in cli("doctor", "--port", free_port()).out
