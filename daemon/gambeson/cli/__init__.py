@@ -95,11 +95,9 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # A legacy Windows console lacks most scripts.
     try:
         app(prog_name="gambeson")
-    except GambesonError as error:
-        print_problem("error", str(error))
-        sys.exit(2)
-    except OSError as error:
-        print_problem(
-            "error", f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        )
+    except (GambesonError, OSError) as error:
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}"
+        print_problem("error", message)
         sys.exit(2)

@@ -1,23 +1,13 @@
 """Formats one actor for `show`, `diff`, `explain` and `check`, in the worker that read it."""
 
 import json
-import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import pairwise
-from typing import Any, NamedTuple
 
 import msgspec
 
 from gambeson import flag
-from gambeson.cli.terminal import (
-    display_width,
-    fitted,
-    format_value,
-    print_lines,
-    styled,
-    width,
-    wrapped,
-)
+from gambeson.cli.terminal import display_width, fitted, format_value, styled, width, wrapped
 from gambeson.escaping import printable
 from gambeson.files.processing import AssessedActor
 from gambeson.model.derived import Entry
@@ -27,23 +17,7 @@ _SHORT_LABELS = LABELS | {"flat_footed": "Flat", "aac": "AAC"}
 _LABEL_WIDTH = 15
 
 
-class ActorOutput(NamedTuple):
-    """One actor as a command shows it. `--actor` picks among these by their names."""
-
-    name: str
-    content: Any
-
-
-def print_outputs(outputs: Iterable[ActorOutput]) -> None:
-    """Prints contents that are one line each, or lists of lines that may be styled."""
-    for _, content in outputs:
-        if isinstance(content, str):
-            sys.stdout.write(f"{content}\n")
-        else:
-            print_lines(content)
-
-
-def show_json(assessed: AssessedActor, **more_fields: object) -> ActorOutput:
+def show_json(assessed: AssessedActor, **more_fields: object) -> str:
     """Returns a line of JSON in pure ASCII, which no console or PowerShell pipe can damage."""
     assessment = assessed.assessment
     fields = {
@@ -56,20 +30,20 @@ def show_json(assessed: AssessedActor, **more_fields: object) -> ActorOutput:
         "values": assessment.defenses.values,
         "warnings": assessment.warnings,
     }
-    return ActorOutput(assessment.document.title, json.dumps(fields | more_fields))
+    return json.dumps(fields | more_fields)
 
 
-def diff_json(assessed: AssessedActor) -> ActorOutput:
+def diff_json(assessed: AssessedActor) -> str:
     return show_json(assessed, changes=assessed.changes)
 
 
-def explain_json(assessed: AssessedActor) -> ActorOutput:
+def explain_json(assessed: AssessedActor) -> str:
     derived = assessed.assessment.derived()
     notes = derived.notes + (derived.gm_notes or [])
     return show_json(assessed, breakdown=msgspec.to_builtins(derived.breakdown), notes=notes)
 
 
-def stat_line(assessed: AssessedActor) -> ActorOutput:
+def stat_line(assessed: AssessedActor) -> str:
     """Plain numbers are joined by commas, and all else by semicolons, as in a stat block."""
     name, figures = assessed.assessment.document.title, assessed.assessment.defenses.figures()
     line = f"{name}: {figures[0].label} {figures[0].text}"
@@ -77,18 +51,17 @@ def stat_line(assessed: AssessedActor) -> ActorOutput:
         line += ", " if (previous.text + figure.text).replace("-", "").isdecimal() else "; "
         label = figure.label.lower() if figure.label[1:].islower() else figure.label
         line += f"{label} {figure.text}"
-    return ActorOutput(name, printable(line))
+    return printable(line)
 
 
-def table_row(assessed: AssessedActor) -> ActorOutput:
+def table_row(assessed: AssessedActor) -> tuple[Hashable, list[str]]:
     """Returns the groups of columns that the actor's table needs, and its cells."""
     standard, defenses = assessed.assessment.standard, assessed.assessment.defenses
     groups = [("standard", tuple(_SHORT_LABELS[key] for key in standard))]
     if defenses.variant.columns:
         groups.append((defenses.variant.name, tuple(defenses.variant.columns.values())))
     values = [*standard.values(), *(defenses.values[key] for key in defenses.variant.columns)]
-    name = assessed.assessment.document.title
-    return ActorOutput(name, (tuple(groups), [name, *map(format_value, values)]))
+    return tuple(groups), [assessed.assessment.document.title, *map(format_value, values)]
 
 
 def _heading(assessed: AssessedActor) -> str:
@@ -113,7 +86,7 @@ def _bullets(texts: Iterable[str]) -> list[str]:
     return [line for text in texts for line in wrapped("  - ", text.split())]
 
 
-def diff_text(assessed: AssessedActor) -> ActorOutput:
+def diff_text(assessed: AssessedActor) -> list[str]:
     """Returns the standard numbers, what is stored, and the variant's, each as `old -> new`."""
     document, defenses = assessed.assessment.document, assessed.assessment.defenses
     labels = {entry.key: entry.label for entry in defenses.entries}
@@ -138,16 +111,16 @@ def diff_text(assessed: AssessedActor) -> ActorOutput:
     elif old.keys().isdisjoint(defenses.values):
         outdated = [f"{key} {arrows[key]}{format_value(new)}" for key, (_, new) in moved.items()]
         lines += _labelled("stored", outdated or ["the same numbers, with an outdated breakdown"])
-    return ActorOutput(document.title, [*lines, *_labelled(defenses.variant.name, values), ""])
+    return [*lines, *_labelled(defenses.variant.name, values), ""]
 
 
-def check_text(assessed: AssessedActor) -> ActorOutput:
+def check_text(assessed: AssessedActor) -> list[str]:
     name = assessed.assessment.document.title
     reasons = (warning.removeprefix(f"{name}: ") for warning in assessed.assessment.warnings)
-    return ActorOutput(name, [_heading(assessed), *_bullets(reasons), ""])
+    return [_heading(assessed), *_bullets(reasons), ""]
 
 
-def explain_text(assessed: AssessedActor) -> ActorOutput:
+def explain_text(assessed: AssessedActor) -> list[str]:
     assessment, variant = assessed.assessment, assessed.assessment.defenses.variant
     lines = [_heading(assessed)]
     if variant is not STANDARD_RULES:
@@ -159,7 +132,7 @@ def explain_text(assessed: AssessedActor) -> ActorOutput:
     for heading, texts in (("Notes", notes), ("Warnings", assessment.warnings)):
         if texts:
             lines += ["", styled(heading, bold=True), *_bullets(texts)]
-    return ActorOutput(assessment.document.title, [*lines, ""])
+    return [*lines, ""]
 
 
 def _entry_lines(entry: Entry) -> list[str]:

@@ -33,7 +33,7 @@ def diff(paths: Sequence[Path], settings: Settings, as_json: bool, exit_code: bo
     present = actor_output.diff_json if as_json else actor_output.diff_text
     instructions = Instructions(settings, "compare", present)
     run = Run(paths, instructions, warn=not as_json, prints_as_it_goes=True)
-    actor_output.print_outputs(run.rows())
+    _print_rows(run.rows())
     run.finish()
     if exit_code and run.counts["changed"]:
         sys.exit(1)
@@ -69,16 +69,25 @@ def show(
     if form == "table":
         _print_tables(run.rows())
     elif form != "csv":
-        actor_output.print_outputs(run.rows())
-    elif rows := [row.content for row in run.rows()]:
+        _print_rows(run.rows())
+    elif rows := list(run.rows()):
         csv_table.write_csv(rows, out)
     run.finish()
 
 
-def _print_tables(rows: Iterable[actor_output.ActorOutput]) -> None:
+def _print_rows(rows: Iterable[str | list[str]]) -> None:
+    """Prints rows that are one plain line each, or lists of lines that may be styled."""
+    for row in rows:
+        if isinstance(row, str):
+            sys.stdout.write(f"{row}\n")
+        else:
+            print_lines(row)
+
+
+def _print_tables(rows: Iterable[Any]) -> None:
     """Actors that have the same columns share a table."""
     tables = defaultdict(list)
-    for _, (groups, cells) in rows:
+    for groups, cells in rows:
         tables[groups].append(cells)
     for groups, table_rows in tables.items():
         print_lines([*table(groups, table_rows), ""])
@@ -94,7 +103,7 @@ def explain(path: Path, settings: Settings, actor: str | None, as_json: bool) ->
     present = actor_output.explain_json if as_json else actor_output.explain_text
     instructions = Instructions(settings, "read", present, only=actor)
     run = Run([path], instructions, warn=False, prints_as_it_goes=True)
-    actor_output.print_outputs(run.rows())
+    _print_rows(run.rows())
     run.finish(quietly=True)
 
 
@@ -108,7 +117,7 @@ def check(paths: Sequence[Path], settings: Settings, as_json: bool) -> None:
     run = Run(paths, Instructions(settings, "read", present), warn=False)
     # These are held back until the end, since so few lines would be no sign of progress.
     listed = [result.row for result in run if result.warnings]
-    actor_output.print_outputs(listed)
+    _print_rows(listed)
     if actors := run.counts["read"]:
         noun = "actor" if actors == 1 else "actors"
         verb = "needs" if 1 in (len(listed), actors) else "need"

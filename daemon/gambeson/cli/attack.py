@@ -25,7 +25,7 @@ from gambeson.cli.batch_run import Run
 from gambeson.cli.terminal import print_lines, print_problem, styled, wrapped
 from gambeson.config.settings import Settings
 from gambeson.errors import ConfigError
-from gambeson.files.processing import AssessedActor, Instructions
+from gambeson.files.processing import AssessedActor, Instructions, Result
 from gambeson.model.attack import SIZES, Attack, Damage, Outcome, SavingThrow
 from gambeson.model.combat_stats import Roll
 from gambeson.model.save_text import effect_of_save, saves_named
@@ -37,12 +37,7 @@ from gambeson.rules.saves import after_the_save
 from gambeson.rules.step_messages import with_step_messages
 
 
-class _Target(NamedTuple):
-    name: str
-    defenses: Defenses
-
-
-class _Result(NamedTuple):
+class _Resolved(NamedTuple):
     """An attack's outcome. If its damage was given as dice, the ranges say what they can deal."""
 
     outcome: Outcome
@@ -50,9 +45,7 @@ class _Result(NamedTuple):
     critical: DamageRange | None = None
 
 
-def _number(
-    name: str, low: int, high: int, text: str
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def _number(name: str, low: int, high: int, text: str) -> Callable[..., Any]:
     return click.option(name, type=click.IntRange(low, high), metavar="N", help=text)
 
 
@@ -128,13 +121,15 @@ def attack(
     traits = tuple(each for typed in trait for each in typed.split(",") if each.strip())
     rolls = tuple(map(_roll, damage))
     typed = UnrolledAttack(Attack(traits=traits, base_attack_bonus=bab, **given), rolls)
-    name, defenses = _only_actor(target, settings, _target, actor, "choose one with --actor")
+    reading = Instructions(settings, "read", _defenses, only=actor)
+    found = _only_actor(target, reading, "choose one with --actor")
+    name, defenses = found.name, found.row
     require_known(_at_its_highest(typed), defenses.creature)
 
     made, weapon, remarks = typed, None, []
     if attacker:
-        unchosen, advice = replace(settings, chosen=None), "give one actor's file"
-        fighter = _only_actor(attacker, unchosen, _combatant, None, advice)
+        reading = Instructions(replace(settings, chosen=None), "read", _combatant)
+        fighter = _only_actor(attacker, reading, "give one actor's file").row
         is_all_typed = "bonus" in given or typed.facts.maneuver or has_trait(typed.facts, "spell")
         if weapon_name or not is_all_typed:
             weapon = _choose_weapon(fighter, weapon_name, defenses)
@@ -177,23 +172,17 @@ def _saving_throw(text: str, *, succeeded: bool) -> SavingThrow:
     return SavingThrow(saves[0], effect, succeeded)
 
 
-def _target(found: AssessedActor) -> _Target:
-    return _Target(found.assessment.document.title, found.assessment.defenses)
+def _defenses(found: AssessedActor) -> Defenses:
+    return found.assessment.defenses
 
 
 def _combatant(found: AssessedActor) -> Combatant:
     return combatant(found.assessment)
 
 
-def _only_actor(
-    path: Path,
-    settings: Settings,
-    present: Callable[[AssessedActor], Any],
-    name: str | None,
-    advice: str,
-) -> Any:
-    """Returns what `present` makes of the one actor at the path. Several are an error."""
-    run = Run([path], Instructions(settings, "read", present, only=name))
+def _only_actor(path: Path, instructions: Instructions, advice: str) -> Result:
+    """Returns the result for the one actor at the path. Several are an error."""
+    run = Run([path], instructions)
     found = run.best_matches()
     run.finish(quietly=True)
     if len(found) > 1:
@@ -258,13 +247,13 @@ def _at_its_highest(attack: UnrolledAttack) -> Attack:
     return replace(attack.facts, damage=highest(attack.damage), critical_extra=extra)
 
 
-def _resolved(defenses: Defenses, attack: UnrolledAttack) -> _Result:
+def _resolved(defenses: Defenses, attack: UnrolledAttack) -> _Resolved:
     """Damage that is given as dice shows the steps of its highest roll, and then its range."""
     resolution = resolve(defenses, _at_its_highest(attack))
     outcome = with_step_messages(resolution)
     saved, _ = after_the_save(_at_its_highest(attack), defenses.creature)
     if not outcome.hit or not saved.damage or not any(roll.dice for roll in attack.damage):
-        return _Result(outcome)
+        return _Resolved(outcome)
     whatever_the_damage = resolve(defenses, attack.facts).all_steps
     outcome.steps = [
         text if step in whatever_the_damage else f"At its highest: {text[0].lower()}{text[1:]}"
@@ -272,10 +261,10 @@ def _resolved(defenses: Defenses, attack: UnrolledAttack) -> _Result:
     ]
     attack = replace(attack, facts=replace(attack.facts, half=saved.half))
     critical = damage_range(defenses, attack.critical) if outcome.threat else None
-    return _Result(outcome, damage_range(defenses, attack.normal), critical)
+    return _Resolved(outcome, damage_range(defenses, attack.normal), critical)
 
 
-def _fields(result: _Result, weapon: Weapon | None) -> dict[str, Any]:
+def _fields(result: _Resolved, weapon: Weapon | None) -> dict[str, Any]:
     fields: dict[str, Any] = msgspec.to_builtins(result.outcome)
     if result.normal:  # With dice, no single amount is the answer.
         amounts = ("damage", "nonlethal", "critical_damage", "critical_nonlethal", "taken")
@@ -285,7 +274,7 @@ def _fields(result: _Result, weapon: Weapon | None) -> dict[str, Any]:
     return fields | {"with": weapon and weapon.attack.item}
 
 
-def _verdict(result: _Result, *, has_damage: bool) -> str:
+def _verdict(result: _Resolved, *, has_damage: bool) -> str:
     outcome, normal, critical = result
     if not outcome.hit:
         return "A miss."

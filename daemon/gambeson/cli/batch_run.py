@@ -12,7 +12,7 @@ from typing import Any
 
 from gambeson.cli.terminal import print_message, print_problem
 from gambeson.config.settings import Settings
-from gambeson.errors import ConfigError
+from gambeson.errors import ActorError, ConfigError
 from gambeson.files import batch
 from gambeson.files.discovery import Source, discover
 from gambeson.files.processing import Instructions, Result, process
@@ -28,8 +28,7 @@ class _Warnings:
     """The count of a command's warnings so far, and the paths that it has gone through."""
 
     paths: list[Path]
-    printed: int = 0
-    held_back: int = 0
+    count: int = 0
 
 
 class Run:
@@ -72,26 +71,23 @@ class Run:
 
     def rows(self) -> Iterable[Any]:
         """Returns the rows as they come, or the best matches if one actor was asked for."""
-        return self.best_matches() if self._instructions.only else (result.row for result in self)
+        return (result.row for result in (self.best_matches() if self._instructions.only else self))
 
-    def best_matches(self) -> list[Any]:
-        """Returns the rows with the very `name` asked for, or else all: "Wolf" is no dire wolf."""
-        rows = [result.row for result in self]
-        wanted = (self._instructions.only or "").casefold()
-        return [row for row in rows if row.name.casefold() == wanted] or rows
+    def best_matches(self) -> list[Result]:
+        """Returns the actors with the very name asked for, or else all: "Wolf" is no dire wolf."""
+        results, wanted = list(self), (self._instructions.only or "").casefold()
+        return [result for result in results if result.name.casefold() == wanted] or results
 
     def warn(self, text: str) -> None:
         """Prints a warning, or only counts it once a screenful has been printed."""
-        if self._warnings.printed < _SCREENFUL_OF_WARNINGS:
-            self._warnings.printed += 1
+        self._warnings.count += 1
+        if self._warnings.count <= _SCREENFUL_OF_WARNINGS:
             print_problem("warning", text)
-        else:
-            self._warnings.held_back += 1
 
     def finish(self, *, quietly: bool = False) -> None:
-        """Prints the counts, and exits with 2 if an actor failed or none was found."""
-        if more := self._warnings.held_back:
-            self._warnings.held_back = 0
+        """Prints the counts, and ends the command if an actor failed or none was found."""
+        if (more := self._warnings.count - _SCREENFUL_OF_WARNINGS) > 0:
+            self._warnings.count -= more  # A run that shares them must not report them again.
             noun = "warning" if more == 1 else "warnings"
             command = _check_command(self._warnings.paths, self._instructions.settings)
             print_message(f"{more} more {noun}. To list each actor's warnings, run: {command}")
@@ -104,11 +100,11 @@ class Run:
         }[self._instructions.action]
         if not quietly or not actors:
             print_counts(done, counts)
-        if not actors and not counts["failed"]:
-            named = f" named {self._instructions.only!r}" if self._instructions.only else ""
-            print_problem("error", f"no pf1 or ose actor{named} was found")
-        if counts["failed"] or not actors:
+        if counts["failed"]:
             sys.exit(2)
+        if not actors:
+            named = f" named {self._instructions.only!r}" if self._instructions.only else ""
+            raise ActorError(f"no pf1 or ose actor{named} was found")
 
     def _require_variant_fits(self) -> None:
         """Raises before any output if `--variant` fits no actor. Usually the first settles it."""
@@ -126,15 +122,14 @@ class Run:
 
 
 def remove_results(paths: Sequence[Path]) -> None:
-    """Runs `derive --remove`. Exits with 2 if a result may be left, or no file was found."""
+    """Runs `derive --remove`. It fails if a result may be left, or no file was found."""
     sources, counts = discover(paths), Counter[str]()
     list(_track(sources, map(remove_from, sources), counts, has_bar=True))
     print_counts(f"{counts['changed']} removed, {counts['current']} had none", counts)
-    has_files = counts.total() > counts["skipped"]
-    if not has_files:
-        print_problem("error", "no JSON or YAML file was found")
-    if counts["failed"] or not has_files:
+    if counts["failed"]:
         sys.exit(2)
+    if counts.total() == counts["skipped"]:
+        raise ActorError("no JSON or YAML file was found")
 
 
 def print_counts(done: str, counts: Counter[str]) -> None:

@@ -10,14 +10,13 @@ import click
 
 from gambeson.cli import options
 from gambeson.cli.terminal import print_lines, print_message, styled
-from gambeson.config.editing import example_config
+from gambeson.config.editing import create_config, example_config
 from gambeson.config.layers import origin
 from gambeson.config.loading import load_settings
 from gambeson.config.moving import move_out_of_the_download
 from gambeson.config.settings import VARIANT_KEYS, Settings
 from gambeson.config.toml_file import file_in_use, user_config_file, user_folder
 from gambeson.escaping import printable
-from gambeson.files.saving import save_own
 
 _SHOWN_APART = ("worlds", "variants", "attacks")
 
@@ -56,7 +55,7 @@ def edit(group_option: Path | None, config: Path | None) -> None:
     """Open the config file in your editor, after making it if there is none."""
     path = file_in_use(config or group_option) or user_config_file()
     if not path.exists():
-        save_own(path, example_config().encode(), lambda _: "is in the way")
+        create_config(path, example_config())
     print_message(f"Opening {path.absolute()}")
     click.edit(filename=str(path))
     load_settings(path)

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from gambeson.cli.actor_output import ActorOutput
 from gambeson.cli.terminal import format_value, print_message
 from gambeson.escaping import printable
 from gambeson.files.processing import AssessedActor
@@ -25,7 +24,7 @@ _NOT_TEXT = re.compile(
 )
 
 
-def csv_row(assessed: AssessedActor) -> ActorOutput:
+def csv_row(assessed: AssessedActor) -> dict[str, object]:
     assessment = assessed.assessment
     name, defenses = assessment.document.title, assessment.defenses
     first = (name, str(assessed.path), assessment.creature.system, defenses.variant.name)
@@ -34,7 +33,7 @@ def csv_row(assessed: AssessedActor) -> ActorOutput:
         **{f"standard_{key}": value for key, value in assessment.standard.items()},
         **{_column_title(key): value for key, value in defenses.values.items()},
     }
-    return ActorOutput(name, {key: _cell(value) for key, value in row.items()})
+    return {key: _cell(value) for key, value in row.items()}
 
 
 def _column_title(key: str) -> str:

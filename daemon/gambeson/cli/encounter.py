@@ -65,7 +65,7 @@ def encounter(
         )
     settings = for_comparing(settings)
     party_run = Run(paths, Instructions(settings, "read", _participant), warn=not as_json)
-    party: list[_Participant] = [result.row for result in party_run]
+    party: list[_Participant] = list(party_run.rows())
     if not party:
         party_run.finish()
     for warning in (each for participant in party for each in participant.combatant.warnings):
@@ -73,8 +73,7 @@ def encounter(
     present = partial(_present, party, _as_json if as_json else _as_text)
     reading = Instructions(settings, "read", present)
     foes_run = Run(against, reading, warn=not as_json, prints_as_it_goes=True, after=party_run)
-    for result in foes_run:
-        lines, warnings = result.row
+    for lines, warnings in foes_run.rows():
         print_lines(lines)
         if not as_json:
             for warning in warnings:
@@ -96,10 +95,8 @@ def _present(
 ) -> tuple[list[str], list[str]]:
     """Returns the lines and the warnings for one opponent. It may run in a worker process."""
     foe = _participant(assessed)
-    incoming, outgoing = (
-        [_matchup(foe, each) for each in party],
-        [_matchup(each, foe) for each in party],
-    )
+    incoming = [_matchup(foe, each) for each in party]
+    outgoing = [_matchup(each, foe) for each in party]
     failures = [each.failure for each in (*incoming, *outgoing) if each.failure]
     return view(incoming, outgoing), foe.combatant.warnings + failures
 
@@ -136,10 +133,8 @@ def _fields(matchup: _Matchup) -> dict[str, Any]:
 
 def _as_text(incoming: list[_Matchup], outgoing: list[_Matchup]) -> list[str]:
     foe = incoming[0].attacker.combatant
-    return [
-        *_table(f"{foe.name} on", incoming, [each.target for each in incoming]),
-        *_table(f"On {foe.name}", outgoing, [each.attacker for each in outgoing]),
-    ]
+    on_party = _table(f"{foe.name} on", incoming, [each.target for each in incoming])
+    return on_party + _table(f"On {foe.name}", outgoing, [each.attacker for each in outgoing])
 
 
 def _table(title: str, matchups: list[_Matchup], names: list[_Participant]) -> list[str]:

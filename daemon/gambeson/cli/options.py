@@ -72,13 +72,11 @@ class TakesAgainst(click.Command):
 def settings_from(
     config: Path | None, variant: str | None, scope: str | None, system: SystemName | None
 ) -> Settings:
-    settings = load_settings(config, {"scope": scope} if scope else None)
+    settings = replace(load_settings(config, {"scope": scope} if scope else None), system=system)
     if not variant:
-        return replace(settings, system=system)
+        return settings
     chosen_by = "GAMBESON_VARIANT" if os.environ.get("GAMBESON_VARIANT") == variant else "--variant"
-    return replace(
-        settings, system=system, chosen=settings.variant(variant).name, chosen_by=chosen_by
-    )
+    return replace(settings, chosen=settings.variant(variant).name, chosen_by=chosen_by)
 
 
 def rules_loader(command: Callable[..., None]) -> Callable[..., None]:

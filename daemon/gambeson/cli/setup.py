@@ -48,9 +48,8 @@ def uninstall(data_path: Path | None) -> None:
     """Remove the module from Foundry's data folder. Worlds are not changed."""
     modules = modules_folder(data_path)
     if foundry_module.uninstall(modules):
-        print_lines(
-            [printable(f"Removed the module from {modules}"), "Restart Foundry if it is open."]
-        )
+        print_lines([printable(f"Removed the module from {modules}")])
+        print_lines(["Restart Foundry if it is open."])
     else:
         print_lines([printable(f"The module is not in {modules}")])
 
@@ -68,6 +67,5 @@ def pack(out: Path, url: str | None) -> None:
         print_lines([printable(f"Wrote {path} and {manifest}. Put both at that address.")])
         print_lines([f"Foundry's Install Module then takes {module_zip.manifest_address(url)}"])
     else:
-        print_lines(
-            [printable(f"Wrote {path}"), "Upload it to your host, or unpack it into Data/modules."]
-        )
+        print_lines([printable(f"Wrote {path}")])
+        print_lines(["Upload it to your host, or unpack it into Data/modules."])

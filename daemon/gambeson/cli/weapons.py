@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
@@ -19,15 +19,6 @@ from gambeson.model.combat_stats import ActorAttack, Roll
 _TRAITS_NOT_SHOWN = ("steel", "wood", "swarm")
 
 
-class _Listing(NamedTuple):
-    """What is printed for one actor."""
-
-    name: str
-    lines: list[str]
-    warnings: list[str]
-    """Those about its attacks, which are always printed, because `check` does not list them."""
-
-
 @click.command()
 @options.paths
 @options.rules
@@ -37,14 +28,14 @@ def weapons(paths: Sequence[Path], settings: Settings, actor: str | None, as_jso
     """Each actor's own attacks and hit points."""
     instructions = Instructions(settings, "read", _as_json if as_json else _as_text, only=actor)
     run = Run(paths, instructions, warn=not as_json, prints_as_it_goes=True)
-    for row in run.rows():
-        print_lines(row.lines)
-        for warning in row.warnings:
+    for lines, attack_warnings in run.rows():
+        print_lines(lines)
+        for warning in attack_warnings:  # All are printed, because `check` does not list them.
             print_problem("warning", warning)
     run.finish()
 
 
-def _as_json(assessed: AssessedActor) -> _Listing:
+def _as_json(assessed: AssessedActor) -> tuple[list[str], list[str]]:
     document, stats = assessed.assessment.document, assessed.assessment.combat_stats()
     fields = {
         "path": str(assessed.path),
@@ -54,7 +45,7 @@ def _as_json(assessed: AssessedActor) -> _Listing:
         "attacks": [_attack_as_json(attack) for attack in stats.attacks if attack.bonuses],
         "warnings": assessed.assessment.warnings + stats.warnings,
     }
-    return _Listing(document.title, [json.dumps(fields)], [])
+    return [json.dumps(fields)], []
 
 
 def _attack_as_json(attack: ActorAttack) -> dict[str, Any]:
@@ -76,7 +67,7 @@ def _range(rolls: Sequence[Roll]) -> dict[str, float]:
     return {"min": low, "max": high, "mean": (low + high) / 2}
 
 
-def _as_text(assessed: AssessedActor) -> _Listing:
+def _as_text(assessed: AssessedActor) -> tuple[list[str], list[str]]:
     assessment = assessed.assessment
     name, stats = assessment.document.title, assessment.combat_stats()
     health = f"  hp {stats.hit_points}"
@@ -88,8 +79,7 @@ def _as_text(assessed: AssessedActor) -> _Listing:
         lines += [first[2:], *rest]  # The first line hangs out to the left.
     if not stats.attacks:
         lines.append("  No attacks")
-    warnings = [f"{assessed.path}: {each}" for each in stats.warnings]
-    return _Listing(name, [*lines, ""], warnings)
+    return [*lines, ""], [f"{assessed.path}: {warning}" for warning in stats.warnings]
 
 
 def _describe_attack(attack: ActorAttack) -> str:

@@ -16,8 +16,7 @@ from gambeson.config.settings import VARIANT_KEYS, Layers, Settings, Table
 from gambeson.config.toml_file import read_config, user_config_file
 from gambeson.decoding import encoded_like
 from gambeson.errors import ConfigError
-from gambeson.files.saving import save_as_read, save_own
-from gambeson.files.writing import ChangedMeanwhileError
+from gambeson.files.saving import ChangedMeanwhileError, save_as_read, save_own
 from gambeson.installation.foundry_module import bundled
 from gambeson.model.terms import Family
 

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 from gambeson.errors import GambesonError
 from gambeson.files.discovery import Source
@@ -33,41 +34,35 @@ def run(sources: list[Source], instructions: Instructions) -> Generator[Iterable
     if workers < 2:
         yield from (process(source, instructions) for source in sources)
         return
-    with _ctrl_c_postponed():  # The modules for workers are imported late, as they are slow.
-        from gambeson.files.scratch import scratch_folder
-
-    with scratch_folder() as folder:
-        jobs = _jobs(sources, instructions)
-        numbered = _run_on_workers(workers, jobs, instructions, Path(folder))
-        with closing(jobs), closing(numbered):
-            for _, parts in groupby(numbered, key=itemgetter(0)):
-                yield chain.from_iterable(results for _, results in parts)
+    jobs = _jobs(sources, instructions)
+    with closing(jobs), closing(_run_on_workers(workers, jobs, instructions)) as numbered:
+        for _, parts in groupby(numbered, key=itemgetter(0)):
+            yield chain.from_iterable(results for _, results in parts)
 
 
 def _run_on_workers(
-    workers: int, jobs: Iterable[_Job], instructions: Instructions, folder: Path
+    workers: int, jobs: Iterable[_Job], instructions: Instructions
 ) -> Generator[_NumberedResults]:
-    with _ctrl_c_postponed():
+    with _ctrl_c_postponed():  # The modules for workers are imported late, as they are slow.
         from concurrent.futures import BrokenExecutor, Future
 
-        from gambeson.files.workers import WorkerPool, call_into_file, reduce_gc, take_result
+        from gambeson.files.workers import WorkerPool, reduce_gc, take_result
 
         # This process takes a share too, and so has work to do while the others start.
         pool = WorkerPool(workers - 1)
     reduce_gc()
-    waiting: deque[Future[Path | list[_NumberedResults]]] = deque()
+    waiting: deque[Future[Any]] = deque()  # Each gives results, or the file that holds them.
 
     def take_oldest() -> list[_NumberedResults]:
         outcome = waiting.popleft().result()
         return take_result(outcome) if isinstance(outcome, Path) else outcome
 
     try:
-        for number, job in enumerate(jobs):
+        for job in jobs:
             unfinished = [future for future in waiting if not future.done()]
             if len(unfinished) < 3 * (workers - 1):
-                file = folder / str(number)
                 with _ctrl_c_postponed():
-                    waiting.append(pool.submit(call_into_file, file, _work_on, job, instructions))
+                    waiting.append(pool.start(_work_on, job, instructions))
             else:  # The workers have enough to do, so this process takes the job.
                 waiting.append(Future())
                 waiting[-1].set_result(_work_on(job, instructions))
@@ -83,7 +78,7 @@ def _run_on_workers(
         ) from None
     finally:
         with _ctrl_c_postponed():
-            pool.shutdown(cancel_futures=True)
+            pool.close(wait=True)
 
 
 def _work_on(job: _Job, instructions: Instructions) -> list[_NumberedResults]:

@@ -31,8 +31,7 @@ from gambeson.files.formats.json_file import JsonFile
 from gambeson.files.formats.opening import Entry, open_file, read_database
 from gambeson.files.manifest import MANIFESTS, read_package
 from gambeson.files.reading import lies_in
-from gambeson.files.saving import save_as_read
-from gambeson.files.writing import ChangedMeanwhileError
+from gambeson.files.saving import ChangedMeanwhileError, save_as_read
 from gambeson.systems import parse_any_actor
 from gambeson.systems.document import ActorDocument
 
@@ -81,6 +80,7 @@ class Result:
     message: str = ""
     """The reason why it was skipped or failed."""
     row: Any = None
+    name: str = ""
     family: str = ""
     """The actor's family of game systems. It is empty unless an actor was assessed."""
     warnings: list[str] = field(default_factory=list)
@@ -153,7 +153,7 @@ def _assess_entry(
         if isinstance(error, UnfinishedError) and not position:
             raise
         return problem_result(source, error, named=source.named and not position, where=where), None
-    result = Result("read", str(source.path), warnings=assessment.warnings)
+    result = Result("read", str(source.path), name=document.title, warnings=assessment.warnings)
     result.family = assessment.creature.family
     if instructions.action != "read":
         result.status = "changed" if changes else "current"

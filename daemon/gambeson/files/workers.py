@@ -11,35 +11,48 @@ from contextlib import contextmanager, suppress
 from multiprocessing import get_context, parent_process
 from pathlib import Path
 from threading import Thread
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar, cast
 
 from gambeson.files.scratch import scratch_folder
 
-_P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 
 class WorkerPool(ProcessPoolExecutor):
+    """Its workers hand their results over in files, which keeps large ones out of the pool's pipe.
+
+    If a worker is killed with its result half sent, the pool waits for the rest for ever.
+    """
+
     def __init__(self, count: int, *, background: bool = False) -> None:
+        self._folder = scratch_folder()
         # Windows can only spawn, so every system does: what is tested is what most users run.
         super().__init__(count, get_context("spawn"), _start_worker, (background,))
 
-    def submit(self, fn: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> Future[_T]:
+    def start(self, function: Callable[..., object], *args: object) -> Future[Path]:
+        """Starts the call in a worker. The future gives a file for `take_result`."""
+        file = Path(self._folder.name, os.urandom(8).hex())
         with _ctrl_c_ignored():  # This is where a worker is started.
-            return super().submit(fn, *args, **kwargs)
+            return self.submit(_call_into_file, file, function, *args)
+
+    async def call(self, function: Callable[..., _T], *args: object) -> _T:
+        from asyncio import to_thread, wrap_future
+
+        future = await to_thread(self.start, function, *args)
+        return cast(_T, take_result(await wrap_future(future)))
+
+    def close(self, *, wait: bool) -> None:
+        self.shutdown(wait, cancel_futures=True)
+        self._folder.cleanup()
 
     def kill(self) -> None:
         """Ends the workers at once. Python's own pool can do so only from 3.14."""
         for process in list(self._processes.values()):
             process.kill()
-        self.shutdown(wait=False)
+        self.close(wait=False)
 
 
-def call_into_file(file: Path, function: Callable[..., object], *args: object) -> Path:
-    """Calls the function and saves its result, which keeps a large one out of the pool's pipe.
-
-    If a worker is killed with its result half sent, the pool waits for the rest for ever.
-    """
+def _call_into_file(file: Path, function: Callable[..., object], *args: object) -> Path:
     file.write_bytes(pickle.dumps(function(*args)))
     return file
 
@@ -53,17 +66,13 @@ def take_result(file: Path) -> Any:
 
 async def call_apart(function: Callable[..., _T], *args: object) -> _T:
     """Calls the function in a new process of low priority, which is killed on cancellation."""
-    from asyncio import to_thread, wrap_future
+    from asyncio import to_thread
 
     pool = await to_thread(WorkerPool, 1, background=True)
-    with scratch_folder() as folder:
-        try:
-            file = Path(folder, "result")
-            future = await to_thread(pool.submit, call_into_file, file, function, *args)
-            result: _T = take_result(await wrap_future(future))
-        finally:
-            pool.kill()
-    return result
+    try:
+        return await pool.call(function, *args)
+    finally:
+        pool.kill()
 
 
 def reduce_gc() -> None:

@@ -12,20 +12,10 @@ from typing import NamedTuple
 from gambeson.errors import InTheWayError
 from gambeson.files.discovery import Source
 from gambeson.files.processing import Instructions, Result
-from gambeson.files.reading import FileVersion, real_path, version_of
+from gambeson.files.reading import real_path, version_of
 
 PER_ROUND = 250
 """A round looks at no more paths than this, so that an idle watcher stays nearly idle."""
-
-
-class PathState(NamedTuple):
-    """The facts about a path that was in the way. Another try is due once they change."""
-
-    mode: int
-    is_readable: bool
-    is_writable: bool
-    version: FileVersion | None
-    """A folder has no version, since every file that we write into it would change it."""
 
 
 class Recheck(NamedTuple):
@@ -34,7 +24,7 @@ class Recheck(NamedTuple):
     source: Path
     path: Path
     is_our_copy: bool
-    state: PathState | None = None
+    state: object = None
 
     def is_due(self) -> bool:
         if self.is_our_copy:
@@ -63,13 +53,15 @@ def _copy_and_parents(copy: Path) -> Iterator[Path]:
             return
 
 
-def _state_of(path: Path) -> PathState | None:
+def _state_of(path: Path) -> object:
+    """Returns the facts about a path that was in the way. Another try is due once they change."""
     try:
         mode = (os.stat if os.path.exists(path) else os.lstat)(path).st_mode
     except OSError:
         return None
+    # A folder gets no version, since every file that we write into it would change it.
     version = None if stat.S_ISDIR(mode) else version_of(path)
-    return PathState(mode, os.access(path, os.R_OK), os.access(path, os.W_OK), version)
+    return mode, os.access(path, os.R_OK), os.access(path, os.W_OK), version
 
 
 class Rechecks:

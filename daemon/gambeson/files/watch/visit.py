@@ -31,7 +31,6 @@ _ID_IN_NAME = re.compile(r"-([A-Za-z0-9]{16})(?: ?\(\d+\))?\.json$", re.IGNORECA
 class Summary:
     """The facts about an actor that the watcher logs, and uses to refresh the live actor."""
 
-    name: str
     changes: str
     had_flag: bool
     world: str | None
@@ -78,7 +77,7 @@ def summarise(assessed: AssessedActor) -> Summary:
     actor_id = document.id or (in_name and in_name[1])
     uuid = document.export_source.uuid or (f"Actor.{actor_id}" if actor_id else None)
     changes = describe(assessed.assessment, assessed.changes)
-    return Summary(document.title, changes, bool(document.stored_result), document.world, uuid)
+    return Summary(changes, bool(document.stored_result), document.world, uuid)
 
 
 def visit_all(visits: list[Visit], instructions: Instructions) -> list[VisitResult | None]:

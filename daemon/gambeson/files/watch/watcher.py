@@ -7,7 +7,7 @@ and then looks at what is really there.
 import asyncio
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import filterfalse, islice
@@ -19,12 +19,11 @@ import structlog
 from gambeson.errors import InUseError, UnfinishedError
 from gambeson.files.batch import cost
 from gambeson.files.processing import NEEDS_OUT, Instructions, Result
-from gambeson.files.scratch import scratch_folder
 from gambeson.files.watch.folder_events import FolderEvents
 from gambeson.files.watch.rechecks import Recheck, Rechecks
 from gambeson.files.watch.survey import Signature, Survey, signature_of
 from gambeson.files.watch.visit import Rewrite, Summary, Visit, VisitResult, summarise, visit_all
-from gambeson.files.workers import WorkerPool, call_into_file, take_result
+from gambeson.files.workers import WorkerPool
 
 log = structlog.get_logger()
 
@@ -62,7 +61,7 @@ class Watcher:
         self._hints: set[Path] = set()
         self._first_hint_at = self._survey_at = 0.0
         self._wake = asyncio.Event()
-        self._pool: Executor | None = None
+        self._pool: WorkerPool | None = None
 
     def configure(self, folders: Sequence[Path], instructions: Instructions) -> None:
         """Starts afresh with these folders and instructions, and derives everything again."""
@@ -165,12 +164,13 @@ class Watcher:
     async def _derive(self, ready: list[Visit]) -> None:
         for visit in ready:
             del self._waiting[visit.source.path]
-        # A backlog goes to a process of low priority, so that live edits do not wait for it.
-        if self._pool is None and cost(visit.source for visit in ready) >= _COST_WORTH_A_WORKER:
-            self._pool = WorkerPool(1, background=True)
         instructions = self._instructions
         try:
-            outcomes = await self._visit(ready, instructions)
+            # A backlog goes to a process of low priority, so that live edits do not wait for it.
+            if not self._pool and cost(visit.source for visit in ready) >= _COST_WORTH_A_WORKER:
+                self._pool = WorkerPool(1, background=True)
+            call = self._pool.call if self._pool else asyncio.to_thread
+            outcomes = await call(visit_all, ready, instructions)
         except (BrokenExecutor, OSError):  # It was killed, or the disk is full.
             log.warning("the worker process failed, so its files are done again")
             self._release_pool()
@@ -180,17 +180,6 @@ class Watcher:
                 self._hint(self._survey.start_for(visit.source.path))
             else:
                 self._record_outcome(visit, outcome)
-
-    async def _visit(
-        self, ready: list[Visit], instructions: Instructions
-    ) -> list[VisitResult | None]:
-        if self._pool is None:
-            return await asyncio.to_thread(visit_all, ready, instructions)
-        with scratch_folder() as folder:
-            file = Path(folder, "outcomes")
-            future = self._pool.submit(call_into_file, file, visit_all, ready, instructions)
-            outcomes: list[VisitResult | None] = take_result(await asyncio.wrap_future(future))
-        return outcomes
 
     def _record_outcome(self, visit: Visit, outcome: VisitResult) -> None:
         path, causes = visit.source.path, {result.cause for result in outcome.results}
@@ -227,11 +216,11 @@ class Watcher:
         if result.status == "changed":
             event = "wrote" if self._instructions.action == "write" else "would write"
             where = {"copy_of" if self._instructions.out else "file": result.path}
-            log.info(event, actor=actor.name, changes=actor.changes, **where)
+            log.info(event, actor=result.name, changes=actor.changes, **where)
         if actor.world and actor.uuid:
             self._on_export(actor.world, actor.uuid)
 
     def _release_pool(self) -> None:
         if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool.close(wait=False)
             self._pool = None
