@@ -51,10 +51,10 @@ def _run_on_workers(
         # This process takes a share too, and so has work to do while the others start.
         pool = WorkerPool(workers - 1)
     reduce_gc()
-    waiting: deque[Future[Any]] = deque()  # Each gives results, or the file that holds them.
+    waiting: deque[Future[Any]] = deque()
 
     def take_oldest() -> list[_NumberedResults]:
-        outcome = waiting.popleft().result()
+        outcome: Path | list[_NumberedResults] = waiting.popleft().result()
         return take_result(outcome) if isinstance(outcome, Path) else outcome
 
     try:

@@ -100,15 +100,22 @@ def is_leveldb_part(name: str) -> bool:
 
 def is_leveldb(folder: Path | str) -> bool:
     # Listing a large folder is slow, and even a damaged database has one of these.
+    signs = (f"{folder}{os.sep}{name}" for name in ("CURRENT", "LOCK"))
     try:
-        has_sign = any(os.path.isfile(os.path.join(folder, name)) for name in ("CURRENT", "LOCK"))
+        has_sign = any(os.access(sign, os.F_OK) for sign in signs)  # `isfile` is much slower.
         return has_sign and _are_leveldb_files(os.listdir(folder))
     except OSError:
         return False
 
 
-def enclosing_database(path: Path) -> Path | None:
-    return next(filter(is_leveldb, real_path(path).parents), None)
+def enclosing_database(path: Path) -> str | None:
+    """Returns the LevelDB that `path` lies in. Path objects would be too slow for every copy."""
+    place = os.path.realpath(path)
+    while (parent := os.path.dirname(place)) != place:
+        if is_leveldb(parent):
+            return parent
+        place = parent
+    return None
 
 
 def _are_leveldb_files(names: Iterable[str]) -> bool:

@@ -9,7 +9,8 @@ from hashlib import sha256
 KEY = "copy"
 BLANK = "gambeson-copy-" + "0" * 16
 
-_CHECKSUM = re.compile(rb"gambeson-copy-[0-9a-f]{16}")
+_PREFIX = b"gambeson-copy-"
+_CHECKSUM = re.compile(_PREFIX + rb"[0-9a-f]{16}")
 
 
 def with_checksum(text: bytes) -> bytes:
@@ -18,8 +19,11 @@ def with_checksum(text: bytes) -> bytes:
 
 
 def has_valid_checksum(text: bytes) -> bool:
-    return bool(_CHECKSUM.search(text)) and _checksum_of(text) in text
+    return _PREFIX in text and _checksum_of(text) in text
 
 
 def _checksum_of(text: bytes) -> bytes:
-    return b"gambeson-copy-" + sha256(_CHECKSUM.sub(b"", text)).hexdigest()[:16].encode()
+    # A plain search is much faster than the pattern, which is left only the text that follows.
+    before, prefix, after = text.partition(_PREFIX)
+    without_checksums = before + _CHECKSUM.sub(b"", prefix + after)
+    return _PREFIX + sha256(without_checksums).hexdigest()[:16].encode()

@@ -84,6 +84,8 @@ class _Style(NamedTuple):
             return msgspec.json.format(text, indent=0) if self.colon != b":" else text
         line_break = b"\r\n" if b"\r" in gap else b"\n"
         line_start = line_break + gap.rpartition(b"\n")[2]
+        if set(self.step) == set(b" "):  # The formatter is faster, but indents only by spaces.
+            return msgspec.json.format(text, indent=len(self.step)).replace(b"\n", line_start)
         indented = msgspec.json.format(text, indent=1)
         return _INDENT.sub(lambda match: line_start + self.step * len(match[1]), indented)
 
