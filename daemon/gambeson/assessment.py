@@ -1,6 +1,7 @@
 """The one way from a stored actor to its defenses. Batch, watcher and bridge all come here."""
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -71,6 +72,12 @@ class Assessment:
     @property
     def breakdown(self) -> list[Entry]:
         return self.entries + protections(self.defenses)
+
+    def defenses_under(self, variants: Iterable[Variant]) -> dict[str, Defenses]:
+        """Returns the actor's defenses under each of these variants that fits it, by name."""
+        found = {self.defenses.variant.name: self.defenses}
+        fitting = (each for each in variants if each.fits(self.creature.family))
+        return {x.name: found.get(x.name) or x.defenses(self.creature, self.rules) for x in fitting}
 
     def combat_stats(self) -> CombatStats:
         """Works out the attacks and hit points anew. Their warnings begin with the actor's name."""

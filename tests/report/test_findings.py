@@ -1,6 +1,5 @@
 import pytest
 
-from gambeson.analysis.encounter import defenses_under
 from gambeson.analysis.report.findings import Extreme, Immune, findings
 from gambeson.analysis.report.profile import profile
 from gambeson.analysis.report.sample_attacks import sample_attacks
@@ -15,7 +14,7 @@ LEATHER, MAIL, PLATE = (pf1(suit("Armor", bonus)) for bonus in (2, 6, 10))
 
 def found(actors, weapons, **config):
     profiles = [
-        profile(each, "actor.json", weapons, defenses_under(each, VARIANTS.values()))
+        profile(each, "actor.json", weapons, each.defenses_under(VARIANTS.values()))
         for each in (assessed(actor, **config) for actor in actors)
     ]
     return {(each.variant, each.of_pcs): each for each in findings(profiles)}

@@ -45,9 +45,6 @@ class _Failed(Defenses):
         self._reason = reason
 
     def _against(self, kind: AttackKind, *, flat_footed: bool) -> NumberToHit:
-        return self._against_weapon(touch=kind == "touch", flat_footed=flat_footed)
-
-    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
         raise VariantError(self._reason)
 
     def is_armor_bypassed(self, hit: Hit) -> bool:

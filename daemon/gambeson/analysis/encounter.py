@@ -10,7 +10,7 @@ from gambeson.analysis.odds.expected_damage import odds
 from gambeson.analysis.odds.unrolled_attack import UnrolledAttack
 from gambeson.analysis.routines import AttackForecast, Routine, damage_of, plan
 from gambeson.assessment import Assessment
-from gambeson.errors import ActorError, VariantError
+from gambeson.errors import ActorError
 from gambeson.model.attack import Attack
 from gambeson.model.combat_stats import ActorAttack
 from gambeson.model.creature import Creature
@@ -65,16 +65,6 @@ class Forecast(NamedTuple):
     """Only a critical hit deals any damage."""
 
 
-def defenses_under(assessment: Assessment, variants: Iterable[Variant]) -> dict[str, Defenses]:
-    """Returns the actor's defenses under each of these variants that fits it, by name."""
-    creature, in_play = assessment.creature, assessment.defenses
-    fitting = {each.name: each for each in variants if each.fits(creature.family)}
-    return {
-        name: in_play if name == in_play.variant.name else each.defenses(creature, assessment.rules)
-        for name, each in fitting.items()
-    }
-
-
 def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Combatant:
     """The standard rules and the actor's own variant are always compared, and these besides."""
     stats, in_play = assessment.combat_stats(), assessment.defenses.variant
@@ -90,16 +80,14 @@ def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Comba
         weapons=weapons,
         creature=assessment.creature,
         variant=in_play.name,
-        defenses=defenses_under(assessment, (STANDARD_RULES, *variants, in_play)),
+        defenses=assessment.defenses_under((STANDARD_RULES, *variants, in_play)),
         warnings=stats.warnings,
     )
 
 
 def forecast(attacker: Combatant, target: Combatant, variant: str) -> Forecast | None:
     """Returns None if the attacker has no attack, or is from another game than the target."""
-    usable = [
-        each for each in attacker.weapons if each.attack.damage and not each.attack.why_left_out
-    ]
+    usable = [x for x in attacker.weapons if x.attack.damage and not x.attack.why_left_out]
     if not usable or attacker.creature.family != target.creature.family:
         return None
     try:
@@ -122,26 +110,14 @@ def forecast(attacker: Combatant, target: Combatant, variant: str) -> Forecast |
     return _summary(used, dealt / rounds if dealt else 0.0, None) if used else None
 
 
-def forecast_or_failure(
-    attacker: Combatant, target: Combatant, variant: str
-) -> Forecast | str | None:
-    """Returns the forecast, or the reason why this variant gives none for the pair."""
-    try:
-        return forecast(attacker, target, variant)
-    except VariantError as error:
-        return str(error)
-
-
 def best_weapon(attacker: Combatant, among: list[Weapon], target: Defenses) -> Weapon | None:
     """Returns the best for a single attack. One that cannot be used now is the last resort."""
 
     def rank(weapon: Weapon) -> tuple[bool, float, float]:
         supply = weapon.attack.supply
-        is_ready = not weapon.attack.why_left_out and (
-            not supply or supply.amount >= max(supply.cost, 1)
-        )
+        is_supplied = not supply or supply.amount >= max(supply.cost, 1)
         [attack] = _attack_forecasts(attacker, [weapon], target)
-        return is_ready, attack.damages[0], attack.hit
+        return is_supplied and not weapon.attack.why_left_out, attack.damages[0], attack.hit
 
     return max(among, key=rank, default=None)
 

@@ -10,16 +10,11 @@ from typing import Any, NamedTuple
 import click
 import msgspec
 
+from gambeson.analysis import typed_attacks
 from gambeson.analysis.encounter import Combatant, Weapon, attack_line, best_weapon, combatant
 from gambeson.analysis.odds.damage_range import DamageRange, damage_range
 from gambeson.analysis.odds.dice import totals_of
 from gambeson.analysis.odds.unrolled_attack import UnrolledAttack
-from gambeson.analysis.typed_attacks import (
-    damage_types,
-    parse_roll,
-    require_known,
-    with_touch_from_traits,
-)
 from gambeson.cli import options
 from gambeson.cli.batch_run import Run
 from gambeson.cli.terminal import print_lines, print_problem, styled, wrapped
@@ -124,7 +119,7 @@ def attack(
     reading = Instructions(settings, "read", _defenses, only=actor)
     found = _only_actor(target, reading, "choose one with --actor")
     name, defenses = found.name, found.row
-    require_known(_at_its_highest(typed), defenses.creature)
+    typed_attacks.require_known(_at_its_highest(typed), defenses.creature)
 
     made, weapon, remarks = typed, None, []
     if attacker:
@@ -138,7 +133,8 @@ def attack(
             made = _with_weapon(weapon, typed, given)
         creature = fighter.creature_with_weapon if weapon else fighter.creature
         made = replace(made, facts=made_by(creature, made.facts, defenses))
-    result = _resolved(defenses, replace(made, facts=with_touch_from_traits(made.facts)))
+    made = replace(made, facts=typed_attacks.with_touch_from_traits(made.facts))
+    result = _resolved(defenses, made)
     outcome = result.outcome
     outcome.steps = remarks + outcome.steps
 
@@ -153,13 +149,13 @@ def attack(
 
 def _roll(text: str) -> Roll:
     if re.match(r"\s*\+?[0-9]*[dD][0-9]", text):
-        return parse_roll(text)
+        return typed_attacks.parse_roll(text)
     found = re.fullmatch(r"\s*\+?([0-9]{1,6})(?![0-9.])(.*)", text, re.DOTALL)
     if not found:
         raise ConfigError(f"--damage {text!r}: give the amount and its type, as in '12 slashing'")
     if re.search("[0-9]", found[2]):
         raise ConfigError(f"--damage {text!r}: give each amount a --damage of its own")
-    return Roll((), int(found[1]), damage_types(found[2]))
+    return Roll((), int(found[1]), typed_attacks.damage_types(found[2]))
 
 
 def _saving_throw(text: str, *, succeeded: bool) -> SavingThrow:
@@ -211,9 +207,7 @@ def _remarks(
 def _named(attacker: Combatant, name: str) -> list[Weapon]:
     """Returns the actions of one item, found by its name, by "item: action" or by part of that."""
     wanted = name.strip().casefold()
-    titles = [
-        (each, f"{each.attack.item}: {each.attack.action}".casefold()) for each in attacker.weapons
-    ]
+    titles = [(x, f"{x.attack.item}: {x.attack.action}".casefold()) for x in attacker.weapons]
     exact = [each for each, title in titles if wanted in (each.attack.item.casefold(), title)]
     found = exact or [each for each, title in titles if wanted in title]
     if len({each.attack.item for each in found}) == 1:

@@ -10,17 +10,12 @@ from typing import Any, NamedTuple
 import click
 
 from gambeson.analysis.comparing import for_comparing
-from gambeson.analysis.encounter import (
-    Combatant,
-    Forecast,
-    combatant,
-    forecast,
-    forecast_or_failure,
-)
+from gambeson.analysis.encounter import Combatant, Forecast, combatant, forecast
 from gambeson.cli import options
 from gambeson.cli.batch_run import Run
 from gambeson.cli.terminal import print_lines, print_problem, table, wrapped
 from gambeson.config.settings import Settings
+from gambeson.errors import VariantError
 from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.variants.standard import STANDARD_RULES
 
@@ -60,9 +55,7 @@ def encounter(
     and the rounds that it takes to drop the target.
     """
     if not against:
-        raise click.UsageError(
-            "Name the other side too: gambeson encounter PARTY --against MONSTERS"
-        )
+        raise click.UsageError("Name the other side: gambeson encounter PARTY --against MONSTERS")
     settings = for_comparing(settings)
     party_run = Run(paths, Instructions(settings, "read", _participant), warn=not as_json)
     party: list[_Participant] = list(party_run.rows())
@@ -104,9 +97,10 @@ def _present(
 def _matchup(attacker: _Participant, target: _Participant) -> _Matchup:
     pair, in_play = (attacker.combatant, target.combatant), target.combatant.variant
     standard = forecast(*pair, STANDARD_RULES.name)
-    variant = standard if in_play == STANDARD_RULES.name else forecast_or_failure(*pair, in_play)
-    if isinstance(variant, str):
-        return _Matchup(attacker, target, standard, None, variant)
+    try:
+        variant = standard if in_play == STANDARD_RULES.name else forecast(*pair, in_play)
+    except VariantError as error:
+        return _Matchup(attacker, target, standard, None, str(error))
     return _Matchup(attacker, target, standard, variant)
 
 

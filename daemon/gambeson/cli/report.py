@@ -50,7 +50,7 @@ def report(paths: Sequence[Path], against: Sequence[Path], settings: Settings, o
             raise ConfigError(f"--out {out}: {error.strerror}") from None
         print_message(f"Wrote {out}. Open it in a web browser.")
     # Finishing a run that failed ends the command, so such a run goes last.
-    for run in sorted(runs, key=_has_failed):
+    for run in sorted(runs, key=lambda run: run.counts["failed"] > 0 or not run.counts["read"]):
         run.finish()
 
 
@@ -76,7 +76,3 @@ class _SideInFiles:
 
 def _present(present: Callable[[Assessment, str], Row], assessed: AssessedActor) -> Row:
     return present(assessed.assessment, assessed.path.name)
-
-
-def _has_failed(run: Run) -> bool:
-    return bool(run.counts["failed"] or not run.counts["read"])

@@ -3,6 +3,7 @@
 from itertools import count
 
 from gambeson.config import editing
+from gambeson.config.layers import overlay
 from gambeson.config.remembered import RememberedRules, as_table, is_same_variant, with_their_bases
 from gambeson.config.settings import VARIANT_KEYS, Rules, Settings, Table
 from gambeson.errors import ConfigError
@@ -36,10 +37,8 @@ def adoption(
     chosen: Table = {"variant": remembered.variant}
     if remembered.scope:
         defaults = draft.settings.options_in(Rules(), family)
-        options = {
-            key: defaults.get(key, {}) | values for key, values in remembered.options.items()
-        }
-        chosen |= {"scope": remembered.scope, **defaults, **options}
+        options = overlay(defaults, remembered.options)
+        chosen |= {"scope": remembered.scope, **options}
     return draft.choosing(world, family, chosen)
 
 

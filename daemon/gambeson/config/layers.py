@@ -4,12 +4,12 @@ import os
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
 
 from gambeson.config.checking import normalise, validate
 from gambeson.config.lines import line_of, with_location
 from gambeson.config.settings import VARIANT_KEYS, Config, Layers, Rules, Settings, Table, world_key
 from gambeson.config.toml_file import BACKSLASH_ADVICE, parse_toml
+from gambeson.decoding import value_at
 from gambeson.errors import ConfigError, SettingError
 from gambeson.rules.defenses import Variant
 
@@ -49,7 +49,7 @@ def overruled_by(settings: Settings, key: tuple[str, ...], world: str | None = N
     if key[0] in layers.command_line:
         return f"--{key[0]}"
     for path in _paths_to(key, world and world_key(world)):
-        if _has_path(layers.variables, path):
+        if value_at(layers.variables, ".".join(path)) is not None:
             return f"GAMBESON_{'__'.join(path).upper()}"
     return None
 
@@ -66,12 +66,6 @@ def overlay(*tables: Table) -> Table:
 
 def _paths_to(key: tuple[str, ...], world: str | None) -> list[tuple[str, ...]]:
     return [("worlds", world, *key), key] if world else [key]
-
-
-def _has_path(table: Any, path: tuple[str, ...]) -> bool:
-    return not path or (
-        isinstance(table, dict) and path[0] in table and _has_path(table[path[0]], path[1:])
-    )
 
 
 def _rules_of_worlds(

@@ -7,8 +7,8 @@ import hmac
 import json
 import platform
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict
-from typing import Any, Literal, NamedTuple, Self
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
@@ -35,6 +35,23 @@ class RememberedRules(BaseModel):
     origin: str = ""
     """A hash of the computer and the config file that the rules came from."""
 
+    @classmethod
+    def of(cls, settings: Settings, world: str, family: Family, token: str) -> Self:
+        """Returns what this daemon would apply, with the command line and the variables counted."""
+        rules = settings.rules_for(world)
+        options, defaults = {}, settings.options_in(Rules(), family)
+        for section, chosen in settings.options_in(rules, family).items():
+            if changed := {key: x for key, x in chosen.items() if x != defaults[section][key]}:
+                options[section] = changed
+        own = {slug(name): as_table(variant) for name, variant in settings.config.variants.items()}
+        return cls(
+            variant=usual_variant(settings, rules, family).name,
+            scope=rules.scope,
+            options=options,
+            variants={name: own[name] for name in own if settings.variant(name).fits(family)},
+            origin=_origin_hash(token, str(settings.source.absolute()) if settings.source else ""),
+        )
+
     def in_play(self, variants_of_actors: Iterable[str]) -> Self:
         """Returns these rules without the own variants on which no actor's numbers depend."""
         used = {self.variant, *map(slug, variants_of_actors)}
@@ -50,30 +67,11 @@ def with_their_bases(names: set[str], bases: Mapping[str, str]) -> set[str]:
     return with_their_bases(names | more, bases) if more else names
 
 
-class Difference(NamedTuple):
+@dataclass
+class RuleDifference:
     rule: str
-    in_the_world: str
+    world: str
     here: str
-
-
-def rules_to_remember(
-    settings: Settings, world: str, family: Family, token: str
-) -> RememberedRules:
-    """Returns what this daemon would apply, with the command line and the variables counted."""
-    rules = settings.rules_for(world)
-    options = {}
-    defaults = settings.options_in(Rules(), family)
-    for section, chosen in settings.options_in(rules, family).items():
-        if changed := {key: chosen[key] for key in chosen if chosen[key] != defaults[section][key]}:
-            options[section] = changed
-    own = {slug(name): as_table(variant) for name, variant in settings.config.variants.items()}
-    return RememberedRules(
-        variant=usual_variant(settings, rules, family).name,
-        scope=rules.scope,
-        options=options,
-        variants={name: own[name] for name in own if settings.variant(name).fits(family)},
-        origin=_origin_hash(token, str(settings.source.absolute()) if settings.source else ""),
-    )
 
 
 def came_from_here(remembered: RememberedRules, local: RememberedRules, token: str) -> bool:
@@ -106,15 +104,15 @@ def is_same_variant(one: Table | None, other: Table | None) -> bool:
 
 def differences(
     remembered: RememberedRules, local: RememberedRules, settings: Settings, family: Family
-) -> Iterator[Difference]:
+) -> Iterator[RuleDifference]:
     """Yields each rule that differs. An own variant that only this computer has is not one."""
     if remembered.variant != local.variant:
         titles = (_title(rules.variant, rules, settings) for rules in (remembered, local))
-        yield Difference("Variant", *titles)
+        yield RuleDifference("Variant", *titles)
     if remembered.scope is None:
         return
     if local.scope and remembered.scope != local.scope:
-        yield Difference("Applies to", SCOPES[remembered.scope], SCOPES[local.scope])
+        yield RuleDifference("Applies to", SCOPES[remembered.scope], SCOPES[local.scope])
     defaults = settings.options_in(Rules(), family)
     for section in sorted({*remembered.options, *local.options}):
         world_options = defaults.get(section, {}) | remembered.options.get(section, {})
@@ -123,11 +121,12 @@ def differences(
             if value != local_options.get(key):
                 option = key.replace("_dr", " DR").replace("_", " ")
                 rule = f"{_title(slug(section), local, settings)}: {option}"
-                yield Difference(rule, _in_words(value), _in_words(local_options.get(key)))
+                yield RuleDifference(rule, _in_words(value), _in_words(local_options.get(key)))
     for name, table in remembered.variants.items():
         if not is_same_variant(table, local.variants.get(name)):
             here = "Has other formulas" if name in local.variants else "Missing"
-            yield Difference(f"Own variant {_title(name, remembered, settings)}", "Defined", here)
+            title = _title(name, remembered, settings)
+            yield RuleDifference(f"Own variant {title}", "Defined", here)
 
 
 def _title(name: str, rules: RememberedRules, settings: Settings) -> str:

@@ -38,10 +38,8 @@ OPERATORS: dict[str, Callable[[float, float], float]] = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
-    "==": operator.eq,
-    "===": operator.eq,
-    "!=": operator.ne,
-    "!==": operator.ne,
+    **dict.fromkeys(("==", "==="), operator.eq),
+    **dict.fromkeys(("!=", "!=="), operator.ne),
     # These two are applied only if the left side has not decided the result.
     "&&": lambda _, right: right,
     "||": lambda _, right: right,

@@ -23,6 +23,7 @@ def by_type(*stacking: str) -> Callable[[Modifier], Hashable | None]:
 
 
 STANDARD = Policy(by_type("untyped", "dodge", "racial", "circumstance"))
+ALL_ADD = Policy(lambda _: None)
 _UNNAMED_TYPES = frozenset({"untyped", "base", ""})
 
 

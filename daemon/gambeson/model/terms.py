@@ -22,25 +22,13 @@ AMORPHOUS = ("amorphous", "elemental", "ooze", "ooze like")
 ALIGNMENTS = frozenset({"chaotic", "evil", "good", "lawful"})
 
 _SPELLINGS = {
-    "adamantium": "adamantine",
-    "alchemical silver": "silver",
-    "b": "bludgeoning",
-    "blunt": "bludgeoning",
-    "chaos": "chaotic",
-    "coldiron": "cold iron",
-    "elec": "electricity",
-    "electric": "electricity",
-    "electrical": "electricity",
-    "law": "lawful",
-    "lightning": "electricity",
-    "magical": "magic",
-    "negative energy": "negative",
-    "non lethal": "nonlethal",
-    "p": "piercing",
-    "positive energy": "positive",
-    "s": "slashing",
+    "adamantium": "adamantine", "alchemical silver": "silver", "b": "bludgeoning",
+    "blunt": "bludgeoning", "chaos": "chaotic", "coldiron": "cold iron", "elec": "electricity",
+    "electric": "electricity", "electrical": "electricity", "law": "lawful",
+    "lightning": "electricity", "magical": "magic", "negative energy": "negative",
+    "non lethal": "nonlethal", "p": "piercing", "positive energy": "positive", "s": "slashing",
     "silvered": "silver",
-}
+}  # fmt: skip
 
 
 @lru_cache(maxsize=1024)

@@ -68,11 +68,7 @@ def _physical_reduction(defenses: Defenses, hit: Hit, group: DamageGroup) -> Red
         without_weakness = Tally([line for line in tally.lines if line.value > 0], tally.ignored)
         tally = without_weakness.lost("the attack ignores it")
     terms = [Term(line.label, line.value) for line in tally.lines]
-    bypassed = [
-        Step(Stage.NOT_REDUCED, each.value, each.label, reason=each.reason)
-        for each in tally.ignored
-    ]
-    is_immune = bool(
-        house_rules.converts and protecting_trait(defenses.target_kind, NO_NONLETHAL, hit.kind)
-    )
+    bypassed = [Step(Stage.NOT_REDUCED, x.value, x.label, reason=x.reason) for x in tally.ignored]
+    target = defenses.target_kind
+    is_immune = bool(house_rules.converts and protecting_trait(target, NO_NONLETHAL, hit.kind))
     return Reduction(group.name, group.parts, tuple(terms), tuple(bypassed), house_rules, is_immune)

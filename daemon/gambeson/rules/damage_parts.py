@@ -74,12 +74,10 @@ def _groups(
     target: TargetKind, hit: HitKind, chosen: tuple[frozenset[str], ...]
 ) -> tuple[DamageGroup, ...]:
     """Returns the groups, physical damage first, if each amount counts as its `chosen` types."""
-    kinds = [
-        kind._replace(types=types) for kind, types in zip(hit.damage_kinds, chosen, strict=True)
-    ]
     by_energy: dict[frozenset[str] | None, dict[int, DamageKind]] = {None: {}}
-    for index, kind in enumerate(kinds):
-        by_energy.setdefault(None if is_physical(kind.types) else kind.types, {})[index] = kind
+    for index, types in enumerate(chosen):
+        kind = hit.damage_kinds[index]._replace(types=types)
+        by_energy.setdefault(None if is_physical(types) else types, {})[index] = kind
     return tuple(
         DamageGroup(_type_names(list(members.values())), _parts(target, hit, members), energy)
         for energy, members in by_energy.items()

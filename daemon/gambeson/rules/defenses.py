@@ -1,7 +1,6 @@
 """What a variant is, and how the standard rules handle whatever a variant leaves alone."""
 
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
@@ -119,7 +118,7 @@ class HouseRules(NamedTuple):
     """Up to this much of what gets through turns nonlethal."""
 
 
-class Defenses(ABC):
+class Defenses:
     """One creature under one variant: its values, and how it meets an attack.
 
     The methods here are the standard rules. A variant overrides those that it changes.
@@ -170,8 +169,8 @@ class Defenses(ABC):
             return NumberToHit("flat-footed CMD", self.creature.cmd_flat_footed + shift)
         return NumberToHit("CMD", cmd)
 
-    @abstractmethod
-    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit: ...
+    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
+        raise NotImplementedError("a variant defines this, or `_against` if it has no CMD")
 
     def lost_to_brilliant_energy(self) -> float:
         """Returns how much of the number to hit is armor and shield, which that passes through."""

@@ -113,18 +113,15 @@ def kinds_of(rolled: Sequence[Damage], traits: tuple[str, ...]) -> list[DamageKi
     """Returns the kind of each part of an attack that has these traits."""
     weapon = _weapon_types(rolled, is_spell="spell" in _terms(traits))
     kinds = [
-        DamageKind(_damage_types(part) or weapon, is_precision(part), _is_nonlethal(part))
-        for part in rolled
+        DamageKind(_damage_types(x) or weapon, is_precision(x), "nonlethal" in _terms(x.types))
+        for x in rolled
     ]
     of_the_weapon = [kind for kind in kinds if kind.types & weapon and not kind.precision]
     is_nonlethal_weapon = of_the_weapon and all(kind.nonlethal for kind in of_the_weapon)
     if not is_nonlethal_weapon and "nonlethal" not in _terms(traits):
         return kinds
     # A sneak attack with a sap is nonlethal, and the fire of a flaming sap is not.
-    return [
-        kind if _is_extra_energy(kind.types, weapon) else kind._replace(nonlethal=True)
-        for kind in kinds
-    ]
+    return [x if _is_extra_energy(x.types, weapon) else x._replace(nonlethal=True) for x in kinds]
 
 
 def is_multiplied(kind: DamageKind, of_the_hit: Iterable[DamageKind]) -> bool:
@@ -182,10 +179,6 @@ def _weapon_types(rolled: Sequence[Damage], *, is_spell: bool) -> frozenset[str]
 
 def _damage_types(part: Damage) -> frozenset[str]:
     return frozenset(map(as_term, filter(None, part.types))) - NOT_A_DAMAGE_TYPE - WEAPON_TRAITS
-
-
-def _is_nonlethal(part: Damage) -> bool:
-    return "nonlethal" in _terms(part.types)
 
 
 def _is_extra_energy(types: Set[str], weapon_types: Set[str]) -> bool:

@@ -26,7 +26,7 @@ _GEAR_FIELDS = {
 }
 _ONLY_IN_AC_COMPONENTS = frozenset({"dex", "deflection", "dodge", "luck", "size"})
 _GHOST = Attack(damage=(Damage(100_000, ("slashing",)),), traits=("incorporeal",))
-_GHOSTS_TOUCH = replace(_GHOST, touch=True)
+_TOUCH = replace(_GHOST, touch=True)
 # These limits bound the work, since each override that is tried costs a whole derivation.
 _MOST_TRIED = 100
 _MOST_MODIFIERS_TRIED = 20_000
@@ -84,11 +84,8 @@ def _opposite(override: Override, creature: Creature) -> Creature | None:
 
 def _numbers(defenses: Defenses) -> object:
     """Returns all that an override can change. Force and ghost touch show only against a ghost."""
-    against_a_ghost = (
-        resolve(defenses, _GHOST).outcome.damage,
-        number_to_hit(defenses, _GHOSTS_TOUCH).value,
-    )
-    return defenses.values, defenses.card(), against_a_ghost
+    damage, to_touch = resolve(defenses, _GHOST).outcome.damage, number_to_hit(defenses, _TOUCH)
+    return defenses.values, defenses.card(), damage, to_touch.value
 
 
 def _misplaced(modifier: Modifier, defenses: Defenses) -> str | None:

@@ -35,12 +35,9 @@ def protections(defenses: Defenses) -> list[Entry]:
     if hardness := creature.hardness:
         entries.append(Entry("own_hardness", "Hardness", hardness, [Line("Hardness", hardness)]))
     if traits := sorted(creature.traits.keys() - creature_types.PLAIN_IMMUNITIES):
-        names = ", ".join(
-            each if each == "ooze-like" else each.replace("-", " ") for each in traits
-        )
-        entries.append(
-            Entry("own_traits", "Traits", names, note=". ".join(_effects(creature)) or None)
-        )
+        names = [each if each == "ooze-like" else each.replace("-", " ") for each in traits]
+        note = ". ".join(_effects(creature)) or None
+        entries.append(Entry("own_traits", "Traits", ", ".join(names), note=note))
     return entries
 
 

@@ -92,11 +92,8 @@ def _protection(modifiers: list[Modifier], component: str) -> Protection:
         candidates = [Piece(Gear(vestment.source, clothing=True))]
         pieces += candidates
     from_vestment = vestment.value if vestment else -math.inf
-    worn = max(
-        candidates,
-        key=lambda p: (p.base + max(p.enhancement, from_vestment), _rank(p)),
-        default=None,
-    )
+    candidates = sorted(candidates, key=_rank, reverse=True)  # This decides a tie below.
+    worn = max(candidates, key=lambda p: p.base + max(p.enhancement, from_vestment), default=None)
     if worn and vestment:
         if from_vestment > worn.enhancement:
             worn.vestment = vestment
@@ -112,9 +109,8 @@ def _protection(modifiers: list[Modifier], component: str) -> Protection:
             verb = "is higher" if best.total > piece.total else "gives the same"
             tally.ignored += piece.tally().lost(f"{best.gear.name} {verb}").ignored
     tally = not_below_zero(tally + Stack(STANDARD, others).tally(), component)
-    return Protection(
-        tally, pieces, best, worn, _difference_from_the_sheet(component, pieces, best)
-    )
+    note = _difference_from_the_sheet(component, pieces, best)
+    return Protection(tally, pieces, best, worn, note)
 
 
 def natural_armor(creature: Creature) -> Tally:

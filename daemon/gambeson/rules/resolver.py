@@ -69,12 +69,8 @@ def number_to_hit(defenses: Defenses, attack: Attack) -> NumberToHit:
     if is_brilliant and (lost := defenses.lost_to_brilliant_energy()):
         label, number = f"{label} without armor and shield", number - lost
     # A ghost's ray is an ordinary touch attack, which passes through mage armor.
-    is_incorporeal = has_trait(attack, "incorporeal") and not has_trait(attack, "spell")
-    if (
-        kind == "touch"
-        and is_incorporeal
-        and (kept := defenses.kept_against_an_incorporeal_touch())
-    ):
+    is_ghost = has_trait(attack, "incorporeal") and not has_trait(attack, "spell")
+    if kind == "touch" and is_ghost and (kept := defenses.kept_against_an_incorporeal_touch()):
         label, number = f"{label} with force and ghost touch", number + kept
     return NumberToHit(label, number + attack.defense_modifier)
 

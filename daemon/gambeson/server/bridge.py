@@ -53,7 +53,6 @@ class Bridge:
         self._worlds_with_other_rules: set[str] = set()
         self._actor_concerns: dict[str, dict[str, list[str]]] = defaultdict(dict)
         self._actors_to_refresh: dict[str, set[str]] = defaultdict(set)
-        self._sending: set[asyncio.Task[None]] = set()
 
         self._socket = Transport()
         self._socket.on("connect", self._connect)
@@ -128,9 +127,7 @@ class Bridge:
 
     def _send(self, sid: str | None, event: str, message: BaseModel) -> None:
         if sid:
-            task = asyncio.create_task(self._socket.emit(event, message.model_dump(), to=sid))
-            self._sending.add(task)
-            task.add_done_callback(self._sending.discard)
+            self._socket.start(self._socket.emit(event, message.model_dump(), to=sid))
 
     def _send_role(self, sid: str) -> None:
         hello = self._clients[sid]
@@ -229,9 +226,7 @@ class Bridge:
         if event == "report":
             sides = messages.ReportRequest.model_validate(data)
             return await call_apart(report.answer, sides, hello, settings)
-        raise RefusedError(
-            "unknown_event", "the events are agreement, derive, attack, rules and report"
-        )
+        raise RefusedError("unknown_event", "use agreement, derive, attack, rules or report")
 
     async def _agreement(self, request: messages.AgreementRequest, hello: Hello) -> BaseModel:
         reply = await asyncio.to_thread(agreement.answer, request, hello, self.settings)

@@ -4,10 +4,13 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from gambeson.config.remembered import RuleDifference
 from gambeson.config.toml_file import SIZE_LIMIT
 from gambeson.model.attack import Attack, Attacker, Check, Outcome
 from gambeson.model.derived import Derived
+from gambeson.model.terms import Family
 from gambeson.model.world import FoundryTotals, WorldSettings
+from gambeson.systems import SYSTEMS
 from gambeson.systems.pf1.attacks.card import Button, CardFacts
 
 PROTOCOL = 2
@@ -41,6 +44,11 @@ class Hello(Message):
     world: str = Field(min_length=1, max_length=200)
     system: str = Field(max_length=200)
     system_version: str = Field(max_length=50)
+
+    @property
+    def family(self) -> Family | None:
+        """The family of the world's game system, or None if Gambeson has no rules for it."""
+        return SYSTEMS[self.system].family if self.system in SYSTEMS else None
 
 
 class OfferedVariant(Message):
@@ -222,12 +230,6 @@ class AgreementRequest(Message):
     settings: WorldSettings = WorldSettings()
     prevails: bool = False
     """Whether a GM has changed or chosen this daemon's rules, which then replace the world's."""
-
-
-class RuleDifference(Message):
-    rule: str
-    world: str
-    here: str
 
 
 class AgreementReply(Message):

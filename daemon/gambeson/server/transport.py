@@ -1,7 +1,7 @@
 """A strict Socket.IO server: a client without the token gets few bytes and a few seconds."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
@@ -74,7 +74,7 @@ class Transport(socketio.AsyncServer):  # type: ignore[misc]
             json=_Json,
         )
         self._deadlines: dict[str, asyncio.TimerHandle] = {}
-        self._closing: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
 
     def attach(self, app: web.Application) -> None:
         app.middlewares.append(_without_compression)
@@ -114,9 +114,13 @@ class Transport(socketio.AsyncServer):  # type: ignore[misc]
 
     def _close(self, eio_sid: str) -> None:
         self._cancel_deadline(eio_sid)
-        task = asyncio.create_task(self.hang_up(eio_sid))
-        self._closing.add(task)
-        task.add_done_callback(self._closing.discard)
+        self.start(self.hang_up(eio_sid))
+
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        """Runs the work in the background. Its task is kept, or asyncio may drop it unfinished."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     async def hang_up(self, eio_sid: str) -> None:
         """Closes the connection itself, because Engine.IO only asks the client to leave."""

@@ -80,9 +80,7 @@ def _parse_signs_of_system(text: bytes | Raw) -> ActorDocument:
     actor = decode(text, dict[str, Any])
     document = decode(_type_and_data(actor), ActorDocument)
     items = actor["items"] if isinstance(actor.get("items"), list) else []
-    document.items = [
-        decode(_type_and_data(item), Document) for item in items if type(item) is dict
-    ]
+    document.items = [decode(_type_and_data(x), Document) for x in items if type(x) is dict]
     system_id = value_at(actor, "_stats.systemId")
     document.stats = stats = Stats(system_id=system_id if isinstance(system_id, str) else None)
     with suppress(ActorError):

@@ -12,6 +12,7 @@ from gambeson.systems.budget import Budget
 MOST_ATTACKS = 100
 """The most attacks that one item makes in a full attack."""
 
+_WHAT_TO_DO = "In Foundry, open the item and check it."
 _NAN = re.compile(r"\bNaN\b")
 
 
@@ -59,9 +60,7 @@ class FormulaReader:
         return min(count, limit)
 
     def warn(self, problem: str) -> None:
-        self.warnings.append(
-            f"{self.item_name}: {problem}. In Foundry, open the item and check it."
-        )
+        self.warnings.append(f"{self.item_name}: {problem}. {_WHAT_TO_DO}")
 
     def _value_of_path(self, path: str) -> float:
         return self.variables[path] if path in self.variables else self.lookup(path)

@@ -81,18 +81,15 @@ class ArmorAsDR(Defenses):
         self._natural = natural_armor(creature)
         self._printed_rank, why = _highest_rank(creature, armor, self._natural)
         self._rank = _rank_by_house_rule(self._printed_rank, options)
-        self._hides_rank = any(
-            each and not each.gear.identified for each in (armor.best, armor.worn)
-        )
+        self._hides_rank = any(x and not x.gear.identified for x in (armor.best, armor.worn))
         # What bypasses a suit would give away that it is magical.
         why, hidden = (None, True) if self._hides_rank else (why, None)
 
         penalties, dex_and_shield = _penalties(creature, shield), _dex_and_shield(creature, shield)
         flat = _flat_footed(penalties, general, armor)
         dodge = Tally(lines_of(filter(_is_lost_with_dex, general.counted)))
-        defense = (
-            flat + _unless_denied(creature, dex_and_shield + dodge) + Tally([], general.ignored)
-        )
+        defense = flat + _unless_denied(creature, dex_and_shield + dodge)
+        defense.ignored += general.ignored
         dr = _after_conditions(creature, self._armor_share + self._natural)
         flat_critical = _flat_critical_defense(creature, dr, penalties, general)
         critical = (flat_critical + _unless_denied(creature, dex_and_shield)).rounded_down()
@@ -178,10 +175,8 @@ class ArmorAsDR(Defenses):
             left.append((dr, "brilliant energy ignores the armor's share"))
         if "amorphous" in hit.counts_as:
             left.append((dr / 2, "it is halved against an amorphous attacker"))
-        if (
-            "swarm" in hit.counts_as
-            and (members := SIZES[attacker_size(hit.attack)]) in _SWARM_SHARE
-        ):
+        members = SIZES[attacker_size(hit.attack)] if "swarm" in hit.counts_as else ""
+        if members in _SWARM_SHARE:
             reason = f"a swarm of {members.title()} creatures gets through"
             left.append((dr * _SWARM_SHARE[members], reason))
         if "incorporeal" in hit.counts_as:
@@ -189,9 +184,8 @@ class ArmorAsDR(Defenses):
             suits = filter(None, (self._armor.best, self._armor.worn))
             stops += [share for suit in suits if suit.gear.ghost_touch]
             reason = "only force and ghost touch stop an incorporeal attacker"
-            left.append(
-                (0 if is_brilliant else self._under_conditions(max(stops, default=0)), reason)
-            )
+            stopped = 0 if is_brilliant else self._under_conditions(max(stops, default=0))
+            left.append((stopped, reason))
         return min(left)
 
     def _under_conditions(self, dr: float) -> float:
@@ -247,9 +241,8 @@ class ArmorAsDR(Defenses):
 
 
 def _is_lost_with_dex(modifier: Modifier) -> bool:
-    return modifier.value > 0 and (
-        modifier.type in ("dodge", "haste") or modifier.component in ("dex", "dodge")
-    )
+    is_dodge = modifier.type in ("dodge", "haste") or modifier.component in ("dex", "dodge")
+    return is_dodge and modifier.value > 0
 
 
 def _penalties(creature: Creature, shield: Protection) -> Tally:
@@ -270,9 +263,8 @@ def _unless_denied(creature: Creature, tally: Tally) -> Tally:
 
 
 def _flat_footed(penalties: Tally, general: Stack, armor: Protection) -> Tally:
-    flat = (
-        BASE + penalties + Tally(lines_of(m for m in general.counted if not _is_lost_with_dex(m)))
-    )
+    kept = (each for each in general.counted if not _is_lost_with_dex(each))
+    flat = BASE + penalties + Tally(lines_of(kept))
     if (suit := armor.worn) and suit.enhanced_by:
         source = suit.vestment.source if suit.vestment else suit.gear.name
         kind = "enhancement" if suit.vestment or suit.gear.identified else None

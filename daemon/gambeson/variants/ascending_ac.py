@@ -2,17 +2,16 @@
 
 from gambeson.model.creature import Creature
 from gambeson.model.derived import Line, Tally
-from gambeson.model.stacking import Policy, Stack
+from gambeson.model.stacking import ALL_ADD, Stack
 from gambeson.rules.defenses import AttackerValues, Defenses, NumberToHit, Variant
 
-_ALL_ADD = Policy(lambda _: None)
 _TWENTY = Tally([Line("Base", 20)])
 
 
 class AscendingAC(Defenses):
     def __init__(self, variant: Variant, creature: Creature, options: None) -> None:
         base = _base_ac(creature)
-        ac = Tally([Line("Base AC", base.value)]) + Stack(_ALL_ADD, creature.modifiers).tally()
+        ac = Tally([Line("Base AC", base.value)]) + Stack(ALL_ADD, creature.modifiers).tally()
         entries = [
             ac.rounded_down().entry("ac", "AC"),
             base.entry("base_ac", "Base AC"),

@@ -12,16 +12,10 @@ from gambeson.rules.defenses import BASE, Defenses, NumberToHit, Variant
 from gambeson.rules.protection import not_below_zero, stopping_the_incorporeal
 
 _LABELS = {
-    "dex": "Dex",
-    "armor": "Armor",
-    "deflection": "Deflection",
-    "shield": "Shield",
-    "natural_armor": "Natural Armor",
-    "dodge": "Dodge",
-    "luck": "Luck",
-    "size": "Size",
+    "dex": "Dex", "armor": "Armor", "deflection": "Deflection", "shield": "Shield",
+    "natural_armor": "Natural Armor", "dodge": "Dodge", "luck": "Luck", "size": "Size",
     "other": "Other",
-}
+}  # fmt: skip
 _WORN = ("armor", "shield", "natural_armor")
 _COMPONENT_OF_TYPE = {
     "deflection": "deflection", "dodge": "dodge", "haste": "dodge", "luck": "luck", "size": "size",

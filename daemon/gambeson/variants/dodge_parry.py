@@ -29,6 +29,7 @@ _NEW_TYPES = {
         ("sacred", "profane", "luck", "deflection", "shield", "circumstance"), "circumstance"
     ),
 }
+_DC_LABELS = {"weapon_dc": "Weapon DC", "maneuver_dc": "Maneuver DC"}
 _SHARES = {"full": 1, "half": 0.5}
 _ONLY_UNTYPED_ADDS = Policy(by_type("untyped"))
 PIERCING = frozenset({"swarm", "bleed", "precision"})
@@ -105,14 +106,9 @@ class DodgeParry(Defenses):
     def _against(self, kind: AttackKind, *, flat_footed: bool) -> NumberToHit:
         dc = self._dc(kind, flat_footed or self.creature.denied)
         # An own variant may have replaced the value.
-        key, label = (
-            ("maneuver_dc", "Maneuver DC") if kind == "maneuver" else ("weapon_dc", "Weapon DC")
-        )
+        key = "maneuver_dc" if kind == "maneuver" else "weapon_dc"
         shift = self.values[key] - self._dc(kind, self.creature.denied).value
-        return NumberToHit(label if shift else dc.lines[0].label, dc.value + shift)
-
-    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
-        return self.against("weapon", flat_footed=flat_footed)
+        return NumberToHit(_DC_LABELS[key] if shift else dc.lines[0].label, dc.value + shift)
 
     def physical_reduction(self, hit: Hit) -> Tally:
         rating = Tally().plus("Armor Rating", self.values["armor_rating"])
@@ -171,10 +167,8 @@ def _dodge(creature: Creature, bonuses: Tally) -> Tally:
 def _parry(creature: Creature, bonuses: Tally) -> Tally:
     size = [each for each in creature.modifiers_to("cmd") if each.type == "size"]
     penalties = [m for m in creature.general_modifiers() if m.value < 0 and m.type != "size"]
-    parry = (
-        BASE.plus("Level", creature.level).plus("Str", creature.abilities.get("str", 0)) + bonuses
-    )
-    return parry + Stack(STANDARD, size).tally() + Stack(STANDARD, penalties).tally()
+    base = BASE.plus("Level", creature.level).plus("Str", creature.abilities.get("str", 0))
+    return base + bonuses + Stack(STANDARD, size).tally() + Stack(STANDARD, penalties).tally()
 
 
 def _armor_rating(creature: Creature, armor: Tally, options: DodgeParryOptions) -> Tally:

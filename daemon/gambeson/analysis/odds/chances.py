@@ -45,9 +45,7 @@ def _counted(
         threats_that_hit = range(max(threats.start, lowest), threats.stop)
         # This counts the pairs of an attack roll and a second d20 that make a critical hit.
         if defense:
-            check = CriticalDefense(
-                defense.bonus, attacker.critical_dc_modifier, defense.dc_from_size
-            )
+            check = defense._replace(dc_from_attacker=attacker.critical_dc_modifier)
             pairs = sum([check.needs(roll) - 1 for roll in threats_that_hit])
         else:
             pairs = len(threats_that_hit) * (21 - lowest)

@@ -8,18 +8,13 @@ from typing import Protocol, TypeVar
 import msgspec
 
 from gambeson.analysis.comparing import for_comparing
-from gambeson.analysis.encounter import (
-    Combatant,
-    Forecast,
-    combatant,
-    defenses_under,
-    forecast_or_failure,
-)
+from gambeson.analysis.encounter import Combatant, combatant, forecast
 from gambeson.analysis.report.page import render
 from gambeson.analysis.report.profile import Profile, failures_in_words, profile
 from gambeson.analysis.report.sample_attacks import SampleAttack, sample_attacks
 from gambeson.assessment import Assessment
 from gambeson.config.settings import Settings
+from gambeson.errors import VariantError
 from gambeson.rules.defenses import Variant
 
 Row = TypeVar("Row")
@@ -69,7 +64,7 @@ class _Profiler:
     attacks: Sequence[SampleAttack]
 
     def alone(self, assessment: Assessment, file: str) -> Profile:
-        return profile(assessment, file, self.attacks, defenses_under(assessment, self.variants))
+        return profile(assessment, file, self.attacks, assessment.defenses_under(self.variants))
 
     def encounter(self, party: Side, opponents: Side) -> list[Profile]:
         """Returns the profiles of both sides, or none at all if one side has no actor."""
@@ -94,21 +89,12 @@ class _Profiler:
 
 
 def _forecasts(attacker: Combatant, target: Combatant) -> dict[str, object]:
-    """Returns the forecast under each variant that fits the target, by the variant's name."""
-    return {
-        variant: _for_page(forecast_or_failure(attacker, target, variant))
-        for variant in target.defenses
-    }
-
-
-def _for_page(found: Forecast | str | None) -> object:
-    if not isinstance(found, Forecast):
-        return found
-    return {
-        "attack": found.attack,
-        "hit": found.hit,
-        "damage": found.damage,
-        "rounds": found.rounds,
-        "isBypassed": found.is_bypassed,
-        "needsACritical": found.needs_a_critical,
-    }
+    """Returns the forecast under each variant that fits the target, or why it gives none."""
+    forecasts: dict[str, object] = {}
+    for variant in target.defenses:
+        try:
+            found = forecast(attacker, target, variant)
+            forecasts[variant] = found and found._asdict()
+        except VariantError as error:
+            forecasts[variant] = str(error)
+    return forecasts

@@ -81,9 +81,8 @@ def _extreme(group: dict[int, Profile], variant: str, direction: int) -> Extreme
 
 
 def _shift(index: int, actor: Profile, variant: str, direction: int) -> Shift:
-    before, after = (
-        [each.damage for each in actor.exposures[name]] for name in (_STANDARD, variant)
-    )
+    before = [each.damage for each in actor.exposures[_STANDARD]]
+    after = [each.damage for each in actor.exposures[variant]]
     weapon = max(range(len(before)), key=lambda n: (after[n] - before[n]) * direction)
     return Shift(index, _change(sum(before), sum(after)), weapon, before[weapon], after[weapon])
 

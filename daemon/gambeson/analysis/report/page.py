@@ -93,9 +93,7 @@ def render(
 def _distinct_names(profiles: Sequence[Profile]) -> list[str]:
     """Tells actors of one name apart by their files, or else by a number."""
     sources = Counter(name for name, _ in {(each.name, each.file) for each in profiles})
-    names = [
-        f"{each.name} ({each.file})" if sources[each.name] > 1 else each.name for each in profiles
-    ]
+    names = [f"{x.name} ({x.file})" if sources[x.name] > 1 else x.name for x in profiles]
     counts = Counter(names)
     numbers = {name: count(1) for name in counts}
 

@@ -163,8 +163,5 @@ def _exposure(against: Odds, index_of_even_match: int) -> Exposure:
 
 
 def _breakdown(defenses: Defenses) -> dict[str, object]:
-    return {
-        "entries": defenses.entries,
-        "protections": protections(defenses),
-        "notes": defenses.notes,
-    }
+    entries, notes = defenses.entries, defenses.notes
+    return {"entries": entries, "protections": protections(defenses), "notes": notes}

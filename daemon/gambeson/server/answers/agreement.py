@@ -6,26 +6,20 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from gambeson import flag
-from gambeson.config.remembered import (
-    RememberedRules,
-    came_from_here,
-    differences,
-    rules_to_remember,
-)
+from gambeson.config.remembered import RememberedRules, RuleDifference, came_from_here, differences
 from gambeson.config.settings import Settings
 from gambeson.errors import GambesonError
 from gambeson.server.answers.requests import RefusedError, assess_live
-from gambeson.server.messages import AgreementReply, AgreementRequest, Hello, RuleDifference
-from gambeson.systems import SYSTEMS
+from gambeson.server.messages import AgreementReply, AgreementRequest, Hello
 
 _UNREADABLE = RuleDifference(rule="All rules", world="From a newer Gambeson", here="From this one")
 
 
 def answer(request: AgreementRequest, hello: Hello, settings: Settings) -> AgreementReply:
     """Returns how the world's rules differ from ours, or else the rules that it should remember."""
-    if not (system := SYSTEMS.get(hello.system)):
+    if not (family := hello.family):
         return AgreementReply()
-    ours = rules_to_remember(settings, hello.world, system.family, hello.token)
+    ours = RememberedRules.of(settings, hello.world, family, hello.token)
     accept_ours = AgreementReply(to_remember=ours.model_dump_json())
     if not request.remembered and not request.variant_on_sheets:
         return accept_ours
@@ -34,10 +28,8 @@ def answer(request: AgreementRequest, hello: Hello, settings: Settings) -> Agree
     in_play = remembered.in_play(request.variants_of_actors)
     if came_from_here(in_play, ours, hello.token):
         return accept_ours
-    conflicts = [
-        RuleDifference(rule=rule, world=world, here=here)
-        for rule, world, here in differences(in_play, ours, settings, system.family)
-    ] or list(differences_on_sheets(request, hello, settings))
+    conflicts = list(differences(in_play, ours, settings, family))
+    conflicts = conflicts or list(differences_on_sheets(request, hello, settings))
     if conflicts:
         return accept_ours if request.prevails else AgreementReply(differences=conflicts)
     if not request.remembered:
@@ -62,8 +54,7 @@ def differences_on_sheets(
             for change in flag.changes(assessment):
                 if label := labels.get(change["key"]):
                     rule = f"{assessment.document.title}: {label}"
-                    old, new = str(change["old"]), str(change["new"])
-                    yield RuleDifference(rule=rule, world=old, here=new)
+                    yield RuleDifference(rule, str(change["old"]), str(change["new"]))
                     break
 
 

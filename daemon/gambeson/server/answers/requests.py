@@ -12,18 +12,10 @@ from gambeson.model.world import WorldSettings
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.resolver import resolve
 from gambeson.rules.step_messages import with_step_messages
+from gambeson.server import messages
 from gambeson.server.answers.recent import RecentActors
 from gambeson.server.cards.referee import Referee
-from gambeson.server.messages import (
-    ACTOR_LIMIT,
-    AttackReply,
-    AttackRequest,
-    DeriveResult,
-    ErrorCode,
-    Hello,
-    LiveActor,
-    Problem,
-)
+from gambeson.server.messages import AttackReply, AttackRequest, DeriveResult, Hello, LiveActor
 from gambeson.systems import parse_actor
 
 log = structlog.get_logger()
@@ -32,9 +24,9 @@ log = structlog.get_logger()
 class RefusedError(Exception):
     """Raised to answer a request with an error code instead of a reply."""
 
-    def __init__(self, code: ErrorCode, message: str) -> None:
+    def __init__(self, code: messages.ErrorCode, message: str) -> None:
         super().__init__(code, message)  # Pickle needs both to carry it out of a process.
-        self.problem = Problem(code=code, message=message)
+        self.problem = messages.Problem(code=code, message=message)
 
     def __str__(self) -> str:
         return self.problem.message
@@ -54,7 +46,7 @@ def derive(
         assessment = assess_live(actor, world, hello, settings)
         changes = flag.changes(assessment)
     except NewerFormatError as error:
-        problem = Problem(code="newer_format", message=str(error))
+        problem = messages.Problem(code="newer_format", message=str(error))
     except RefusedError as error:
         problem = error.problem
     else:
@@ -124,8 +116,8 @@ def assess_live(
 ) -> Assessment:
     """Assesses an actor that the module has sent. Raises `RefusedError` if it cannot be read."""
     text = actor.actor.encode()
-    if len(text) > ACTOR_LIMIT:
-        raise RefusedError("too_large", f"the actor is larger than {ACTOR_LIMIT // 2**20} MB")
+    if len(text) > (limit := messages.ACTOR_LIMIT):
+        raise RefusedError("too_large", f"the actor is larger than {limit // 2**20} MB")
     try:
         live = LiveWorld(hello.system_version, world, actor.seen)
         provenance = Provenance(hello.system, hello.world, is_worlds_own=True)

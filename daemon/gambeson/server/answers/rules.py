@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from gambeson.config import editing
 from gambeson.config.adopting import adoption
 from gambeson.config.moving import move_out_of_the_download
-from gambeson.config.remembered import SCOPES, differences, rules_to_remember
+from gambeson.config.remembered import SCOPES, RememberedRules, differences
 from gambeson.config.settings import Rules, Settings
 from gambeson.config.toml_file import is_in_the_download
 from gambeson.errors import ConfigError, GambesonError
@@ -20,7 +20,6 @@ from gambeson.model.terms import Family
 from gambeson.server.answers.agreement import differences_on_sheets, remembered_in
 from gambeson.server.answers.requests import RefusedError, assess_live
 from gambeson.server.messages import Hello, RulesReply, RulesRequest, VariantHelp
-from gambeson.systems import SYSTEMS
 
 log = structlog.get_logger()
 
@@ -32,7 +31,7 @@ _SCHEMAS = TypeAdapter(Rules).json_schema()["$defs"]
 
 
 def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: bool) -> RulesReply:
-    if not (system := SYSTEMS.get(hello.system)):
+    if not (family := hello.family):
         raise RefusedError("unsupported", "Gambeson has no rules for this game system")
     if request.save and dry_run:
         raise RefusedError("dry_run", "nothing is saved in a dry run")
@@ -40,7 +39,7 @@ def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: 
         with _editing:
             if request.save:
                 settings = _out_of_the_download(settings)
-            draft = _draft(request, hello, settings, system.family)
+            draft = _draft(request, hello, settings, family)
             if request.save:
                 draft.save()
     except GambesonError as error:
@@ -52,7 +51,7 @@ def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: 
         before = assess_live(request.actor, request.settings, hello, settings).defenses
         after = assess_live(request.actor, request.settings, hello, draft.settings).defenses
         return RulesReply(change=_describe_change(before.figures(), after.figures()))
-    return _window_contents(hello.world, draft.settings, system.family)
+    return _window_contents(hello.world, draft.settings, family)
 
 
 def _draft(
@@ -64,7 +63,7 @@ def _draft(
     if not (remembered := remembered_in(request.adopt)):
         raise ConfigError("the world's rules come from a newer Gambeson; update this one")
     draft = adoption(settings, hello.world, family, remembered)
-    ours = rules_to_remember(draft.settings, hello.world, family, hello.token)
+    ours = RememberedRules.of(draft.settings, hello.world, family, hello.token)
     if any(differences(remembered, ours, draft.settings, family)):
         causes = editing.overruled(draft.settings, hello.world, family)
         raise ConfigError("; ".join(causes) or "this computer cannot take all of the world's rules")
@@ -90,9 +89,8 @@ def _out_of_the_download(settings: Settings) -> Settings:
 
 def log_overruled(hello: Hello, settings: Settings) -> None:
     """Warns of each of a world's own rules that the command line or a variable overrules."""
-    system = SYSTEMS.get(hello.system)
-    if system and settings.rules_for(hello.world) is not settings.config:
-        for sentence in editing.overruled(settings, hello.world, system.family):
+    if hello.family and settings.rules_for(hello.world) is not settings.config:
+        for sentence in editing.overruled(settings, hello.world, hello.family):
             log.warning(sentence, world=hello.world)
 
 

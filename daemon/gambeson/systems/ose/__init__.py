@@ -220,10 +220,8 @@ class Ose(SystemActor):
             gap = gap if self._typed_ac[0] else -ascending_gap
             ascending_gap = -gap
         if gap or ascending_gap:
-            standard = {
-                "ac": ours["ac"].plus("AC", gap),
-                "aac": ours["aac"].plus("AC", ascending_gap),
-            }
+            gaps = {"ac": gap, "aac": ascending_gap}
+            standard = {key: tally.plus("AC", gaps[key]) for key, tally in ours.items()}
             gain = -gap or ascending_gap
             modifiers = [*creature.modifiers, Modifier(gain, "general", "untyped", "AC")]
             yield Correction("AC", replace(creature, standard=standard, modifiers=modifiers))

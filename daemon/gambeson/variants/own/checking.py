@@ -70,9 +70,8 @@ def _variant(name: str, own: OwnVariant, base: Variant, path: tuple[str, ...]) -
     """`path` leads to the variant in the config, so that an error can name its line."""
     family = _family(own, base)
     blank = base.blank(family)
-    inherited = {
-        e.key: e for e in blank.entries if isinstance(blank.values.get(e.key), int | float)
-    }
+    numbers = {key for key, value in blank.values.items() if isinstance(value, int | float)}
+    inherited = {entry.key: entry for entry in blank.entries if entry.key in numbers}
     taken = {*blank.values, *(entry.key for entry in blank.entries)} - inherited.keys()
     typed_as = _keys(own.values, inherited, taken, (*path, "values"))
     known = {*FACTS[family], *(f"base.{key}" for key in inherited), *inherited.keys() - typed_as}

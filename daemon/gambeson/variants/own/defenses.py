@@ -137,11 +137,9 @@ class OwnDefenses(Defenses):
             for key, terms in formulas.attack.items()
         }
         added = [own[key] for key in self._added]
-        explained = {
-            each.key: each for each in (*self._base.entries, *added, *self._attack.values())
-        }
+        explained = (*self._base.entries, *added, *self._attack.values())
         values = self._base.values | {each.key: each.value for each in added}
-        entries = list(explained.values())
+        entries = list({each.key: each for each in explained}.values())
         super().__init__(variant, creature, entries, notes=base.notes, values=values)
 
     def with_entries(self, entries: Mapping[str, Entry]) -> Self:
@@ -164,9 +162,6 @@ class OwnDefenses(Defenses):
             nearest = partial(self.against, "weapon")
         ready, caught = nearest(flat_footed=False).value, nearest(flat_footed=True).value
         return NumberToHit(f"flat-footed {label}", entry.number - max(0, ready - caught))
-
-    def _against_weapon(self, *, touch: bool, flat_footed: bool) -> NumberToHit:
-        return self.against("touch" if touch else "weapon", flat_footed=flat_footed)
 
     def lost_to_brilliant_energy(self) -> float:
         """Finds out by giving the formulas the creature without its armor and shield."""

@@ -7,14 +7,12 @@ from typing import get_args
 from gambeson.model.creature import SIZE_MODIFIER, Creature
 from gambeson.model.derived import Tally
 from gambeson.model.modifier import BonusType
-from gambeson.model.stacking import STANDARD, Policy, Stack
+from gambeson.model.stacking import ALL_ADD, STANDARD, Stack
 from gambeson.model.terms import Family
 from gambeson.model.world import Ability
 from gambeson.rules.protection import natural_armor, protection
 
 Fact = Callable[[Creature], Tally]
-
-_ALL_ADD = Policy(lambda _: None)
 
 
 def _plain(label: str, read: Callable[[Creature], float]) -> Fact:
@@ -28,7 +26,7 @@ def _ability(name: Ability, creature: Creature) -> Tally:
 def _worn(component: str, creature: Creature) -> Tally:
     if creature.family == "d20":
         return protection(creature, component).tally
-    return Stack(_ALL_ADD, creature.modifiers_to(component)).tally()
+    return Stack(ALL_ADD, creature.modifiers_to(component)).tally()
 
 
 def _armor_enhancement(creature: Creature) -> Tally:

@@ -43,8 +43,8 @@
  * @property {number} hit The chance of its first attack.
  * @property {number} damage
  * @property {?number} rounds To drop the target. Null if it cannot hurt it, or does damage but runs out of missiles first.
- * @property {boolean} isBypassed
- * @property {boolean} needsACritical A normal hit deals nothing.
+ * @property {boolean} is_bypassed
+ * @property {boolean} needs_a_critical A normal hit deals nothing.
  */
 
 /**

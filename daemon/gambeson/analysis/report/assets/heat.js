@@ -118,7 +118,7 @@ function cell({ attacker, target, standard, now, failure }) {
       " ",
       element("span", {}, `${decimal(now.damage, 1)} damage`),
     ),
-    now.needsACritical && element("small", { className: "marked" }, "△ criticals only"),
-    now.isBypassed && element("small", { className: "marked" }, "◆ armor bypassed"),
+    now.needs_a_critical && element("small", { className: "marked" }, "△ criticals only"),
+    now.is_bypassed && element("small", { className: "marked" }, "◆ armor bypassed"),
   );
 }

@@ -20,7 +20,7 @@ export function threats(incoming, outgoing) {
     rows[0].pairs.map((_, seat) => rows.map(({ pairs }) => pairs[seat])),
   );
   const isHarmless = ({ now }) => now?.damage === 0;
-  const isBypassed = ({ now }) => now?.isBypassed;
+  const isBypassed = ({ now }) => now?.is_bypassed;
   const isHurt = suffered.flat().some(({ now }) => now?.damage > 0);
   const nobodyFalls = isHurt
     ? "The opponents run out of missiles before anyone drops."

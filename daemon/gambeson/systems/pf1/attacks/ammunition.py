@@ -19,7 +19,7 @@ from gambeson.systems.pf1.stored.shapes import ContainerData
 
 
 @dataclass
-class Stack:
+class AmmunitionItem:
     """One item of ammunition, such as 20 cold iron arrows."""
 
     item: Item
@@ -42,7 +42,7 @@ class Stack:
 class Quiver:
     """All the stacks that have the same key. The amount is infinite if one is abundant."""
 
-    first: Stack
+    first: AmmunitionItem
     amount: float = 0
 
 
@@ -51,8 +51,8 @@ class Ammunition:
 
     def __init__(self, actor: Actor, warnings: list[str]) -> None:
         self._actor = actor
-        self._by_id: dict[str, Stack] = {}
-        self._by_kind: dict[str | None, list[Stack]] = {}
+        self._by_id: dict[str, AmmunitionItem] = {}
+        self._by_kind: dict[str | None, list[AmmunitionItem]] = {}
         self._quivers: dict[str | None, dict[str, Quiver]] = {}
         for stack in sorted(_stacks(actor, warnings), key=_order_of_use):
             kind = stack.data.extra_type
@@ -72,7 +72,7 @@ class Ammunition:
         first = self._quivers[stack.data.extra_type][stack.key]
         return [first, *(each for each in quivers.values() if each is not first and each.amount)]
 
-    def _next_for(self, action: ItemAction, kind: str) -> Stack | None:
+    def _next_for(self, action: ItemAction, kind: str) -> AmmunitionItem | None:
         """Returns the weapon's default ammunition while it lasts, and else the first that fits."""
         cost = action.ammunition_cost
         default_id = (action.item_data.ammo or Ammo()).default
@@ -88,7 +88,7 @@ class Ammunition:
         return None
 
 
-def _stacks(actor: Actor, warnings: list[str]) -> Iterator[Stack]:
+def _stacks(actor: Actor, warnings: list[str]) -> Iterator[AmmunitionItem]:
     queue = [(item.stored, False) for item in actor.not_feats]
     for stored, is_packed in queue:  # A container adds its contents to the end.
         if stored.type not in ("loot", "container"):
@@ -97,7 +97,7 @@ def _stacks(actor: Actor, warnings: list[str]) -> Iterator[Stack]:
             item = read_item(stored, 0, actor.version)
             if item and item.subtype == "ammo":
                 data = decode(stored.body, AmmunitionData, stored.root)
-                yield Stack(item, data, max(int(number(data.quantity, 1)), 0), is_packed)
+                yield AmmunitionItem(item, data, max(int(number(data.quantity, 1)), 0), is_packed)
         except ActorError as error:
             warnings.append(f"{stored.title} is left out, as it cannot be read: {error}")
             continue
@@ -107,13 +107,13 @@ def _stacks(actor: Actor, warnings: list[str]) -> Iterator[Stack]:
             queue += [(inner, True) for inner in contents if inner]
 
 
-def _order_of_use(stack: Stack) -> tuple[bool, bool, float]:
+def _order_of_use(stack: AmmunitionItem) -> tuple[bool, bool, float]:
     """pf1 picks the cheapest, and leaves what is unidentified or packed for a player to pick."""
     price = stack.data.price if isinstance(stack.data.price, int | float) else 0
     return stack.item.is_unidentified, stack.is_packed, price
 
 
-def _is_abundant(actor: Actor, stack: Stack) -> bool:
+def _is_abundant(actor: Actor, stack: AmmunitionItem) -> bool:
     return bool(stack.data.abundant or value_at(_old_flags(actor, stack.item), "abundant"))
 
 

@@ -24,9 +24,6 @@ _HIGHEST_ONLY = frozenset({
     "resist", "profane", "trait", "size", "competence", "alchemical",
 })  # fmt: skip
 _OLD_WEAPON_PROFICIENCIES = {"sim": "simple", "mar": "martial"}
-_ARMOR_PROFICIENCIES = {
-    "lightArmor": "lgt", "mediumArmor": "med", "heavyArmor": "hvy", "towerShield": "twr",
-}  # fmt: skip
 
 
 class AttackingActor:
@@ -97,17 +94,9 @@ class AttackingActor:
     @cached_property
     def armor_penalty(self) -> float:
         """Returns the check penalty of the armor and shields that it is not proficient with."""
-        if self._is_npc:
-            return 0
-        penalty: float = 0
-        for worn in self.actor.equipped:
-            if worn.item.subtype in ("armor", "shield") and not worn.data.proficient:
-                default = "shl" if worn.item.subtype == "shield" else "lgt"
-                category = _ARMOR_PROFICIENCIES.get(worn.data.equipment_subtype or "", default)
-                names = map(str.lower, [category, *list_entries(worn.data.base_types)])
-                if self.actor.armor_proficiencies.isdisjoint(names):
-                    penalty += item_data.check_penalty_of(worn, self.sheet)
-        return penalty
+        worn = (each for each in self.actor.equipped if each.item.subtype in ("armor", "shield"))
+        untrained = (each for each in worn if not self.actor.is_trained_in(each.item, each.data))
+        return sum(item_data.check_penalty_of(each, self.sheet) for each in untrained)
 
     @cached_property
     def _weapon_proficiencies(self) -> set[str]:

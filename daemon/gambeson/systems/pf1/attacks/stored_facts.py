@@ -1,4 +1,4 @@
-"""Builds from a stored actor the facts that the module's `cards/attacks.js` sends with a card."""
+"""Builds from a stored actor the facts that the module's `cards/facts.js` sends with a card."""
 
 from typing import Any
 

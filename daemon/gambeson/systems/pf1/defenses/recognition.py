@@ -12,7 +12,7 @@ from gambeson.systems.pf1.defenses.traits import plain_name, trait_of_item
 from gambeson.systems.pf1.sheet.classes import classes_of
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import NO_ARMOR, Item, check_penalty
-from gambeson.systems.pf1.stored.shapes import FeatData, PhysicalData, list_entries
+from gambeson.systems.pf1.stored.shapes import FeatData, PhysicalData
 from gambeson.systems.pf1.stored.tables import ARMOR_TYPES
 
 # These are ids in pf1's compendiums, which still tell an item that was renamed or translated.
@@ -34,11 +34,11 @@ _GRADE = "|".join(_GRADES)
 _GRADE_AFTER = re.compile(rf"fortification\W+({_GRADE})(?![ -]?[a-z0-9])")
 _GRADE_BEFORE = re.compile(rf"\b({_GRADE})\W+fortification")
 _CRITICAL_NAME = re.compile(r"(critical focus|critical mastery|\w critical)( ?\(.*)?$")
+_CRITICAL_TAGS = ("Critical", "critical", ["Critical"])
 _COMPANION = re.compile("companion|familiar|eidolon")
 _BEST_MEDIUM_ARMOR = 6
 _LIGHT, _MEDIUM, _HEAVY = 1, 2, 3
 _ARMOR_WEIGHTS = {"lgt": _LIGHT, "med": _MEDIUM, "hvy": _HEAVY}
-_PROFICIENCIES = {"mediumArmor": "med", "heavyArmor": "hvy", "towerShield": "twr"}
 
 
 def gear_of(actor: Actor, item: Item, shield_penalty_change: float) -> Gear:
@@ -83,12 +83,7 @@ def _is_proficient(actor: Actor, item: Item, data: PhysicalData) -> bool:
     for overrides in (item.overrides, actor.overrides):
         if overrides and overrides.proficient is not None:
             return overrides.proficient
-    if actor.document.type == "npc" or data.proficient:
-        return True
-    lightest = "shl" if item.subtype == "shield" else "lgt"
-    needed = _PROFICIENCIES.get(data.equipment_subtype or "", lightest)
-    accepted = {text.lower() for text in (needed, item.true_name, *list_entries(data.base_types))}
-    return not actor.armor_proficiencies.isdisjoint(accepted)
+    return actor.is_trained_in(item, data, item.true_name)
 
 
 def armor_weights(actor: Actor) -> tuple[int, int]:
@@ -163,11 +158,8 @@ def critical_feats(actor: Actor) -> list[str]:
     for item in actor.active_items:
         if type(item.data) is not FeatData:
             continue
-        if tags := item.data.tags:
-            # Before pf1 9 each tag is a list of its own.
-            is_critical = type(tags) is list and (
-                "Critical" in tags or "critical" in tags or ["Critical"] in tags
-            )
+        if tags := item.data.tags:  # Before pf1 9 each tag is a list of its own.
+            is_critical = type(tags) is list and any(each in tags for each in _CRITICAL_TAGS)
         else:
             is_critical = item in named or item.stored.compendium_id in _CRITICAL_FEATS
         if is_critical and not _is_improved_critical(item):

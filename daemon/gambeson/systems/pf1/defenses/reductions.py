@@ -12,7 +12,7 @@ from gambeson.systems.budget import ENTRY_STEPS
 from gambeson.systems.pf1.defenses.typed_text import Kind, read_text
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import Item
-from gambeson.systems.pf1.stored.shapes import Reduction, Reductions
+from gambeson.systems.pf1.stored.shapes import Reductions, StoredReduction
 
 _REMEDIES: dict[Kind, str] = {
     "DR": 'write it like "5/magic" or "10/-" under Damage Reduction',
@@ -111,7 +111,7 @@ class DefenseFields:
         )
 
 
-def _from_entry(entry: Reduction) -> DamageReduction:
+def _from_entry(entry: StoredReduction) -> DamageReduction:
     types = [as_term(each) for each in entry.types or () if each and each != "-"]
     needs_all = entry.operator is False and types
     bypass = (tuple(types),) if needs_all else tuple((each,) for each in types)

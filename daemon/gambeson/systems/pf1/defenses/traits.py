@@ -43,10 +43,8 @@ _BY_FEATURE: dict[str, CreatureTrait] = {
     "negative energy affinity": "negative-energy-affinity",
 }
 _BY_OTHER_ITEM: dict[str, CreatureTrait] = {
-    "ring of evasion": "evasion",
-    "evasion": "evasion",
-    "improved evasion": "improved-evasion",
-}
+    "ring of evasion": "evasion", "evasion": "evasion", "improved evasion": "improved-evasion",
+}  # fmt: skip
 # Every name in those two tables has one of these words, so other items need no closer look.
 _FEATURE_WORDS = (
     "traits", "amorphous", "incorporeal", "ooze", "swarm", "critical hits", "precision", "uncanny",

@@ -10,7 +10,6 @@ from functools import cached_property
 from msgspec import Struct
 
 from gambeson.decoding import number
-from gambeson.formula import Lookup
 from gambeson.systems.pf1.sheet.formulas import FormulaField
 from gambeson.systems.pf1.stored.actor import Actor, once_per_actor
 from gambeson.systems.pf1.stored.items import Item
@@ -72,12 +71,12 @@ def _read_class(actor: Actor, item: Item, data: ClassData, warnings: list[str]) 
         hit_dice = 0
     elif data.custom_hd:
         field = FormulaField(f"{item.name}: its Hit Dice formula", warnings)
-        hit_dice = field.evaluate(str(data.custom_hd), _lookup_in({"item.level": level}))
+        hit_dice = field.evaluate(str(data.custom_hd), lambda x: level if x == "item.level" else 0)
     bonus: float = 0
     if data.bab == "custom":  # Only the sum of all classes is rounded.
-        lookup = _lookup_in({"level": level, "hitDice": hit_dice})
+        known = {"level": level, "hitDice": hit_dice}
         field = FormulaField(f"{item.name}: its base attack formula", warnings)
-        bonus = field.evaluate(str(data.bab_formula or ""), lookup)
+        bonus = field.evaluate(str(data.bab_formula or ""), lambda path: known.get(path, 0))
     elif per_hit_die := _PROGRESSIONS.get(data.bab or "low"):
         bonus = hit_dice * per_hit_die
         bonus = bonus if actor.settings.fractional_base_bonuses else math.floor(bonus)
@@ -87,10 +86,6 @@ def _read_class(actor: Actor, item: Item, data: ClassData, warnings: list[str]) 
             "adds nothing to CMD. In Foundry, open the class and choose Low, Medium or High."
         )
     return Class(item, data, level, hit_dice, bonus)
-
-
-def _lookup_in(values: dict[str, float]) -> Lookup:
-    return lambda path: values.get(path, 0)
 
 
 def tag_from_name(name: str, version: Version) -> str:

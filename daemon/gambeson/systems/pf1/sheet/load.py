@@ -33,13 +33,8 @@ def limits(actor: Actor, strength: float, multiplier: float, size: int) -> dict[
         return dict.fromkeys(("light", "medium", "heavy", "carry", "drag"), math.inf)
     factor = (_QUADRUPED if _is_quadruped(actor) else _BIPED)[size]
     heavy = _in_world_units(actor, math.floor(limit * (multiplier * factor)))
-    return {
-        "light": heavy // 3,
-        "medium": 2 * heavy // 3,
-        "heavy": heavy,
-        "carry": heavy * 2,
-        "drag": heavy * 5,
-    }
+    loads = {"light": heavy // 3, "medium": 2 * heavy // 3, "heavy": heavy}
+    return loads | {"carry": heavy * 2, "drag": heavy * 5}
 
 
 def _in_world_units(actor: Actor, pounds: float) -> float:

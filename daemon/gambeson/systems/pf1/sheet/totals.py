@@ -25,11 +25,8 @@ _POLICY = Policy(STANDARD.group, bonus_hides_penalties=True)
 _POLICY_BEFORE_10 = Policy(by_type("untyped", "dodge", "racial"), bonus_hides_penalties=True)
 
 RULEBOOK_TYPES = {
-    "untypedPerm": "untyped",
-    "penalty": "untyped",
-    "enh": "enhancement",
-    "resist": "resistance",
-}
+    "untypedPerm": "untyped", "penalty": "untyped", "enh": "enhancement", "resist": "resistance",
+}  # fmt: skip
 """The rulebook's name for each bonus type that has another id in pf1."""
 # Before 11.7, the enhancement of armor had an id of its own, and so stacked with `enh`.
 _SHEET_TYPES = RULEBOOK_TYPES | {"enhancement": "item enhancement"}
@@ -269,10 +266,7 @@ class Sheet:
         if self.loses_dex:
             ac_dex, touch_dex = _without_bonus(dex, "denied"), _without_bonus(touch_dex, "denied")
         flat_dex = _without_bonus(flat_dex, "flat-footed")
-        gear = Tally()
-        for target in ("aac", "sac", "nac"):
-            if target in stacks:
-                gear += stacks[target].tally()
+        gear = sum((stacks[x].tally() for x in ("aac", "sac", "nac") if x in stacks), Tally())
         # Unlike the rulebook, the sheet neither caps the Dex in CMD nor takes it away.
         cmd = attributes.cmd
         ability = "dex" if cmd is None or cmd.dex_ability is None else cmd.dex_ability

@@ -112,7 +112,11 @@ class Actor:
 
     def item_of(self, stored: Document) -> Item | None:
         """Returns the parsed form of one of the document's items, if its type is parsed."""
-        return _parsed_items(self).get(stored)
+        return self._parsed_items.get(stored)
+
+    @cached_property
+    def _parsed_items(self) -> dict[Document, Item]:
+        return {item.stored: item for item in self.items}
 
     def items_named(self, *words: str) -> list[Item]:
         """Returns the active items that have one of these lowercase words in their name."""
@@ -132,6 +136,15 @@ class Actor:
         """The categories, such as `hvy`, and the lowercase names of the armor that it can use."""
         of_items = [item.data.armor_prof for item in self.active_items if item.data.armor_prof]
         return set(map(str.lower, list_entries([self.traits.armor_prof, *of_items])))
+
+    def is_trained_in(self, armor: Item, data: shapes.PhysicalData, *names: str) -> bool:
+        """Returns whether it is proficient by the armor's category or base type, or by a name."""
+        if self.document.type == "npc" or data.proficient:  # pf1 makes every NPC proficient.
+            return True
+        lightest = "shl" if armor.subtype == "shield" else "lgt"
+        category = tables.ARMOR_PROFICIENCIES.get(data.equipment_subtype or "", lightest)
+        accepted = map(str.lower, (category, *names, *list_entries(data.base_types)))
+        return not self.armor_proficiencies.isdisjoint(accepted)
 
     def _conditions(self, effects: list[Effect]) -> frozenset[str]:
         ids = [status for effect in effects for status in effect.statuses or () if status]
@@ -156,11 +169,6 @@ def once_per_actor(function: Callable[[Actor, *Ts], T]) -> Callable[[Actor, *Ts]
         return result
 
     return cached
-
-
-@once_per_actor
-def _parsed_items(actor: Actor) -> dict[Document, Item]:
-    return {item.stored: item for item in actor.items}
 
 
 def _score(stored: shapes.Score | None) -> AbilityScore:

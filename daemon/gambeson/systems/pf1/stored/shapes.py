@@ -72,7 +72,7 @@ class Details(Shape):
     carry_capacity: CarryCapacity | None = None
 
 
-class Reduction(Shape):
+class StoredReduction(Shape):
     amount: Number = None
     types: list[str | None] | None = None
     operator: bool | None = None
@@ -80,7 +80,7 @@ class Reduction(Shape):
 
 
 class Reductions(Shape):
-    value: list[Reduction | None] | None = None
+    value: list[StoredReduction | None] | None = None
     custom: str | list[str] | None = None
 
 
@@ -239,11 +239,7 @@ ITEM_SHAPES: dict[str | None, type[ItemData]] = {
     "buff": BuffData,
     "race": RaceData,
     "class": ClassData,
-    "equipment": PhysicalData,
-    "weapon": PhysicalData,
-    "loot": PhysicalData,
-    "consumable": PhysicalData,
-    "implant": PhysicalData,
+    **dict.fromkeys(("equipment", "weapon", "loot", "consumable", "implant"), PhysicalData),
     "container": ContainerData,
 }
 
@@ -254,8 +250,5 @@ def list_entries(value: Any) -> list[str]:
         return list(filter(None, map(str.strip, value.split(";"))))
     if isinstance(value, dict):
         value = [value.get("value"), value.get("custom")]
-    entries = []
-    if isinstance(value, list):
-        for part in filter(None, value):
-            entries += list_entries(part)
-    return entries
+    parts = filter(None, value) if isinstance(value, list) else ()
+    return [entry for part in parts for entry in list_entries(part)]

@@ -44,6 +44,7 @@ ATTACK_TARGET_NAMES = {
 # These are the values that formulas read as `@armor.type` and `@shield.type`.
 ARMOR_TYPES = {"lightArmor": 1, "mediumArmor": 2, "heavyArmor": 3}
 SHIELD_TYPES = {"other": 1, "lightShield": 2, "heavyShield": 3, "towerShield": 4}
+ARMOR_PROFICIENCIES = {"mediumArmor": "med", "heavyArmor": "hvy", "towerShield": "twr"}
 
 # Before pf1 10, the ids of some conditions had a prefix.
 OLD_CONDITION_IDS = {f"pf1_{name}": name for name in ("blind", "sleep", "prone", "deaf")}
