@@ -153,6 +153,8 @@ def test_the_variant_on_the_sheets(tmp_path):
 
 def test_saving_parses_no_source_code(home, monkeypatch):
     """Requests run in threads, and Python 3.11 may crash when two of those parse at once."""
+    monkeypatch.setenv("GAMBESON_PORT", "30111")
+    load_settings()  # The daemon does this as it starts, before it has any thread.
     monkeypatch.setattr(ast, "parse", parse := Mock(wraps=ast.parse))
     hello = Hello(token="", protocol=2, world="w", system="pf1", system_version="")
     request = RulesRequest(choice={"scope": "pcs"}, save=True)

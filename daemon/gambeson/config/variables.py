@@ -12,20 +12,19 @@ from gambeson.config.settings import Config, Table
 from gambeson.errors import ConfigError
 
 _PREFIX = "GAMBESON_"
+_TYPES: dict[str, Any] = {each.name: each.type for each in fields(Config) if each.name != "variant"}
+_TYPES["watch"] = Annotated[str, NoDecode]
+# This is built at import, because it parses source code, which two threads must not do at once.
+_MODEL = create_model("Variables", __base__=BaseSettings, **_TYPES)
 
 
 def read_variables(names: list[str]) -> Table:
     """Returns the settings in the environment. `names` lists the variables that are set."""
-    types: dict[str, Any] = {each.name: each.type for each in fields(Config)}
-    _refuse_misspelt(names, [*types, "config", "token"])
-    del types["variant"]
-    types["watch"] = Annotated[str, NoDecode]
-    model = create_model("Variables", __base__=BaseSettings, **types)
+    _refuse_misspelt(names, [*_TYPES, "variant", "config", "token"])
     try:
-        source = EnvSettingsSource(
-            model, env_prefix=_PREFIX, env_nested_delimiter="__", env_ignore_empty=True
-        )
-        table = source()
+        table = EnvSettingsSource(
+            _MODEL, env_prefix=_PREFIX, env_nested_delimiter="__", env_ignore_empty=True
+        )()
     except SettingsError as error:
         raise ConfigError(f"{_PREFIX}* variables: {error}") from None
     return table | {"watch": table["watch"].split(os.pathsep)} if "watch" in table else table
