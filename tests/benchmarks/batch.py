@@ -36,7 +36,7 @@ def ratios(inputs):
     dump = [sys.executable, "-c", LOAD + DUMP, files, out]
     derive = [GAMBESON, "derive", files, "--out", out]
     times = medians(inputs, dump, derive, runs=1, before=clear)
-    yield row("derive --out, the same", *reversed(times), 0.25)
+    yield row("derive --out, the same", *reversed(times), 0.2)
     current = medians(inputs, [GAMBESON, "diff", "--json", out], [*load[:-1], out])
     yield row("diff --json, the same with current flags", *current, 0.5)
 
