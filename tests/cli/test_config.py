@@ -136,6 +136,8 @@ def test_a_bad_config_stops_the_command(cli, tmp_path):
     """So does one that was named and is missing, or a bad variable."""
     assert cli("show", CASES, "--config", "missing.toml").code == 2
     assert "did you mean GAMBESON_VARIANT?" in cli("show", CASES, GAMBESON_VARIENT="standard").err
+    assert "put __ after ARMOR_AS_DR" in cli("show", CASES, GAMBESON_ARMOR_AS_DR_CRITICALS="x").err
+    assert "put __ after WORLDS" in cli("show", CASES, GAMBESON_WORLDS_A_SCOPE="pcs").err
     (tmp_path / "config.toml.txt").touch()
     assert "without .txt" in cli("show", CASES).err
     (tmp_path / "config.toml.txt").unlink()

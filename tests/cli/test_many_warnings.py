@@ -93,5 +93,5 @@ def test_a_commands_own_warnings_count_too(tmp_path, capsys):
     assert capsys.readouterr().err.splitlines()[18:] == [
         "warning: first",
         "warning: second",
-        "1 more warning. To list each actor's warnings, run: gambeson check PATH...",
+        "1 more warning. To list each actor's warnings, run: gambeson check THE-SAME-FILES",
     ]

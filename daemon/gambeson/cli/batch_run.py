@@ -138,7 +138,7 @@ def print_counts(done: str, counts: Counter[str]) -> None:
 
 def _check_command(paths: Sequence[Path], settings: Settings) -> str:
     """Returns the `check` for the same actors and rules, since warnings depend on the rules."""
-    words = list(map(str, paths)) if len(paths) <= _MOST_PATHS_IN_ADVICE else ["PATH..."]
+    words = list(map(str, paths)) if len(paths) <= _MOST_PATHS_IN_ADVICE else ["THE-SAME-FILES"]
     options = {
         "--variant": settings.chosen,
         "--scope": settings.layers.command_line.get("scope"),

@@ -1,4 +1,4 @@
-"""The game systems, the only code that knows Foundry's data. This finds an actor's system."""
+"""The game systems, the only code that knows their data. This finds an actor's system."""
 
 from contextlib import suppress
 from typing import Any

@@ -7,6 +7,7 @@ import { choicesOf } from "./records.js";
 import { hasAttackRoll, isAimedAt } from "./targets.js";
 
 const MAX_NEIGHBOURS = 20;
+// A row's record also holds what only the module needs, such as what Undo must give back.
 const NOT_FOR_THE_DAEMON = [
   "target",
   "half_by",
@@ -17,6 +18,7 @@ const NOT_FOR_THE_DAEMON = [
   "as_wounds",
   "stands",
 ];
+// These change as a row is resolved and applied, and so do not make its amounts out of date.
 const NOT_IN_A_FINGERPRINT = ["kept", "is_applied", "later_save_roll"];
 
 /**
@@ -85,7 +87,8 @@ export function fingerprintOf(rowId, isSneakAttack) {
   const choices = rowIds.map((other) =>
     Object.entries(forTheDaemon(choicesOf(other)))
       .filter(([key]) => !NOT_IN_A_FINGERPRINT.includes(key))
-      // Where an attack went matters only to a sneak attack that may be part of it.
+      // `is_spent` says that an attack was applied to another target. That changes no row of its
+      // own card, but a sneak attack on a later card can no longer be part of that attack.
       .filter(([key]) => key !== "is_spent" || other.message !== message)
       .sort(),
   );

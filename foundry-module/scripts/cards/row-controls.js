@@ -74,6 +74,7 @@ function wholeCardControls(rowId, choices) {
  * @param {RowId} rowId
  */
 function resolveAgainLine(rowId) {
+  // Without the ruling that the row has kept, the daemon makes a new one.
   const again = button(localize("Row.ResolveAgain"), () => adjust(rowId, { kept: null }));
   const reason = element("small", {}, localize("Row.Outdated"));
   return element("div", "gambeson-heading", reason, trackFocus(rowId, "again", again));

@@ -19,6 +19,7 @@ from gambeson.rules.steps import Term
 
 MOST_COMBINATIONS = 200_000
 
+# Each of these takes about as long as one step of an actor's budget does elsewhere.
 _AMOUNTS_IN_A_STEP = 8
 _ADDITIONS_IN_A_STEP = 20
 
@@ -35,6 +36,7 @@ class DamageRange(NamedTuple):
 
 
 def damage_range(defenses: Defenses, dice: DamageDistribution) -> DamageRange:
+    """Damage of several types at once has alternatives, and counts as the one that hurts most."""
     below_one = None
     if dice.below_one:
         alternatives = adjustments_for(defenses, dice.below_one)

@@ -23,7 +23,7 @@ def has_valid_checksum(text: bytes) -> bool:
 
 
 def _checksum_of(text: bytes) -> bytes:
-    # A plain search is much faster than the pattern, which is left only the text that follows.
+    # The pattern is slow, so it is tried only from the place where a plain search finds a prefix.
     before, prefix, after = text.partition(_PREFIX)
     without_checksums = before + _CHECKSUM.sub(b"", prefix + after)
     return _PREFIX + sha256(without_checksums).hexdigest()[:16].encode()

@@ -69,7 +69,7 @@ def _input_difference(
         value = getattr(seen, field)
         return (_INPUTS[field], {field: value}) if _gap(value, getattr(ours, field)) else None
     if field == "max_dex":
-        # Null means that nothing caps Dex, but only from a module that reports totals at all.
+        # Null means that nothing caps Dex, unless AC is null too: then no totals were sent at all.
         if seen.ac is None or seen.max_dex == ours.max_dex:
             return None
         return "max Dex", {field: math.inf if seen.max_dex is None else seen.max_dex}
@@ -81,7 +81,7 @@ def _input_difference(
 
 
 def _corrections_to_totals(creature: Creature, seen: FoundryTotals) -> Iterator[Correction]:
-    """Yields the last steps. AC that flat-footed AC shares is untyped, and the rest is dodge."""
+    """Yields the last steps. A gap in both AC and flat-footed AC is untyped, and else dodge."""
     if gap := _gap(seen.ac, creature.standard["ac"].value):
         flat_gap = _gap(seen.flat_footed, creature.standard["flat_footed"].value)
         untyped = gap if seen.flat_footed is None else min(flat_gap, max(gap, 0))
