@@ -1,6 +1,6 @@
 """What an actor fights with: its own attacks, and its hit points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -91,3 +91,5 @@ class CombatStats:
     hit_points: int
     attacks: list[ActorAttack]
     warnings: list[str]
+    routines: list[tuple[ActorAttack, ...]] = field(default_factory=list)
+    """Attacks that it makes together, where a stat block says so. Any attack can be made alone."""
