@@ -42,6 +42,25 @@ class DamageReduction:
 
 
 @dataclass(frozen=True, slots=True)
+class Invulnerability:
+    """An old-school monster's immunity to all but a few means of attack."""
+
+    source: str
+    """The name of the ability that gives it."""
+    harmed_by: frozenset[str]
+    """The means that harm it: `magic`, `silver` or energies."""
+    halved: frozenset[str] = frozenset()
+    """Those of the means that deal only half damage."""
+    form: str = ""
+    """The form in which alone it has the immunity, such as a werewolf's "animal form"."""
+
+    @property
+    def means(self) -> str:
+        """The means as a GM would list them, such as "magic or silver"."""
+        return " or ".join(sorted(self.harmed_by))
+
+
+@dataclass(frozen=True, slots=True)
 class Override:
     """One key of an actor's or an item's overrides, or one of its extra modifiers."""
 
@@ -118,6 +137,7 @@ class Creature:
     # Only systems with descending AC have these.
     unprotected_ac: Tally = field(default_factory=Tally)
     thac0: float = 19
+    invulnerability: Invulnerability | None = None
 
     @classmethod
     def blank(cls, family: Family, **values: Any) -> "Creature":

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gambeson.model.creature import MEDIUM, Creature
+from gambeson.model.creature import MEDIUM, Creature, Invulnerability
 from gambeson.model.terms import ENERGIES
 from gambeson.rules.hit import TINY, HitKind, is_physical
 from gambeson.rules.steps import Stage
 
 _SHAPELESS = ("ooze", "elemental", "amorphous")
 _LIFELESS = ("undead", "construct")
+_MAGICAL = frozenset({"spell", "supernatural", "magic"})
 NO_CRITICALS = (*_SHAPELESS, "aeon", "swarm", "immune-to-criticals", "incorporeal")
 NO_PRECISION = (*_SHAPELESS, "immune-to-precision", "incorporeal")
 NO_NONLETHAL = (*_LIFELESS, "immune-to-nonlethal")
@@ -28,6 +29,7 @@ class TargetKind(NamedTuple):
     vulnerabilities: frozenset[str] = frozenset()
     healed_by: frozenset[str] = frozenset()
     """The energy, positive or negative, that would heal it and so deals it no damage."""
+    invulnerability: Invulnerability | None = None
 
 
 class Multiplier(NamedTuple):
@@ -48,6 +50,7 @@ def target_kind(creature: Creature) -> TargetKind:
         frozenset(creature.immunities) - ENERGIES,
         frozenset(creature.vulnerabilities),
         _healing_energy(creature),
+        creature.invulnerability,
     )
 
 
@@ -71,6 +74,8 @@ def multipliers(target: TargetKind, types: frozenset[str], hit: HitKind) -> Iter
         yield Multiplier(Stage.CREATURE_TYPE, 0, "brilliant energy harms only the living")
     if "swarm" in target.traits:
         yield from _against_a_swarm(target.size, types, hit)
+    if target.invulnerability:
+        yield from _against_the_invulnerable(target.invulnerability, types, hit)
 
 
 def _healing_energy(creature: Creature) -> frozenset[str]:
@@ -83,10 +88,24 @@ def _healing_energy(creature: Creature) -> frozenset[str]:
 def _against_the_incorporeal(types: frozenset[str], hit: HitKind) -> Iterator[Multiplier]:
     if types & {"force", "positive"} or hit.traits & {"ghost touch", "incorporeal"}:
         return
-    if hit.counts_as & {"spell", "supernatural", "magic"}:
+    if hit.counts_as & _MAGICAL:
         yield Multiplier(Stage.CREATURE_TYPE, 0.5, "it is incorporeal")
     else:
         yield Multiplier(Stage.CREATURE_TYPE, 0, "it is incorporeal, and this is not magical")
+
+
+def _against_the_invulnerable(
+    target: Invulnerability, types: frozenset[str], hit: HitKind
+) -> Iterator[Multiplier]:
+    means = types | hit.traits
+    if hit.counts_as & _MAGICAL:
+        means |= {"magic"}
+    harmful = means & target.harmed_by
+    if not harmful:
+        yield Multiplier(Stage.CREATURE_TYPE, 0, f"only {target.means} can harm it")
+    elif harmful <= target.halved:
+        reason = f"it takes half damage from {' and '.join(sorted(harmful))}"
+        yield Multiplier(Stage.CREATURE_TYPE, 0.5, reason)
 
 
 def _against_a_swarm(size: int, types: frozenset[str], hit: HitKind) -> Iterator[Multiplier]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gambeson.model.creature import Creature
+from gambeson.model.creature import Creature, Invulnerability
 from gambeson.model.derived import Entry, Line
 from gambeson.model.terms import ALIGNMENTS
 from gambeson.rules import creature_types
@@ -38,7 +38,19 @@ def protections(defenses: Defenses) -> list[Entry]:
         names = [each if each == "ooze-like" else each.replace("-", " ") for each in traits]
         note = ". ".join(_effects(creature)) or None
         entries.append(Entry("own_traits", "Traits", ", ".join(names), note=note))
+    if creature.invulnerability:
+        entries.append(_only_harmed_by(creature.invulnerability))
     return entries
+
+
+def _only_harmed_by(invulnerability: Invulnerability) -> Entry:
+    sentences = [f"From its ability {invulnerability.source}"]
+    if invulnerability.halved:
+        sentences.append(f"Half damage from {' or '.join(sorted(invulnerability.halved))}")
+    if invulnerability.form:
+        sentences.append(f"It is taken to be in {invulnerability.form}")
+    note = ". ".join(sentences)
+    return Entry("own_invulnerability", "Only harmed by", invulnerability.means, note=note)
 
 
 def _effects(creature: Creature) -> Iterator[str]:

@@ -34,6 +34,39 @@ MADE_ALONE = re.compile(
 CHANGES_FORM = re.compile(r"(?i)change (form|shape)|shape.?chang")
 _PAIRED_LIMBS = frozenset({"claw", "hoof", "pincer", "slam", "talon", "tentacle", "wing"})
 
+# These tell an old-school monster's heads apart, and what an old-school weapon strikes as.
+HEAD = re.compile(r"\b(\w+)(?:['\u2019]s)? head\b")
+HEADS = re.compile(r"\bhead(s|ed)\b")
+STRIKES_AS = {
+    "magic": re.compile(r"(?i)\+ ?[1-9]|(?<!non-)(?<!non )\b(magic(al)?|enchanted|cursed)\b"),
+    "silver": re.compile(r"(?i)\bsilver(ed)?\b"),
+    "fire": re.compile(r"(?i)\b(torch(es)?|burning|flaming|oil(?! spray))\b"),
+}
+
+# These read the abilities that say what harms an old-school monster. Only the first is for a name;
+# the rest are for text in lower case. A sentence that `INVULNERABLE` finds is about the subject,
+# and is understood only if all of it fits `ONLY_HARMED_BY`, with a list of `MEANS_OF_HARM`.
+MUNDANE_IMMUNITY = re.compile(r"(?i)\bmundane (damage |weapons? )?immunity")
+WORDS_OF_HARM = ("harm", "immun", "unaffected", "only", "half")
+"""Every name and sentence that the patterns here can find has one of these in it."""
+_HARMED = r"(?:harmed|hurt|hit|damaged)"
+_ONLY = rf"(?:only (?:be )?{_HARMED}|(?:be )?{_HARMED} only) by"
+_UNHARMED = r"(?:unharmed by|unaffected by|immune to|cannot be harmed by)"
+INVULNERABLE = re.compile(
+    rf"\b{_ONLY}|\b{_UNHARMED} (all (attacks|damage)"
+    r"|(all )?(normal|mundane|non-?magical) (weapons|attacks|damage))"
+)
+ONLY_HARMED_BY = re.compile(
+    rf"(?:in (?P<form>\w+ form), )?(?:can )?(?:{_ONLY}|{_UNHARMED} all attacks,? (?:except|but)) "
+    r"(?P<means>.+)"
+)
+MEANS_OF_HARM = re.compile(
+    r"(?:extreme )?(?P<term>magic(?:al)?|silver(?:ed)?|fire|cold|acid|lightning|electricity)"
+    r"(?:-based)?(?: weapons| attacks| damage)?"
+    r"|sleep spells|smoke|other attacks as the referee wishes"  # These deal no damage.
+)
+HALF_DAMAGE = re.compile(r"all damage (?:is )?reduced by half|half damage from (?P<means>.+)")
+
 
 def limb_named(name: str) -> Limb:
     """Returns the limb behind a natural attack. `Claw`, `Claws` and `2 Claws` are of one kind."""

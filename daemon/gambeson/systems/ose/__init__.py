@@ -97,6 +97,7 @@ class Ose(SystemActor):
         else:
             self._read_monster(*monsters_ac)
         self._warn_of_impossible_ac()
+        self._read_invulnerability()
         own = overrides.of_actor(document.overrides)
         creature.own_variant = own.variant if own else None
         creature.modifiers += extra_modifiers(own, overrides.given) + extras
@@ -194,6 +195,12 @@ class Ose(SystemActor):
                 f"AC {ac:g} looks like a typing slip, as descending AC runs from {_WORST_AC} to "
                 f"{_BEST_AC}. It is used as it stands, so correct {where}"
             )
+
+    def _read_invulnerability(self) -> None:
+        # Its patterns take time to compile, which a command on pf1 actors need not spend.
+        from gambeson.systems.ose.invulnerability import read_invulnerability
+
+        self.creature.invulnerability = read_invulnerability(self._document, self.creature.warnings)
 
     @classmethod
     def resembles(cls, document: ActorDocument) -> bool | None:
