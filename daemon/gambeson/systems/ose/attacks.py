@@ -1,26 +1,27 @@
-"""Reads the weapons and hit points of an Old-School Essentials actor."""
+"""Reads the attacks and hit points of an Old-School Essentials actor, as ose would roll them."""
 
 import math
-import re
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import chain
+from typing import Any, NamedTuple
 
 from msgspec import Raw
 
-from gambeson.decoding import Number, Shape, decode, number, optional
+from gambeson.decoding import Number, Shape, decode, number
 from gambeson.errors import ActorError
-from gambeson.model.combat_stats import ActorAttack, CombatStats, Roll, Supply
+from gambeson.formula.dice_sum import DiceSum
+from gambeson.model.combat_stats import ActorAttack, CombatStats, Roll
 from gambeson.model.creature import Creature
 from gambeson.systems import attack_names
 from gambeson.systems.attack_formulas import MOST_ATTACKS, FormulaReader
 from gambeson.systems.budget import ENTRY_STEPS, Budget
 from gambeson.systems.document import ActorDocument
-
-# A monster's sheet gives the attacks that it makes together one colour, which is their `pattern`.
-_NO_PATTERN = "transparent"
-_WORD_IN_BRACKETS = re.compile(r"\((\w+)\)")
+from gambeson.systems.ose.attack_line import printed_routines
+from gambeson.systems.ose.items import Weapon, WeaponData, plain_text
+from gambeson.systems.ose.routines import Routine, routines_of_line, routines_of_patterns
+from gambeson.systems.ose.supplies import Missiles, ammunition_of, missiles_of
+from gambeson.systems.ose.weapon_traits import traits_of
 
 
 class _Health(Shape):
@@ -28,57 +29,35 @@ class _Health(Shape):
     hd: str | float | None = None
 
 
-class _AttackModifiers(Shape):
+class _Tweaks(Shape):
     melee: Number = None
     missile: Number = None
 
 
-class _Thac0(Shape):
-    mod: _AttackModifiers | None = None
+class _Tweaked(Shape):
+    mod: _Tweaks | None = None
+
+
+class _Config(Shape):
+    ignore_bonus_damage: bool | None = None
+    """The tweak that keeps a weapon's bonus out of its damage."""
+
+
+class _Details(Shape):
+    biography: Any = None
+    """The text of a monster's Notes tab."""
 
 
 class _CombatData(Shape):
     hp: _Health | None = None
-    thac0: _Thac0 | None = None
-
-
-class _Counter(Shape):
-    max: Number = None
-
-
-class _Quantity(Shape):
-    value: Number = None
-    max: Number = None
-
-
-class _GearData(Shape):
-    description: str | None = None
-    quantity: _Quantity | Number = None
-
-    @property
-    def count(self) -> float | None:
-        """Returns the quantity, or None if nobody keeps count, which leaves both boxes at 0."""
-        stored = self.quantity
-        if not isinstance(stored, _Quantity):
-            return optional(stored)
-        return number(stored.value) if number(stored.value) or number(stored.max) else None
-
-
-class _WeaponData(_GearData):
-    damage: str | float | None = "1d6"
-    bonus: Number = None
-    melee: bool | None = True
-    missile: bool | None = None
-    pattern: str | None = "white"
-    counter: _Counter | None = None
-
-    @property
-    def attacks_per_round(self) -> int:
-        return max(1, int(number(self.counter.max if self.counter else 1)))
+    thac0: _Tweaked | None = None
+    damage: _Tweaked | None = None
+    config: _Config | None = None
+    details: _Details | None = None
 
 
 class _Action(NamedTuple):
-    """One way to use a weapon, with what it adds to the attack roll and to damage."""
+    """One way to use a weapon, with what its wielder adds to the attack roll and to damage."""
 
     name: str
     to_hit: float = 0
@@ -88,133 +67,150 @@ class _Action(NamedTuple):
 
 def combat_stats_of(document: ActorDocument, body: bytes | Raw, creature: Creature) -> CombatStats:
     """Returns the actor's hit points and attacks. `body` is its system data after its effects."""
-    warnings: list[str] = []
-    budget = Budget()
-    try:
-        data = decode(body, _CombatData, document.root)
-    except ActorError as error:
-        data = _CombatData()
-        warnings.append(f"Its hit points and attack bonuses cannot be read: {error}")
-    hit_points = _hit_points(data.hp or _Health(), FormulaReader("Hit points", warnings, budget))
-
-    weapons = []
-    for _, item in document.embedded_items():
-        if item.type == "weapon":
-            try:
-                weapons.append((item.title, decode(item.body, _WeaponData, item.root)))
-            except ActorError as error:
-                warnings.append(f"{item.title} is left out, as it cannot be read: {error}")
-    budget.spend(ENTRY_STEPS * len(weapons))
-    modifiers = (data.thac0 and data.thac0.mod) or _AttackModifiers()
-    routine = set() if creature.is_pc else set(map(id, _routine(document, weapons)))
-    ammunition = _ammunition(document) if creature.is_pc else {}
-    attacks = []
-    for name, weapon in weapons:
-        formulas = FormulaReader(name, warnings, budget)
-        count = 1 if creature.is_pc else weapon.attacks_per_round
-        count = formulas.at_most(count, MOST_ATTACKS, "attack count")
-        budget.spend(count)
-        damage, magic = formulas.dice(weapon.damage, "damage"), number(weapon.bonus)
-        is_natural = id(weapon) in routine
-        for action in _actions(weapon, creature, modifiers):
-            roll = Roll(damage.dice, math.floor(damage.bonus + action.to_damage + magic))
-            attack = ActorAttack(
-                item=name,
-                action=action.name,
-                bonuses=(math.floor(creature.base_attack_bonus + action.to_hit + magic),) * count,
-                multiplier=1,
-                damage=(roll,) if damage.dice or damage.bonus else (),
-                traits=("natural",) if is_natural else (),
-                limb=attack_names.limb_named(name) if is_natural else None,
-                supply=_supply(name, weapon, action, ammunition) if creature.is_pc else None,
-                why_left_out="" if creature.is_pc else _why_left_out(name, weapon),
-            )
-            attacks.append(attack)
-    return CombatStats(hit_points, attacks, warnings)
+    reader = _AttackReader(document, body, creature)
+    return reader.read_character() if creature.is_pc else reader.read_monster()
 
 
-def _hit_points(health: _Health, formulas: FormulaReader) -> int:
-    """Returns the maximum, or the average of the Hit Dice if they have not been rolled yet."""
-    if maximum := number(health.max):
-        return math.ceil(maximum)
-    return math.floor(formulas.dice(health.hd, "Hit Dice").mean)
+class _AttackReader:
+    """Reads one actor's attacks, and gathers the warnings about them."""
+
+    def __init__(self, document: ActorDocument, body: bytes | Raw, creature: Creature) -> None:
+        self._document = document
+        self._creature = creature
+        self._warnings: list[str] = []
+        self._budget = Budget()
+        try:
+            self._data = decode(body, _CombatData, document.root)
+        except ActorError as error:
+            self._data = _CombatData()
+            self._warnings.append(f"Its hit points and attack bonuses cannot be read: {error}")
+        self._hit_points = self._read_hit_points()
+        self._weapons = list(self._read_weapons())
+
+    def read_character(self) -> CombatStats:
+        ammunition, attacks = ammunition_of(self._document), []
+        for weapon in self._weapons:
+            damage = self._damage(weapon)
+            for action in self._actions(weapon.data):
+                attack = self._attack(weapon, damage, action)
+                sorts = missiles_of(weapon, ammunition, is_ranged=action.is_ranged)
+                usual, *others = (_loaded(attack, missiles) for missiles in sorts)
+                attacks.append(replace(usual, with_other_ammunition=tuple(others)))
+        return CombatStats(self._hit_points, attacks, self._warnings)
+
+    def read_monster(self) -> CombatStats:
+        routines, most = self._routines(), Routine()
+        for routine in routines:
+            for place, count in routine.items():
+                most[place] = max(most[place], count)
+        attacks = [
+            self._monsters_attack(weapon, most[place] or weapon.data.attacks_per_round)
+            for place, weapon in enumerate(self._weapons)
+        ]
+        routines = _with_several_weapons(routines, attacks)
+        for place in set(chain(*routines)):
+            attacks[place] = replace(attacks[place], traits=("natural", *attacks[place].traits))
+        together = dict.fromkeys(_attacks_of(routine, attacks) for routine in routines)
+        return CombatStats(self._hit_points, attacks, self._warnings, list(together))
+
+    def _read_hit_points(self) -> int:
+        """Returns the maximum, or the average of the Hit Dice if they have not been rolled yet."""
+        health = self._data.hp or _Health()
+        if maximum := number(health.max):
+            return math.ceil(maximum)
+        return math.floor(self._formulas("Hit points").dice(health.hd, "Hit Dice").mean)
+
+    def _read_weapons(self) -> Iterator[Weapon]:
+        for _, item in self._document.embedded_items():
+            if item.type == "weapon":
+                self._budget.spend(ENTRY_STEPS)
+                try:
+                    yield Weapon(item.title, decode(item.body, WeaponData, item.root))
+                except ActorError as error:
+                    self._warnings.append(
+                        f"{item.title} is left out, as it cannot be read: {error}"
+                    )
+
+    def _actions(self, weapon: WeaponData) -> list[_Action]:
+        """Returns a character's ways to use the weapon."""
+        strength, dex = self._creature.abilities["str"], self._creature.abilities["dex"]
+        to_hit, to_damage = _tweaks(self._data.thac0), _tweaks(self._data.damage)
+        actions = []
+        if weapon.melee or not weapon.missile:
+            # ose adds the melee bonus to damage too, but the missile bonus only to the attack roll.
+            bonus = strength + number(to_hit.melee)
+            actions.append(_Action("Melee", bonus, bonus + number(to_damage.melee)))
+        if weapon.missile:
+            bonus = dex + number(to_hit.missile)
+            actions.append(_Action("Missile", bonus, number(to_damage.missile), is_ranged=True))
+        return actions
+
+    def _damage(self, weapon: Weapon) -> DiceSum:
+        return self._formulas(weapon.name).dice(weapon.data.damage, "damage")
+
+    def _attack(self, weapon: Weapon, damage: DiceSum, action: _Action) -> ActorAttack:
+        """Returns a single attack with the weapon, whose own dice are `damage`."""
+        name, data = weapon
+        bonus = number(data.bonus)
+        config = self._data.config or _Config()
+        damage_bonus = damage.bonus if config.ignore_bonus_damage else damage.bonus + bonus
+        traits = traits_of(name, data)
+        # On a monster's attack a bonus may be no magic at all, as with the +4 of a trample.
+        if bonus > 0 and self._creature.is_pc and "magic" not in traits:
+            traits = ("magic", *traits)
+        roll = Roll(damage.dice, math.floor(damage_bonus + action.to_damage))
+        return ActorAttack(
+            item=name,
+            action=action.name,
+            bonuses=(math.floor(self._creature.base_attack_bonus + action.to_hit + bonus),),
+            multiplier=1,
+            damage=(roll,) if damage.dice or damage.bonus else (),
+            traits=traits,
+        )
+
+    def _routines(self) -> list[Routine]:
+        """Returns the routines of the monster's printed attack line, or else of its patterns."""
+        stored = self._data.details and self._data.details.biography
+        notes = stored if isinstance(stored, str) else None
+        printed = printed_routines(plain_text(notes))
+        of_line = routines_of_line(printed, self._weapons, self._warnings, self._budget)
+        return of_line or routines_of_patterns(self._document, self._weapons, notes)
+
+    def _monsters_attack(self, weapon: Weapon, count: int) -> ActorAttack:
+        """ose adds no ability score and no bonus from Tweaks to a monster's attacks."""
+        count = self._formulas(weapon.name).at_most(count, MOST_ATTACKS, "attack count")
+        self._budget.spend(count)
+        attack = self._attack(weapon, self._damage(weapon), _Action("Attack"))
+        return replace(attack, bonuses=attack.bonuses * count, why_left_out=_why_left_out(weapon))
+
+    def _formulas(self, item_name: str) -> FormulaReader:
+        return FormulaReader(item_name, self._warnings, self._budget)
 
 
-def _actions(
-    weapon: _WeaponData, creature: Creature, modifiers: _AttackModifiers
-) -> Iterator[_Action]:
-    if not creature.is_pc:
-        yield _Action("Attack")
-        return
-    strength, dex = creature.abilities["str"], creature.abilities["dex"]
-    if weapon.melee or not weapon.missile:
-        yield _Action("Melee", strength + number(modifiers.melee), strength)
-    if weapon.missile:
-        yield _Action("Missile", dex + number(modifiers.missile), is_ranged=True)
+def _tweaks(field: _Tweaked | None) -> _Tweaks:
+    return (field and field.mod) or _Tweaks()
 
 
-def _routine(document: ActorDocument, weapons: list[tuple[str, _WeaponData]]) -> list[_WeaponData]:
-    """Returns the weapons that a monster uses together: those of the pattern with most attacks."""
-    changes_of_form = _items_named(document, "ability", attack_names.CHANGES_FORM)
-    descriptions = " ".join(ability.description or "" for _, ability in changes_of_form)
-    forms = set(re.findall(r"\w+", descriptions.casefold()))
-    patterns = defaultdict(list)
-    for name, weapon in weapons:
-        # The official monsters often give an alternative the colour of the attacks that it
-        # replaces. A vampire's `Bite (wolf)` is one, as it is all that it has in that form.
-        form = _WORD_IN_BRACKETS.search(name)
-        is_alone = (form and form[1].casefold() in forms) or attack_names.MADE_ALONE.search(name)
-        if is_alone or _why_left_out(name, weapon):
-            continue
-        if weapon.damage and weapon.pattern != _NO_PATTERN:
-            # Whatever its pattern, a giant does not both swing a club and throw a boulder.
-            patterns[weapon.pattern, bool(weapon.missile)].append(weapon)
-    best = max(patterns.values(), key=_count_attacks, default=[])
-    return best if _count_attacks(best) > 1 else []
+def _loaded(attack: ActorAttack, missiles: Missiles) -> ActorAttack:
+    traits = tuple(dict.fromkeys(attack.traits + missiles.traits))
+    return replace(attack, supply=missiles.supply, traits=traits)
 
 
-def _count_attacks(weapons: list[_WeaponData]) -> int:
-    return sum(weapon.attacks_per_round for weapon in weapons)
+def _with_several_weapons(routines: list[Routine], attacks: list[ActorAttack]) -> list[Routine]:
+    """Drops the attacks that encounters cannot use, and then each routine that has only one."""
+    usable = {place for place, each in enumerate(attacks) if each.damage and not each.why_left_out}
+    left = ({place: each[place] for place in each if place in usable} for each in routines)
+    return [Routine(routine) for routine in left if len(routine) > 1]
 
 
-def _why_left_out(name: str, weapon: _WeaponData) -> str:
-    if attack_names.HULL_DAMAGE.match(weapon.description or ""):
+def _attacks_of(routine: Routine, attacks: list[ActorAttack]) -> tuple[ActorAttack, ...]:
+    return tuple(
+        replace(attacks[place], bonuses=attacks[place].bonuses[:count])
+        for place, count in routine.items()
+    )
+
+
+def _why_left_out(weapon: Weapon) -> str:
+    if attack_names.HULL_DAMAGE.match(weapon.data.description or ""):
         return "against ships"
-    return "breath weapon" if attack_names.BREATH.search(name) else ""
-
-
-def _supply(
-    name: str, weapon: _WeaponData, action: _Action, ammunition: dict[str, Supply]
-) -> Supply | None:
-    """Returns the thrown weapons or the ammunition behind a character's attack, if any."""
-    if not weapon.missile:
-        return None
-    if attack_names.THROWN.search(name):
-        count = attack_names.count_in_bundle(name, 1 if weapon.count is None else weapon.count)
-        cost = 1 if action.is_ranged else 0
-        return Supply(name, count, cost, returns=bool(attack_names.RETURNING.search(name)))
-    for launcher in attack_names.AMMUNITION_OF_LAUNCHERS:
-        if launcher in name.casefold() and action.is_ranged:
-            return ammunition.get(launcher)
-    return None
-
-
-def _ammunition(document: ActorDocument) -> dict[str, Supply]:
-    """Returns each launcher's ammunition, if the player keeps count of it. ose itself does not."""
-    supplies = {}
-    for launcher, pattern in attack_names.AMMUNITION_OF_LAUNCHERS.items():
-        items = list(_items_named(document, "item", pattern))
-        counted = [(name, item.count) for name, item in items if item.count is not None]
-        if items and len(counted) == len(items):
-            amount = sum(attack_names.count_in_bundle(name, count) for name, count in counted)
-            supplies[launcher] = Supply(f"{launcher} ammunition", amount)
-    return supplies
-
-
-def _items_named(
-    document: ActorDocument, item_type: str, name: re.Pattern[str]
-) -> Iterator[tuple[str, _GearData]]:
-    for _, item in document.embedded_items():
-        if item.type == item_type and name.search(item.title):
-            with suppress(ActorError):  # It is no weapon, so no attack is lost with it.
-                yield item.title, decode(item.body, _GearData, item.root)
+    return "breath weapon" if attack_names.BREATH.search(weapon.name) else ""

@@ -27,6 +27,8 @@ _DEFAULTS = {
     "thac0.bba": 0,
     "thac0.mod.melee": 0,
     "thac0.mod.missile": 0,
+    "damage.mod.melee": 0,
+    "damage.mod.missile": 0,
     **{f"scores.{name}.value": 10 for name in get_args(Ability)},
 }
 
