@@ -7,10 +7,12 @@ from tests.support.truth import truth_rows
 
 
 def assert_same(ours, theirs):
-    assert ours["hp"] == theirs["hp"], ours["name"]
+    """`sheet` has what pf1 rolls, wherever the book says something else."""
+    assert ours.get("sheet", ours)["hp"] == theirs["hp"], ours["name"]
     assert len(ours["attacks"]) == len(theirs["attacks"]), ours["name"]
     for attack, expected in zip(ours["attacks"], theirs["attacks"], strict=True):
-        assert {key: attack[key] for key in expected} == expected, ours["name"]
+        rolled = attack | attack.get("sheet", {})
+        assert {key: rolled[key] for key in expected} == expected, ours["name"]
 
 
 def test_generated_characters(cli, tmp_path):

@@ -5,8 +5,10 @@ from tests.support.actors import ose, save
 
 @pytest.fixture(autouse=True)
 def monsters(tmp_path):
-    save(tmp_path / "lair" / "good.json", ose(kind="monster", ac=5) | {"name": "Guard"})
-    save(tmp_path / "lair" / "slip.json", ose(kind="monster", ac=52) | {"name": "Ogre\x1b[2J"})
+    for file, name, ac in (("good", "Guard", 5), ("slip", "Ogre\x1b[2J", 52)):
+        monster = ose(kind="monster", ac=ac) | {"name": name}
+        monster["system"]["hp"] = {"max": 8}
+        save(tmp_path / "lair" / f"{file}.json", monster)
 
 
 def test_only_actors_with_warnings_are_listed(cli):
@@ -24,8 +26,9 @@ def test_only_actors_with_warnings_are_listed(cli):
 
 
 def test_json_has_the_rows_of_show(cli):
-    """Those without a warning are left out."""
-    assert cli("check", "lair", "--json").rows == cli("show", "lair/slip.json", "--json").rows
+    """Those without a warning are left out, and the others get their attacks' fixes too."""
+    [shown] = cli("show", "lair/slip.json", "--json").rows
+    assert cli("check", "lair", "--json").rows == [shown | {"fixes": []}]
 
 
 def test_nothing_to_look_at(cli):

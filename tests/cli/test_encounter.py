@@ -54,7 +54,7 @@ def pair(cli, tmp_path, ours, theirs, *args):
 
 def test_both_directions(cli, tmp_path):
     """One line for each attacker and target, worked out here by hand."""
-    on_guard, on_brute = pair(cli, tmp_path, GUARD, BRUTE, "--json").rows
+    on_guard, on_brute = pair(cli, tmp_path, GUARD, BRUTE, "--json", "--plain").rows
     assert (on_guard["attacker"], on_guard["target"], on_guard["hp"]) == ("Brute", "Guard", 33)
     # +5 hits AC 16 half of the time, and 1 in 20 is a critical: 9/20 x 7.5 + 1/20 x 15.
     standard = on_guard["standard"]
@@ -72,7 +72,7 @@ def test_all_natural_attacks_are_made_together():
     names = ("Bite", "Claw", "Claw")
     bites = [weapon(name, "4", "slashing", 20, natural=True, critMult=1) for name in names]
     beast = fighter("Beast", weapon("Club", "10", "bludgeoning", 20, critMult=1), *bites)
-    attacker, target = (combatant(assessed(each)) for each in (beast, GUARD))
+    attacker, target = (combatant(assessed(each), is_plain=True) for each in (beast, GUARD))
     found = [forecast(attacker, target, name) for name in ("standard", "armor-as-dr")]
     assert [each.attack for each in found] == ["Bite +21, Claw +21, Claw +21", "Club +21"]
     assert [each.damage for each in found] == pytest.approx([0.95 * 12, 0.95 * 4])
@@ -178,10 +178,10 @@ def test_of_two_stat_blocks_the_one_that_fits_is_used(own_first):
     end = [item("attack", "Special Attack: Crush"), item("feat", "Snatch")]
     own, other = [printed("Claws", 0), printed("Gore", 2)], [printed("Wings", 9)]
     first, second = (own, other) if own_first else (other, own)
-    assert on_guard(*first, *end, *second, *end).attack == "Claws +1, Gore +1"
+    assert on_guard(*first, *end, *second, *end).attack == "Claws +5, Gore +5"
     [warning] = combatant(assessed(fighter("A", *first, *end, *second))).warnings
     assert "leave them out: Wings." in warning
-    assert on_guard(*own, end[1], *other).attack == "Claws +1, Gore +1, Wings +1"
+    assert on_guard(*own, end[1], *other).attack == "Claws +5, Gore +5, Wings +5"
 
 
 def test_the_official_old_school_monsters(cli, corpus, tmp_path):
@@ -257,7 +257,8 @@ def one_round(dice, attacker, defenses):
         sums = (sum(dice.randint(1, faces) for n, faces in r.dice for _ in range(n)) for r in rolls)
         return tuple(Damage(total + r.bonus, r.types) for total, r in zip(sums, rolls, strict=True))
 
-    [(own, [unrolled])] = attacker.weapons
+    [weapon] = attacker.routines[0].weapons
+    own, [unrolled] = weapon.attack, weapon.unrolled
     attacks = (
         replace(
             unrolled.facts,

@@ -17,7 +17,7 @@ from gambeson.errors import ConfigError
 def test_damage_text(text, types, spread):
     """Dice, numbers and types are read as people write them."""
     dice = sample_attack(ReportAttack("Blow", (text,))).unrolled.normal
-    assert [kind.types for kind in dice.highest.amounts] == [types]
+    assert [kind.types for kind in dice.hit.amounts] == [types]
     assert [(each.least, each.ways) for each in dice.totals] == [spread]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from gambeson.assessment import assess
 from gambeson.config.loading import load_settings
-from gambeson.model.combat_stats import Roll
+from gambeson.model.roll import Roll
 from gambeson.systems import parse_actor
 from tests.support.actors import buff, change, item, levels, ose, pf1, save, suit
 
@@ -232,7 +232,7 @@ def test_limits():
     heavy = weapon("200d6", "Maul", ability={"critMult": 4})
     found = arms(fighter(many, heavy, weapon(name="Axe", held=[])))
     assert [len(attack.bonuses) for attack in found.attacks] == [100]
-    assert [each.split()[1] for each in found.warnings] == ["Sword:", "Maul:", "Axe"]
+    assert [each.split()[1] for each in found.warnings] == ["Axe", "Sword:", "Maul:"]
 
 
 def test_old_school_monster():

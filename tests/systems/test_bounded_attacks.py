@@ -156,7 +156,7 @@ def test_asking_again_costs_nothing():
 def test_a_heavy_real_armory_is_far_within_the_budget(monkeypatch):
     """A rogue of the highest level with forty weapons, of three energies each, on a quarter."""
     monkeypatch.setattr(budget, "STEPS", budget.STEPS // 4)
-    monkeypatch.setattr("gambeson.analysis.encounter.STEPS", budget.STEPS)
+    monkeypatch.setattr("gambeson.analysis.forecasts.STEPS", budget.STEPS)
     types = ("piercing", "fire", "cold", "electricity", "precision")
     armory = [
         attack(f"Blade {n}", f"{dice}+{n % 5}", "1d6", "1d6", "1d6", "10d6", types=types)

@@ -101,7 +101,7 @@ def test_a_monster_gains_nothing_from_melee_and_missile_tweaks():
 def test_three_heads_attack_together():
     """Each head has its own colour, and THAC0 12 gives +7."""
     [routine] = assessed(fault("ose-three-heads")).combat_stats().routines
-    assert [(each.bonuses, each.damage[0].dice, each.limb) for each in routine] == [
+    assert [(each.bonuses, each.damage[0].dice, each.wielding.limb) for each in routine] == [
         ((7, 7), ((1, 3),), None),
         ((7,), ((2, 4),), None),
         ((7,), ((2, 4),), None),

@@ -1,4 +1,4 @@
-"""Lets a comparison of variants go on when one of them fails, at the cost of only its numbers."""
+"""Helps a comparison of variants: it goes on when one fails, and skips one that changes nothing."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -16,6 +16,21 @@ def for_comparing(settings: Settings) -> Settings:
     An actor can then be read, and compared under the other variants, whichever one is in play.
     """
     return _Comparing(**{each.name: getattr(settings, each.name) for each in fields(settings)})
+
+
+def has_standard_odds(defenses: Defenses, standard: Defenses) -> bool:
+    """Returns whether the odds of any attack are known to be those under the standard rules."""
+    is_candidate = defenses.changes_only_ac and defenses is not standard
+    return is_candidate and _numbers_to_hit(defenses) == _numbers_to_hit(standard)
+
+
+def _numbers_to_hit(defenses: Defenses) -> tuple[float, ...]:
+    return (
+        defenses.against("weapon", flat_footed=False).value,
+        defenses.against("touch", flat_footed=False).value,
+        defenses.lost_to_brilliant_energy(),
+        defenses.kept_against_an_incorporeal_touch(),
+    )
 
 
 class _Comparing(Settings):

@@ -5,27 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from gambeson.analysis.odds.damage_range import steps_of_work
-from gambeson.analysis.odds.expected_damage import odds
-from gambeson.analysis.odds.unrolled_attack import UnrolledAttack
-from gambeson.analysis.routines import AttackForecast, Routine, damage_of, plan
+from gambeson.analysis import forecasts
+from gambeson.analysis.comparing import has_standard_odds
+from gambeson.analysis.forecasts import ReadyRoutine, RoutineForecast
+from gambeson.analysis.routines import Routine, plain_routines
+from gambeson.analysis.supplies import plan
+from gambeson.analysis.tactics import routines_of
 from gambeson.assessment import Assessment
 from gambeson.errors import ActorError
-from gambeson.model.attack import Attack
 from gambeson.model.combat_stats import ActorAttack
 from gambeson.model.creature import Creature
-from gambeson.rules.attacker import with_size_and_traits
-from gambeson.rules.defenses import AttackerValues, Defenses, Variant
-from gambeson.systems.budget import STEPS
+from gambeson.rules.defenses import Defenses, Variant
 from gambeson.variants.standard import STANDARD_RULES
-
-
-class Weapon(NamedTuple):
-    """One of an actor's attacks, in the form that the odds need."""
-
-    attack: ActorAttack
-    unrolled: tuple[UnrolledAttack, ...]
-    """One for each attack of a full attack, or only one if they all deal the same damage."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +25,10 @@ class Combatant:
 
     name: str
     hit_points: int
-    weapons: list[Weapon]
+    routines: list[ReadyRoutine]
+    other_attack: list[ReadyRoutine]
+    """Its first attack that deals something else than hit points, if it has one."""
+    has_more_than_weapons: bool
     creature: Creature
     variant: str
     """The name of the variant that the settings give it."""
@@ -43,16 +37,21 @@ class Combatant:
     warnings: list[str]
 
     @cached_property
+    def as_under_standard(self) -> set[str]:
+        """The other variants under which attacks on it have the standard odds."""
+        standard = self.defenses[STANDARD_RULES.name]
+        return {name for name, each in self.defenses.items() if has_standard_odds(each, standard)}
+
+    @cached_property
     def creature_with_weapon(self) -> Creature:
-        """An old-school weapon's bonuses hold THAC0 already, so it must not count again."""
-        return replace(self.creature, thac0=19)
+        return with_weapon(self.creature)
 
 
 class Forecast(NamedTuple):
-    """One attacker's full attack on one target, under one variant."""
+    """One attacker's best round against one target, under one variant."""
 
     attack: str
-    """The attacks that it makes, as a stat block lists them."""
+    """The attacks that it makes, as a stat block lists them, and then its tactics."""
     hit: float
     """The chance that the first attack hits."""
     damage: float
@@ -63,22 +62,30 @@ class Forecast(NamedTuple):
     """The variant's armor does nothing against these attacks."""
     needs_a_critical: bool
     """Only a critical hit deals any damage."""
+    effect: str | None = None
+    """What the attack does if it takes no hit points, such as "Strength damage"."""
 
 
-def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Combatant:
+def with_weapon(creature: Creature) -> Creature:
+    """An old-school weapon's bonuses hold THAC0 already, so it must not count again."""
+    return replace(creature, thac0=19)
+
+
+def combatant(
+    assessment: Assessment, variants: Iterable[Variant] = (), *, is_plain: bool = False
+) -> Combatant:
     """The standard rules and the actor's own variant are always compared, and these besides."""
-    stats, in_play = assessment.combat_stats(), assessment.defenses.variant
-    weapons = [
-        _weapon(loaded, assessment.creature)
-        for attack in stats.attacks
-        for loaded in (attack, *attack.with_other_ammunition)
-    ]
-    _require_within_budget(weapons)
+    stats, creature = assessment.combat_stats(), assessment.creature
+    in_play = assessment.defenses.variant
+    routines = plain_routines(stats) if is_plain else routines_of(stats)
+    others = [Routine((x,)) for x in stats.attacks if x.effect and not (x.damage or x.why_left_out)]
     return Combatant(
         name=assessment.document.title,
         hit_points=stats.hit_points,
-        weapons=weapons,
-        creature=assessment.creature,
+        routines=forecasts.made_ready(routines, creature),
+        other_attack=forecasts.made_ready(others[:1], creature),
+        has_more_than_weapons=stats.has_more_than_weapons,
+        creature=creature,
         variant=in_play.name,
         defenses=assessment.defenses_under((STANDARD_RULES, *variants, in_play)),
         warnings=stats.warnings,
@@ -87,110 +94,64 @@ def combatant(assessment: Assessment, variants: Iterable[Variant] = ()) -> Comba
 
 def forecast(attacker: Combatant, target: Combatant, variant: str) -> Forecast | None:
     """Returns None if the attacker has no attack, or is from another game than the target."""
-    usable = [x for x in attacker.weapons if x.attack.damage and not x.attack.why_left_out]
-    if not usable or attacker.creature.family != target.creature.family:
+    if attacker.creature.family != target.creature.family:
         return None
     try:
-        attacks = _attack_forecasts(attacker, usable, target.defenses[variant])
+        found = _forecast(attacker, attacker.routines, target, variant)
+        if attacker.other_attack and not (found and found.damage):
+            return _forecast(attacker, attacker.other_attack, target, variant) or found
     except ActorError as error:
         raise type(error)(f"{attacker.name} against {target.name}: {error}") from error
+    return found
 
-    used: list[Routine] = []
+
+def _forecast(
+    attacker: Combatant, routines: list[ReadyRoutine], target: Combatant, variant: str
+) -> Forecast | None:
+    if not routines:
+        return None
+    defenses = target.defenses[variant]
+    values = defenses.values_of_attacker(attacker.creature_with_weapon)
+    used: list[RoutineForecast] = []
     hit_points, dealt, rounds = max(target.hit_points, 0), 0.0, 0.0
-    for routine, rounds_it_lasts in plan(attacks):
-        damage = damage_of(routine)
-        if not damage:
+    for routine, rounds_it_lasts in plan(forecasts.routine_forecasts(routines, values, defenses)):
+        if not (damage := routine.damage):
             used = used or [routine]
             break
         used.append(routine)
         if dealt + damage * rounds_it_lasts >= hit_points:
             rounds += (hit_points - dealt) / damage
-            return _summary(used, hit_points / rounds if dealt else damage, rounds)
+            return _summary(used, defenses, hit_points / rounds if dealt else damage, rounds)
         dealt, rounds = dealt + damage * rounds_it_lasts, rounds + rounds_it_lasts
-    return _summary(used, dealt / rounds if dealt else 0.0, None) if used else None
-
-
-def best_weapon(attacker: Combatant, among: list[Weapon], target: Defenses) -> Weapon | None:
-    """Returns the best for a single attack. One that cannot be used now is the last resort."""
-
-    def rank(weapon: Weapon) -> tuple[bool, float, float]:
-        supply = weapon.attack.supply
-        is_supplied = not supply or supply.amount >= max(supply.cost, 1)
-        [attack] = _attack_forecasts(attacker, [weapon], target)
-        return is_supplied and not weapon.attack.why_left_out, attack.damages[0], attack.hit
-
-    return max(among, key=rank, default=None)
+    return _summary(used, defenses, dealt / rounds if dealt else 0.0, None) if used else None
 
 
 def attack_line(attack: ActorAttack, count: int | None = None) -> str:
     """Returns a text such as "Longsword +9/+4", with only the first `count` bonuses."""
-    return f"{attack.item} {'/'.join(f'{bonus:+}' for bonus in attack.bonuses[:count])}".strip()
+    name = f"{attack.item} ({attack.ammunition})" if attack.ammunition else attack.item
+    return f"{name} {'/'.join([f'{bonus:+}' for bonus in attack.bonuses[:count]])}".strip()
 
 
-def _weapon(attack: ActorAttack, attacker: Creature) -> Weapon:
-    facts = Attack(
-        roll=20 if attack.bonuses else None,
-        bonus=attack.bonuses[0] if attack.bonuses else 0,
-        threat=attack.threat,
-        multiplier=attack.multiplier,
-        enhancement=attack.enhancement,
-        traits=attack.traits,
-        touch=attack.touch,
-    )
-    facts = with_size_and_traits(attacker, facts)
-    damages = map(attack.damage_of, range(1 + len(attack.later_damage)))
-    return Weapon(attack, tuple(UnrolledAttack(facts, *damage) for damage in damages))
+def _routine_line(found: RoutineForecast) -> str:
+    attacks = found.attacks[:-1] if found.routine.has_second_arrow else found.attacks
+    lines = [attack_line(each.weapon.attack, len(each.damages)) for each in attacks]
+    return ", ".join([*lines, *found.routine.tactics])
 
 
-def _require_within_budget(weapons: list[Weapon]) -> None:
-    """Refuses too many dice at once. Equal dice are worked out once, and so count once."""
-    costs = {
-        (dice.highest.kind, dice.totals): (steps_of_work(dice), weapon.attack.item)
-        for weapon in weapons
-        for attack in weapon.unrolled
-        for dice in (attack.normal, attack.critical)
-    }
-    if sum(steps for steps, _ in costs.values()) > STEPS:
-        raise ActorError(
-            f"the exact odds of its attacks are past the limit of {STEPS:,} steps of work; give "
-            f"them fewer dice, above all {max(costs.values())[1]}"
-        )
-
-
-def _attack_forecasts(
-    attacker: Combatant, weapons: list[Weapon], target: Defenses
-) -> list[AttackForecast]:
-    values = target.values_of_attacker(attacker.creature_with_weapon)
-    return [_attack_forecast(weapon, values, target) for weapon in weapons]
-
-
-def _attack_forecast(weapon: Weapon, attacker: AttackerValues, target: Defenses) -> AttackForecast:
-    rolls = tuple((bonus, attacker) for bonus in weapon.attack.bonuses or (0,))
-    if len(weapon.unrolled) == 1:
-        all_odds = [odds(target, weapon.unrolled[0], rolls)]
-    else:
-        pairs = zip(weapon.unrolled, rolls, strict=True)
-        all_odds = [odds(target, attack, (roll,)) for attack, roll in pairs]
-    return AttackForecast(
-        weapon.attack,
-        hit=all_odds[0].chances.hit[0],
-        damages=tuple(damage for each in all_odds for damage in each.damage),
-        is_bypassed=target.is_armor_bypassed(weapon.unrolled[0].normal.highest),
-        hurts_normally=any(each.normal_hit.most for each in all_odds),
-    )
-
-
-def _summary(routines: list[Routine], damage: float, rounds: float | None) -> Forecast:
-    attacks = [each for routine in routines for each in routine]
-    lines = (
-        ", ".join(attack_line(each.attack, len(each.damages)) for each in routine)
-        for routine in routines
-    )
+def _summary(
+    routines: list[RoutineForecast], target: Defenses, damage: float, rounds: float | None
+) -> Forecast:
+    attacks = [each for routine in routines for each in routine.attacks]
+    hits = (each.weapon.unrolled[0].normal.hit for each in attacks)
+    first = attacks[0].weapon.attack
+    # Shots that add up, or a rend, may get through DR where no single hit does.
+    adds_up = any(not each.routine.can_be_cut_short for each in routines)
     return Forecast(
-        attack=", then ".join(lines),
-        hit=attacks[0].hit,
+        attack=", then ".join(map(_routine_line, routines)),
+        hit=attacks[0].hits[0],
         damage=damage,
         rounds=rounds,
-        is_bypassed=all(each.is_bypassed for each in attacks),
-        needs_a_critical=damage > 0 and not any(each.hurts_normally for each in attacks),
+        is_bypassed=bool(first.damage) and all(map(target.is_armor_bypassed, hits)),
+        needs_a_critical=damage > 0 and not adds_up and not any(x.hurts_normally for x in attacks),
+        effect=None if first.damage else first.effect,
     )

@@ -9,8 +9,8 @@ from difflib import get_close_matches
 
 from gambeson.errors import ConfigError
 from gambeson.model.attack import Attack
-from gambeson.model.combat_stats import Roll
 from gambeson.model.creature import Creature
+from gambeson.model.roll import Roll
 from gambeson.model.terms import ALIGNMENTS, ENERGIES, PHYSICAL, as_term
 from gambeson.rules.hit import COUNTS_AS, NOT_A_DAMAGE_TYPE, WEAPON_TRAITS
 from gambeson.variants import VARIANTS

@@ -20,7 +20,7 @@ _COMMANDS = {
     "diff": "actors",
     "show": "actors",
     "explain": "actors",
-    "check": "actors",
+    "check": "check",
     "derive": "actors",
     "weapons": "weapons",
     "attack": "attack",

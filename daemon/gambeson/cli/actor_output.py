@@ -1,4 +1,4 @@
-"""Formats one actor for `show`, `diff`, `explain` and `check`, in the worker that read it."""
+"""Formats one actor for `show`, `diff` and `explain`, in the worker that read it."""
 
 import json
 from collections.abc import Hashable, Iterable, Mapping
@@ -64,7 +64,7 @@ def table_row(assessed: AssessedActor) -> tuple[Hashable, list[str]]:
     return tuple(groups), [assessed.assessment.document.title, *map(format_value, values)]
 
 
-def _heading(assessed: AssessedActor) -> str:
+def heading_of(assessed: AssessedActor) -> str:
     name = fitted(assessed.assessment.document.title, width() - 30)
     path = fitted(str(assessed.path), width() - display_width(name) - 2, keep_end=True)
     return f"{styled(name, bold=True)}  {styled(path, dim=True)}"
@@ -82,7 +82,7 @@ def _labelled(label: str, parts: Iterable[str]) -> list[str]:
     return wrapped(f"  {label}".ljust(_LABEL_WIDTH), parts, ", ")
 
 
-def _bullets(texts: Iterable[str]) -> list[str]:
+def bullets(texts: Iterable[str]) -> list[str]:
     return [line for text in texts for line in wrapped("  - ", text.split())]
 
 
@@ -100,7 +100,7 @@ def diff_text(assessed: AssessedActor) -> list[str]:
 
     moved = flag.changed_figures(assessed.assessment)
     arrows = {label: f"{format_value(was)} -> " for label, (was, _) in moved.items()}
-    lines = [_heading(assessed), *_standard_lines(assessed, arrows)]
+    lines = [heading_of(assessed), *_standard_lines(assessed, arrows)]
     if document.stored_result is None:
         lines += _labelled("stored", ["nothing yet"])
     elif "variant" in old:
@@ -114,15 +114,9 @@ def diff_text(assessed: AssessedActor) -> list[str]:
     return [*lines, *_labelled(defenses.variant.name, values), ""]
 
 
-def check_text(assessed: AssessedActor) -> list[str]:
-    name = assessed.assessment.document.title
-    reasons = (warning.removeprefix(f"{name}: ") for warning in assessed.assessment.warnings)
-    return [_heading(assessed), *_bullets(reasons), ""]
-
-
 def explain_text(assessed: AssessedActor) -> list[str]:
     assessment, variant = assessed.assessment, assessed.assessment.defenses.variant
-    lines = [_heading(assessed)]
+    lines = [heading_of(assessed)]
     if variant is not STANDARD_RULES:
         lines += _standard_lines(assessed)
     lines += ["", f"Under {variant.name}. A number in [brackets] does not count."]
@@ -131,7 +125,7 @@ def explain_text(assessed: AssessedActor) -> list[str]:
     notes = assessment.notes + assessment.gm_notes
     for heading, texts in (("Notes", notes), ("Warnings", assessment.warnings)):
         if texts:
-            lines += ["", styled(heading, bold=True), *_bullets(texts)]
+            lines += ["", styled(heading, bold=True), *bullets(texts)]
     return [*lines, ""]
 
 

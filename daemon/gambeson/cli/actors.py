@@ -1,4 +1,4 @@
-"""The commands `diff`, `show`, `explain`, `check` and `derive`, which go through actors."""
+"""The commands `diff`, `show`, `explain` and `derive`, which go through actors."""
 
 import sys
 from collections import defaultdict
@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from gambeson.cli import actor_output, csv_table, options
-from gambeson.cli.batch_run import Run, print_counts, remove_results
-from gambeson.cli.terminal import print_lines, print_message, table
+from gambeson.cli.batch_run import Run, remove_results
+from gambeson.cli.terminal import print_lines, print_message, print_rows, table
 from gambeson.config.settings import Settings
 from gambeson.files.copies import require_sources_safe
 from gambeson.files.processing import AssessedActor, Instructions
@@ -33,7 +33,7 @@ def diff(paths: Sequence[Path], settings: Settings, as_json: bool, exit_code: bo
     present = actor_output.diff_json if as_json else actor_output.diff_text
     instructions = Instructions(settings, "compare", present)
     run = Run(paths, instructions, warn=not as_json, prints_as_it_goes=True)
-    _print_rows(run.rows())
+    print_rows(run.rows())
     run.finish()
     if exit_code and run.counts["changed"]:
         sys.exit(1)
@@ -69,19 +69,10 @@ def show(
     if form == "table":
         _print_tables(run.rows())
     elif form != "csv":
-        _print_rows(run.rows())
+        print_rows(run.rows())
     elif rows := list(run.rows()):
         csv_table.write_csv(rows, out)
     run.finish()
-
-
-def _print_rows(rows: Iterable[str | list[str]]) -> None:
-    """Prints rows that are one plain line each, or lists of lines that may be styled."""
-    for row in rows:
-        if isinstance(row, str):
-            sys.stdout.write(f"{row}\n")
-        else:
-            print_lines(row)
 
 
 def _print_tables(rows: Iterable[Any]) -> None:
@@ -103,25 +94,7 @@ def explain(path: Path, settings: Settings, actor: str | None, as_json: bool) ->
     present = actor_output.explain_json if as_json else actor_output.explain_text
     instructions = Instructions(settings, "read", present, only=actor)
     run = Run([path], instructions, warn=False, prints_as_it_goes=True)
-    _print_rows(run.rows())
-    run.finish(quietly=True)
-
-
-@click.command()
-@options.paths
-@options.rules
-@options.as_json
-def check(paths: Sequence[Path], settings: Settings, as_json: bool) -> None:
-    """Which actors deserve a look, why, and what to do."""
-    present = actor_output.show_json if as_json else actor_output.check_text
-    run = Run(paths, Instructions(settings, "read", present), warn=False)
-    # These are held back until the end, since so few lines would be no sign of progress.
-    listed = [result.row for result in run if result.warnings]
-    _print_rows(listed)
-    if actors := run.counts["read"]:
-        noun = "actor" if actors == 1 else "actors"
-        verb = "needs" if 1 in (len(listed), actors) else "need"
-        print_counts(f"{len(listed)} of {actors} {noun} {verb} a look", run.counts)
+    print_rows(run.rows())
     run.finish(quietly=True)
 
 

@@ -11,18 +11,19 @@ import click
 import msgspec
 
 from gambeson.analysis import typed_attacks
-from gambeson.analysis.encounter import Combatant, Weapon, attack_line, best_weapon, combatant
+from gambeson.analysis.encounter import with_weapon
 from gambeson.analysis.odds.damage_range import DamageRange, damage_range
 from gambeson.analysis.odds.dice import totals_of
 from gambeson.analysis.odds.unrolled_attack import UnrolledAttack
 from gambeson.cli import options
+from gambeson.cli.attackers_weapon import Armed, Choice, armed, choose
 from gambeson.cli.batch_run import Run
-from gambeson.cli.terminal import print_lines, print_problem, styled, wrapped
+from gambeson.cli.terminal import print_lines, styled, wrapped
 from gambeson.config.settings import Settings
 from gambeson.errors import ConfigError
 from gambeson.files.processing import AssessedActor, Instructions, Result
 from gambeson.model.attack import SIZES, Attack, Damage, Outcome, SavingThrow
-from gambeson.model.combat_stats import Roll
+from gambeson.model.roll import Roll
 from gambeson.model.save_text import effect_of_save, saves_named
 from gambeson.rules.attacker import made_by
 from gambeson.rules.defenses import Defenses
@@ -58,7 +59,13 @@ def _lowest_threat(text: str) -> int:
     metavar="FILE",
     help="Gives size, feats and type. Without --bonus or --with, its best attack is used.",
 )
-@click.option("--with", "weapon_name", metavar="NAME", help="Which of the attacker's attacks.")
+@click.option(
+    "--with",
+    "weapon_names",
+    multiple=True,
+    metavar="NAME",
+    help="Which of the attacker's attacks, and a tactic: 'Greatsword, Power Attack'.",
+)
 @_number("--roll", 1, 20, "The natural die. Without it, the attack hits.")
 @_number("--bonus", -1000, 1000, "What is added to the die.")
 @click.option(
@@ -71,7 +78,7 @@ def _lowest_threat(text: str) -> int:
     "--damage",
     multiple=True,
     metavar="'12 slashing'",
-    help="One part of a normal hit, rolled or as dice. Repeatable.",
+    help="One part of a normal hit, rolled or as dice. Repeatable. With + it adds to a weapon's.",
 )
 @_number("--multiplier", 1, 100, "Of a critical hit.")
 @_number("--enhancement", 0, 100, "The weapon's, for bypassing DR.")
@@ -96,7 +103,7 @@ def attack(
     target: Path,
     settings: Settings,
     attacker: Path | None,
-    weapon_name: str | None,
+    weapon_names: tuple[str, ...],
     damage: tuple[str, ...],
     trait: tuple[str, ...],
     bab: int | None,
@@ -107,7 +114,7 @@ def attack(
     **facts: Any,
 ) -> None:
     """Resolve one attack, step by step."""
-    if weapon_name and not attacker:
+    if weapon_names and not attacker:
         raise click.UsageError("--with needs --attacker FILE")
     if saved and not save:
         raise click.UsageError("--saved needs --save, as in --save 'Reflex half'")
@@ -123,15 +130,18 @@ def attack(
 
     made, weapon, remarks = typed, None, []
     if attacker:
-        reading = Instructions(replace(settings, chosen=None), "read", _combatant)
-        fighter = _only_actor(attacker, reading, "give one actor's file").row
+        reading = Instructions(replace(settings, chosen=None), "read", armed)
+        fighter: Armed = _only_actor(attacker, reading, "give one actor's file").row
+        creature = fighter.creature
         is_all_typed = "bonus" in given or typed.facts.maneuver or has_trait(typed.facts, "spell")
-        if weapon_name or not is_all_typed:
-            weapon = _choose_weapon(fighter, weapon_name, defenses)
-            remarks = _remarks(fighter, weapon, typed.facts, is_named=bool(weapon_name))
+        if weapon_names or not is_all_typed:
+            weapon = choose(fighter, ", ".join(weapon_names), defenses)
+            needs_a_bonus = typed.facts.roll not in (None, 1, 20) and creature.family == "d20"
+            remarks = [f"{fighter.name} has no attack, so give a --bonus"] if needs_a_bonus else []
         if weapon:
-            made = _with_weapon(weapon, typed, given)
-        creature = fighter.creature_with_weapon if weapon else fighter.creature
+            is_added = [text.lstrip().startswith("+") for text in damage]
+            made, remarks = weapon.with_typed(typed, given, is_added), [weapon.remark]
+            creature = with_weapon(creature)
         made = replace(made, facts=made_by(creature, made.facts, defenses))
     made = replace(made, facts=typed_attacks.with_touch_from_traits(made.facts))
     result = _resolved(defenses, made)
@@ -172,10 +182,6 @@ def _defenses(found: AssessedActor) -> Defenses:
     return found.assessment.defenses
 
 
-def _combatant(found: AssessedActor) -> Combatant:
-    return combatant(found.assessment)
-
-
 def _only_actor(path: Path, instructions: Instructions, advice: str) -> Result:
     """Returns the result for the one actor at the path. Several are an error."""
     run = Run([path], instructions)
@@ -185,52 +191,6 @@ def _only_actor(path: Path, instructions: Instructions, advice: str) -> Result:
         names = ", ".join(each.name for each in found[:5]) + (", ..." if len(found) > 5 else "")
         raise ConfigError(f"{path} holds {len(found)} actors that fit ({names}); {advice}")
     return found[0]
-
-
-def _choose_weapon(attacker: Combatant, name: str | None, target: Defenses) -> Weapon | None:
-    for warning in attacker.warnings:
-        print_problem("warning", warning)
-    return best_weapon(attacker, _named(attacker, name) if name else attacker.weapons, target)
-
-
-def _remarks(
-    attacker: Combatant, weapon: Weapon | None, typed: Attack, *, is_named: bool
-) -> list[str]:
-    """Returns a step that says which weapon is used, or that one is missing."""
-    if weapon:
-        choice = "" if is_named else ", its best against this target"
-        return [f"{attacker.name} attacks with {attack_line(weapon.attack)}{choice}"]
-    needs_a_bonus = typed.roll not in (None, 1, 20) and attacker.creature.family == "d20"
-    return [f"{attacker.name} has no attack, so give a --bonus"] if needs_a_bonus else []
-
-
-def _named(attacker: Combatant, name: str) -> list[Weapon]:
-    """Returns the actions of one item, found by its name, by "item: action" or by part of that."""
-    wanted = name.strip().casefold()
-    titles = [(x, f"{x.attack.item}: {x.attack.action}".casefold()) for x in attacker.weapons]
-    exact = [each for each, title in titles if wanted in (each.attack.item.casefold(), title)]
-    found = exact or [each for each, title in titles if wanted in title]
-    if len({each.attack.item for each in found}) == 1:
-        return found
-    names = ", ".join(dict.fromkeys(each.attack.item for each in found or attacker.weapons))
-    problem = "several attacks like" if found else "no attack named"
-    raise ConfigError(f"{attacker.name} has {problem} {name!r}; it has {names or 'none at all'}")
-
-
-def _with_weapon(weapon: Weapon, typed: UnrolledAttack, given: dict[str, Any]) -> UnrolledAttack:
-    """Returns the weapon's attack, with whatever was typed in place of the weapon's own facts."""
-    own = weapon.unrolled[0]
-    facts = replace(
-        replace(own.facts, roll=None),
-        **given,
-        traits=weapon.attack.traits + typed.facts.traits,
-        base_attack_bonus=typed.facts.base_attack_bonus,
-    )
-    if typed.damage:
-        types = own.damage[0].types if own.damage else ()
-        rolls = tuple(roll._replace(types=roll.types or types) for roll in typed.damage)
-        return UnrolledAttack(facts, rolls)
-    return UnrolledAttack(facts, own.damage, None if "multiplier" in given else own.critical_extra)
 
 
 def _at_its_highest(attack: UnrolledAttack) -> Attack:
@@ -258,14 +218,14 @@ def _resolved(defenses: Defenses, attack: UnrolledAttack) -> _Resolved:
     return _Resolved(outcome, damage_range(defenses, attack.normal), critical)
 
 
-def _fields(result: _Resolved, weapon: Weapon | None) -> dict[str, Any]:
+def _fields(result: _Resolved, weapon: Choice | None) -> dict[str, Any]:
     fields: dict[str, Any] = msgspec.to_builtins(result.outcome)
     if result.normal:  # With dice, no single amount is the answer.
         amounts = ("damage", "nonlethal", "critical_damage", "critical_nonlethal", "taken")
         fields |= dict.fromkeys((*amounts, "taken_nonlethal", "fortified_damage"))
     for key, found in (("range", result.normal), ("critical_range", result.critical)):
         fields[key] = found and {"min": found.least, "max": found.most, "mean": found.mean}
-    return fields | {"with": weapon and weapon.attack.item}
+    return fields | {"with": weapon and weapon.item}
 
 
 def _verdict(result: _Resolved, *, has_damage: bool) -> str:

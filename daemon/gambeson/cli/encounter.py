@@ -1,9 +1,9 @@
 """The encounter command, which shows what two sides do to each other in a full attack."""
 
 import json
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from gambeson.analysis.comparing import for_comparing
 from gambeson.analysis.encounter import Combatant, Forecast, combatant, forecast
 from gambeson.cli import options
 from gambeson.cli.batch_run import Run
-from gambeson.cli.terminal import print_lines, print_problem, table, wrapped
+from gambeson.cli.terminal import fitted, print_lines, table, wrapped
 from gambeson.config.settings import Settings
 from gambeson.errors import VariantError
 from gambeson.files.processing import AssessedActor, Instructions
@@ -45,49 +45,51 @@ class _Matchup(NamedTuple):
 @options.paths
 @options.against
 @options.rules
+@options.plain
 @options.as_json
 def encounter(
-    paths: Sequence[Path], against: Sequence[Path], settings: Settings, as_json: bool
+    paths: Sequence[Path], against: Sequence[Path], settings: Settings, plain: bool, as_json: bool
 ) -> None:
     """What these actors and those do to each other.
 
-    For each pair and in both directions: the chance to hit, the expected damage of a full attack,
-    and the rounds that it takes to drop the target.
+    For each pair and in both directions: the chance to hit, the expected damage of a round with
+    the best tactics, and the rounds that it takes to drop the target.
     """
     if not against:
         raise click.UsageError("Name the other side: gambeson encounter PARTY --against MONSTERS")
     settings = for_comparing(settings)
-    party_run = Run(paths, Instructions(settings, "read", _participant), warn=not as_json)
+    read = partial(_participant, is_plain=plain)
+    party_run = Run(paths, Instructions(settings, "read", read), warn=not as_json)
     party: list[_Participant] = list(party_run.rows())
     if not party:
         party_run.finish()
     for warning in (each for participant in party for each in participant.combatant.warnings):
-        print_problem("warning", warning)
-    present = partial(_present, party, _as_json if as_json else _as_text)
+        party_run.warn(warning)
+    present = partial(_present, party, read, _as_json if as_json else _as_text)
     reading = Instructions(settings, "read", present)
     foes_run = Run(against, reading, warn=not as_json, prints_as_it_goes=True, after=party_run)
     for lines, warnings in foes_run.rows():
         print_lines(lines)
-        if not as_json:
-            for warning in warnings:
-                print_problem("warning", warning)
+        for warning in () if as_json else warnings:
+            foes_run.warn(warning)
+    foes_run.counts["failed"] += party_run.counts["failed"]
     foes_run.finish()
-    if party_run.counts["failed"]:
-        sys.exit(2)
 
 
-def _participant(assessed: AssessedActor) -> _Participant:
+def _participant(assessed: AssessedActor, *, is_plain: bool) -> _Participant:
     assessment = assessed.assessment
-    return _Participant(str(assessed.path), assessment.document.id, combatant(assessment))
+    fighter = combatant(assessment, is_plain=is_plain)
+    return _Participant(str(assessed.path), assessment.document.id, fighter)
 
 
 def _present(
     party: list[_Participant],
+    read: Callable[[AssessedActor], _Participant],
     view: Callable[[list[_Matchup], list[_Matchup]], list[str]],
     assessed: AssessedActor,
 ) -> tuple[list[str], list[str]]:
     """Returns the lines and the warnings for one opponent. It may run in a worker process."""
-    foe = _participant(assessed)
+    foe = read(assessed)
     incoming = [_matchup(foe, each) for each in party]
     outgoing = [_matchup(each, foe) for each in party]
     failures = [each.failure for each in (*incoming, *outgoing) if each.failure]
@@ -121,6 +123,7 @@ def _fields(matchup: _Matchup) -> dict[str, Any]:
         "variant": target.combatant.variant,
         "standard": standard and standard._asdict(),
         "values": variant and variant._asdict(),
+        "weapons_only": attacker.combatant.has_more_than_weapons,
         "warnings": attacker.combatant.warnings + ([failure] if failure else []),
     }
 
@@ -134,14 +137,25 @@ def _as_text(incoming: list[_Matchup], outgoing: list[_Matchup]) -> list[str]:
 def _table(title: str, matchups: list[_Matchup], names: list[_Participant]) -> list[str]:
     variants = {each.target.combatant.variant for each in matchups}
     heading = variants.pop() if len(variants) == 1 else "their variants"
+    halves = [(_cells(each.standard), _cells(each.variant)) for each in matchups]
+    groups = [(STANDARD_RULES.name, _COLUMNS), (heading, _COLUMNS)]
+    is_same = all(before == after for before, after in halves)
+    if is_same and not any(each.failure for each in matchups):
+        both = heading if heading == STANDARD_RULES.name else f"standard and {heading}"
+        groups = [(both, _COLUMNS)]
     rows = [
-        [participant.combatant.name, *_cells(each.standard), *_cells(each.variant), _remark(each)]
-        for participant, each in zip(names, matchups, strict=True)
+        [participant.combatant.name, *chain(*cells[: len(groups)]), _remarks(matchup)]
+        for participant, matchup, cells in zip(names, matchups, halves, strict=True)
     ]
-    groups = [(STANDARD_RULES.name, _COLUMNS), (heading, _COLUMNS), ("", ("",))]
-    attacks = dict.fromkeys(each.variant.attack for each in matchups if each.variant)
-    footnote = wrapped("  With ", attacks, "; ") if attacks else []
-    return [*table(groups, rows, title), *footnote, ""]
+    return [*table([*groups, ("", ("",))], rows, title), *_routine_lines(matchups), ""]
+
+
+def _routine_lines(matchups: list[_Matchup]) -> list[str]:
+    """Names the routines under the variant, and under the standard rules if others are best."""
+    now = dict.fromkeys(each.variant.attack for each in matchups if each.variant)
+    before = [x.standard.attack for x in matchups if x.standard and x.standard.attack not in now]
+    lines = wrapped("  With ", now, "; ") if now else []
+    return lines + (wrapped("  Under standard: ", dict.fromkeys(before), "; ") if before else [])
 
 
 def _cells(found: Forecast | None) -> list[str]:
@@ -154,6 +168,11 @@ def _cells(found: Forecast | None) -> list[str]:
     return [f"{found.hit:.0%}", damage, rounds]
 
 
+def _remarks(matchup: _Matchup) -> str:
+    has_more = matchup.attacker.combatant.has_more_than_weapons
+    return ", ".join(filter(None, (_remark(matchup), "weapons only" if has_more else "")))
+
+
 def _remark(matchup: _Matchup) -> str:
     if matchup.failure:
         return "no result"
@@ -161,7 +180,7 @@ def _remark(matchup: _Matchup) -> str:
         attacker, target = matchup.attacker.combatant.creature, matchup.target.combatant.creature
         return "no attack" if attacker.family == target.family else "other game"
     if found.rounds is None:
-        return "runs out" if found.damage else "cannot hurt"
+        return "runs out" if found.damage else fitted(found.effect or "cannot hurt", 30)
     if found.needs_a_critical:
         return "crits only"
     return "bypassed" if found.is_bypassed else ""

@@ -45,6 +45,9 @@ system = click.option(
 against = click.option(
     "--against", type=PATH, multiple=True, metavar="PATH...", help="The other side of an encounter."
 )
+plain = click.option(
+    "--plain", is_flag=True, help="Leave out tactics, such as Power Attack and sneak attack."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object per line.")
 actor = click.option("--actor", metavar="NAME", help="Which actor: a name, or an id.")
 out_folder = click.option(

@@ -26,10 +26,13 @@ Row = TypeVar("Row")
 @options.paths
 @options.against
 @options.rules
+@options.plain
 @click.option(
     "--out", type=options.PATH, default="report.html", metavar="FILE", help="The page to write."
 )
-def report(paths: Sequence[Path], against: Sequence[Path], settings: Settings, out: Path) -> None:
+def report(
+    paths: Sequence[Path], against: Sequence[Path], settings: Settings, plain: bool, out: Path
+) -> None:
     """A web page that shows whom each variant helps and hurts.
 
     The page is one file and works offline. It compares every variant that fits; --variant chooses
@@ -43,7 +46,7 @@ def report(paths: Sequence[Path], against: Sequence[Path], settings: Settings, o
     require_room(out, objection)
     runs: list[Run] = []
     sides = [_SideInFiles(side, for_comparing(settings), runs) for side in (paths, against) if side]
-    if page := build(settings, *sides, warn=partial(print_problem, "warning")):
+    if page := build(settings, *sides, is_plain=plain, warn=partial(print_problem, "warning")):
         try:
             save_own(out, page, objection)
         except OSError as error:

@@ -29,6 +29,15 @@ def print_lines(lines: Iterable[str]) -> None:
     click.echo("\n".join(lines))
 
 
+def print_rows(rows: Iterable[str | list[str]]) -> None:
+    """Prints rows that are one plain line each, or lists of lines that may be styled."""
+    for row in rows:
+        if isinstance(row, str):
+            sys.stdout.write(f"{row}\n")
+        else:
+            print_lines(row)
+
+
 def print_message(text: str) -> None:
     """Prints a message that is not a result, and so goes to stderr."""
     sys.stdout.flush()

@@ -8,13 +8,16 @@ from typing import Any
 
 import click
 
+from gambeson.analysis.encounter import attack_line
 from gambeson.analysis.odds.dice import totals_of
+from gambeson.analysis.tactics import tactics_of
 from gambeson.cli import options
 from gambeson.cli.batch_run import Run
-from gambeson.cli.terminal import fitted, print_lines, print_problem, styled, width, wrapped
+from gambeson.cli.terminal import fitted, print_lines, styled, width, wrapped
 from gambeson.config.settings import Settings
 from gambeson.files.processing import AssessedActor, Instructions
-from gambeson.model.combat_stats import ActorAttack, Roll
+from gambeson.model.combat_stats import ActorAttack
+from gambeson.model.roll import Roll
 
 _TRAITS_NOT_SHOWN = ("steel", "wood", "swarm")
 
@@ -30,22 +33,36 @@ def weapons(paths: Sequence[Path], settings: Settings, actor: str | None, as_jso
     run = Run(paths, instructions, warn=not as_json, prints_as_it_goes=True)
     for lines, attack_warnings in run.rows():
         print_lines(lines)
-        for warning in attack_warnings:  # All are printed, because `check` does not list them.
-            print_problem("warning", warning)
+        for warning in attack_warnings:
+            run.warn(warning)
     run.finish()
 
 
 def _as_json(assessed: AssessedActor) -> tuple[list[str], list[str]]:
     document, stats = assessed.assessment.document, assessed.assessment.combat_stats()
-    fields = {
+    fields: dict[str, Any] = {
         "path": str(assessed.path),
         "id": document.id,
         "name": document.title,
         "hp": stats.hit_points,
-        "attacks": [_attack_as_json(attack) for attack in stats.attacks if attack.bonuses],
+        "attacks": [
+            _with_its_sheet(each) for each in stats.attacks if (each.sheet or each).bonuses
+        ],
+        "tactics": tactics_of(stats),
+        "weapons_only": stats.has_more_than_weapons,
         "warnings": assessed.assessment.warnings + stats.warnings,
     }
+    if stats.sheet_hit_points is not None:
+        fields["sheet"] = {"hp": stats.sheet_hit_points}
     return [json.dumps(fields)], []
+
+
+def _with_its_sheet(attack: ActorAttack) -> dict[str, Any]:
+    """Under `sheet` are the keys for which the game system rolls something else."""
+    fields = _attack_as_json(attack)
+    on_sheet = _attack_as_json(attack.sheet) if attack.sheet else {}
+    sheet = {key: value for key, value in on_sheet.items() if value != fields[key]}
+    return fields | {"effect": attack.effect or None} | ({"sheet": sheet} if sheet else {})
 
 
 def _attack_as_json(attack: ActorAttack) -> dict[str, Any]:
@@ -59,6 +76,7 @@ def _attack_as_json(attack: ActorAttack) -> dict[str, Any]:
         "critical": _range(attack.damage + attack.critical_extra),
         "types": attack.sheet_types,
         "enhancement": attack.sheet_enhancement,
+        "touch": attack.touch,
     }
 
 
@@ -70,16 +88,28 @@ def _range(rolls: Sequence[Roll]) -> dict[str, float]:
 def _as_text(assessed: AssessedActor) -> tuple[list[str], list[str]]:
     assessment = assessed.assessment
     name, stats = assessment.document.title, assessment.combat_stats()
-    health = f"  hp {stats.hit_points}"
+    health = f"  hp {stats.hit_points}" + (", weapons only" if stats.has_more_than_weapons else "")
     lines = [styled(fitted(name, width() - len(health)), bold=True) + health]
     actions = Counter(attack.item for attack in stats.attacks)
-    for attack in stats.attacks:
+    for attack in (each for first in stats.attacks for each in first.with_each_ammunition):
         title = f"{attack.item}, {attack.action}" if actions[attack.item] > 1 else attack.item
-        first, *rest = wrapped("    ", f"{title} {_describe_attack(attack)}".split())
-        lines += [first[2:], *rest]  # The first line hangs out to the left.
+        title += f" ({attack.ammunition})" if attack.ammunition else ""
+        lines += _hanging(f"{title} {_describe_attack(attack)}")
     if not stats.attacks:
         lines.append("  No attacks")
+    for routine in stats.routines:
+        lines += _hanging(f"Together: {', '.join(map(attack_line, routine))}")
+    if tactics := tactics_of(stats):
+        lines += _hanging(f"Tactics: {', '.join(tactics)}")
+    if stats.fixes:
+        items = ", ".join(dict.fromkeys(fix.item for fix in stats.fixes))
+        lines += _hanging(f"The sheet rolls other figures for {items}; see gambeson check")
     return [*lines, ""], [f"{assessed.path}: {warning}" for warning in stats.warnings]
+
+
+def _hanging(text: str) -> list[str]:
+    first, *rest = wrapped("    ", text.split())
+    return [first[2:], *rest]
 
 
 def _describe_attack(attack: ActorAttack) -> str:
@@ -87,7 +117,7 @@ def _describe_attack(attack: ActorAttack) -> str:
     to_hit = "/".join(f"{bonus:+}" for bonus in attack.bonuses) or "always hits"
     if attack.touch:
         to_hit += " touch"
-    damage = " plus ".join(map(_describe_roll, attack.damage)) or "no damage"
+    damage = " plus ".join(filter(None, (*map(str, attack.damage), attack.effect))) or "no damage"
     if attack.multiplier > 1 and attack.threat < 20:
         damage += f", {attack.threat}-20/x{attack.multiplier}"
     elif attack.multiplier > 2:
@@ -99,10 +129,3 @@ def _describe_attack(attack: ActorAttack) -> str:
     if attack.why_left_out:
         remarks.append(attack.why_left_out)
     return f"{to_hit} ({damage}) {', '.join(dict.fromkeys(remarks))}"
-
-
-def _describe_roll(roll: Roll) -> str:
-    amount = "".join(f"{count:+}d{faces}" for count, faces in roll.dice)
-    if roll.bonus or not amount:
-        amount += f"{roll.bonus:+}"
-    return f"{amount.removeprefix('+')} {'/'.join(roll.types)}".strip()

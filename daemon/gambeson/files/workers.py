@@ -1,5 +1,6 @@
 """Worker processes that leave Ctrl-C to their parent, and do not outlive it."""
 
+import atexit
 import gc
 import os
 import pickle
@@ -77,6 +78,7 @@ async def call_apart(function: Callable[..., _T], *args: object) -> _T:
 
 def reduce_gc() -> None:
     gc.set_threshold(50_000)  # An actor leaves little garbage that reference counts do not free.
+    atexit.register(gc.freeze)  # To go through all caches at the exit would take half a second.
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Reads a formula as a sum of dice and a bonus, so that its odds can be worked out."""
 
-from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,8 +12,6 @@ from gambeson.formula.syntax import Node
 
 MOST_DICE = 200
 MOST_FACES = 100
-
-_cached_parse = lru_cache(maxsize=4096)(parse)
 
 
 class DiceSum(NamedTuple):
@@ -33,19 +30,30 @@ class DiceSum(NamedTuple):
 
 def as_dice_sum(formula: str, lookup: Lookup) -> DiceSum:
     check_length(formula)
-    result = _dice_sum(_cached_parse(formula), lookup)
+    prepared = _prepare(formula)
+    result = prepared if isinstance(prepared, DiceSum) else _dice_sum(prepared, lookup)
     if sum(abs(count) for count, _ in result.dice) > MOST_DICE:
         raise FormulaError(f"it rolls more than {MOST_DICE} dice")
     return result
 
 
+@lru_cache(maxsize=4096)
+def _prepare(formula: str) -> Node | DiceSum:
+    """Returns the formula's tree, or its dice if it uses no names."""
+    tree = parse(formula)
+    return tree if syntax.names(tree) else _dice_sum(tree, lambda _: 0)
+
+
 def add_up(*parts: DiceSum) -> DiceSum:
-    counts: Counter[tuple[int, bool]] = Counter()
+    counts: dict[tuple[int, bool], int] = {}
+    bonus: float = 0
     for part in parts:
+        bonus += part.bonus
         for count, faces in part.dice:
-            counts[faces, count < 0] += count  # The signs stay apart, as 1d6 - 1d6 is not always 0.
-    dice = tuple((count, faces) for (faces, _), count in counts.items())
-    return DiceSum(dice, sum(part.bonus for part in parts), all(part.is_exact for part in parts))
+            key = faces, count < 0  # The signs stay apart, as 1d6 - 1d6 is not always 0.
+            counts[key] = counts.get(key, 0) + count
+    dice = tuple([(count, faces) for (faces, _), count in counts.items()])
+    return DiceSum(dice, bonus, all(part.is_exact for part in parts))
 
 
 def _dice_sum(node: Node, lookup: Lookup) -> DiceSum:

@@ -1,17 +1,13 @@
 """What an actor fights with: its own attacks, and its hit points."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
+from gambeson.model.roll import Roll
+from gambeson.model.tactics import Training, Wielding
 
-class Roll(NamedTuple):
-    """One part of an attack's damage, such as 2d6+4 slashing."""
-
-    dice: tuple[tuple[int, int], ...]
-    """Pairs of a count and a number of faces. Dice with a negative count are subtracted."""
-    bonus: int
-    types: tuple[str, ...] = ()
-    """The damage types, in the rulebook's words."""
+RollsChange = Callable[[tuple[Roll, ...]], tuple[Roll, ...]]
 
 
 class AttackDamage(NamedTuple):
@@ -19,15 +15,6 @@ class AttackDamage(NamedTuple):
 
     hit: tuple[Roll, ...] = ()
     critical_extra: tuple[Roll, ...] = ()
-
-
-class Limb(NamedTuple):
-    """The part of the body that makes a natural attack."""
-
-    kind: str
-    """A key that is the same however a stat block words the limb, as `Claw` or as `2 Claws`."""
-    is_one_of_a_pair: bool
-    """True for a single claw or wing, which a stat block may list once for each side."""
 
 
 class Supply(NamedTuple):
@@ -65,9 +52,12 @@ class ActorAttack:
     traits: tuple[str, ...] = ()
     """What it counts as, like `Attack.traits`: materials, alignments, `nonlethal` and so on."""
     touch: bool = False
-    limb: Limb | None = None
-    """The limb that makes it. Only a natural attack has one."""
+    effect: str = ""
+    """What a hit does that is not hit points, such as "Strength damage"."""
+    wielding: Wielding = field(default_factory=Wielding)
     supply: Supply | None = None
+    ammunition: str = ""
+    """The name of what it shoots, if that counts as more than plain ammunition against DR."""
     with_other_ammunition: tuple["ActorAttack", ...] = ()
     """The same attack with each other sort of ammunition that the actor has for it."""
     why_left_out: str = ""
@@ -76,12 +66,41 @@ class ActorAttack:
     """The game system's own ids of the damage types."""
     sheet_enhancement: int = 0
     """The weapon's own enhancement bonus, as its sheet shows it."""
+    sheet: "ActorAttack | None" = field(default=None, compare=False)
+    """The attack as the game system rolls it, if the book gives other figures."""
+
+    @property
+    def with_each_ammunition(self) -> tuple["ActorAttack", ...]:
+        return self, *self.with_other_ammunition
+
+    @property
+    def repeats_its_best_roll(self) -> bool:
+        """Whether it has a second attack at its highest bonus, which no iterative attack is."""
+        return self.bonuses.count(max(self.bonuses, default=0)) > 1
 
     def damage_of(self, index: int) -> AttackDamage:
         """Returns the damage of the attack that has `bonuses[index]`."""
         if index and self.later_damage:
             return self.later_damage[index - 1]
         return AttackDamage(self.damage, self.critical_extra)
+
+    def with_damage(self, on_a_hit: RollsChange, on_a_critical: RollsChange | None = None) -> Self:
+        """Returns it with each attack's damage changed, by default alike on a critical hit."""
+        on_a_critical = on_a_critical or on_a_hit
+        first, *later = (
+            AttackDamage(on_a_hit(hit), on_a_critical(extra))
+            for hit, extra in (self.damage_of(0), *self.later_damage)
+        )
+        return replace(self, damage=first[0], critical_extra=first[1], later_damage=tuple(later))
+
+
+class SheetFix(NamedTuple):
+    """What a GM should type so that the game system rolls an attack as the book prints it."""
+
+    cause: str
+    """A sentence that says what went wrong. All fixes with one cause have the same sentence."""
+    item: str
+    steps: tuple[str, ...]
 
 
 @dataclass(slots=True)
@@ -93,3 +112,9 @@ class CombatStats:
     warnings: list[str]
     routines: list[tuple[ActorAttack, ...]] = field(default_factory=list)
     """Attacks that it makes together, where a stat block says so. Any attack can be made alone."""
+    training: Training = field(default_factory=Training)
+    has_more_than_weapons: bool = False
+    """It has spells or a breath weapon, which no forecast counts."""
+    fixes: list[SheetFix] = field(default_factory=list)
+    sheet_hit_points: int | None = None
+    """The maximum that the game system shows, if that is impossible and so is not used."""

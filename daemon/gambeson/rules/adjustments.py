@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gambeson.model.derived import Tally
-from gambeson.rules.creature_types import NO_NONLETHAL, protecting_trait
+from gambeson.rules.creature_types import NO_NONLETHAL, TargetKind, protecting_trait
 from gambeson.rules.damage_parts import DamageGroup, DamagePart, split_damage
 from gambeson.rules.defenses import Defenses, HouseRules
 from gambeson.rules.hit import Hit
@@ -29,6 +29,7 @@ class Reduction(NamedTuple):
     """One step for each amount that does not come off, which says why."""
     house_rules: HouseRules = HouseRules()
     is_immune_to_nonlethal: bool = False
+    is_physical: bool = False
 
 
 class DamageAdjustments(NamedTuple):
@@ -37,38 +38,64 @@ class DamageAdjustments(NamedTuple):
     is_hardness_ignored: bool = False
 
 
+class Reductions(NamedTuple):
+    """What a target's variant says of one kind of hit. The rest follows from the target's type."""
+
+    physical: tuple[Term, ...]
+    bypassed: tuple[Step, ...]
+    resistances: tuple[tuple[str, float], ...]
+    """Each of the hit's other damage types, with how much comes off it."""
+    house_rules: HouseRules
+    hardness: float
+
+
 def adjustments_for(defenses: Defenses, hit: Hit) -> tuple[DamageAdjustments, ...]:
     """Returns one alternative for each way to count damage of several types at once."""
-    alternatives, harmless = split_damage(defenses.target_kind, hit.kind)
-    if harmless:
-        hit = replace(hit, counts_as=hit.counts_as - harmless)
-    hardness = defenses.creature.hardness
-    is_ignored = 0 < hardness < _ADAMANTINE_IGNORES_HARDNESS_BELOW and "adamantine" in hit.traits
-    adjustments = []
-    for groups in alternatives:
-        reductions = [_reduction(defenses, hit, group) for group in groups]
-        adjustments.append(DamageAdjustments(tuple(reductions), hardness, is_ignored))
-    return tuple(adjustments)
+    return assemble(defenses.target_kind, hit, reductions_of(defenses, hit, with_reasons=True))
 
 
-def _reduction(defenses: Defenses, hit: Hit, group: DamageGroup) -> Reduction:
-    if group.energy is None:
-        return _physical_reduction(defenses, hit, group)
-    resistance = min((defenses.resistance(each, hit) for each in group.energy), default=0)
-    if resistance == math.inf:
-        return Reduction(group.name, tuple(part.with_immunity() for part in group.parts))
-    terms = (Term("resistance", resistance),) if resistance > 0 else ()
-    return Reduction(group.name, group.parts, terms)
-
-
-def _physical_reduction(defenses: Defenses, hit: Hit, group: DamageGroup) -> Reduction:
-    tally, house_rules = defenses.physical_reduction(hit), defenses.house_rules
+def reductions_of(defenses: Defenses, hit: Hit, *, with_reasons: bool) -> Reductions:
+    """Without the reasons it is plain numbers, which many targets of a bestiary share."""
+    split = split_damage(defenses.target_kind, hit.kind)
+    if split.harmless:
+        hit = replace(hit, counts_as=hit.counts_as - split.harmless)
+    tally = defenses.physical_reduction(hit) if split.has_physical else Tally()
     if hit.attack.ignores_dr:
         # A weakness is a converted DR, and goes with it.
         without_weakness = Tally([line for line in tally.lines if line.value > 0], tally.ignored)
         tally = without_weakness.lost("the attack ignores it")
-    terms = [Term(line.label, line.value) for line in tally.lines]
-    bypassed = [Step(Stage.NOT_REDUCED, x.value, x.label, reason=x.reason) for x in tally.ignored]
-    target = defenses.target_kind
-    is_immune = bool(house_rules.converts and protecting_trait(target, NO_NONLETHAL, hit.kind))
-    return Reduction(group.name, group.parts, tuple(terms), tuple(bypassed), house_rules, is_immune)
+    terms, bypassed = [Term("", tally.value)], []
+    if with_reasons:
+        terms = [Term(line.label, line.value) for line in tally.lines]
+        bypassed = [
+            Step(Stage.NOT_REDUCED, x.value, x.label, reason=x.reason) for x in tally.ignored
+        ]
+    resistances = tuple([(each, defenses.resistance(each, hit)) for each in split.energies])
+    hardness = defenses.creature.hardness
+    return Reductions(tuple(terms), tuple(bypassed), resistances, defenses.house_rules, hardness)
+
+
+def assemble(target: TargetKind, hit: Hit, found: Reductions) -> tuple[DamageAdjustments, ...]:
+    is_adamantine = "adamantine" in hit.traits
+    is_ignored = is_adamantine and 0 < found.hardness < _ADAMANTINE_IGNORES_HARDNESS_BELOW
+    adjustments = []
+    for groups in split_damage(target, hit.kind).alternatives:
+        reductions = [_reduction(target, hit, found, group) for group in groups]
+        adjustments.append(DamageAdjustments(tuple(reductions), found.hardness, is_ignored))
+    return tuple(adjustments)
+
+
+def _reduction(target: TargetKind, hit: Hit, found: Reductions, group: DamageGroup) -> Reduction:
+    if group.energy is None:
+        house_rules = found.house_rules
+        is_immune = bool(house_rules.converts and protecting_trait(target, NO_NONLETHAL, hit.kind))
+        return Reduction(
+            group.name, group.parts, found.physical, found.bypassed, house_rules, is_immune, True
+        )
+    resistance = min(
+        (amount for kind, amount in found.resistances if kind in group.energy), default=0
+    )
+    if resistance == math.inf:
+        return Reduction(group.name, tuple(part.with_immunity() for part in group.parts))
+    terms = (Term("resistance", resistance),) if resistance > 0 else ()
+    return Reduction(group.name, group.parts, terms)

@@ -56,7 +56,7 @@ def target_kind(creature: Creature) -> TargetKind:
 
 def protecting_trait(target: TargetKind, among: tuple[str, ...], hit: HitKind) -> str | None:
     """Returns the first of these traits that the target has, and that works against the hit."""
-    for trait in among:
+    for trait in among if target.traits else ():
         if trait in target.traits and not (trait == "incorporeal" and "ghost touch" in hit.traits):
             return trait
     return None

@@ -46,16 +46,21 @@ class SplitDamage(NamedTuple):
     """Damage of several types at once counts as the best of them, so each choice is listed."""
     harmless: frozenset[str]
     """What the hit counts as that cannot hurt this target, and so bypasses none of its DR."""
+    has_physical: bool
+    energies: tuple[str, ...]
+    """The types of all damage that is not physical."""
 
 
 @lru_cache(maxsize=8192)
 def split_damage(target: TargetKind, hit: HitKind) -> SplitDamage:
     choices = product(*(_types_to_choose_from(kind.types, target) for kind in hit.damage_kinds))
-    alternatives = (_groups(target, hit, each) for each in islice(choices, _MOST_ALTERNATIVES))
+    alternatives = [_groups(target, hit, each) for each in islice(choices, _MOST_ALTERNATIVES)]
+    types = {group.energy for groups in alternatives for group in groups}
+    energies = tuple(sorted({each for kinds in types for each in kinds or ()}))
     harmless = PHYSICAL & target.immunities
     if creature_types.protecting_trait(target, creature_types.NO_PRECISION, hit):
         harmless |= {"precision"}
-    return SplitDamage(tuple(alternatives), harmless & hit.counts_as)
+    return SplitDamage(tuple(alternatives), harmless & hit.counts_as, None in types, energies)
 
 
 def _types_to_choose_from(types: frozenset[str], target: TargetKind) -> list[frozenset[str]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature, DamageReduction
@@ -124,6 +124,9 @@ class Defenses:
     The methods here are the standard rules. A variant overrides those that it changes.
     """
 
+    changes_only_ac: ClassVar[bool] = False
+    """A variant that sets this has the standard odds wherever its numbers to hit are standard."""
+
     def __init__(
         self,
         variant: Variant,
@@ -205,6 +208,11 @@ class Defenses:
             elif not tally.lines:
                 tally.lines.append(Line(str(dr), dr.amount))
         return tally
+
+    @property
+    def reduces_criticals_alike(self) -> bool:
+        """A variant may say that it takes as much off a critical hit, to spare the odds asking."""
+        return self.changes_only_ac
 
     def is_armor_bypassed(self, hit: Hit) -> bool:
         """Returns whether the variant gives the creature a reduction that this hit ignores."""

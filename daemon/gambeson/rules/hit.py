@@ -57,7 +57,7 @@ class HitKind(NamedTuple):
     half: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hit:
     """An attack that has hit, with its damage added up by kind."""
 

@@ -65,13 +65,14 @@ def resolve(defenses: Defenses, attack: Attack, attacker: Creature | None = None
 def number_to_hit(defenses: Defenses, attack: Attack) -> NumberToHit:
     kind: AttackKind = "maneuver" if attack.maneuver else "touch" if attack.touch else "weapon"
     label, number = defenses.against(kind, flat_footed=attack.flat_footed)
-    is_brilliant = kind == "weapon" and has_trait(attack, "brilliant energy")
-    if is_brilliant and (lost := defenses.lost_to_brilliant_energy()):
-        label, number = f"{label} without armor and shield", number - lost
-    # A ghost's ray is an ordinary touch attack, which passes through mage armor.
-    is_ghost = has_trait(attack, "incorporeal") and not has_trait(attack, "spell")
-    if kind == "touch" and is_ghost and (kept := defenses.kept_against_an_incorporeal_touch()):
-        label, number = f"{label} with force and ghost touch", number + kept
+    if kind == "weapon":
+        if has_trait(attack, "brilliant energy") and (lost := defenses.lost_to_brilliant_energy()):
+            label, number = f"{label} without armor and shield", number - lost
+    elif kind == "touch":
+        # A ghost's ray is an ordinary touch attack, which passes through mage armor.
+        is_ghost = has_trait(attack, "incorporeal") and not has_trait(attack, "spell")
+        if is_ghost and (kept := defenses.kept_against_an_incorporeal_touch()):
+            label, number = f"{label} with force and ghost touch", number + kept
     return NumberToHit(label, number + attack.defense_modifier)
 
 

@@ -4,8 +4,10 @@ They are sought in the names of items, and in two cases in their descriptions.
 """
 
 import re
+from functools import lru_cache
+from typing import get_args
 
-from gambeson.model.combat_stats import Limb
+from gambeson.model.tactics import Feat, Limb, WeaponKind
 
 # These describe weapons and ammunition.
 THROWN = re.compile(
@@ -22,6 +24,55 @@ AMMUNITION_OF_LAUNCHERS = {  # The crossbow is first, because its name has "bow"
 }
 _BUNDLE = re.compile(r"\((?:\w+ of )?(\d{1,4})\)|^(\d{1,4}) ")
 _NOT_IN_BARE_NAME = re.compile(r"\(.*\)|^\d+ |\b(mwk|masterwork)\b|s\b|\W")
+_WEAPON_KINDS: dict[WeaponKind, str] = {  # The first that fits counts: a short sword is light.
+    "other melee": "flurry",
+    "double": "double|two-bladed|quarterstaff|dire flail|urgrosh|hooked hammer",
+    "light": (
+        "dagger|knife|kukri|short ?sword|gladius|wakizashi|dogslicer|hand ?axe|throwing axe"
+        r"|sickle|sap|sai|kama|nunchaku|siangham|starknife|gauntlet|cestus|unarmed strike|light \w+"
+    ),
+    "two-handed": (
+        "great ?(?:sword|axe|club)|falchion|glaive|guisarme|halberd|ranseur|scythe|bardiche|lance"
+        "|(?:long)?spear|naginata|tetsubo|earth ?breaker|maul|heavy flail|spiked chain|horsechopper"
+    ),
+    "one-handed": (
+        r"\w*sword|\w*axe|\w*hammer|mace|club|flail|pick|morningstar|scimitar|rapier|trident|whip"
+        "|shortspear|katana|falcata|cutlass|khopesh|terbutje|aklys|staff|rod|scepter|shield"
+    ),
+}
+_MELEE_WEAPONS = {kind: re.compile(rf"(?i)\b(?:{x})s?\b") for kind, x in _WEAPON_KINDS.items()}
+BOW = re.compile(r"(?i)\b(long|short|horn)?bows?\b")
+FIREARM = re.compile(r"(?i)\b(pistol|musket|rifle|revolver|blunderbuss|pepperbox|(shot)?gun)s?\b")
+FINESSE = re.compile(r"(?i)rapier|whip|spiked chain|curve blade")
+SHIELD_BASH = re.compile(r"(?i)shield|\bbash")
+OFF_HAND = re.compile(r"(?i)off.?hand")
+EXTRA_ATTACKS = re.compile(r"(?i)\b(flurry|speed)\b")
+MADE_BY_A_SMITH = re.compile(r"(?i)\b(mwk|masterwork)\b|^weapon qualities")
+
+# These describe features. A stat block marks a bonus feat with a B, and a mythic one with an M.
+_AROUND_FEATURE = re.compile(r"^special (?:attack|quality):|\(.*|\+? ?\d+d\d.*|[\W_]")
+_FEATS: dict[str, Feat] = {
+    **{_AROUND_FEATURE.sub("", feat.lower()): feat for feat in get_args(Feat)},
+    "impvitalstrike": "Improved Vital Strike",
+    "superiortwoweaponfighting": "Multiweapon Mastery",
+    "hasted": "Haste",
+}
+_MENTIONS: dict[Feat, re.Pattern[str]] = {
+    **{feat: re.compile(re.sub(r"\W", ".?", feat.lower())) for feat in get_args(Feat)},
+    "Two-Weapon Fighting": re.compile(r"(?:two|2|multi).?weapon|\btwf\b"),
+    "Sneak Attack": re.compile("sneak"),
+}
+_ANY_MENTION = re.compile("|".join(each.pattern for each in _MENTIONS.values()))
+BREATH_WEAPON = re.compile(r"(?i)(?<!hold )(?<!no )(?<!steal )\bbreath\b")
+
+# These describe what a stat block prints about an attack.
+TOUCH = re.compile(r"(?i)(?<!ghost )(?<!ghost-)\btouch|\brays?\b|\bincorporeal\b")
+TROOP = re.compile(r"(?i)\s*troop(\s+(attack|damage))?\s*(\(.*)?")
+NOT_HIT_POINTS = re.compile(
+    r"(?i)\b(?:str|dex|con|int|wis|cha|strength|dexterity|constitution|intelligence|wisdom"
+    r"|charisma|ability|bleed|drain|levels?)\b"
+)
+ONLY_SOMETIMES = re.compile(r"(?i)\b(?:vs|versus|against|rounds?|minutes?)\b")
 
 # These describe a monster's attacks. A breath and hull damage are left out of encounters, and an
 # attack that is made alone is no part of an old-school monster's routine.
@@ -33,6 +84,7 @@ MADE_ALONE = re.compile(
 )
 CHANGES_FORM = re.compile(r"(?i)change (form|shape)|shape.?chang")
 _PAIRED_LIMBS = frozenset({"claw", "hoof", "pincer", "slam", "talon", "tentacle", "wing"})
+_HANDS = ("claw", "slam", "pincer", "arm", "fist")
 
 # These tell an old-school monster's heads apart, and what an old-school weapon strikes as.
 HEAD = re.compile(r"\b(\w+)(?:['\u2019]s)? head\b")
@@ -68,11 +120,31 @@ MEANS_OF_HARM = re.compile(
 HALF_DAMAGE = re.compile(r"all damage (?:is )?reduced by half|half damage from (?P<means>.+)")
 
 
-def limb_named(name: str) -> Limb:
-    """Returns the limb behind a natural attack. `Claw`, `Claws` and `2 Claws` are of one kind."""
-    name = name.casefold()
-    kind = re.sub(r"^\d+ |s$", "", name.replace("hooves", "hoof"))
-    return Limb(kind, is_one_of_a_pair=name in _PAIRED_LIMBS)
+@lru_cache(maxsize=1024)
+def limb_named(name: str, kind: str | None = None) -> Limb:
+    """Returns the limb behind a natural attack. `kind` is given if more than its name tells."""
+    name = re.sub(r"^\+\d+ | *\(.*", "", name.casefold())
+    singular = re.sub(r"^\d+ |s$", "", name.replace("hooves", "hoof"))
+    is_one_of_a_pair = singular == name and (kind or name) in _PAIRED_LIMBS
+    return Limb(kind or singular, singular, is_one_of_a_pair, (kind or singular).endswith(_HANDS))
+
+
+@lru_cache(maxsize=1024)
+def melee_weapon_named(name: str) -> WeaponKind | None:
+    return next((kind for kind, words in _MELEE_WEAPONS.items() if words.search(name)), None)
+
+
+@lru_cache(maxsize=4096)
+def feat_named(name: str) -> Feat | None:
+    key = _AROUND_FEATURE.sub("", name.lower())
+    return _FEATS.get(key) or (_FEATS.get(key[:-1]) if key.endswith(("b", "m")) else None)
+
+
+def feats_mentioned(text: str) -> frozenset[Feat]:
+    """Returns the feats that a label such as "Greatsword (Power Attack)" names."""
+    if not _ANY_MENTION.search(text := text.lower()):
+        return frozenset()
+    return frozenset(feat for feat, words in _MENTIONS.items() if words.search(text))
 
 
 def bare_name(name: str) -> str:

@@ -1,6 +1,7 @@
 """Armor as Damage Reduction, from Pathfinder's Ultimate Combat."""
 
 import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
@@ -44,6 +45,7 @@ _RANKS = (
 )
 # Natural armor ranks higher on a creature that also has one of these kinds of DR.
 _RANK_OF_DR = {"magic": 2, "adamantine": 3, "epic": 5}
+_PASSING_ARMOR = frozenset({"brilliant energy", "amorphous", "swarm", "incorporeal"})
 _SWARM_SHARE = {"fine": 0, "diminutive": 0.25, "tiny": 0.5}
 _SHARES = {"full": 1, "half": 0.5, "none": 0}
 _HASTE = "Haste is a dodge bonus here; the pf1 sheet keeps it while denied"
@@ -147,6 +149,10 @@ class ArmorAsDR(Defenses):
         lower, higher = sorted((other, armor), key=lambda each: each.value)
         return higher + lower.lost("by house rule, only the higher DR counts")
 
+    @property
+    def reduces_criticals_alike(self) -> bool:
+        return self._options.against_criticals == "full"
+
     def is_armor_bypassed(self, hit: Hit) -> bool:
         return self.values["dr_armor"] > 0 and not self._dr_against(hit).value
 
@@ -156,7 +162,7 @@ class ArmorAsDR(Defenses):
         if cause := _bypassed_by(self._rank, hit):
             return Tally().plus("DR/armor", left).lost(f"{cause} bypasses it")
         ignored = []
-        for lessen in (self._by_attacker, self._by_plus, self._by_touch, self._by_critical):
+        for lessen in self._ways_past_armor(hit) if left else ():
             amount, reason = lessen(left, hit)
             if (amount := max(0, math.floor(amount))) < left:
                 ignored.append(Ignored("DR/armor", left - amount, reason))
@@ -164,6 +170,16 @@ class ArmorAsDR(Defenses):
         cause = _bypassed_by(self._printed_rank, hit)
         label = f"DR/armor, which by house rule {cause} does not bypass" if cause else "DR/armor"
         return Tally([], ignored).plus(label, left)
+
+    def _ways_past_armor(self, hit: Hit) -> Iterator[Callable[[float, Hit], tuple[float, str]]]:
+        if not _PASSING_ARMOR.isdisjoint(hit.counts_as):
+            yield self._by_attacker
+        if self._options.ignored_per_plus:
+            yield self._by_plus
+        if hit.attack.touch:
+            yield self._by_touch
+        if hit.critical:
+            yield self._by_critical
 
     def _by_attacker(self, dr: float, hit: Hit) -> tuple[float, str]:
         """Of the ways in which this attacker gets past armor, the one that leaves least counts."""
@@ -196,11 +212,11 @@ class ArmorAsDR(Defenses):
         return dr - each * hit.attack.enhancement, f"by house rule, each +1 ignores {each}"
 
     def _by_touch(self, dr: float, hit: Hit) -> tuple[float, str]:
-        share = self._options.against_touch if hit.attack.touch else "full"
+        share = self._options.against_touch
         return dr * _SHARES[share], f"by house rule, {share} of it counts against a touch attack"
 
     def _by_critical(self, dr: float, hit: Hit) -> tuple[float, str]:
-        share = self._options.against_criticals if hit.critical else "full"
+        share = self._options.against_criticals
         return dr * _SHARES[share], f"by house rule, {share} of it counts against a critical hit"
 
     def figures(self) -> list[Figure]:

@@ -50,6 +50,8 @@ class ComponentsOptions:
 
 
 class Components(Defenses):
+    changes_only_ac = True
+
     def __init__(self, variant: Variant, creature: Creature, options: ComponentsOptions) -> None:
         components = _components(creature)
         self._totals = {key: tally.value for key, tally in components.items()}

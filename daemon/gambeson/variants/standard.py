@@ -15,6 +15,8 @@ LABELS = {
 
 
 class Standard(Defenses):
+    changes_only_ac = True
+
     def __init__(self, variant: Variant, creature: Creature, options: None) -> None:
         entries = [tally.entry(key, LABELS[key]) for key, tally in creature.standard.items()]
         super().__init__(variant, creature, entries)

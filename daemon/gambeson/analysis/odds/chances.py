@@ -24,7 +24,7 @@ def chances(defenses: Defenses, attack: UnrolledAttack, rolls: AttackRolls) -> C
     if facts.roll is None:
         return Chances((1.0,) * len(rolls), (0.0,) * len(rolls))
     threats = threat_range(facts, defenses.creature)
-    if threats and immunity_to_criticals(defenses, attack.critical.highest):
+    if threats and immunity_to_criticals(defenses, attack.critical.hit):
         threats = range(0)
     against, defense = number_to_hit(defenses, facts).value, defenses.critical_defense(facts)
     return _counted(against, threats, defense, defenses.fortification, rolls)

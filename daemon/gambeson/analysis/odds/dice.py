@@ -7,7 +7,7 @@ from itertools import accumulate
 from operator import sub
 from typing import NamedTuple
 
-from gambeson.model.combat_stats import Roll
+from gambeson.model.roll import Roll
 
 
 class DiceTotals(NamedTuple):

@@ -1,9 +1,10 @@
 """Joins an attack's chances and its damage. Encounters and the report both take their odds here."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from gambeson.analysis.odds.chances import AttackRolls, Chances, chances
-from gambeson.analysis.odds.damage_range import DamageRange, damage_range
+from gambeson.analysis.odds.damage_range import DamageRange, damage_range, damage_ranges
 from gambeson.analysis.odds.unrolled_attack import UnrolledAttack
 from gambeson.rules.defenses import Defenses
 
@@ -19,22 +20,33 @@ class Odds(NamedTuple):
     """How much of the mean hit is sneak attack that fortification negates."""
 
     @property
-    def damage(self) -> list[float]:
+    def damage(self) -> tuple[float, ...]:
         """The expected damage of each attack roll, with its misses and its critical hits."""
         normal, worse = self.normal_hit.mean, self.critical_hit.mean
-        return [
+        return tuple([
             (hit - critical) * normal + critical * worse - hit * self.negated
             for hit, critical in zip(*self.chances, strict=True)
-        ]
+        ])  # fmt: skip
 
 
 def odds(defenses: Defenses, attack: UnrolledAttack, rolls: AttackRolls) -> Odds:
     """The attack roll and the damage dice do not depend on each other, so each is counted alone."""
     to_hit = chances(defenses, attack, rolls)
-    normal = damage_range(defenses, attack.normal)
-    critical = damage_range(defenses, attack.critical) if any(to_hit.critical) else DamageRange()
+    if any(to_hit.critical):
+        normal, critical = damage_ranges(defenses, attack)
+    else:
+        normal, critical = damage_range(defenses, attack.normal), DamageRange()
     negated = 0.0
-    if defenses.fortification and attack.fortified:
+    if attack.fortified and defenses.fortification:
         sneak_attack = normal.mean - damage_range(defenses, attack.fortified).mean
         negated = sneak_attack * defenses.fortification / 100
     return Odds(to_hit, normal, critical, negated)
+
+
+def chance_of_at_least(hits: int, chances_to_hit: Iterable[float]) -> float:
+    """Returns the chance that so many of these attacks hit, or more."""
+    fewer = [1.0] + [0.0] * (hits - 1)  # These are the chances of 0, 1, 2 and more hits so far.
+    for hit in chances_to_hit:
+        pairs = zip(fewer, [0.0, *fewer], strict=False)
+        fewer = [same * (1 - hit) + one_less * hit for same, one_less in pairs]
+    return 1 - sum(fewer)

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 import msgspec
 
 from gambeson.analysis.comparing import for_comparing
-from gambeson.analysis.encounter import Combatant, combatant, forecast
+from gambeson.analysis.encounter import Combatant, Forecast, combatant, forecast
 from gambeson.analysis.report.page import render
 from gambeson.analysis.report.profile import Profile, failures_in_words, profile
 from gambeson.analysis.report.sample_attacks import SampleAttack, sample_attacks
@@ -16,6 +16,7 @@ from gambeson.assessment import Assessment
 from gambeson.config.settings import Settings
 from gambeson.errors import VariantError
 from gambeson.rules.defenses import Variant
+from gambeson.variants.standard import STANDARD_RULES
 
 Row = TypeVar("Row")
 
@@ -40,11 +41,12 @@ def build(
     party: Side,
     opponents: Side | None = None,
     *,
+    is_plain: bool = False,
     warn: Callable[[str], None] = lambda _: None,
 ) -> bytes | None:
     """Returns None if a side has no actor. `warn` is told of each variant that fails."""
     variants = list(map(for_comparing(settings).variant, settings.variants))
-    profiler = _Profiler(variants, sample_attacks(settings.config.attacks))
+    profiler = _Profiler(variants, sample_attacks(settings.config.attacks), is_plain)
     sides = [party, opponents] if opponents else [party]
     profiles = profiler.encounter(party, opponents) if opponents else party.read(profiler.alone)
     if not profiles:
@@ -62,6 +64,7 @@ class _Profiler:
 
     variants: Sequence[Variant]
     attacks: Sequence[SampleAttack]
+    is_plain: bool
 
     def alone(self, assessment: Assessment, file: str) -> Profile:
         return profile(assessment, file, self.attacks, assessment.defenses_under(self.variants))
@@ -74,7 +77,7 @@ class _Profiler:
         return [each for each, _ in members] + foes if foes else []
 
     def _in_a_fight(self, assessment: Assessment, file: str) -> tuple[Profile, Combatant]:
-        fighter = combatant(assessment, self.variants)
+        fighter = combatant(assessment, self.variants, is_plain=self.is_plain)
         warned = replace(assessment, warnings=assessment.warnings + fighter.warnings)
         own = profile(warned, file, self.attacks, fighter.defenses)
         return replace(own, hit_points=fighter.hit_points), fighter
@@ -91,10 +94,19 @@ class _Profiler:
 def _forecasts(attacker: Combatant, target: Combatant) -> dict[str, object]:
     """Returns the forecast under each variant that fits the target, or why it gives none."""
     forecasts: dict[str, object] = {}
-    for variant in target.defenses:
+    for variant in target.defenses:  # The standard rules come first.
+        if variant in target.as_under_standard:
+            forecasts[variant] = forecasts[STANDARD_RULES.name]
+            continue
         try:
             found = forecast(attacker, target, variant)
-            forecasts[variant] = found and found._asdict()
+            forecasts[variant] = found and _for_page(found)
         except VariantError as error:
             forecasts[variant] = str(error)
     return forecasts
+
+
+def _for_page(found: Forecast) -> dict[str, object]:
+    """Five digits are more than the page shows, and the rest would be most of its size."""
+    damage, rounds = float(f"{found.damage:.5g}"), found.rounds and float(f"{found.rounds:.5g}")
+    return found._asdict() | {"damage": damage, "rounds": rounds}

@@ -8,6 +8,7 @@ from typing import Literal
 
 import msgspec
 
+from gambeson.analysis.comparing import has_standard_odds
 from gambeson.analysis.odds.chances import AttackRolls
 from gambeson.analysis.odds.expected_damage import Odds, odds
 from gambeson.analysis.report.sample_attacks import SampleAttack
@@ -18,6 +19,7 @@ from gambeson.model.creature import Creature
 from gambeson.model.terms import Family
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.other_defenses import protections
+from gambeson.systems.beyond_weapons import has_more_than_weapons
 from gambeson.variants.standard import STANDARD_RULES
 
 Immunity = Literal["none", "normal hits", "all hits"]
@@ -69,8 +71,12 @@ def profile(
     creature, standard = assessment.creature, all_defenses[STANDARD_RULES.name]
     even = even_match(standard)
     bonuses = bonuses_around(even)
-    exposures, failures = {}, {}
-    for variant, defenses in all_defenses.items():
+    exposures: dict[str, list[Exposure]] = {}
+    failures = {}
+    for variant, defenses in all_defenses.items():  # The standard rules come first.
+        if has_standard_odds(defenses, standard):
+            exposures[variant] = exposures[STANDARD_RULES.name]
+            continue
         try:
             rolls = attack_rolls(defenses, bonuses)
             all_odds = [odds(defenses, attack.unrolled, rolls) for attack in attacks]
@@ -84,6 +90,7 @@ def profile(
     for_page = {
         "file": file,
         "isPc": creature.is_pc,
+        "isWeaponsOnly": has_more_than_weapons(assessment.document),
         "family": creature.family,
         "keeps": in_play if is_exempt else None,
         "even": even,

@@ -11,10 +11,12 @@ from msgspec import Raw
 from gambeson.decoding import Number, Shape, decode, number
 from gambeson.errors import ActorError
 from gambeson.formula.dice_sum import DiceSum
-from gambeson.model.combat_stats import ActorAttack, CombatStats, Roll
+from gambeson.model.combat_stats import ActorAttack, CombatStats
 from gambeson.model.creature import Creature
+from gambeson.model.roll import Roll
 from gambeson.systems import attack_names
 from gambeson.systems.attack_formulas import MOST_ATTACKS, FormulaReader
+from gambeson.systems.beyond_weapons import has_more_than_weapons
 from gambeson.systems.budget import ENTRY_STEPS, Budget
 from gambeson.systems.document import ActorDocument
 from gambeson.systems.ose.attack_line import printed_routines
@@ -68,7 +70,9 @@ class _Action(NamedTuple):
 def combat_stats_of(document: ActorDocument, body: bytes | Raw, creature: Creature) -> CombatStats:
     """Returns the actor's hit points and attacks. `body` is its system data after its effects."""
     reader = _AttackReader(document, body, creature)
-    return reader.read_character() if creature.is_pc else reader.read_monster()
+    stats = reader.read_character() if creature.is_pc else reader.read_monster()
+    stats.has_more_than_weapons = has_more_than_weapons(document)
+    return stats
 
 
 class _AttackReader:
@@ -193,7 +197,8 @@ def _tweaks(field: _Tweaked | None) -> _Tweaks:
 
 def _loaded(attack: ActorAttack, missiles: Missiles) -> ActorAttack:
     traits = tuple(dict.fromkeys(attack.traits + missiles.traits))
-    return replace(attack, supply=missiles.supply, traits=traits)
+    ammunition = " ".join(missiles.traits)
+    return replace(attack, supply=missiles.supply, traits=traits, ammunition=ammunition)
 
 
 def _with_several_weapons(routines: list[Routine], attacks: list[ActorAttack]) -> list[Routine]:

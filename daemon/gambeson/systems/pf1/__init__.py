@@ -59,7 +59,7 @@ class Pf1(SystemActor):
         # It is imported late, because most commands never need it.
         from gambeson.systems.pf1.attacks.combat_stats import combat_stats_of
 
-        return combat_stats_of(self._sheet, is_swarm="swarm" in self.creature.traits)
+        return combat_stats_of(self._sheet, self.creature)
 
     def totals(self) -> FoundryTotals:
         return reconcile.totals(self._sheet, self.creature)

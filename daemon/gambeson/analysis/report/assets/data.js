@@ -32,6 +32,7 @@
  * @property {string[]} gmNotes
  * @property {?string} ownDr
  * @property {?number} hitPoints Only in an encounter.
+ * @property {boolean} isWeaponsOnly It has spells or a breath weapon, which no forecast counts.
  * @property {string[]} warnings
  * @property {Record<string, {entries: Entry[], protections: Entry[], notes: string[], odds: Odds[]}>} under By variant.
  * @property {Record<string, string>} failures For each variant that fits but is missing from `under`, the reason.
@@ -43,6 +44,7 @@
  * @property {number} hit The chance of its first attack.
  * @property {number} damage
  * @property {?number} rounds To drop the target. Null if it cannot hurt it, or does damage but runs out of missiles first.
+ * @property {?string} effect What the attack does if it takes no hit points.
  * @property {boolean} is_bypassed
  * @property {boolean} needs_a_critical A normal hit deals nothing.
  */

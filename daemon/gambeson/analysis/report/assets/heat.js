@@ -84,7 +84,10 @@ const hitPoints = ([{ target }]) =>
 
 /** The best full attack can differ from one target to the next. @param {Pair[]} pairs With one attacker. */
 const attacks = (pairs) =>
-  small([...new Set(pairs.flatMap(({ now }) => now?.attack ?? []))].join("; or "));
+  small(
+    [...new Set(pairs.flatMap(({ now }) => now?.attack ?? []))].join("; or "),
+    pairs[0]?.attacker.isWeaponsOnly && " (weapons only)",
+  );
 
 /** @param {Pair} pair */
 function cell({ attacker, target, standard, now, failure }) {
@@ -103,7 +106,8 @@ function cell({ attacker, target, standard, now, failure }) {
       attacker.family === target.family ? "no attack" : "another game",
     );
   const heat = BANDS.filter((most) => now.rounds !== null && now.rounds <= most).length;
-  const never = now.damage > 0 ? "◇ runs out" : "✕ cannot hurt";
+  const harmless = now.effect ? `◇ ${now.effect}` : "✕ cannot hurt";
+  const never = now.damage > 0 ? "◇ runs out" : harmless;
   const figure =
     now.rounds === null
       ? [element("strong", {}, never)]

@@ -19,12 +19,12 @@ export function threats(incoming, outgoing) {
   const [suffered, dealt] = [incoming, outgoing].map((rows) =>
     rows[0].pairs.map((_, seat) => rows.map(({ pairs }) => pairs[seat])),
   );
-  const isHarmless = ({ now }) => now?.damage === 0;
+  const isHarmless = ({ now }) => now?.damage === 0 && !now.effect;
   const isBypassed = ({ now }) => now?.is_bypassed;
   const isHurt = suffered.flat().some(({ now }) => now?.damage > 0);
-  const nobodyFalls = isHurt
-    ? "The opponents run out of missiles before anyone drops."
-    : "No opponent can hurt the party.";
+  const hasEffect = suffered.flat().some(({ now }) => now?.effect);
+  const unhurt = hasEffect ? "No opponent takes hit points." : "No opponent can hurt the party.";
+  const nobodyFalls = isHurt ? "The opponents run out of missiles before anyone drops." : unhurt;
   // Nothing can be said of everyone while some pairs have no result.
   const isPartial = [suffered, dealt].flat(2).some(({ failure }) => failure);
   const ofAll = (sentence) =>

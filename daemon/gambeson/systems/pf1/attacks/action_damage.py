@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from gambeson.decoding import number
 from gambeson.formula.dice_sum import DiceSum, add_up
-from gambeson.model.combat_stats import AttackDamage, Roll
+from gambeson.model.combat_stats import AttackDamage
+from gambeson.model.roll import Roll
 from gambeson.model.terms import as_term
 from gambeson.systems.attack_formulas import FormulaReader
 from gambeson.systems.budget import ENTRY_STEPS
@@ -71,6 +72,17 @@ def action_damage(
     return AttackDamage(tuple(part.roll() for part in hit), critical_extra), tuple(sorted(type_ids))
 
 
+def part_as_typed(stored: StoredPart | list[Any], formulas: FormulaReader) -> Roll:
+    """Returns one part's own formula and types, without all that pf1 adds to it."""
+    return _parse_part(stored, formulas).roll()
+
+
+def as_stored_part(stored: StoredPart | list[Any]) -> StoredPart:
+    if isinstance(stored, list):  # Before pf1 9, a part is a pair of its formula and its types.
+        return StoredPart(str(stored[0] or ""), stored[1] if len(stored) > 1 else None)
+    return stored
+
+
 def _bonus(attacker: AttackingActor, action: ItemAction) -> DiceSum:
     """Returns what pf1 adds to the first part: the ability, the enhancement and the changes."""
     targets = ("damage", *_CHANGE_TARGETS.get(action.data.action_type or "", ()))
@@ -88,8 +100,7 @@ def _bonus(attacker: AttackingActor, action: ItemAction) -> DiceSum:
 
 
 def _parse_part(stored: StoredPart | list[Any], formulas: FormulaReader) -> _ParsedPart:
-    if isinstance(stored, list):  # Before pf1 9, a part is a pair of its formula and its types.
-        stored = StoredPart(str(stored[0] or ""), stored[1] if len(stored) > 1 else None)
+    stored = as_stored_part(stored)
     stored_types = stored.types or stored.type
     if isinstance(stored_types, dict):
         ids = list_entries(stored_types.get("values"))

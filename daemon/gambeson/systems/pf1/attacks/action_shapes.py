@@ -34,6 +34,7 @@ class ActionDamage(Shape):
 
 class HasFormula(Shape):
     formula: Formula = None
+    name: Any = None
 
 
 class FormulaicAttacks(Shape):
@@ -68,6 +69,7 @@ class ConditionalModifier(Shape):
 
 
 class Conditional(Shape):
+    name: Any = None
     default: bool | None = None
     modifiers: list[ConditionalModifier] | dict[str, ConditionalModifier] | None = None
 
@@ -103,6 +105,8 @@ class ActionData(Shape):
     ammo_type: str | None = None
     uses_ammo: Any = None
     uses: Any = None
+    attack_notes: Any = None
+    notes: Any = None
 
 
 class WeaponData(ItemData):
@@ -121,6 +125,8 @@ class WeaponData(ItemData):
     proficient: bool | None = None
     base_types: Any = None
     properties: Any = None
+    weapon_groups: Any = None
+    attack_notes: Any = None
     material: Any = None
     alignments: dict[str, bool | None] | None = None
     ammo: Ammo | None = None

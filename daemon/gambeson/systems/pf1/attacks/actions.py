@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 from gambeson.decoding import Valued, decode, number
 from gambeson.errors import ActorError
-from gambeson.systems.attack_names import SWARM
+from gambeson.systems.attack_names import SWARM, TROOP
 from gambeson.systems.budget import ENTRY_STEPS
+from gambeson.systems.document import Document
 from gambeson.systems.pf1.attacks import action_shapes as shapes
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import Item
@@ -30,11 +31,15 @@ class ItemAction:
     item: Item
     item_data: shapes.WeaponData
     data: shapes.ActionData
-    is_swarm_attack: bool
+    is_swarm_attack: bool = False
 
     @property
     def rolls_to_hit(self) -> bool:
         return self.data.action_type in _WEAPON_ATTACKS
+
+    @property
+    def is_ranged(self) -> bool:
+        return self.data.action_type in ("rwak", "twak")
 
     @property
     def is_natural(self) -> bool:
@@ -48,6 +53,11 @@ class ItemAction:
             return None
         is_primary = natural.primary_attack if natural.primary is None else natural.primary
         return (natural.secondary or shapes.Secondary()) if is_primary is False else None
+
+    @property
+    def first_part(self) -> shapes.StoredPart | list[Any] | None:
+        """Returns the part of the damage that has the weapon's own dice."""
+        return next(filter(None, (self.data.damage and self.data.damage.parts) or ()), None)
 
     @property
     def abilities(self) -> shapes.ActionAbilities:
@@ -90,7 +100,7 @@ class ItemAction:
 
 
 def attack_actions(actor: Actor, warnings: list[str], *, is_swarm: bool) -> Iterator[ItemAction]:
-    """Yields the weapon attacks, and a swarm's own attack, in the order of the actor's items."""
+    """Yields the weapon attacks, and a swarm's or troop's own, in the order of the items."""
     for _, stored in actor.document.embedded_items():
         item = actor.item_of(stored)  # An attack item has no `Item`, and is always active.
         if not (item.active if item else stored.type == "attack"):
@@ -98,28 +108,34 @@ def attack_actions(actor: Actor, warnings: list[str], *, is_swarm: bool) -> Iter
         is_swarm_attack = is_swarm and bool(SWARM.fullmatch(stored.title))
         # A feature's attack, such as a rake or a bomb, is not there to be made in every round.
         is_weapon = stored.type in ("attack", "weapon")
-        if not (is_swarm_attack or (is_weapon and _MAY_ATTACK.search(stored.body))):
+        needs_no_roll = is_swarm_attack or (is_weapon and TROOP.fullmatch(stored.title))
+        if not (needs_no_roll or (is_weapon and _MAY_ATTACK.search(stored.body))):
             continue
-        name = item.name if item else stored.title
-        try:
-            data = decode(stored.body, shapes.WeaponData, stored.root)
-            actions = as_list(data.actions)
-            if data.actions is None:  # In 0.78 an item is its own action.
-                actions = [decode(stored.body, shapes.ActionData, stored.root)]
-        except ActorError as error:
-            warnings.append(f"{name} is left out, as it cannot be read: {error}")
-            continue
-        subtype, is_broken = data.sub_type or data.attack_type or "", bool(data.broken)
-        item = item or Item(stored, data, name, name, subtype, active=True, broken=is_broken)
-        # Each action reads these fields of its item again.
-        shared = (data.base_types, data.material, data.alignments, data.weapon, stored.overrides)
-        actor.budget.spend(len(actions) * (ENTRY_STEPS + len(str(shared)) // ENTRY_STEPS))
-        for action_data in actions:
-            action = ItemAction(item, data, action_data, is_swarm_attack)
-            has_damage = action_data.damage and action_data.damage.parts
-            always_hits = is_swarm_attack and has_damage and not action.rolls_to_hit
+        for action in actions_of(actor, stored, warnings):
+            always_hits = needs_no_roll and action.first_part and not action.rolls_to_hit
             if always_hits or (is_weapon and action.rolls_to_hit):
-                yield action
+                yield replace(action, is_swarm_attack=True) if is_swarm_attack else action
+
+
+def actions_of(actor: Actor, stored: Document, warnings: list[str]) -> list[ItemAction]:
+    """Returns all actions of one item, or none with a warning if they cannot be read."""
+    item = actor.item_of(stored)
+    name = item.name if item else stored.title
+    try:
+        data = decode(stored.body, shapes.WeaponData, stored.root)
+        actions = as_list(data.actions)
+        if data.actions is None:  # In 0.78 an item is its own action.
+            actions = [decode(stored.body, shapes.ActionData, stored.root)]
+    except ActorError as error:
+        warnings.append(f"{name} is left out, as it cannot be read: {error}")
+        return []
+    subtype, is_broken = data.sub_type or data.attack_type or "", bool(data.broken)
+    item = item or Item(stored, data, name, name, subtype, active=True, broken=is_broken)
+    # Each action reads these fields of its item again.
+    shared = (data.base_types, data.material, data.alignments, data.weapon, stored.overrides)
+    length = len(str((shared, data.weapon_groups, data.attack_notes)))
+    actor.budget.spend(len(actions) * (ENTRY_STEPS + length // ENTRY_STEPS))
+    return [ItemAction(item, data, each) for each in actions]
 
 
 def as_list(stored: list[T] | dict[Any, T] | None) -> list[T]:

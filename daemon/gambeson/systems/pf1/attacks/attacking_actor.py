@@ -1,11 +1,14 @@
 """What all of a pf1 actor's attacks share: its totals, changes, proficiencies and ammunition."""
 
+from collections import Counter
 from functools import cached_property
 
 from gambeson.decoding import decode, value_at
 from gambeson.errors import ActorError
 from gambeson.formula.dice_sum import DiceSum, add_up
+from gambeson.model.tactics import Feat
 from gambeson.systems.attack_formulas import FormulaReader
+from gambeson.systems.attack_names import feats_mentioned
 from gambeson.systems.pf1.attacks.action_shapes import CombatAttributes, CombatData
 from gambeson.systems.pf1.attacks.actions import ItemAction
 from gambeson.systems.pf1.attacks.ammunition import Ammunition
@@ -49,6 +52,18 @@ class AttackingActor:
     @cached_property
     def ammunition(self) -> Ammunition:
         return Ammunition(self.actor, self.warnings)
+
+    @cached_property
+    def attack_items(self) -> Counter[str]:
+        """How many attack items there are of each name, which stands in for their quantity."""
+        items = self.actor.document.embedded_items()
+        return Counter(stored.title for _, stored in items if stored.type == "attack")
+
+    @cached_property
+    def tactics_switched_on(self) -> frozenset[Feat]:
+        """The tactics whose modifiers an item's changes give. Haste's leave out its attack."""
+        names = {change.source for change, dice in self.changes if dice.mean}
+        return feats_mentioned(" ; ".join(names)) - {"Haste"}
 
     def formula_reader(self, item: Item | None, variables: dict[str, float]) -> FormulaReader:
         """Returns a reader for the item's formulas, which see the sheet's final totals."""

@@ -30,6 +30,11 @@ def attack_bonuses(
     return tuple(bonuses)
 
 
+def count_iteratives(base_attack_bonus: float) -> int:
+    """Returns how many attacks a weapon makes after its first."""
+    return max(0, min(3, math.ceil(base_attack_bonus / 5) - 1))
+
+
 def _modifiers(attacker: AttackingActor, action: ItemAction, formulas: FormulaReader) -> float:
     """Returns all that is added to the base attack bonus in every attack of the action."""
     action_type, ability = action.data.action_type or "", action.abilities.attack
@@ -58,7 +63,7 @@ def _offsets(action: shapes.ActionData, formulas: FormulaReader) -> list[int]:
         pairs = filter(None, action.attack_parts or ())  # Each has a bonus and a name.
         manual = [shapes.HasFormula(str(pair[0] or "")) for pair in pairs]
         extra = shapes.ExtraAttacks("custom", manual, action.formulaic_attacks)
-    iteratives = max(0, min(3, math.ceil(formulas.variables["bab"] / 5) - 1))
+    iteratives = count_iteratives(formulas.variables["bab"])
     if extra.type == "flurry":
         more = min(formulas.number("ceil(@class.level / 7)", "flurry"), MOST_ATTACKS)
         return [-2 - 5 * (index // 2) for index in range(1 + iteratives + more)]

@@ -37,6 +37,12 @@ def stored_weapon_traits(
     return enhancement, tuple(dict.fromkeys(map(as_term, traits)))
 
 
+def is_special(ammunition: ItemFacts) -> bool:
+    """Returns whether it counts as more against DR than plain ammunition does."""
+    enhancement, traits = weapon_traits(None, ActionFacts(), ammunition)
+    return bool(enhancement or set(traits) - {"steel", "wood"})
+
+
 def item_facts(item: Item, data: WeaponData) -> ItemFacts:
     """Returns the facts of a weapon or of ammunition, which count even while it is unidentified."""
     overrides = item.stored.overrides

@@ -17,7 +17,7 @@ from gambeson.systems.pf1.stored.shapes import PhysicalData, list_entries
 _Key = str | tuple[str, ...]
 
 
-class _Stock(NamedTuple):
+class Stock(NamedTuple):
     """All the gear of one name, or of one base type."""
 
     first: Item
@@ -36,14 +36,12 @@ class Load(NamedTuple):
 def loads_of(attacker: AttackingActor, action: ItemAction) -> list[Load]:
     """Returns one load, or one for each sort of ammunition, beginning with the next to be shot."""
     name, kind = action.item.true_name, action.ammunition_type
-    is_ranged = action.data.action_type in ("rwak", "twak")
+    is_ranged = action.is_ranged
     is_throwable = action.data.action_type == "twak" or THROWN.search(name)
     if not (kind or is_ranged or is_throwable):
         return [Load()]
     # An attack item is often a copy of a weapon, without its quantity and its kind of ammunition.
-    stocks = _stocks(attacker.actor)
-    base_types = tuple(list_entries(action.item_data.base_types))
-    weapons = stocks.get(bare_name(name)) or stocks.get(base_types)
+    weapons = stock_of(attacker.actor, action)
     if is_ranged and not kind and weapons:
         kind = value_at(item_data.fields(attacker.actor, weapons.first.stored), "ammo.type")
     if isinstance(kind, str) and kind not in ("", "none"):
@@ -58,6 +56,12 @@ def loads_of(attacker: AttackingActor, action: ItemAction) -> list[Load]:
     return [Load(None, Supply(weapons.first.true_name, weapons.amount, cost, returns))]
 
 
+def stock_of(actor: Actor, action: ItemAction) -> Stock | None:
+    """Returns the gear that the action's item is, or that an attack item is a copy of."""
+    stocks, base_types = _stocks(actor), tuple(list_entries(action.item_data.base_types))
+    return stocks.get(bare_name(action.item.true_name)) or stocks.get(base_types)
+
+
 def _ammunition(attacker: AttackingActor, action: ItemAction, kind: str) -> list[Load]:
     def supply(name: str, amount: float) -> Supply | None:
         cost = action.ammunition_cost
@@ -70,15 +74,15 @@ def _ammunition(attacker: AttackingActor, action: ItemAction, kind: str) -> list
 
 
 @once_per_actor
-def _stocks(actor: Actor) -> dict[_Key, _Stock]:
+def _stocks(actor: Actor) -> dict[_Key, Stock]:
     """Returns the actor's gear by its bare name, and again by its base types."""
-    stocks: dict[_Key, _Stock] = {}
+    stocks: dict[_Key, Stock] = {}
     for item in actor.not_feats:
         if isinstance(item.data, PhysicalData):
             name, base_types = item.true_name, tuple(list_entries(item.data.base_types))
             count = count_in_bundle(name, number(item.data.quantity, 1))
             keys: list[_Key] = [bare_name(name), base_types] if base_types else [bare_name(name)]
             for key in keys:
-                first, amount, returns = stocks.get(key, _Stock(item))
-                stocks[key] = _Stock(first, amount + count, returns or bool(RETURNING.search(name)))
+                first, amount, returns = stocks.get(key, Stock(item))
+                stocks[key] = Stock(first, amount + count, returns or bool(RETURNING.search(name)))
     return stocks

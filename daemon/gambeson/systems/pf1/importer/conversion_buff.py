@@ -14,13 +14,19 @@ from gambeson.model.modifier import Gear, Modifier
 from gambeson.model.stacking import STANDARD, Stack
 from gambeson.systems.pf1.defenses.recognition import gear_of
 from gambeson.systems.pf1.defenses.traits import creature_types
-from gambeson.systems.pf1.importer.printed import UNSET, PrintedAC, as_imported, printed_ac
+from gambeson.systems.pf1.importer.printed import (
+    UNSET,
+    PrintedAC,
+    as_imported,
+    conversion_buff,
+    has_later_items,
+    printed_ac,
+)
 from gambeson.systems.pf1.sheet.totals import Sheet
 from gambeson.systems.pf1.stored.actor import Actor
 from gambeson.systems.pf1.stored.items import NO_ARMOR, Item
 from gambeson.systems.pf1.stored.shapes import PhysicalData
 
-_NAME = "sbc | conversion buff"
 _LUMPED_TYPES = ("untyped", "base", "")
 _WEAR_NO_ARMOR = frozenset({"animal", "magical beast", "vermin", "ooze", "plant", "dragon"})
 _SHIELD = re.compile(r"\b(shield|buckler|klar|madu)\b(?! of faith)")
@@ -32,9 +38,7 @@ def with_buff_shared_out(
     sheet: Sheet, read: Callable[[Sheet], list[Modifier]], notes: list[str], warnings: list[str]
 ) -> list[Modifier]:
     """Returns the modifiers that `read` finds on the sheet, with those of the buff put right."""
-    named = sheet.actor.items_named(_NAME)
-    buff = next((item for item in named if item.true_name.strip().lower() == _NAME), None)
-    if buff is None:
+    if not (buff := conversion_buff(sheet.actor)):
         return read(sheet)
     # The plan is made for the monster as it was imported, so that a spell cannot change it.
     printed = printed_ac(sheet.actor)
@@ -114,7 +118,7 @@ class _Buff:
                 f"book's figure is negative. If the book says {touch:g}, nothing needs changing"
             )
         # New gear may give the printed AC by chance, which says nothing about the buff.
-        elif printed.touch is not None and not _has_later_items(actor, self._buff):
+        elif printed.touch is not None and not has_later_items(actor, self._buff):
             flat_footed = defenses["flat_footed"].value
             flat_excess = 0 if printed.flat_footed is None else flat_footed - printed.flat_footed
             # The rest of a penalty may be general, unless what it hides is too much Dex.
@@ -180,14 +184,6 @@ class _Buff:
 
     def _general_total(self) -> float:
         return Stack(STANDARD, (m for m in self.modifiers if m.component == "general")).total
-
-
-def _has_later_items(actor: Actor, buff: Item) -> bool:
-    """Returns whether items were added after the import, as far as their order shows."""
-    place = actor.items.index(buff)
-    # The order tells only if it is still the importer's, with the classes before the buff.
-    is_importers_order = any(item.stored.type == "class" for item in actor.items[:place])
-    return is_importers_order and buff is not actor.items[-1]
 
 
 def _unrated_shield(actor: Actor) -> tuple[Gear, float] | None:

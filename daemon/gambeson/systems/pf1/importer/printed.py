@@ -13,6 +13,7 @@ from gambeson.systems.pf1.stored.shapes import ArmorClasses
 
 UNSET = 10
 """What a stored total holds if the importer wrote none, or could not read a negative figure."""
+_BUFF_NAME = "sbc | conversion buff"
 _LASTING_CONDITIONS = frozenset({"incorporeal"})
 
 
@@ -20,6 +21,20 @@ class PrintedAC(NamedTuple):
     ac: float
     touch: float | None
     flat_footed: float | None
+
+
+def conversion_buff(actor: Actor) -> Item | None:
+    """Returns the buff into which the importer puts all that it cannot place."""
+    named = actor.items_named(_BUFF_NAME)
+    return next((item for item in named if item.true_name.strip().lower() == _BUFF_NAME), None)
+
+
+def has_later_items(actor: Actor, buff: Item) -> bool:
+    """Returns whether items were added after the import, as far as their order shows."""
+    place = actor.items.index(buff)
+    # The order tells only if it is still the importer's, with the classes before the buff.
+    is_importers_order = any(item.stored.type == "class" for item in actor.items[:place])
+    return is_importers_order and buff is not actor.items[-1]
 
 
 def printed_ac(actor: Actor) -> PrintedAC | None:
@@ -47,6 +62,14 @@ def as_imported(sheet: Sheet, buff: Item, printed: PrintedAC) -> Sheet:
             if past.final.defenses["ac"].value == printed.ac:
                 return past
     return _at_rest(sheet, all_items, buff)
+
+
+def before_play(sheet: Sheet, *, has_printed_lines: bool) -> Sheet:
+    """Returns the sheet that a stat block's attacks and hit points describe, if it has any."""
+    items, buff = sheet.actor.items, conversion_buff(sheet.actor)
+    if buff and has_later_items(sheet.actor, buff):
+        items = items[: items.index(buff) + 1]
+    return _at_rest(sheet, items, buff) if buff or has_printed_lines else sheet
 
 
 def lite_sheet_warnings(sheet: Sheet) -> Iterator[str]:
@@ -99,6 +122,7 @@ def _at_rest(
         "active_items": active_items,
         "conditions": actor.conditions & _LASTING_CONDITIONS,
         "item_denies_dex": False,
+        "negative_levels": 0,
         "scores": {name: AbilityScore(score.value) for name, score in actor.scores.items()},
     }
     is_unchanged = all(getattr(actor, name) == value for name, value in state.items())
