@@ -59,10 +59,16 @@ def pack(inputs):
 
 def encounter(inputs):
     files = inputs.bestiary
-    against = [GAMBESON, "encounter", "--json", ROOT / "examples" / "party", "--against", files]
-    commands = (against, [GAMBESON, "report", files], [GAMBESON, "show", "--json", files])
-    encounters, report, show = medians(inputs, *commands)
-    yield row("encounter --json, 4 against 2,400", encounters, show, 10)
+    sides = [ROOT / "examples" / "party", "--against", files]
+    encounters, report_against, report, show = medians(
+        inputs,
+        [GAMBESON, "encounter", "--json", *sides],
+        [GAMBESON, "report", *sides],
+        [GAMBESON, "report", files],
+        [GAMBESON, "show", "--json", files],
+    )
+    yield row("encounter --json, 4 against 2,400", encounters, show, 6)
+    yield row("report --against, the same", report_against, show, 8)
     yield row("report, 2,400 monsters", report, show, 3)
 
 

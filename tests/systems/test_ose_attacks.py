@@ -313,3 +313,13 @@ def test_the_official_monsters(cli, corpus):
     explained = cli("explain", corpus / "ose" / "monsters")
     assert explained.out.count("Only harmed by:") == 44
     assert "does not say clearly" not in explained.out + explained.err
+
+
+@pytest.mark.parametrize(("variant", "bonus"), [("standard", 1), ("ascending-ac", 2)])
+def test_attack_names_the_bonus_that_it_adds(cli, tmp_path, variant, bonus):
+    """The sheet has +1 from Tweaks, and ascending AC raises each attack bonus by 1."""
+    hero = save(tmp_path / "hero.json", fault("ose-tweak-melee"))
+    args = ("--attacker", hero, "--roll", 10, "--variant", variant, "--json")
+    named, rolled, *_ = cli("attack", hero, *args).rows[0]["steps"]
+    assert f"Sword +{bonus}," in named
+    assert f"10 + {bonus} = " in rolled

@@ -12,7 +12,7 @@ from gambeson import Damage
 from gambeson.analysis.encounter import combatant, forecast
 from gambeson.rules.resolver import resolve
 from tests.report.support import assessed
-from tests.support.actors import case, item, levels, pf1, save, suit
+from tests.support.actors import CASES, case, item, levels, pf1, save, suit
 
 
 def weapon(name, formula, kind, bonus=0, *, extra="", plus=(), natural=False, enh=None, **ability):
@@ -65,6 +65,13 @@ def test_both_directions(cli, tmp_path):
     values = on_brute["values"]
     assert (values["hit"], values["needs_a_critical"]) == (0.6, True)
     assert values["damage"] == pytest.approx(1 / 20 * 15 / 20 * 20 / 16)
+
+
+def test_a_house_rule_for_critical_hits_counts(cli, tmp_path):
+    """The dagger's critical hit above now meets no DR, and 2d4 is 5."""
+    (tmp_path / "config.toml").write_text('[armor_as_dr]\nagainst_criticals = "none"')
+    _, on_brute = pair(cli, tmp_path, GUARD, BRUTE, "--json").rows
+    assert on_brute["values"]["damage"] == pytest.approx(1 / 20 * 15 / 20 * 5)
 
 
 def test_all_natural_attacks_are_made_together():
@@ -336,3 +343,21 @@ def test_typed_dice(cli, tmp_path):
     [found] = cli("attack", save(tmp_path / "a.json", GUARD), *args).rows
     assert json.dumps(found["range"]) == json.dumps({"min": 0, "max": 6, "mean": 56 / 36})
     assert found["critical_range"]["max"] == 18
+
+
+def test_a_variant_is_skipped_only_where_its_odds_are_the_standard_ones():
+    """AC components changes the odds for some of the worked cases, and not for the others."""
+    touch, shining = sure("Touch", 5, touch=True), sure("Brilliant energy sword", 5)
+    for each in (touch, shining):
+        each["system"]["actions"][0]["attackBonus"] = "5"
+    attackers = [combatant(assessed(fighter("A", each))) for each in (touch, shining)]
+    attackers += [combatant(assessed(each)) for each in (HERO, case("ghost"))]
+    actors = (case(path.stem) for path in CASES.glob("*.json") if "ose" not in path.stem)
+    targets = [combatant(assessed(each, "components")) for each in actors]
+    skipped = [each for each in targets if "components" in each.as_under_standard]
+    assert 0 < len(skipped) < len(targets)
+    for target in skipped:
+        for attacker in attackers:
+            assert forecast(attacker, target, "components") == forecast(
+                attacker, target, "standard"
+            )
