@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.actors import item, rows, save, shield
+from tests.report.support import assessed
+from tests.support.actors import item, levels, rows, save, shield
 from tests.support.fighters import best, feats, fighter, limb, ranged, target, weapon
 
 CASES = rows("tactics.jsonl")
@@ -71,6 +72,14 @@ ROUTINES = {
         [GREATSWORD, from_compendium(*feats("Heftiger Angriff"), "feats.Item.FUW5mIXHNBBIQ1Sq")],
         "Greatsword +9/+4, Power Attack",
     ),
+    "a feat with a label": (
+        [GREATSWORD, *feats("Fighter 1: Power Attack")],
+        "Greatsword +9/+4, Power Attack",
+    ),
+    "a chain of feats": (
+        [GREATSWORD, *feats("(Feat 1) Weapon Focus > Power Attack > Cleave")],
+        "Greatsword +9/+4, Power Attack",
+    ),
     "translated claws": (
         [
             weapon("Zweihänder", "4d8", "2h"),
@@ -119,6 +128,34 @@ def test_sneak_attack_does_nothing_to_the_immune():
     assert best(fighter(KNIFE, *feats("Sneak Attack"), name="Rogue"), ooze).attack == "Knife +12/+7"
 
 
+def sneak_attack(formula, classes, name="Sneak Attack", **fields):
+    """As pf1's compendium has it. It is linked to a class only if that class brought it."""
+    actions = [{"actionType": "other", "damage": {"parts": [{"formula": formula}]}}]
+    return item("feat", name, actions=actions, associations={"classes": classes}, **fields)
+
+
+ROGUES = sneak_attack("(ceil(@class.level / 2))d6", ["Rogue", "Ninja"])
+SLAYERS = "(floor(@class.level / 3))d6", ["Slayer"]
+SNEAK_ATTACKS = {
+    "a translated class": ([levels(1, name="Schurke", tag="rogue"), ROGUES], 1),
+    "a slayer": ([levels(9, name="Slayer"), sneak_attack(*SLAYERS)], 3),
+    "too low": ([levels(2, name="Slayer"), sneak_attack(*SLAYERS, **{"class": "slayer"})], 0),
+    "two classes": (
+        [levels(3, name="Rogue"), levels(3, name="Slayer"), ROGUES, sneak_attack(*SLAYERS)],
+        3,
+    ),
+    "listed twice": ([levels(5, name="Rogue"), ROGUES, *feats("Sneak Attack")], 3),
+    "in the name": ([ROGUES, *feats("Sneak Attack +2d6")], 2),
+}
+
+
+@pytest.mark.parametrize(("items", "dice"), SNEAK_ATTACKS.values(), ids=SNEAK_ATTACKS)
+def test_the_dice_of_a_sneak_attack(items, dice):
+    """Each of these is also a fighter of level 10, whose levels do not count."""
+    training = assessed(fighter(*items, level=10)).combat_stats().training
+    assert sum(count for count, _ in training.sneak_attack) == dice
+
+
 def test_too_many_routines_are_refused(cli, tmp_path):
     """The message says what to do."""
     arsenal = [weapon(f"Sword {n}", f"1d8+{n % 5}") for n in range(400)]
@@ -146,6 +183,7 @@ ATTACK = "attack target.json --attacker hero.json --variant standard --roll 20 -
         (["--with", "great"], 8, 21),
         (["--with", "Greatsword, Power Attack"], 17, 39),
         (["--with", "greatsword", "--with", "power attack"], 17, 39),
+        (["--with", "Greatsword +9/+4, Power Attack"], 17, 39),
         (["--with", "Greatsword, Vital Strike"], 15, 28),
         (["--with", "Greatsword + 6d6 precision"], 29, 42),
         (["--with", "Greatsword", "--damage", "6d6 precision"], 29, 42),
@@ -166,6 +204,12 @@ def test_attack_with_a_tactic_that_it_lacks(command):
     done = command(ATTACK, "--with", "Greatsword, Deadly Aim")
     assert done.code == 2
     assert "its tactics are: Vital Strike, Power Attack" in " ".join(done.err.split())
+
+
+def test_attack_with_a_mistyped_tactic(command):
+    """It is not blamed on the weapon alone."""
+    error = " ".join(command(ATTACK, "--with", "Greatsword, Power Atack").err.split())
+    assert "any of its tactics, which are: Vital Strike, Power Attack" in error
 
 
 def test_the_output_names_the_tactics_and_what_is_left_out(command):

@@ -24,6 +24,7 @@ from gambeson.rules.defenses import AttackerValues, Defenses
 from gambeson.rules.hit import is_precision
 
 _LAST_ADDITION = re.compile(r"(?i)(?:^|,| \+| plus\b) *\+?((?:(?!,| \+| plus\b).)*)$")
+_BONUSES = re.compile(r" [+-]\d+(/[+-]\d+)+$")
 _TACTICS = {slug(tactic.feat): tactic.feat for tactic in TACTICS if tactic.feat}
 
 
@@ -87,13 +88,14 @@ def choose(attacker: Armed, typed: str, target: Defenses) -> Choice | None:
     parts = tuple(Damage(0, roll.types) for roll in added)
     typed_attacks.require_known(Attack(damage=parts), target.creature)
     attacks = [x for each in attacker.stats.attacks for x in each.with_each_ammunition]
-    attacks = _named(attacker.name, attacks, name) if name else attacks
+    attacks = _named(attacker, attacks, name) if name else attacks
     options: list[tuple[ActorAttack, tuple[str, ...]]] = [(attack, ()) for attack in attacks]
     if tactics and not (options := list(_with_tactics(attacker.stats, attacks, tactics))):
         usable = ", ".join(tactics_of(attacker.stats)) or "none"
         raise ConfigError(
-            f"{attacker.name} cannot use {' and '.join(tactics)} with {name or 'any attack'}, or "
-            f"the attack's figures hold it already; its tactics are: {usable}"
+            f"{attacker.name} cannot use {' and '.join(tactics)} with {name or 'any attack'}: the "
+            "feat is missing or disabled, it does not fit the attack, or the attack's figures hold "
+            f"it already; its tactics are: {usable}"
         )
     weapons = {forecasts.weapon_of(attack, attacker.creature): used for attack, used in options}
     forecasts.require_within_budget(list(weapons))
@@ -106,6 +108,10 @@ def choose(attacker: Armed, typed: str, target: Defenses) -> Choice | None:
     remark = (
         f"{attacker.name} attacks with {line}{'' if name else ', its best against this target'}"
     )
+    if tactics or added:
+        remark += f". One hit deals {' plus '.join(map(str, (*best.attack.damage, *added)))}"
+    elif not name and (unused := tactics_of(attacker.stats)):
+        remark += f", without {' or '.join(unused)}, which --with can add"
     if effect := best.attack.effect:
         remark += f". Its {effect} is not counted as hit points"
     return Choice(best, tuple(added), remark)
@@ -126,9 +132,9 @@ def _split(typed: str) -> tuple[str, list[str], list[Roll]]:
     return typed.strip(), tactics, added
 
 
-def _named(owner: str, attacks: list[ActorAttack], name: str) -> list[ActorAttack]:
+def _named(owner: Armed, attacks: list[ActorAttack], name: str) -> list[ActorAttack]:
     """Returns the actions of one item, found by its name, by "item: action" or by part of that."""
-    wanted = name.casefold()
+    wanted = _BONUSES.sub("", name).casefold()
     titles = [(x, f"{x.item}: {x.action}".casefold()) for x in attacks]
     exact = [each for each, title in titles if wanted in (each.item.casefold(), title)]
     found = exact or [each for each, title in titles if wanted in title]
@@ -137,7 +143,11 @@ def _named(owner: str, attacks: list[ActorAttack], name: str) -> list[ActorAttac
         return found
     names = ", ".join(dict.fromkeys(each.item for each in found or attacks))
     problem = "several attacks like" if found else "no attack named"
-    raise ConfigError(f"{owner} has {problem} {name!r}; it has {names or 'none at all'}")
+    message = f"{owner.name} has {problem} {name!r}; it has {names or 'none at all'}"
+    if "," in name:
+        tactics = ", ".join(tactics_of(owner.stats)) or "none"
+        message += f". Name one attack, and after a comma any of its tactics, which are: {tactics}"
+    raise ConfigError(message)
 
 
 def _with_tactics(

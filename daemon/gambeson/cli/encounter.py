@@ -147,15 +147,23 @@ def _table(title: str, matchups: list[_Matchup], names: list[_Participant]) -> l
         [participant.combatant.name, *chain(*cells[: len(groups)]), _remarks(matchup)]
         for participant, matchup, cells in zip(names, matchups, halves, strict=True)
     ]
-    return [*table([*groups, ("", ("",))], rows, title), *_routine_lines(matchups), ""]
+    return [*table([*groups, ("", ("",))], rows, title), *_routine_lines(matchups, names), ""]
 
 
-def _routine_lines(matchups: list[_Matchup]) -> list[str]:
-    """Names the routines under the variant, and under the standard rules if others are best."""
-    now = dict.fromkeys(each.variant.attack for each in matchups if each.variant)
-    before = [x.standard.attack for x in matchups if x.standard and x.standard.attack not in now]
-    lines = wrapped("  With ", now, "; ") if now else []
-    return lines + (wrapped("  Under standard: ", dict.fromkeys(before), "; ") if before else [])
+def _routine_lines(matchups: list[_Matchup], names: list[_Participant]) -> list[str]:
+    """Names each row's routine, with the one under the standard rules if another is best there."""
+    rows_by_routine: dict[str, list[str]] = {}
+    for row, (_, _, standard, variant, _) in zip(names, matchups, strict=True):
+        if found := variant or standard:
+            is_other = standard and standard.attack != found.attack
+            before = f" (standard: {standard.attack})" if standard and is_other else ""
+            rows_by_routine.setdefault(found.attack + before, []).append(row.combatant.name)
+    lines = []
+    for routine, rows in rows_by_routine.items():
+        whose = "With" if len(rows) == len(names) else f"{', '.join(rows)}:"
+        first, *rest = wrapped("    ", f"{whose} {routine}".split())
+        lines += [first[2:], *rest]
+    return lines
 
 
 def _cells(found: Forecast | None) -> list[str]:

@@ -51,6 +51,8 @@ MADE_BY_A_SMITH = re.compile(r"(?i)\b(mwk|masterwork)\b|^weapon qualities")
 
 # These describe features. A stat block marks a bonus feat with a B, and a mythic one with an M.
 _AROUND_FEATURE = re.compile(r"^special (?:attack|quality):|\(.*|\+? ?\d+d\d.*|[\W_]")
+_LABEL = re.compile(r"(?i)^(?:\([^)]*\)|\[[^]]*\]|[^:(]{0,30}(?:\d|feat|level)\w* ?:) *")
+ROGUE = re.compile(r"(?i)rogue|ninja")
 _FEATS: dict[str, Feat] = {
     **{_AROUND_FEATURE.sub("", feat.lower()): feat for feat in get_args(Feat)},
     "impvitalstrike": "Improved Vital Strike",
@@ -135,7 +137,12 @@ def melee_weapon_named(name: str) -> WeaponKind | None:
 
 
 @lru_cache(maxsize=4096)
-def feat_named(name: str) -> Feat | None:
+def feats_named(name: str) -> tuple[Feat, ...]:
+    """Character generators put several into one item, as in "(Feat 1) Power Attack > Cleave"."""
+    return tuple(filter(None, map(_feat_named, _LABEL.sub("", name).split(" > "))))
+
+
+def _feat_named(name: str) -> Feat | None:
     key = _AROUND_FEATURE.sub("", name.lower())
     return _FEATS.get(key) or (_FEATS.get(key[:-1]) if key.endswith(("b", "m")) else None)
 

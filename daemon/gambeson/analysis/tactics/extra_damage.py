@@ -63,8 +63,9 @@ def sneak_attack(routine: Routine, stats: CombatStats) -> Iterator[Routine]:
 
     def sneaking(attack: ActorAttack) -> ActorAttack:
         has_it = any(roll.dice and "precision" in roll.types for roll in attack.damage)
-        is_ranged = attack.wielding.is_ranged
-        return attack if has_it or is_ranged else modifying.with_extra_dice(attack, dice)
+        if has_it or attack.wielding.is_ranged or not dice.dice:
+            return attack
+        return modifying.with_extra_dice(attack, dice)
 
     return _on_each_attack(routine, "Sneak Attack", sneaking)
 

@@ -185,6 +185,8 @@ class _AttackReader:
         count = self._formulas(weapon.name).at_most(count, MOST_ATTACKS, "attack count")
         self._budget.spend(count)
         attack = self._attack(weapon, self._damage(weapon), _Action("Attack"))
+        if not attack.damage:  # Such as a wight's touch, which must not look harmless.
+            attack = replace(attack, effect="special attack")
         return replace(attack, bonuses=attack.bonuses * count, why_left_out=_why_left_out(weapon))
 
     def _formulas(self, item_name: str) -> FormulaReader:

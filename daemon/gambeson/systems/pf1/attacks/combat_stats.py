@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gambeson.model.combat_stats import ActorAttack, CombatStats
 from gambeson.model.creature import Creature
-from gambeson.systems.attack_names import NOT_HIT_POINTS, bare_name, feat_named
+from gambeson.systems.attack_names import NOT_HIT_POINTS, bare_name, feats_named
 from gambeson.systems.beyond_weapons import has_more_than_weapons
 from gambeson.systems.pf1.attacks.actions import ItemAction, attack_actions
 from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
@@ -66,7 +66,7 @@ class _StatsReader:
         name = action.item.true_name
         if action.item.stored in self._strays:
             return "of another stat block"
-        if feat_named(name) == "Rend":
+        if "Rend" in feats_named(name):
             return "only after other hits"
         if line:
             return "area attack" if line.is_area else ""

@@ -3,12 +3,14 @@
 import math
 import re
 from collections import defaultdict
+from itertools import chain
 
+from gambeson.decoding import value_at
 from gambeson.model.roll import Dice
 from gambeson.model.tactics import Feat, Rend, Training
-from gambeson.systems.attack_names import feat_named, limb_named
+from gambeson.systems.attack_names import ROGUE, feats_named, limb_named
 from gambeson.systems.document import Document
-from gambeson.systems.pf1.attacks.action_damage import action_damage, part_as_typed
+from gambeson.systems.pf1.attacks.action_damage import action_damage, as_stored_part, part_as_typed
 from gambeson.systems.pf1.attacks.actions import ItemAction, actions_of
 from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
 from gambeson.systems.pf1.importer.attack_lines import printed_damage
@@ -65,35 +67,42 @@ def _features(actor: Actor) -> dict[Feat, list[Document]]:
     for _, stored in actor.document.embedded_items():
         if stored.type not in ("feat", "attack", "buff"):
             continue
-        feat = _BY_SOURCE.get(stored.compendium_id) or feat_named(stored.title)
-        # Haste is a buff. Any other buff of such a name only switches a feat's modifiers on.
-        if feat and (feat == "Haste") == (stored.type == "buff"):
-            item = actor.item_of(stored)
-            if (not item or item.active) and len(features[feat]) < _MOST_FEATURES_READ:
-                features[feat].append(stored)
+        by_source = _BY_SOURCE.get(stored.compendium_id)
+        for feat in (by_source,) if by_source else feats_named(stored.title):
+            # Haste is a buff. Any other buff of such a name only switches a feat's modifiers on.
+            if (feat == "Haste") == (stored.type == "buff"):
+                item = actor.item_of(stored)
+                if (not item or item.active) and len(features[feat]) < _MOST_FEATURES_READ:
+                    features[feat].append(stored)
     return features
 
 
 def _sneak_attack(attacker: AttackingActor, features: list[Document]) -> Dice:
     """The dice of several classes add up, but a feature that is listed twice counts once."""
-    by_class: dict[str, Dice] = {}
-    for stored in features:
-        item = attacker.actor.item_of(stored)
-        tag = str(item.data.class_tag or "") if item else ""
-        by_class[tag] = max(by_class.get(tag, ()), _dice_of(attacker, stored))
-    if not features or any(by_class.values()):
-        return tuple(each for dice in by_class.values() for each in dice)
-    classes = attacker.sheet.classes
-    own = [classes.by_tag[tag] for tag in by_class if tag in classes.by_tag]
-    rogues = [each for each in classes if re.search("(?i)rogue|ninja", each.item.true_name)]
-    trained = [each for each in classes if each.item.subtype not in ("racial", "mythic")]
-    levels = [each.level for each in own or rogues] or [
-        max((each.level for each in trained), default=classes.hit_dice)
-    ]
-    return ((min(sum(math.ceil(level / 2) for level in levels), 99) or 1, 6),)
+    by_class: dict[object, tuple[bool, Dice]] = {}
+    for feature in features:
+        tags = _classes_that_give(attacker, feature)
+        dice = _stated_dice(attacker, feature)
+        found = (True, dice) if dice else (False, _dice_by_level(attacker, feature, tags))
+        by_class[tags] = max(by_class.get(tags, found), found)
+    # Dice that a feature states are the sum of all, unless each class has a feature of its own.
+    stated = [dice for is_stated, dice in by_class.values() if is_stated]
+    return tuple(chain(*(stated or [dice for _, dice in by_class.values()])))
 
 
-def _dice_of(attacker: AttackingActor, feature: Document) -> Dice:
+def _classes_that_give(attacker: AttackingActor, feature: Document) -> tuple[str, ...]:
+    """Returns their tags. A feature that was dragged from the compendium is linked to no class."""
+    classes, item = attacker.sheet.classes.by_tag, attacker.actor.item_of(feature)
+    if item and (linked := str(item.data.class_tag)) in classes:
+        return (linked,)
+    listed = value_at(item.data.associations, "classes") if item else None
+    words = re.findall(r"\w+", str(listed).casefold())
+    associated = [tag for tag in classes if tag.casefold() in words]
+    rogues = [tag for tag, each in classes.items() if ROGUE.search(f"{tag} {each.item.true_name}")]
+    return tuple(associated or rogues)
+
+
+def _stated_dice(attacker: AttackingActor, feature: Document) -> Dice:
     """Returns the dice that the feature's action rolls, or else those in its name."""
     if action := _action_with_damage(attacker, feature):
         formulas = attacker.formula_reader(action.item, {})
@@ -101,6 +110,18 @@ def _dice_of(attacker: AttackingActor, feature: Document) -> Dice:
             return dice
     named = _DICE.search(feature.title)
     return ((int(named[1]), int(named[2])),) if named else ()
+
+
+def _dice_by_level(attacker: AttackingActor, feature: Document, tags: tuple[str, ...]) -> Dice:
+    """Returns the dice for the level of those classes, or else of the creature's highest class."""
+    classes = attacker.sheet.classes
+    trained = [each.level for each in classes if each.item.subtype not in ("racial", "mythic")]
+    level = sum(classes.by_tag[tag].level for tag in tags) or max(trained, default=classes.hit_dice)
+    action = _action_with_damage(attacker, feature)
+    if action and "@class.level" in str(as_stored_part(action.first_part or [""]).formula):
+        formulas = attacker.formula_reader(action.item, {"class.level": level})
+        return part_as_typed(action.first_part or [""], formulas).dice
+    return ((min(math.ceil(level / 2), 99) or 1, 6),)
 
 
 def _rend(attacker: AttackingActor, features: list[Document]) -> Rend | None:
