@@ -482,6 +482,8 @@ interface ReportRequest {
   settings?: WorldSettings;
   party: Array<LiveActor>;
   opponents: Array<LiveActor>;
+  /** How many tokens an opponent stands for, by its UUID, where that is more than one. */
+  tokens?: Record<string, number>;
 }
 
 /** Event `role`, from the daemon: on connecting, and whenever any of it changes. */

@@ -66,6 +66,12 @@ class Assessment:
         return self.defenses.creature
 
     @property
+    def is_exempt(self) -> bool:
+        """Whether it keeps its variant whichever one the table adopts."""
+        is_out_of_scope = self.rules.scope == "pcs" and not self.creature.is_pc
+        return is_out_of_scope or self.creature.own_variant == self.defenses.variant.name
+
+    @property
     def standard(self) -> dict[str, float]:
         return {key: tally.value for key, tally in self.creature.standard.items()}
 

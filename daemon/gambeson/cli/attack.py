@@ -59,6 +59,7 @@ def _lowest_threat(text: str) -> int:
     metavar="FILE",
     help="Gives size, feats and type. Without --bonus or --with, its best attack is used.",
 )
+@click.option("--attacker-actor", metavar="NAME", help="Which attacker, of a world or a pack.")
 @click.option(
     "--with",
     "weapon_names",
@@ -103,6 +104,7 @@ def attack(
     target: Path,
     settings: Settings,
     attacker: Path | None,
+    attacker_actor: str | None,
     weapon_names: tuple[str, ...],
     damage: tuple[str, ...],
     trait: tuple[str, ...],
@@ -114,6 +116,7 @@ def attack(
     **facts: Any,
 ) -> None:
     """Resolve one attack, step by step."""
+    attacker = attacker or (target if attacker_actor else None)
     if weapon_names and not attacker:
         raise click.UsageError("--with needs --attacker FILE")
     if saved and not save:
@@ -130,8 +133,8 @@ def attack(
 
     made, weapon, remarks = typed, None, []
     if attacker:
-        reading = Instructions(replace(settings, chosen=None), "read", armed)
-        fighter: Armed = _only_actor(attacker, reading, "give one actor's file").row
+        reading = Instructions(replace(settings, chosen=None), "read", armed, only=attacker_actor)
+        fighter: Armed = _only_actor(attacker, reading, "choose one with --attacker-actor").row
         creature = fighter.creature
         is_all_typed = "bonus" in given or typed.facts.maneuver or has_trait(typed.facts, "spell")
         if weapon_names or not is_all_typed:

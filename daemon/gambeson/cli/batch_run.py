@@ -49,6 +49,7 @@ class Run:
     ) -> None:
         self.counts: Counter[str] = Counter()
         self.missed: list[Result] = []
+        self.failed: list[Result] = []
         self.sources = discover(paths, instructions.out)
         self._instructions = instructions
         self._prints_warnings = warn
@@ -63,6 +64,8 @@ class Run:
             for result in _track(self.sources, by_source, self.counts, has_bar=self._has_bar):
                 if result.is_missed:
                     self.missed.append(result)
+                elif result.status == "failed":
+                    self.failed.append(result)
                 if self._prints_warnings:
                     for warning in result.warnings:
                         self.warn(f"{result.path}: {warning}")

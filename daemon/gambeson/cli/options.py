@@ -42,9 +42,6 @@ system = click.option(
     type=click.Choice(get_args(SystemName), case_sensitive=False),
     help="The game system of actors that do not say.",
 )
-against = click.option(
-    "--against", type=PATH, multiple=True, metavar="PATH...", help="The other side of an encounter."
-)
 plain = click.option(
     "--plain", is_flag=True, help="Leave out tactics, such as Power Attack and sneak attack."
 )
@@ -70,6 +67,19 @@ class TakesAgainst(click.Command):
                 expanded.append("--against")
             expanded.append(argument)
         return super().parse_args(ctx, expanded)
+
+
+def sides(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options that choose the two sides of an encounter."""
+    pick = partial(click.option, multiple=True, metavar="NAME")
+    other_side = "The other side. Write x4 after a file for four of it."
+    for option in (
+        pick("--against-actor", help="An opponent, such as 'Goblin' or 'Goblin x4'. Repeatable."),
+        click.option("--against", type=PATH, multiple=True, metavar="PATH...", help=other_side),
+        pick("--actor", help="A member of the party, by name or id. Repeatable."),
+    ):
+        command = option(command)
+    return command
 
 
 def settings_from(

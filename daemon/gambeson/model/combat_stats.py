@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
+from gambeson.model.healing import Healing
 from gambeson.model.roll import Roll
 from gambeson.model.tactics import Training, Wielding
 
@@ -115,6 +116,9 @@ class CombatStats:
     training: Training = field(default_factory=Training)
     has_more_than_weapons: bool = False
     """It has spells or a breath weapon, which no forecast counts."""
+    challenge: int | None = None
+    """The step of its CR. An old-school monster has its Hit Dice in that place."""
+    healing: tuple[Healing, ...] = ()
     fixes: list[SheetFix] = field(default_factory=list)
     sheet_hit_points: int | None = None
     """The maximum that the game system shows, if that is impossible and so is not used."""

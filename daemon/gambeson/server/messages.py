@@ -1,6 +1,6 @@
 """Every message of the bridge. `docs/bridge.md` says when each is sent."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -277,6 +277,8 @@ class ReportRequest(Message):
     settings: WorldSettings = WorldSettings()
     party: list[LiveActor] = Field(max_length=BATCH_LIMIT)
     opponents: list[LiveActor] = Field(max_length=BATCH_LIMIT)
+    tokens: dict[str, Annotated[int, Field(ge=1, le=1000)]] = Field({}, max_length=BATCH_LIMIT)
+    """How many tokens an opponent stands for, by its UUID, where that is more than one."""
 
 
 class ReportReply(Message):

@@ -23,7 +23,8 @@ export async function rules({ choice, keep, save }, user) {
 }
 
 /**
- * Has the daemon compare the party with the NPCs of a scene. Tokens that are alike are sent once.
+ * Has the daemon compare the party with the NPCs of a scene. Tokens that are alike are sent once,
+ * with their number.
  * @type {Service<"report">}
  */
 export async function report({ sceneId = "" }, user) {
@@ -32,8 +33,17 @@ export async function report({ sceneId = "" }, user) {
   const npcs = tokens.flatMap(({ actor }) =>
     actor && actor.type !== "character" ? [liveActor(actor)] : [],
   );
-  const opponents = [...new Map(npcs.map((live) => [live.actor, live])).values()];
-  const request = { settings: worldSettings(), party: characters().map(liveActor), opponents };
+  /** @type {Map<string, LiveActor>} */
+  const kinds = new Map();
+  /** @type {Record<string, number>} */
+  const numbers = {};
+  for (const live of npcs) {
+    const first = kinds.get(live.actor) ?? live;
+    kinds.set(live.actor, first);
+    numbers[first.uuid] = (numbers[first.uuid] ?? 0) + 1;
+  }
+  const sides = { party: characters().map(liveActor), opponents: [...kinds.values()] };
+  const request = { settings: worldSettings(), ...sides, tokens: numbers };
   const error = bridge.sizeProblem({ uuid: sceneId, actor: JSON.stringify(request) });
   return error ? { error } : bridge.request("report", request);
 }

@@ -1,15 +1,13 @@
 """Finds who gains and loses most by a variant, and who becomes immune to an attack."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from gambeson.analysis.fights.summary import NOTICEABLE, change
 from gambeson.analysis.report.profile import Immunity, Profile
 from gambeson.variants.standard import STANDARD_RULES
 
 _STANDARD = STANDARD_RULES.name
-# A smaller change would be shown as 0%.
-_NOTICEABLE = 0.005
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,23 +72,17 @@ def findings(profiles: Sequence[Profile]) -> Iterator[Findings]:
 def _extreme(group: dict[int, Profile], variant: str, direction: int) -> Extreme:
     """`direction` is -1 for those who take less damage, and 1 for those who take more."""
     shifts = [_shift(index, actor, variant, direction) for index, actor in group.items()]
-    if moved := [each for each in shifts if each.overall * direction > _NOTICEABLE]:
+    if moved := [each for each in shifts if each.overall * direction > NOTICEABLE]:
         return Extreme(len(moved), max(moved, key=lambda each: abs(each.overall)))
     top = max(shifts, key=lambda each: (each.after - each.before) * direction)
-    return Extreme(0, top if _change(top.before, top.after) * direction > _NOTICEABLE else None)
+    return Extreme(0, top if change(top.before, top.after) * direction > NOTICEABLE else None)
 
 
 def _shift(index: int, actor: Profile, variant: str, direction: int) -> Shift:
     before = [each.damage for each in actor.exposures[_STANDARD]]
     after = [each.damage for each in actor.exposures[variant]]
     weapon = max(range(len(before)), key=lambda n: (after[n] - before[n]) * direction)
-    return Shift(index, _change(sum(before), sum(after)), weapon, before[weapon], after[weapon])
-
-
-def _change(before: float, after: float) -> float:
-    if before:
-        return after / before - 1
-    return math.inf if after else 0
+    return Shift(index, change(sum(before), sum(after)), weapon, before[weapon], after[weapon])
 
 
 def _immune(group: dict[int, Profile], variant: str) -> list[Immune]:

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from importlib.resources import files
 from itertools import count
+from typing import Any
 
 import jinja2
 import msgspec
@@ -33,18 +34,21 @@ def objection(existing: bytes) -> str | None:
 
 def render(
     profiles: Sequence[Profile],
+    fights: dict[str, Any] | None,
     attacks: Sequence[SampleAttack],
     variants: Mapping[str, Variant],
-    *,
-    failed: int = 0,
-    skipped: Sequence[str] = (),
+    failed: Sequence[str],
+    skipped: Sequence[str],
 ) -> bytes:
     """Returns the page. The same actors always give the same bytes."""
-    as_given = profiles
     profiles = sorted(profiles, key=lambda each: (not each.is_pc, each.name.casefold()))
     offered = [name for name in variants if any(variants[name].fits(x.family) for x in profiles)]
     all_odds = (x.for_page for each in profiles for row in each.exposures.values() for x in row)
     places = {odds: place for place, odds in enumerate(dict.fromkeys(all_odds))}
+    opponents = fights["opponents"] if fights else []
+    distinct = _distinct_names([(each["name"], each.pop("file")) for each in opponents])
+    for opponent, name in zip(opponents, distinct, strict=True):
+        opponent["name"] = name
     data = {
         "variants": {
             name: {"title": variants[name].title, "columns": variants[name].columns}
@@ -55,16 +59,17 @@ def render(
         "actors": [
             {
                 "name": name,
-                "hitPoints": each.hit_points,
                 "figures": msgspec.Raw(each.for_page),
                 "odds": {
                     key: [places[x.for_page] for x in row] for key, row in each.exposures.items()
                 },
             }
-            for name, each in zip(_distinct_names(profiles), profiles, strict=True)
+            for name, each in zip(
+                _distinct_names([(x.name, x.file) for x in profiles]), profiles, strict=True
+            )
         ],
         "odds": list(map(msgspec.Raw, places)),
-        "encounter": _encounter(as_given, profiles),
+        "fights": fights,
     }
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("gambeson.analysis.report", "assets"),
@@ -77,8 +82,8 @@ def render(
     page = environment.get_template("page.html.jinja").render(
         data,
         profiles=profiles,
-        findings=list(findings(profiles)),
-        failed=failed,
+        findings=[] if fights else list(findings(profiles)),
+        failed=list(map(printable, failed)),
         failures=failures_in_words(profiles),
         skipped=list(map(printable, skipped)),
         infinity=math.inf,
@@ -90,10 +95,10 @@ def render(
     return page.encode()
 
 
-def _distinct_names(profiles: Sequence[Profile]) -> list[str]:
+def _distinct_names(actors: Sequence[tuple[str, str]]) -> list[str]:
     """Tells actors of one name apart by their files, or else by a number."""
-    sources = Counter(name for name, _ in {(each.name, each.file) for each in profiles})
-    names = [f"{x.name} ({x.file})" if sources[x.name] > 1 else x.name for x in profiles]
+    sources = Counter(name for name, _ in set(actors))
+    names = [f"{name} ({file})" if sources[name] > 1 else name for name, file in actors]
     counts = Counter(names)
     numbers = {name: count(1) for name in counts}
 
@@ -101,18 +106,6 @@ def _distinct_names(profiles: Sequence[Profile]) -> list[str]:
         return next(free for n in numbers[name] if (free := f"{name} #{n}") not in counts)
 
     return [numbered(name) if counts[name] > 1 else name for name in names]
-
-
-def _encounter(as_given: Sequence[Profile], shown: Sequence[Profile]) -> dict[str, object] | None:
-    """The party keeps the order in which it was read, because each opponent's duels have it."""
-    place = {id(each): index for index, each in enumerate(shown)}
-    opponents = [
-        {"actor": index, "duels": msgspec.Raw(each.duels)}
-        for index, each in enumerate(shown)
-        if each.duels
-    ]
-    party = [place[id(each)] for each in as_given if not each.duels]
-    return {"party": party, "opponents": opponents} if opponents else None
 
 
 def _decimal(damage: float) -> str:

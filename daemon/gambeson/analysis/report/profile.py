@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 
 from gambeson.analysis.comparing import has_standard_odds
+from gambeson.analysis.fights.sentences import first_names
 from gambeson.analysis.odds.chances import AttackRolls
 from gambeson.analysis.odds.expected_damage import Odds, odds
 from gambeson.analysis.report.sample_attacks import SampleAttack
@@ -19,13 +20,11 @@ from gambeson.model.creature import Creature
 from gambeson.model.terms import Family
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.other_defenses import protections
-from gambeson.systems.beyond_weapons import has_more_than_weapons
 from gambeson.variants.standard import STANDARD_RULES
 
 Immunity = Literal["none", "normal hits", "all hits"]
 
 _HIGHEST_BASE_ATTACK_BONUS = 20
-_MOST_NAMED = 5
 
 
 class Exposure(msgspec.Struct, frozen=True):
@@ -56,10 +55,6 @@ class Profile:
     """For each variant that fits the actor but cannot be worked out, the reason."""
     for_page: bytes
     """JSON for the page's script. Text is far smaller to keep and to send than the objects."""
-    hit_points: float | None = None
-    """These are known only in an encounter."""
-    duels: bytes | None = None
-    """An opponent's row in the grid of an encounter, as JSON."""
 
 
 def profile(
@@ -85,12 +80,10 @@ def profile(
             failures[variant] = str(error)
 
     file, in_play = printable(file_name), assessment.defenses.variant.name
-    is_out_of_scope = assessment.rules.scope == "pcs" and not creature.is_pc
-    is_exempt = is_out_of_scope or creature.own_variant in all_defenses
+    is_exempt = assessment.is_exempt
     for_page = {
         "file": file,
         "isPc": creature.is_pc,
-        "isWeaponsOnly": has_more_than_weapons(assessment.document),
         "family": creature.family,
         "keeps": in_play if is_exempt else None,
         "even": even,
@@ -144,12 +137,9 @@ def failures_in_words(profiles: Sequence[Profile]) -> list[str]:
     for each in profiles:
         for reason in each.failures.values():
             names.setdefault(reason, []).append(each.name)
-    return [f"No result for {_first_names(names[reason])}: {reason}" for reason in sorted(names)]
-
-
-def _first_names(names: list[str]) -> str:
-    first = ", ".join(sorted(names)[:_MOST_NAMED])
-    return f"{first} and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else first
+    return [
+        f"No result for {first_names(sorted(names[reason]))}: {reason}" for reason in sorted(names)
+    ]
 
 
 @lru_cache(maxsize=8192)

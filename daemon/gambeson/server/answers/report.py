@@ -1,6 +1,6 @@
 """Answers the request for a report of the party against the NPCs of a scene."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
@@ -21,31 +21,39 @@ def answer(request: ReportRequest, hello: Hello, settings: Settings) -> ReportRe
 
     comparing = for_comparing(settings)
     assess = partial(assess_live, world=request.settings, hello=hello, settings=comparing)
-    party, opponents = _LiveSide(request.party, assess), _LiveSide(request.opponents, assess)
+    sides = _LiveSides(request, assess)
     try:
-        page = build(settings, party, opponents)
+        page = build(settings, sides)
     except GambesonError as error:
         raise RefusedError("bad_config", str(error)) from None
     if page is None:
         needs = "The page needs a player character, and an NPC's token on the scene that you view."
-        raise RefusedError("bad_actor", " ".join([needs, *party.skipped, *opponents.skipped]))
+        raise RefusedError("bad_actor", " ".join([needs, *sides.skipped]))
     return ReportReply(page=page.decode())
 
 
 @dataclass
-class _LiveSide:
-    """The party or its opponents, as a `Side` of the report that is read from a request."""
+class _LiveSides:
+    """The party and the tokens of a scene, as the report's `Sides`."""
 
-    actors: list[LiveActor]
+    request: ReportRequest
     assess: Callable[[LiveActor], Assessment]
     skipped: list[str] = field(default_factory=list)
-    failed: int = 0
+    failed: Sequence[str] = ()
+    has_opponents: bool = True
+    is_one_fight: bool = True
 
-    def read(self, present: Callable[[Assessment, str], Row]) -> list[Row]:
-        rows = []
-        for actor in self.actors:
+    def party(self, present: Callable[[Assessment, str], Row]) -> Iterator[tuple[Row, int]]:
+        return self._read(self.request.party, present)
+
+    def opponents(self, present: Callable[[Assessment, str], Row]) -> Iterator[tuple[Row, int]]:
+        return self._read(self.request.opponents, present)
+
+    def _read(
+        self, actors: list[LiveActor], present: Callable[[Assessment, str], Row]
+    ) -> Iterator[tuple[Row, int]]:
+        for actor in actors:
             try:
-                rows.append(present(self.assess(actor), ""))
+                yield present(self.assess(actor), ""), self.request.tokens.get(actor.uuid, 1)
             except (RefusedError, GambesonError) as error:
                 self.skipped.append(str(error))
-        return rows

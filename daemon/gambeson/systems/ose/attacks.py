@@ -72,6 +72,7 @@ def combat_stats_of(document: ActorDocument, body: bytes | Raw, creature: Creatu
     reader = _AttackReader(document, body, creature)
     stats = reader.read_character() if creature.is_pc else reader.read_monster()
     stats.has_more_than_weapons = has_more_than_weapons(document)
+    stats.challenge = max(int(creature.level), 1)
     return stats
 
 

@@ -19,11 +19,13 @@ const DEFAULTS = {
   /** Empty for each target's even match. */
   bonus: "",
   filter: "",
-  opponent: "",
+  /** The filter of the monsters. Without a step of CR, it keeps to those near the party's level. */
+  names: "",
+  lowest: "",
+  highest: "",
   /** A column's id, after a plus sign, or a minus sign for descending. */
   order: "",
-  incoming: "",
-  outgoing: "",
+  monsters: "",
 };
 
 /** @typedef {typeof DEFAULTS} Choices */

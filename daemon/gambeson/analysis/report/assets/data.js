@@ -31,29 +31,61 @@
  * @property {string[]} notes
  * @property {string[]} gmNotes
  * @property {?string} ownDr
- * @property {?number} hitPoints Only in an encounter.
- * @property {boolean} isWeaponsOnly It has spells or a breath weapon, which no forecast counts.
  * @property {string[]} warnings
  * @property {Record<string, {entries: Entry[], protections: Entry[], notes: string[], odds: Odds[]}>} under By variant.
  * @property {Record<string, string>} failures For each variant that fits but is missing from `under`, the reason.
  */
 
 /**
- * @typedef {object} Forecast Of one attacker's full attack on one target.
- * @property {string} attack In words.
- * @property {number} hit The chance of its first attack.
- * @property {number} damage
- * @property {?number} rounds To drop the target. Null if it cannot hurt it, or does damage but runs out of missiles first.
- * @property {?string} effect What the attack does if it takes no hit points.
- * @property {boolean} is_bypassed
- * @property {boolean} needs_a_critical A normal hit deals nothing.
+ * @typedef {[string, number, number, ?number, string] | string | null} Attempt One attacker on one target: its
+ *   attacks in words, the chance to hit, the damage of a round, the rounds to drop it if it can, and a remark.
+ *   Else it is the reason why the variant fails, or null if there is no attack.
  */
 
 /**
- * @typedef {object} Encounter An actor is given by its place among the actors.
- * @property {number[]} party
- * @property {{actor: number, duels: Record<"incoming" | "outgoing", Record<string, Forecast | string | null>>[]}[]} opponents
- *   A duel for each member of the party, and in it a forecast for each of the target's variants, or the reason why it fails.
+ * @typedef {object} Fight Its rounds and its cost are infinite if weapons cannot end it.
+ * @property {number} rounds
+ * @property {number} cost The share of the party's hit points that is lost.
+ * @property {number[]} taken By each member, in a round.
+ * @property {number[]} dealt
+ * @property {number} partyBypassed The share of pairs in which the armor does nothing.
+ * @property {number} foesBypassed
+ */
+
+/** @typedef {{before: Fight, after: Fight, verdict: string, distance: number}} Comparison */
+
+/**
+ * @typedef {object} Opponent
+ * @property {string} name No other opponent has it.
+ * @property {number} number How many of it there are.
+ * @property {?number} challenge The step of its CR.
+ * @property {number} hitPoints
+ * @property {boolean} isWeaponsOnly It has spells or a breath weapon, which no forecast counts.
+ * @property {string} effect What its attacks do, if they take no hit points.
+ * @property {string} whyLeftOut Empty if it fights.
+ * @property {string[]} warnings
+ * @property {{file: string, ownDr: ?string, alone: Record<string, ?Comparison>, exchanges: Record<string, {incoming: Attempt[], outgoing: Attempt[], healing: number}>}} details
+ */
+
+/**
+ * @typedef {object} UnderOneVariant Its lists are in the order of the opponents.
+ * @property {?string} sentence The verdict on the whole fight. A bestiary has none.
+ * @property {string} whyNoResult
+ * @property {?Comparison} whole
+ * @property {?[number, string][]} playsLike A step of CR, and its text.
+ * @property {number[]} fairestFirst The places of the opponents.
+ */
+
+/**
+ * @typedef {object} Fights
+ * @property {{name: string}[]} party
+ * @property {number} level
+ * @property {string} scale "CR", or "HD" in an old-school game.
+ * @property {boolean} isList The opponents are a bestiary, and each is fought alone.
+ * @property {?[number, number]} near The steps of CR near the party's level.
+ * @property {[number, string][]} ratings Each step of CR that an opponent has, and its text.
+ * @property {Opponent[]} opponents
+ * @property {Record<string, UnderOneVariant>} under
  */
 
 /**
@@ -61,10 +93,10 @@
  * @property {Record<string, {title: string, columns: Record<string, string>}>} variants
  * @property {Record<string, {choices: string[], first: string}>} families
  * @property {{name: string, summary: string}[]} weapons
- * @property {{name: string, hitPoints: ?number, figures: Omit<Actor, "name" | "hitPoints">, odds: Record<string, number[]>}[]} actors
+ * @property {{name: string, figures: Omit<Actor, "name">, odds: Record<string, number[]>}[]} actors
  *   Characters first, then by name. An actor's odds are given by their places in the list that all share.
  * @property {Odds[]} odds
- * @property {?Encounter} encounter
+ * @property {?Fights} fights
  */
 
 /** @returns {Promise<Report>} */
@@ -78,7 +110,15 @@ function unpack() {
 }
 
 const report = await unpack();
-export const { variants, families, weapons, encounter } = report;
+export const { variants, families, weapons, fights } = report;
+const comparisons = [
+  ...Object.values(fights?.under ?? {}).map(({ whole }) => whole),
+  ...(fights?.opponents ?? []).flatMap(({ details }) => Object.values(details.alone)),
+];
+// JSON has no infinity.
+for (const fight of comparisons.flatMap((each) => (each ? [each.before, each.after] : []))) {
+  if (fight.rounds === null) Object.assign(fight, { rounds: Infinity, cost: Infinity });
+}
 /** @type {Actor[]} */
 export const actors = report.actors.map(({ figures, odds, ...rest }) => {
   for (const [variant, places] of Object.entries(odds))

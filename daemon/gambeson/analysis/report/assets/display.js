@@ -49,28 +49,57 @@ export function decimal(value, digits = 2) {
 /** @param {number} chance @param {number} digits */
 export const percent = (chance, digits = 0) => `${decimal(chance * 100, digits)}%`;
 
-/** How long a target lasts. @param {?number} count */
+/** How long a target lasts. @param {number} count */
 export function rounds(count) {
-  if (count === null) return "never";
-  return count >= 100 ? "100+" : decimal(count, 1).replace(/\.0$/, "");
+  if (count === Infinity) return "never";
+  return count >= 100 ? "100+" : decimal(Math.max(count, 0.1), 1).replace(/\.0$/, "");
 }
+
+/** The share of its hit points that the party loses. @param {number} share */
+export function cost(share) {
+  if (share === Infinity) return "no end";
+  return share >= 10 ? "1000%+" : percent(share);
+}
+
+/** A row with a heading. @param {string} label @param {...(Node | string)[]} cells */
+export const tableRow = (label, ...cells) =>
+  element(
+    "tr",
+    {},
+    element("th", { scope: "row" }, element("bdi", {}, label)),
+    ...cells.map((children) => element("td", {}, ...children)),
+  );
 
 /** -0.25 is a quarter less. @param {number} before @param {number} after */
 export const changeOf = (before, after) => (before === after ? 0 : after / before - 1);
 
 /**
- * A change in damage taken. The arrow and the sign say all that its colour does.
+ * Which way a figure has moved, and how far. The colour says whether that is good for the party.
+ * @param {number} before
+ * @param {number} after
+ * @param {boolean} isMoreBetter
+ */
+export function moved(before, after, isMoreBetter = false) {
+  if (before === after || Math.max(before, after) < Infinity)
+    return changeMark(changeOf(before, after), "none", isMoreBetter);
+  const [className, text] = after > before ? ["loss", "▲ no end"] : ["gain", "▼ now ends"];
+  return element("span", { className: `change ${className}` }, text);
+}
+
+/**
  * @param {number} change
  * @param {import("./data.js").Odds["immunity"]} immunity
+ * @param {boolean} isMoreBetter
  */
-export function changeMark(change, immunity) {
+export function changeMark(change, immunity, isMoreBetter = false) {
   const rounded = Math.round(change * 100);
   if (rounded === 0) return element("span", { className: "change same" }, "same");
   if (immunity === "all hits") return element("span", { className: "change gain" }, "■ immune");
-  const amount = change === Infinity ? "was 0" : `${signed(Math.max(rounded, -99))}%`;
+  const figure =
+    change >= 10 ? "+1000%+" : `${signed(Math.max(rounded, change > -1 ? -99 : -100))}%`;
   return element(
     "span",
-    { className: `change ${change < 0 ? "gain" : "loss"}` },
-    `${change < 0 ? "▼" : "▲"} ${amount}`,
+    { className: `change ${change > 0 === isMoreBetter ? "gain" : "loss"}` },
+    `${change < 0 ? "▼" : "▲"} ${change === Infinity ? "was 0" : figure}`,
   );
 }

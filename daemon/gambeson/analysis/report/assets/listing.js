@@ -1,4 +1,4 @@
-/** @file What the long tables share: headings that sort, and rows that come in batches. */
+/** @file What the long tables share: headings that sort, rows that open, and rows that come in batches. */
 
 import { choose, chosen } from "report/choices.js";
 import { element } from "report/display.js";
@@ -11,7 +11,7 @@ import { element } from "report/display.js";
  * @property {string} [hint] The title in full.
  * @property {string} [className]
  * @property {(row: Row) => number | string | null} value What it sorts by.
- * @property {(row: Row) => Node | string} [shown]
+ * @property {(row: Row) => any} [shown]
  */
 
 const collator = new Intl.Collator(undefined, { numeric: true });
@@ -24,19 +24,29 @@ export class Listing {
   #choice;
   #batch;
   #limit;
+  #opensOnPaper;
+  #isPrinting = false;
+  /** @type {Set<object>} */
+  #open = new Set();
   /** @type {{rows: Row[], table: (rows: Row[]) => HTMLElement}} */
   #view = { rows: [], table: () => element("table") };
 
   /**
    * @param {keyof import("./choices.js").Choices} choice The one that holds its order.
    * @param {number} batch Drawing thousands of rows at once would make every key press wait.
+   * @param {{opensOnPaper?: boolean}} options A printout has every row open.
    */
-  constructor(choice, batch) {
+  constructor(choice, batch, { opensOnPaper = false } = {}) {
+    this.#opensOnPaper = opensOnPaper;
     this.#choice = choice;
     this.#batch = batch;
     this.#more.addEventListener("click", () => this.#draw((this.#limit *= 2)));
-    addEventListener("beforeprint", () => this.#draw(Infinity));
-    addEventListener("afterprint", () => this.#draw(this.#limit));
+    for (const type of ["beforeprint", "afterprint"]) {
+      addEventListener(type, () => {
+        this.#isPrinting = type === "beforeprint";
+        this.#draw(this.#isPrinting ? Infinity : this.#limit);
+      });
+    }
   }
 
   /** @param {Row[]} rows @param {Column<Row>[]} columns @param {(rows: Row[]) => HTMLElement} table */
@@ -68,6 +78,40 @@ export class Listing {
     );
   }
 
+  /**
+   * Returns a row whose name opens its details, and those too if they are open.
+   * @param {{name: string}} subject
+   * @param {(string | false | null)[]} tags
+   * @param {HTMLElement[]} cells
+   * @param {() => HTMLElement} content
+   */
+  opening(subject, tags, cells, content) {
+    const details = () =>
+      element(
+        "tr",
+        { className: "details" },
+        element("td", { colSpan: cells.length + 1 }, content()),
+      );
+    const isOpen = this.#open.has(subject) || (this.#isPrinting && this.#opensOnPaper);
+    const name = element(
+      "button",
+      { type: "button", ariaExpanded: isOpen },
+      element("bdi", {}, subject.name),
+    );
+    const marks = tags.map((tag) => tag && element("span", { className: "tag" }, tag));
+    const row = element("tr", {}, element("th", { scope: "row" }, name, ...marks), ...cells);
+    name.addEventListener("click", () => {
+      if (this.#open.delete(subject)) {
+        row.nextElementSibling.remove();
+      } else {
+        this.#open.add(subject);
+        row.after(details());
+      }
+      name.ariaExpanded = this.#open.has(subject);
+    });
+    return isOpen ? [row, details()] : [row];
+  }
+
   /** 0 if that column does not sort the rows. @param {string} id */
   #direction(id) {
     return (chosen[this.#choice] === `+${id}`) - (chosen[this.#choice] === `-${id}`);
@@ -87,7 +131,7 @@ export class Listing {
 }
 
 /** An empty cell goes last in either direction. @param {any} a @param {any} b @param {number} direction */
-export function compare(a, b, direction = 1) {
+function compare(a, b, direction = 1) {
   if (a === null || b === null) return (a === null) - (b === null);
   return direction * (typeof a === "string" ? collator.compare(a, b) : (a > b) - (a < b));
 }

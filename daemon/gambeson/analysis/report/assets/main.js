@@ -1,9 +1,9 @@
 /** @file Ties the controls to the reader's choices, and the choices to the parts of the page. */
 
 import { choose, chosen, follow, variantOf } from "report/choices.js";
-import { actors, encounter, families, weapons } from "report/data.js";
+import { actors, families, fights, weapons } from "report/data.js";
 import { byId, element } from "report/display.js";
-import { showEncounter } from "report/encounter.js";
+import { showFights } from "report/fights.js";
 import { OddsPanel } from "report/odds.js";
 import { named } from "report/search.js";
 import { ActorTable } from "report/table.js";
@@ -35,6 +35,7 @@ function drawTables() {
       weapon(),
     );
   }
+  if (fights) return; // That page has one filter, which is for its monsters.
   byId("matches").textContent = matches.length
     ? `${matches.length} of ${actors.length} match.`
     : "No actor matches.";
@@ -68,6 +69,15 @@ document.addEventListener("click", ({ target }) => {
   byId("odds").scrollIntoView();
 });
 
+// Paper cannot be clicked, so what is folded away is printed open.
+addEventListener("beforeprint", () => {
+  const folded = [...document.querySelectorAll("details:not([open])")];
+  for (const each of folded) each.open = true;
+  addEventListener("afterprint", () => folded.forEach((each) => (each.open = false)), {
+    once: true,
+  });
+});
+
 listTargets();
 byId("tables").append(...[...tables.values()].map((table) => table.root));
 document.querySelectorAll("[data-choice]").forEach(bind);
@@ -80,5 +90,5 @@ follow(["actor", "weapon"], () =>
 );
 follow(["bonus"], () => odds.readOut());
 follow(["variant", "weapon", "filter", "kind", "order"], drawTables);
-if (encounter) showEncounter();
+if (fights) showFights();
 document.body.classList.add("ready");

@@ -23,8 +23,12 @@ const folded = (text) =>
     .replace(/\p{M}/gu, "")
     .replace(/\P{ASCII}/gu, (letter) => PLAIN[letter] ?? letter);
 
-/** "eowyn" finds "Éowyn", and "bjorn" "Bjørn". @param {string} typed @returns {(each: {name: string}) => boolean} */
+/**
+ * "eowyn" finds "Éowyn", and "orc, bjorn" finds both the orcs and "Bjørn".
+ * @param {string} typed
+ * @returns {(each: {name: string}) => boolean}
+ */
 export function named(typed) {
-  const wanted = folded(typed.trim());
-  return ({ name }) => folded(name).includes(wanted);
+  const wanted = typed.split(",").flatMap((part) => folded(part.trim()) || []);
+  return ({ name }) => wanted.length === 0 || wanted.some((part) => folded(name).includes(part));
 }

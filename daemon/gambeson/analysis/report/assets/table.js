@@ -21,8 +21,6 @@ export class ActorTable {
   /** @type {Listing<Actor>} */
   #listing = new Listing("order", ROWS_AT_A_TIME);
   root = this.#listing.root;
-  /** @type {Set<Actor>} */
-  #open = new Set();
 
   /** @param {Actor[]} actors @param {string} variant @param {number} weapon */
   show(actors, variant, weapon) {
@@ -58,18 +56,6 @@ export class ActorTable {
 
   /** The actor's row, and its breakdown if that is open. @param {Actor} actor @param {Column[]} columns @param {string} variant */
   #rowsOf(actor, columns, variant) {
-    const details = () =>
-      element(
-        "tr",
-        { className: "details" },
-        element("td", { colSpan: columns.length + 1 }, breakdown(actor, variant)),
-      );
-    const isOpen = this.#open.has(actor);
-    const name = element(
-      "button",
-      { type: "button", ariaExpanded: isOpen },
-      element("bdi", {}, actor.name),
-    );
     const tags = [
       actor.isPc && "PC",
       actor.ownDr && `own DR ${actor.ownDr}`,
@@ -77,29 +63,10 @@ export class ActorTable {
       actor.warnings.length > 0 && "warning",
       hasFailed(actor, variant) && "no result",
     ];
-    const row = element(
-      "tr",
-      {},
-      element(
-        "th",
-        { scope: "row" },
-        name,
-        ...tags.map((tag) => tag && element("span", { className: "tag" }, tag)),
-      ),
-      ...columns.map(({ className, value, shown }) =>
-        element("td", { className }, shown?.(actor) ?? plain(value(actor))),
-      ),
+    const cells = columns.map(({ className, value, shown }) =>
+      element("td", { className }, shown?.(actor) ?? plain(value(actor))),
     );
-    name.addEventListener("click", () => {
-      if (this.#open.delete(actor)) {
-        row.nextElementSibling.remove();
-      } else {
-        this.#open.add(actor);
-        row.after(details());
-      }
-      name.ariaExpanded = this.#open.has(actor);
-    });
-    return isOpen ? [row, details()] : [row];
+    return this.#listing.opening(actor, tags, cells, () => breakdown(actor, variant));
   }
 }
 

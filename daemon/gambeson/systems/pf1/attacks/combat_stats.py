@@ -7,6 +7,7 @@ from gambeson.model.creature import Creature
 from gambeson.systems.attack_names import NOT_HIT_POINTS, bare_name, feats_named
 from gambeson.systems.beyond_weapons import has_more_than_weapons
 from gambeson.systems.pf1.attacks.actions import ItemAction, attack_actions
+from gambeson.systems.pf1.attacks.as_an_opponent import challenge_of, healing_of
 from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
 from gambeson.systems.pf1.attacks.hit_points import hit_points_of
 from gambeson.systems.pf1.attacks.sheet_attack import sheet_attack
@@ -44,6 +45,7 @@ class _StatsReader:
         self._stats = CombatStats(hit_points_of(attacker), [], attacker.warnings)
         self._stats.training = training_of(attacker)
         self._stats.has_more_than_weapons = has_more_than_weapons(sheet.actor.document)
+        self._stats.challenge, self._stats.healing = challenge_of(attacker), healing_of(attacker)
         self._printed = {bare_name(each.item.true_name) for each, line in self._lines if line}
         past = before_play(sheet, has_printed_lines=bool(self._printed))
         self._imported = attacker if past is sheet else AttackingActor(past)

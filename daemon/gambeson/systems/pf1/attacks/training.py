@@ -4,8 +4,9 @@ import math
 import re
 from collections import defaultdict
 from itertools import chain
+from typing import Any
 
-from gambeson.decoding import value_at
+from gambeson.decoding import decode, value_at
 from gambeson.model.roll import Dice
 from gambeson.model.tactics import Feat, Rend, Training
 from gambeson.systems.attack_names import ROGUE, feats_named, limb_named
@@ -95,7 +96,7 @@ def _classes_that_give(attacker: AttackingActor, feature: Document) -> tuple[str
     classes, item = attacker.sheet.classes.by_tag, attacker.actor.item_of(feature)
     if item and (linked := str(item.data.class_tag)) in classes:
         return (linked,)
-    listed = value_at(item.data.associations, "classes") if item else None
+    listed = value_at(decode(feature.body, dict[str, Any], feature.root), "associations.classes")
     words = re.findall(r"\w+", str(listed).casefold())
     associated = [tag for tag in classes if tag.casefold() in words]
     rogues = [tag for tag, each in classes.items() if ROGUE.search(f"{tag} {each.item.true_name}")]

@@ -141,7 +141,6 @@ class ItemData(Shape):
     sub_type: str | None = None
     armor_prof: Any = None
     class_tag: Any = field(default=None, name="class")
-    associations: Any = None
     creature_types: Any = None
     creature_subtypes: Any = None
 

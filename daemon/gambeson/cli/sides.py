@@ -1,0 +1,153 @@
+"""Reads the two sides of an encounter from the paths, the names and the numbers that were typed."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gambeson.cli.batch_run import Run
+from gambeson.config.settings import Settings
+from gambeson.errors import ConfigError
+from gambeson.files.processing import AssessedActor, Instructions
+from gambeson.files.reading import lies_in, real_path
+
+MOST_OF_ONE_KIND = 100
+_TIMES = re.compile(r"(?i)(?:(.*\S) +)?[x\u00d7](\d{1,9})")
+
+
+class Wanted(NamedTuple):
+    """One side as it was typed. A path may be followed by `x4`, and a name may end in it."""
+
+    paths: Sequence[Path]
+    names: Sequence[str]
+
+
+class _Read(NamedTuple):
+    path: str
+    id: str | None
+    name: str
+    is_pc: bool
+    row: Any
+
+    @property
+    def identity(self) -> object:
+        return real_path(Path(self.path)), self.id, self.name
+
+
+@dataclass
+class SidesInFiles:
+    """Read the party first, so that its members can be kept out of the other side."""
+
+    party: Wanted
+    against: Wanted
+    settings: Settings
+    warn: bool = True
+    keeps_every_pair: bool = False
+    """An actor that is on both sides stays on both."""
+    _runs: list[Run] = field(default_factory=list)
+    _members: list[_Read] = field(default_factory=list)
+
+    def read_party(self, present: Callable[[AssessedActor], Any]) -> list[tuple[Any, int]]:
+        """Returns each actor's row, and how many of it there are."""
+        found = list(self._read(self.party, present))
+        if not self.keeps_every_pair and not self.party.names:
+            # In a folder that holds both sides, the NPCs are the opponents.
+            others = _numbered(self.against.paths)
+            found = [x for x in found if x[0].is_pc or not _is_among(x[0], others)] or found
+        self._members = [each for each, _ in found]
+        return [(each.row, number) for each, number in found]
+
+    def read_opponents(self, present: Callable[[AssessedActor], Any]) -> Iterator[tuple[Any, int]]:
+        is_mirror_match = len(self._members) == 1 and self.party == self.against
+        members = [] if self.keeps_every_pair or is_mirror_match else self._members
+        names, identities = {x.name for x in members}, {x.identity for x in members}
+        left_out = yielded = 0
+        for each, number in self._read(self.against, present):
+            if each.name in names and each.identity in identities:
+                left_out += 1
+            else:
+                yielded += 1
+                yield each.row, number
+        if left_out and not yielded:
+            raise ConfigError(
+                "every opponent is in the party; choose the sides with --actor and --against-actor"
+            )
+
+    def _read(
+        self, side: Wanted, present: Callable[[AssessedActor], Any]
+    ) -> Iterator[tuple[_Read, int]]:
+        paths = _numbered(side.paths)
+        several = {path: number for path, number in paths.items() if number > 1}
+        for name, times in _numbered_names(side.names).items():
+            instructions = Instructions(self.settings, "read", partial(_read, present), only=name)
+            after = self._runs[-1] if self._runs else None
+            run = Run(list(paths), instructions, warn=self.warn, after=after)
+            self._runs.append(run)
+            for each in run.rows():
+                numbers = (n for path, n in several.items() if lies_in(Path(each.path), path))
+                yield each, _at_most(times * max(numbers, default=1))
+            if not run.counts["read"]:
+                self.finish()
+
+    @property
+    def failed(self) -> list[str]:
+        """A sentence for each file or actor that could not be read."""
+        return list(dict.fromkeys(_reason(x.path, x.message) for r in self._runs for x in r.failed))
+
+    @property
+    def skipped(self) -> list[str]:
+        return list(dict.fromkeys(_reason(x.path, x.message) for r in self._runs for x in r.missed))
+
+    def warn_of(self, text: str) -> None:
+        self._runs[-1].warn(text)
+
+    def finish(self) -> None:
+        """Finishing a run that has failed ends the command, so such a run goes last."""
+        for run in sorted(self._runs, key=lambda run: bool(run.failed) or not run.counts["read"]):
+            run.finish()
+
+
+def _read(present: Callable[[AssessedActor], Any], assessed: AssessedActor) -> _Read:
+    document, is_pc = assessed.assessment.document, assessed.assessment.creature.is_pc
+    return _Read(str(assessed.path), document.id, document.title, is_pc, present(assessed))
+
+
+def _reason(path: str, message: str) -> str:
+    return f"{Path(path).name}: {message}"
+
+
+def _is_among(actor: _Read, paths: Counter[Path]) -> bool:
+    return any(lies_in(Path(actor.path), path) for path in paths)
+
+
+def _numbered(paths: Sequence[Path]) -> Counter[Path]:
+    """A path counts as often as it is given, or as the `x4` after it says."""
+    numbers, last = Counter[Path](), None
+    for path in paths:
+        times = _TIMES.fullmatch(str(path))
+        if times and not path.exists() and (meant := Path(times[1]) if times[1] else last):
+            numbers[meant] += _at_most(int(times[2])) - (0 if times[1] else 1)
+        else:
+            numbers[last := path] += 1
+    return numbers
+
+
+def _numbered_names(names: Sequence[str]) -> Counter[str | None]:
+    """None stands for every actor, if no name was given."""
+    numbers = Counter[str | None]()
+    for name in names:
+        times = _TIMES.fullmatch(name.strip())
+        if times and times[1]:
+            numbers[times[1]] += _at_most(int(times[2]))
+        else:
+            numbers[name.strip()] += 1
+    return numbers or Counter([None])
+
+
+def _at_most(number: int) -> int:
+    if not 1 <= number <= MOST_OF_ONE_KIND:
+        raise ConfigError(f"a side can hold 1 to {MOST_OF_ONE_KIND} of one actor, and not {number}")
+    return number
