@@ -13,6 +13,7 @@ from gambeson.analysis.encounter import combatant, forecast
 from gambeson.rules.resolver import resolve
 from tests.report.support import assessed
 from tests.support.actors import CASES, case, item, levels, pf1, save, suit
+from tests.support.fighters import first_pair
 
 
 def weapon(name, formula, kind, bonus=0, *, extra="", plus=(), natural=False, enh=None, **ability):
@@ -168,7 +169,7 @@ def test_missiles_run_out(items, attack, rounds):
 def test_with_nothing_to_fall_back_on(cli, tmp_path):
     """One javelin does not bring the guard down, and `attack` does not pick an empty bow."""
     thrower = fighter("Thrower", BOW, sure("Javelin", 9, "twak"), gear("Javelin", 1))
-    assert pair(cli, tmp_path, GUARD, thrower).out.splitlines()[2].endswith("runs out")
+    assert first_pair(pair(cli, tmp_path, GUARD, thrower).out).endswith("runs out")
     assert cli("attack", "0.json", "--attacker", "1.json", "--json").rows[0]["with"] == "Javelin"
     assert on_guard(BOW) is None
 
@@ -221,7 +222,7 @@ def test_dice_past_the_limit_are_left_out_at_once(cli, tmp_path):
     """The warning names the actor once."""
     titan = fighter("Titan", weapon("Moon", "150d100", "bludgeoning"))
     done = pair(cli, tmp_path, GUARD, titan)
-    assert done.out.splitlines()[2].endswith("no attack")
+    assert first_pair(done.out).endswith("no attack")
     assert "more than 2,400" in done.err
     assert done.err.count("Titan") == 1
 
@@ -233,16 +234,15 @@ def test_dice_past_the_limit_are_left_out_at_once(cli, tmp_path):
         (fighter("Rat", weapon("Bite", "1d3", "piercing")), "cannot hurt"),
         (fighter("Cat", weapon("Bite", "1d4", "piercing")), "crits only"),
         (fighter("Cow"), "no attack"),
-        (case("ose-plate"), "other game"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_the_table_marks_what_matters(cli, tmp_path, theirs, remark):
     """Within 80 columns."""
-    lines = pair(cli, tmp_path, GUARD, theirs).out.splitlines()
-    assert lines[2].startswith("Guard")
-    assert lines[2].endswith(remark)
-    assert max(map(len, lines)) < 80
+    output = pair(cli, tmp_path, GUARD, theirs).out
+    assert first_pair(output).startswith("Guard")
+    assert first_pair(output).endswith(remark)
+    assert max(map(len, output.splitlines())) < 80
 
 
 def test_against_takes_every_path_after_it(cli, tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.actors import buff, change, item, levels, pf1, save
-from tests.support.fighters import best, target
+from tests.support.fighters import best, first_pair, target
 
 
 def imported(name, line, formula, bonus=0, *, kind="natural", **fields):
@@ -82,7 +82,7 @@ def test_a_troop_hits_any_ac():
 def test_ability_damage_is_named_in_an_encounter(run, tmp_path):
     """The shadow is dangerous, although it takes no hit points."""
     shadow = save(tmp_path / "shadow.json", monster(SHADOWY))
-    row = run("encounter", target(), "--against", shadow).out.splitlines()[2]
+    row = first_pair(run("encounter", target(), "--against", shadow).out)
     assert row.startswith("Target")
     assert row.endswith("Strength damage")
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.report.support import assessed
 from tests.support.actors import item, levels, rows, save, shield
-from tests.support.fighters import best, feats, fighter, limb, ranged, target, weapon
+from tests.support.fighters import best, feats, fighter, first_pair, limb, ranged, target, weapon
 
 CASES = rows("tactics.jsonl")
 
@@ -227,4 +227,4 @@ def test_equal_halves_are_printed_once(command):
     """Under AC components the odds are the standard ones."""
     same = command("encounter target.json --against hero.json --variant components").out
     other = command("encounter target.json --against hero.json --variant armor-as-dr").out
-    assert [each.splitlines()[1].count("Rounds") for each in (same, other)] == [1, 2]
+    assert [first_pair(each).count("%") for each in (same, other)] == [1, 2]

@@ -32,10 +32,12 @@ def test_a_folder_as_out(cli):
 
 
 def test_a_failed_actor(cli, tmp_path):
-    """The rest are still reported, the page says that some are missing, and the exit code is 2."""
+    """The rest are still reported, the page names the file, and the exit code is 2."""
     (tmp_path / "broken.json").write_text("{")
     assert cli("report", EXAMPLES, "broken.json", "--out", "new/page.html").code == 2
-    assert b"the command reported 1 error." in (tmp_path / "new" / "page.html").read_bytes()
+    page = (tmp_path / "new" / "page.html").read_text(encoding="utf-8")
+    assert "1 actor could not be read" in page
+    assert "<bdi>broken.json: " in page
 
 
 @pytest.mark.parametrize("sides", [(".", EXAMPLES), (EXAMPLES, ".")])

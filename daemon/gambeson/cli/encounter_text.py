@@ -61,9 +61,9 @@ class Encounter:
 
     def monsters(self, choice: str, ratings: range | None) -> list[Monster]:
         """Returns those of these ratings, or all, with the fairest fights first."""
-        monsters, level = rated(self.fought, choice), self.party.level
+        monsters, fair = rated(self.fought, choice), self.party.fair_challenge
         wanted = [each for each in monsters if not ratings or each.opponent.challenge in ratings]
-        return sorted(wanted, key=lambda each: fairness(each, level))
+        return sorted(wanted, key=lambda each: fairness(each, fair))
 
     def described(self) -> list[str]:
         if self.is_list:
@@ -71,8 +71,10 @@ class Encounter:
         party, foes = self.party, self.opponents
         lines = _paragraph(sentences.verdict(party, foes, IN_PLAY), is_bold=True)
         if whole := self.whole_fight(IN_PLAY):
+            for sentence in sentences.left_out(party, foes):
+                lines += _paragraph(sentence)
             lines += self._members(whole)
-            lines += _paragraph(self._against, sentences.ASSUMED, *sentences.left_out(party, foes))
+            lines += _paragraph(self._against, sentences.ASSUMED)
         return [*lines, "", *(line for foe in foes for line in pair_tables(party, foe))]
 
     def compared(self, variants: Sequence[Variant]) -> list[str]:
@@ -99,19 +101,16 @@ class Encounter:
         return self.ratings or near_the_level(self.party, self.opponents)
 
     @property
-    def _scale(self) -> str:
-        return "CR" if self.party.members[0].creature.family == "d20" else "HD"
-
-    @property
     def _against(self) -> str:
         if not self.is_list:
             names = [x.name + (f" x{x.number}" if x.number > 1 else "") for x in self.opponents]
             return f"Against {', '.join(names)}."
-        level = f"for a party of level {self.party.level}"
-        if not (steps := self._shown_ratings):
-            return f"Against each monster alone, {level}."
-        span = " to ".join(dict.fromkeys(map(rating_text, (steps[0], steps[-1]))))
-        return f"Against each monster of {self._scale} {span} alone, {level}."
+        scale, span = self.party.scale, ""
+        if steps := self._shown_ratings:
+            ends = dict.fromkeys(map(rating_text, (steps[0], steps[-1])))
+            span = f" of {scale} {' to '.join(ends)}"
+        fair = f"{scale} {rating_text(self.party.fair_challenge)}"
+        return f"Against each monster{span} alone. A fair fight for this party plays like {fair}."
 
     def _summary(self, choice: str) -> Summary | None:
         if self.is_list:
@@ -123,7 +122,7 @@ class Encounter:
     def _no_result(self, choice: str) -> list[str]:
         reason = sentences.why_no_result(self.party, self.opponents, choice)
         if self.ratings and not any(each.challenge in self.ratings for each in self.opponents):
-            reason = f"no opponent has that {self._scale}"
+            reason = f"no opponent has that {self.party.scale}"
         return _paragraph(f"No verdict: {reason}.", is_bold=True)
 
     def _members(self, fight: Comparison) -> list[str]:
@@ -147,7 +146,10 @@ class Encounter:
         yield from self._members(summary.typical)
         yield from (*_paragraph(self._against, sentences.ASSUMED), "")
         shown = monsters if self.ratings else monsters[:_SCREENFUL_OF_MONSTERS]
-        groups = [(self._scale, ("Book", "Plays")), ("Fight", ("Cost", "Change", "Rounds"))]
+        groups = [
+            (self.party.scale, ("Book", "Plays like")),
+            ("Fight", ("Cost", "Change", "Rounds")),
+        ]
         yield from table([*groups, ("", ("",))], list(map(_row, shown)), "Fairest first")
         if more := len(monsters) - len(shown):
             yield f"  And {more:,} more. --cr 7 or --cr 5-9 lists all of those ratings."
@@ -175,10 +177,12 @@ def _paragraph(*texts: str, is_bold: bool = False) -> list[str]:
 def _verdict_on_many(summary: Summary) -> str:
     counts, (before, after) = summary.verdicts, summary.typical
     commonest = max(sorted(counts), key=counts.__getitem__)
+    typical = f"A typical one costs the party {cost_text(after.cost)} of its hit points"
+    if after.cost == math.inf:
+        typical = "Weapons cannot end a typical one"
     return (
         f"Most often {commonest}: {counts['easier']:,} of {counts.total():,} fights get easier, "
-        f"and {counts['harder']:,} harder. A typical one costs the party {cost_text(after.cost)} "
-        f"of its hit points (standard: {cost_text(before.cost)})."
+        f"and {counts['harder']:,} harder. {typical} (standard: {cost_text(before.cost)})."
     )
 
 
@@ -196,14 +200,13 @@ def _before_and_after(before: float, after: float) -> list[str]:
 
 
 def _change_text(before: float, after: float) -> str:
-    amount = change(before, after)
-    if abs(amount) < NOTICEABLE:
-        return "same"
     if math.inf in (before, after):
-        return "no end" if after > before else "now ends"
+        return "no end" if after == math.inf else "now ends"
+    if abs(amount := change(before, after)) < NOTICEABLE:
+        return "same"
     if amount == math.inf:
         return "was 0"
-    return f"{amount:+,.0%}" if amount < 10 else "+1000%+"
+    return f"{amount:+,.0%}" if amount < 10 else "over x10"
 
 
 def _row(monster: Monster) -> list[str]:

@@ -32,7 +32,11 @@ def pair_tables(party: Party, foe: Opponent) -> list[str]:
     names, foes = [each.name for each in party.members], [foe] * len(party.members)
     incoming = list(map(_Pair, names, foes, party.members, before.incoming, after.incoming))
     outgoing = list(map(_Pair, names, party.members, foes, before.outgoing, after.outgoing))
-    healing = [f"  It heals {after.healing} a round"] if after.healing else []
+    healing = (
+        [f"  It heals {after.healing} a round, which only the verdict counts"]
+        if after.healing
+        else []
+    )
     on_party, on_foe = _table(f"{foe.name} on", incoming), _table(f"On {foe.name}", outgoing)
     return [*on_party, "", *on_foe, *healing, ""]
 
@@ -74,7 +78,7 @@ def _cells(found: Attempt) -> list[str]:
         return ["-"] * len(_COLUMNS)
     rounds = "never"
     if found.rounds is not None:
-        rounds = "99+" if found.rounds > 99 else f"{found.rounds:.1f}"
+        rounds = "100+" if found.rounds >= 100 else f"{found.rounds:.1f}"
     return [f"{found.hit:.0%}", damage_text(found.damage), rounds]
 
 

@@ -32,9 +32,12 @@ class _Read(NamedTuple):
     is_pc: bool
     row: Any
 
-    @property
-    def identity(self) -> object:
-        return real_path(Path(self.path)), self.id, self.name
+    def is_the_same_as(self, other: "_Read") -> bool:
+        """A character's copy is the same character, but two monsters may share a name."""
+        if self.name != other.name or self.is_pc != other.is_pc:
+            return False
+        path, other_path = real_path(Path(self.path)), real_path(Path(other.path))
+        return self.is_pc or (path, self.id) == (other_path, other.id)
 
 
 @dataclass
@@ -61,20 +64,17 @@ class SidesInFiles:
         return [(each.row, number) for each, number in found]
 
     def read_opponents(self, present: Callable[[AssessedActor], Any]) -> Iterator[tuple[Any, int]]:
-        is_mirror_match = len(self._members) == 1 and self.party == self.against
-        members = [] if self.keeps_every_pair or is_mirror_match else self._members
-        names, identities = {x.name for x in members}, {x.identity for x in members}
-        left_out = yielded = 0
+        """Leaves out the party's members, unless nobody else is there to fight."""
+        members = [] if self.keeps_every_pair else self._members
+        left_out, has_others = [], False
         for each, number in self._read(self.against, present):
-            if each.name in names and each.identity in identities:
-                left_out += 1
+            if any(map(each.is_the_same_as, members)):
+                left_out.append((each.row, number))
             else:
-                yielded += 1
+                has_others = True
                 yield each.row, number
-        if left_out and not yielded:
-            raise ConfigError(
-                "every opponent is in the party; choose the sides with --actor and --against-actor"
-            )
+        if not has_others:
+            yield from left_out
 
     def _read(
         self, side: Wanted, present: Callable[[AssessedActor], Any]
@@ -127,7 +127,7 @@ def _numbered(paths: Sequence[Path]) -> Counter[Path]:
     """A path counts as often as it is given, or as the `x4` after it says."""
     numbers, last = Counter[Path](), None
     for path in paths:
-        times = _TIMES.fullmatch(str(path))
+        times = _TIMES.fullmatch(f"x{path}" if str(path).isdigit() else str(path))
         if times and not path.exists() and (meant := Path(times[1]) if times[1] else last):
             numbers[meant] += _at_most(int(times[2])) - (0 if times[1] else 1)
         else:

@@ -54,15 +54,15 @@ def rated(fought: Sequence[FoughtAlone], choice: str) -> list[Monster]:
 
 def near_the_level(party: Party, opponents: Sequence[Opponent]) -> range | None:
     """Returns the steps of CR near the party's level, or None if no opponent has one of them."""
-    near = range(party.level - _NEAR, party.level + _NEAR + 1)
+    near = range(party.fair_challenge - _NEAR, party.fair_challenge + _NEAR + 1)
     return near if any(x.challenge in near and not x.why_left_out for x in opponents) else None
 
 
-def fairness(monster: Monster, level: int) -> tuple[bool, bool, float, bool, float]:
-    """Returns a key that puts fair fights first, and last those whose figures are in doubt."""
+def fairness(monster: Monster, fair_challenge: int) -> tuple[bool, bool, float, bool, float]:
+    """Returns a key that puts fair fights first, and last those that are lost or in doubt."""
     opponent, plays_like = monster.opponent, monster.plays_like
-    gap = 0 if plays_like is None else abs(plays_like - level)
-    is_in_doubt = bool(opponent.warnings)
+    gap = 0 if plays_like is None else abs(plays_like - fair_challenge)
+    is_in_doubt = bool(opponent.warnings or (monster.alone and monster.alone.after.cost >= 1))
     return plays_like is None, is_in_doubt, round(gap), opponent.has_more_than_weapons, gap
 
 

@@ -29,7 +29,7 @@ class Fight(NamedTuple):
     """The share of the pairs of a foe and a member in which the member's armor does nothing."""
     foes_bypassed: float
     unbeaten: str = ""
-    """The name of a foe that the party cannot drop."""
+    """The name of a foe that the party cannot drop, with its healing if it has any."""
 
 
 class Comparison(NamedTuple):
@@ -47,9 +47,9 @@ class Comparison(NamedTuple):
 
     @property
     def distance(self) -> float:
-        """How far the cost and the length are from the standard ones, from 0 to 1."""
-        before, after = self
-        return (_gap(before.cost, after.cost) + _gap(before.rounds, after.rounds)) / 2
+        """How far its cost, its length and its damage are from the standard ones, from 0 to 1."""
+        before, after = ((x.cost, x.rounds, sum(x.taken), sum(x.dealt)) for x in self)
+        return sum(map(_gap, before, after)) / len(before)
 
 
 Comparisons = dict[str, Comparison | None]
@@ -88,6 +88,7 @@ def _fight(party_hit_points: int, opponents: Sequence[Opponent], choice: str) ->
         rounds += to_drop
         if rounds == math.inf:
             lost, unbeaten = math.inf, name
+            unbeaten += f", which heals {exchange.healing} a round" if exchange.healing else ""
             break
         lost += sum(each.damage_within(rounds) for each in _forecasts(exchange.incoming)) / members
 

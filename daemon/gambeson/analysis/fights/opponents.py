@@ -1,5 +1,6 @@
 """The party, and what it and one opponent do to each other under each choice of rules."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean
@@ -23,9 +24,19 @@ class Party(NamedTuple):
     """The names of those who cannot fight beside the members, and so are left out."""
 
     @property
-    def level(self) -> int:
-        """The average party level, which the rulebook rounds to the nearest."""
-        return max(int(fmean(each.creature.level for each in self.members) + 0.5), 1)
+    def fair_challenge(self) -> int:
+        """The step of the CR that is an average fight: the party's level, if it has four or five.
+
+        Twice as many are 2 higher, as for monsters. That gives the rulebook's -1 for three
+        characters and +1 for six.
+        """
+        level = max(math.floor(fmean(each.creature.level for each in self.members) + 0.5), 1)
+        return level + math.floor(2 * math.log2(len(self.members) / 4) + 0.25)
+
+    @property
+    def scale(self) -> str:
+        """What rates a monster in the party's game."""
+        return "CR" if self.members[0].creature.family == "d20" else "HD"
 
 
 class Exchange(NamedTuple):

@@ -21,7 +21,10 @@ def verdict(party: Party, foes: Sequence[Opponent], choice: str) -> str:
     if before.unbeaten and after.unbeaten:
         return f"Weapons cannot end this fight: the party cannot drop {after.unbeaten}."
     standard = f"{_rounds(before.rounds)}, {cost_text(before.cost)}"
-    standard = "weapons cannot end it" if before.unbeaten else standard
+    if before.unbeaten:
+        standard = "weapons cannot end it"
+    elif before.cost >= 1 > after.cost:
+        standard = f"it loses, with {standard}"
     return f"{found.verdict.capitalize()}: {_outcome(after, before)} (standard: {standard})."
 
 
@@ -76,6 +79,6 @@ def _outcome(fight: Fight, standard: Fight) -> str:
         return f"weapons cannot end this fight, as the party cannot drop {fight.unbeaten}"
     length, cost = _rounds(fight.rounds), cost_text(fight.cost)
     if fight.cost >= 1:
-        falls = "still falls" if 1 <= standard.cost < math.inf else "falls"
-        return f"the party {falls}, as winning would take {length} and {cost} of its hit points"
+        loses = "still loses" if standard.cost >= 1 else "loses"
+        return f"the party {loses}, as winning would take {length} and {cost} of its hit points"
     return f"the party wins in {length} and loses {cost} of its hit points"

@@ -16,6 +16,7 @@ NOTICEABLE = 0.005
 
 NEXT_TO_NOTHING = 0.02
 """A variant whose fights are this near to the standard ones hardly changes them."""
+_A_REAL_LOSS = 0.05
 
 
 class Summary(NamedTuple):
@@ -34,7 +35,7 @@ class Summary(NamedTuple):
         )
         losses = [more - gained for more, gained in zip(taken, dealt, strict=True)]
         losses = [0 if math.isnan(each) else each for each in losses]
-        return losses.index(max(losses)) if max(losses) > NOTICEABLE else None
+        return losses.index(max(losses)) if max(losses) > _A_REAL_LOSS else None
 
 
 def change(before: float, after: float) -> float:

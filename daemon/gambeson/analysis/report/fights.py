@@ -60,8 +60,8 @@ def fights_for_page(
     steps = sorted({each.challenge for each in opponents if each.challenge is not None})
     return {
         "party": [{"name": printable(x.name)} for x in party.members],
-        "level": party.level,
-        "scale": "CR" if party.members[0].creature.family == "d20" else "HD",
+        "fair": rating_text(party.fair_challenge),
+        "scale": party.scale,
         "isList": is_list,
         "near": near and (near[0], near[-1]),
         "ratings": [(step, rating_text(step)) for step in steps],
@@ -88,7 +88,7 @@ def fights_for_page(
 
 def _under(party: Party, fought: list[FoughtAlone], choice: str, is_list: bool) -> dict[str, Any]:
     opponents = [each.opponent for each in fought]
-    monsters, level = rated(fought, choice), party.level
+    monsters, fair = rated(fought, choice), party.fair_challenge
     return {
         "sentence": None if is_list else printable(sentences.verdict(party, opponents, choice)),
         "whyNoResult": printable(sentences.why_no_result(party, opponents, choice)),
@@ -97,7 +97,7 @@ def _under(party: Party, fought: list[FoughtAlone], choice: str, is_list: bool) 
             None if x.plays_like is None else (_short(x.plays_like), rating_text(x.plays_like))
             for x in monsters
         ],
-        "fairestFirst": sorted(range(len(monsters)), key=lambda n: fairness(monsters[n], level)),
+        "fairestFirst": sorted(range(len(monsters)), key=lambda n: fairness(monsters[n], fair)),
     }
 
 

@@ -79,7 +79,7 @@
 /**
  * @typedef {object} Fights
  * @property {{name: string}[]} party
- * @property {number} level
+ * @property {string} fair The CR of an average fight for this party.
  * @property {string} scale "CR", or "HD" in an old-school game.
  * @property {boolean} isList The opponents are a bestiary, and each is fought alone.
  * @property {?[number, number]} near The steps of CR near the party's level.

@@ -80,8 +80,9 @@ export const changeOf = (before, after) => (before === after ? 0 : after / befor
  * @param {boolean} isMoreBetter
  */
 export function moved(before, after, isMoreBetter = false) {
-  if (before === after || Math.max(before, after) < Infinity)
+  if (Math.max(before, after) < Infinity)
     return changeMark(changeOf(before, after), "none", isMoreBetter);
+  if (before === after) return element("span", { className: "change same" }, "no end");
   const [className, text] = after > before ? ["loss", "▲ no end"] : ["gain", "▼ now ends"];
   return element("span", { className: `change ${className}` }, text);
 }
@@ -96,7 +97,7 @@ export function changeMark(change, immunity, isMoreBetter = false) {
   if (rounded === 0) return element("span", { className: "change same" }, "same");
   if (immunity === "all hits") return element("span", { className: "change gain" }, "■ immune");
   const figure =
-    change >= 10 ? "+1000%+" : `${signed(Math.max(rounded, change > -1 ? -99 : -100))}%`;
+    change >= 10 ? "over ×10" : `${signed(Math.max(rounded, change > -1 ? -99 : -100))}%`;
   return element(
     "span",
     { className: `change ${change > 0 === isMoreBetter ? "gain" : "loss"}` },

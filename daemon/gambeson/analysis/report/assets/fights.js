@@ -48,7 +48,7 @@ function showFilter(count) {
   const span = lowest > -Infinity ? ` of ${fights.scale} ${[...texts].join(" to ")}` : "";
   const names = chosen.names.trim() && ` named like “${chosen.names.trim()}”`;
   const monsters = `${count.toLocaleString("en")} ${count === 1 ? "monster" : "monsters"}`;
-  return `Against ${monsters}${span}${names}, each alone, for a party of level ${fights.level}.`;
+  return `Against ${monsters}${span}${names}, each alone.`;
 }
 
 function listRatings() {

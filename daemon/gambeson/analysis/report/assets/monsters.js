@@ -106,7 +106,7 @@ function bothDirections({ name, hitPoints, warnings, whyLeftOut, details }, vari
   const facts = [
     `${hitPoints} hp`,
     details.ownDr && `own DR ${details.ownDr}`,
-    after.healing && `heals ${after.healing} a round`,
+    after.healing && `heals ${after.healing} a round (not counted in these two tables)`,
     details.file && `from ${details.file}`,
   ];
   const direction = (title, key) =>

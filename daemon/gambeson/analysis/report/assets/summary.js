@@ -5,8 +5,7 @@ import { changeOf } from "report/display.js";
 /** @typedef {import("./data.js").Fight} Fight */
 /** @typedef {NonNullable<ReturnType<typeof summaryOf>>} Summary */
 
-/** A smaller change would be shown as 0%. */
-const NOTICEABLE = 0.005;
+const A_REAL_LOSS = 0.05;
 
 /** @param {number[]} values */
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -48,6 +47,6 @@ export function summaryOf(comparisons) {
     count: comparisons.length,
     distance: mean(comparisons.map((each) => each.distance)),
     /** The place of the member whose damage taken rises most beside that dealt, or else -1. */
-    losesMost: worst > NOTICEABLE ? losses.indexOf(worst) : -1,
+    losesMost: worst > A_REAL_LOSS ? losses.indexOf(worst) : -1,
   };
 }

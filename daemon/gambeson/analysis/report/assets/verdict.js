@@ -11,10 +11,13 @@ function verdictOnMany({ verdicts, count, before, after }) {
   const [easier, harder, all] = [verdicts.easier, verdicts.harder, count].map((number) =>
     number.toLocaleString("en"),
   );
+  const typical =
+    after.cost === Infinity
+      ? "Weapons cannot end a typical one"
+      : `A typical one costs the party ${cost(after.cost)} of its hit points`;
   return (
     `Most often ${commonest}: ${easier} of ${all} fights get easier, and ${harder} harder. ` +
-    `A typical one costs the party ${cost(after.cost)} of its hit points ` +
-    `(standard: ${cost(before.cost)}).`
+    `${typical} (standard: ${cost(before.cost)}).`
   );
 }
 
