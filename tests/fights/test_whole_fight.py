@@ -146,6 +146,14 @@ def test_a_folder_that_holds_both_sides(cli, tmp_path):
         assert [each["name"] for each in found["opponents"]] == ["Ogre"]
 
 
+def test_an_ally_stays_with_the_party(cli, tmp_path):
+    """The wolf is an NPC, but it lies in the party's own folder."""
+    for path, actor in (("party/k", KNIGHT), ("party/w", WOLF), ("o", OGRE)):
+        save(tmp_path / f"{path}.json", actor)
+    [found] = cli("encounter", "party", "--against", ".", "--totals").rows
+    assert (found["party"], len(found["opponents"])) == (["Knight", "Wolf"], 1)
+
+
 def test_a_copy_of_a_character_is_no_opponent(encounter):
     """But a character may be set against only itself."""
     assert "Against Knight." in said(encounter([KNIGHT], [KNIGHT]))

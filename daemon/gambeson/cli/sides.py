@@ -56,10 +56,9 @@ class SidesInFiles:
     def read_party(self, present: Callable[[AssessedActor], Any]) -> list[tuple[Any, int]]:
         """Returns each actor's row, and how many of it there are."""
         found = list(self._read(self.party, present))
-        if not self.keeps_every_pair and not self.party.names:
-            # In a folder that holds both sides, the NPCs are the opponents.
-            others = _numbered(self.against.paths)
-            found = [x for x in found if x[0].is_pc or not _is_among(x[0], others)] or found
+        if self.against.paths and not self.keeps_every_pair and not self.party.names:
+            ours, theirs = (list(_numbered(side.paths)) for side in (self.party, self.against))
+            found = [x for x in found if not _is_opponent(x[0], ours, theirs)] or found
         self._members = [each for each, _ in found]
         return [(each.row, number) for each, number in found]
 
@@ -119,8 +118,15 @@ def _reason(path: str, message: str) -> str:
     return f"{Path(path).name}: {message}"
 
 
-def _is_among(actor: _Read, paths: Counter[Path]) -> bool:
-    return any(lies_in(Path(actor.path), path) for path in paths)
+def _is_opponent(actor: _Read, party: list[Path], against: list[Path]) -> bool:
+    """An NPC that both sides hold is an opponent, unless the party's path is the nearer to it."""
+    return not actor.is_pc and 0 < _depth(actor, against) >= _depth(actor, party)
+
+
+def _depth(actor: _Read, paths: list[Path]) -> int:
+    """Returns the length of the longest of these paths that holds the actor, or 0 if none does."""
+    holding = (path for path in paths if lies_in(Path(actor.path), path))
+    return max((len(real_path(path).parts) for path in holding), default=0)
 
 
 def _numbered(paths: Sequence[Path]) -> Counter[Path]:
