@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import threading
 
 import coverage
 
@@ -54,6 +55,9 @@ def _run(arguments, folder, env, log):
     try:
         main()
     finally:
+        # Python waits for its threads before it closes its queues, and a fork only afterwards.
+        # A pool's thread could then no longer tell a busy worker to stop, and the fork would hang.
+        threading._shutdown()
         if measuring:  # A fork ends without the exit handlers, one of which would do this.
             measuring.stop()
             measuring.save()

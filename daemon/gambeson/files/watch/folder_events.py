@@ -116,8 +116,8 @@ class FolderEvents:
                 self._changed.clear()
                 await asyncio.to_thread(self._check, hint)
                 with suppress(TimeoutError):
-                    interval = CHECK_INTERVAL if self.folders else None
-                    await asyncio.wait_for(self._changed.wait(), interval)
+                    async with asyncio.timeout(CHECK_INTERVAL if self.folders else None):
+                        await self._changed.wait()
         finally:
             self._stop_all()
 

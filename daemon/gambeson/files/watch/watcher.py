@@ -134,7 +134,9 @@ class Watcher:
             times.append(self._survey_at)
         self._wake.clear()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._wake.wait(), min(times) - monotonic() if times else None)
+            # Python 3.11's wait_for loses a cancellation that comes together with the event.
+            async with asyncio.timeout(min(times) - monotonic() if times else None):
+                await self._wake.wait()
 
     async def _survey_hints(self) -> None:
         hints, self._hints = self._hints, set()
