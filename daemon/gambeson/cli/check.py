@@ -10,7 +10,7 @@ import click
 from gambeson.cli import options
 from gambeson.cli.actor_output import bullets, heading_of, show_json
 from gambeson.cli.batch_run import Run, print_counts
-from gambeson.cli.terminal import print_lines, print_rows, styled, wrapped
+from gambeson.cli.terminal import hanging, print_lines, print_rows, styled, wrapped
 from gambeson.config.settings import Settings
 from gambeson.errors import ActorError
 from gambeson.files.processing import AssessedActor, Instructions
@@ -87,8 +87,7 @@ def _fixes_by_cause(actors: list[_Findings]) -> Iterator[str]:
     for cause, heading in zip(causes, counts, strict=True):
         yield from ("", styled(heading, bold=True))
         for name, fix in by_cause[cause]:
-            first, *rest = wrapped("    ", [f"{name}, {fix.item}", *fix.steps], " | ")
-            yield from (first[2:], *rest)
+            yield from hanging([f"{name}, {fix.item}", *fix.steps], " | ")
     if len(causes) > 1:  # The end of a long list is what stays on the screen.
         yield from ("", styled("Attacks by cause", bold=True), *bullets(counts))
     yield ""

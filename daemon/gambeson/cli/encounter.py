@@ -13,7 +13,6 @@ from gambeson.analysis.encounter import combatant
 from gambeson.analysis.fights.bestiary import MOST_IN_ONE_FIGHT, FoughtAlone, fought_alone
 from gambeson.analysis.fights.opponents import (
     IN_PLAY,
-    STANDARD,
     Party,
     party_of,
 )
@@ -69,7 +68,7 @@ def encounter(
     settings = for_comparing(settings)
     is_pairs, is_text = as_json and not totals, not (as_json or totals)
     wanted = Wanted(paths, actor), Wanted(against, against_actor)
-    sides = SidesInFiles(*wanted, settings, warn=is_text, keeps_every_pair=is_pairs)
+    sides = SidesInFiles(*wanted, settings, warn=is_text, is_for_pairs=is_pairs)
     variants = list(map(settings.variant, settings.variants)) if compare else []
     read = partial(_participant, variants, plain)
     participants = sides.read_party(read)
@@ -81,9 +80,7 @@ def encounter(
         return
 
     party = party_of([each.combatant for each, number in participants for _ in range(number)])
-    family = party.members[0].creature.family
-    compared = [each for each in variants if each.fits(family) and each.name != STANDARD]
-    choices = [each.name for each in compared] or [IN_PLAY]
+    choices = party.choices_among(variants) or [IN_PLAY]
     rows = sides.read_opponents(partial(_opponent, read, party, choices))
     opponents = [each.times(number) for each, number in rows]
     is_list = cr is not None or len(opponents) > MOST_IN_ONE_FIGHT
@@ -93,7 +90,7 @@ def encounter(
     else:
         for warning in found.warnings:
             sides.warn_of(warning)
-        print_lines(found.compared(compared) if compare else found.described())
+        print_lines(found.compared(choices) if compare else found.described())
     sides.finish()
 
 

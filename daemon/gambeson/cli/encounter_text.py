@@ -20,7 +20,6 @@ from gambeson.analysis.fights.summary import (
 from gambeson.cli.pair_tables import damage_text, pair_tables
 from gambeson.cli.terminal import fitted, styled, table, wrapped
 from gambeson.model.challenge import rating_text
-from gambeson.rules.defenses import Variant
 
 _SCREENFUL_OF_MONSTERS = 15
 _WIDEST_NAME = 18
@@ -28,6 +27,8 @@ _WIDEST_NAME = 18
 
 @dataclass(frozen=True)
 class Encounter:
+    """A party and its opponents, with the lines that `encounter` prints about them."""
+
     party: Party
     fought: list[FoughtAlone]
     is_list: bool
@@ -51,7 +52,7 @@ class Encounter:
 
     @property
     def warnings(self) -> list[str]:
-        """A bestiary's own are left to `check`, since its list marks the monsters that have any."""
+        """What to warn of. A bestiary's list marks its monsters instead, and `check` says why."""
         warnings = [warning for each in self.party.members for warning in each.warnings]
         if not self.is_list:
             warnings += [warning for each in self.opponents for warning in each.warnings]
@@ -66,6 +67,7 @@ class Encounter:
         return sorted(wanted, key=lambda each: fairness(each, fair))
 
     def described(self) -> list[str]:
+        """Returns the verdict and its figures, under the variants that the settings give."""
         if self.is_list:
             return list(self._list_of_monsters())
         party, foes = self.party, self.opponents
@@ -77,11 +79,12 @@ class Encounter:
             lines += _paragraph(self._against, sentences.ASSUMED)
         return [*lines, "", *(line for foe in foes for line in pair_tables(party, foe))]
 
-    def compared(self, variants: Sequence[Variant]) -> list[str]:
-        summaries = {each.name: self._summary(each.name) for each in variants}
+    def compared(self, variants: Sequence[str]) -> list[str]:
+        """Returns the table of these variants side by side."""
+        summaries = {name: self._summary(name) for name in variants}
         found = {name: each for name, each in summaries.items() if each}
         if not found:
-            return self._no_result(variants[0].name)
+            return self._no_result(variants[0])
         columns = [self._column(each) for each in found.values()]
         labels = ["Cost of a fight", "Its length", "Party's armor bypassed", "Foes' armor bypassed"]
         labels += [*(each.name for each in self.party.members), "Loses most"]
@@ -187,7 +190,7 @@ def _verdict_on_many(summary: Summary) -> str:
 
 
 def _nearest(summaries: dict[str, Summary]) -> str:
-    """A variant that changes nothing would always be the answer, so the next is named too."""
+    """Names the variant nearest to standard, and the next too if that one changes nothing."""
     ranked = sorted(summaries, key=lambda name: summaries[name].distance)
     changing = [name for name in ranked if summaries[name].distance > NEXT_TO_NOTHING]
     if not changing or ranked[0] == changing[0]:

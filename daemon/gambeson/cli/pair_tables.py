@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gambeson.analysis.encounter import Combatant, Forecast
 from gambeson.analysis.fights.opponents import IN_PLAY, STANDARD, Attempt, Opponent, Party
-from gambeson.cli.terminal import fitted, table, wrapped
+from gambeson.cli.terminal import fitted, hanging, table
 
 _COLUMNS = ("Hit", "Damage", "Rounds")
 
@@ -68,8 +68,7 @@ def _routine_lines(pairs: Sequence[_Pair]) -> list[str]:
     lines = []
     for routine, rows in rows_by_routine.items():
         whose = "With" if len(rows) == len(pairs) else f"{', '.join(rows)}:"
-        first, *rest = wrapped("    ", f"{whose} {routine}".split())
-        lines += [first[2:], *rest]
+        lines += hanging(f"{whose} {routine}".split())
     return lines
 
 

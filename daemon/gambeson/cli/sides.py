@@ -26,6 +26,8 @@ class Wanted(NamedTuple):
 
 
 class _Read(NamedTuple):
+    """An actor's row, with what tells that actor from the others."""
+
     path: str
     id: str | None
     name: str
@@ -42,21 +44,21 @@ class _Read(NamedTuple):
 
 @dataclass
 class SidesInFiles:
-    """Read the party first, so that its members can be kept out of the other side."""
+    """Reads both sides. Call `read_party` first, since its members are kept out of the other."""
 
     party: Wanted
     against: Wanted
     settings: Settings
     warn: bool = True
-    keeps_every_pair: bool = False
-    """An actor that is on both sides stays on both."""
+    is_for_pairs: bool = False
+    """Each pair is printed as it is read, and an actor that is on both sides stays on both."""
     _runs: list[Run] = field(default_factory=list)
     _members: list[_Read] = field(default_factory=list)
 
     def read_party(self, present: Callable[[AssessedActor], Any]) -> list[tuple[Any, int]]:
         """Returns each actor's row, and how many of it there are."""
         found = list(self._read(self.party, present))
-        if self.against.paths and not self.keeps_every_pair and not self.party.names:
+        if self.against.paths and not self.is_for_pairs and not self.party.names:
             ours, theirs = (list(_numbered(side.paths)) for side in (self.party, self.against))
             found = [x for x in found if not _is_opponent(x[0], ours, theirs)] or found
         self._members = [each for each, _ in found]
@@ -64,7 +66,7 @@ class SidesInFiles:
 
     def read_opponents(self, present: Callable[[AssessedActor], Any]) -> Iterator[tuple[Any, int]]:
         """Leaves out the party's members, unless nobody else is there to fight."""
-        members = [] if self.keeps_every_pair else self._members
+        members = [] if self.is_for_pairs else self._members
         left_out, has_others = [], False
         for each, number in self._read(self.against, present):
             if any(map(each.is_the_same_as, members)):
@@ -83,7 +85,13 @@ class SidesInFiles:
         for name, times in _numbered_names(side.names).items():
             instructions = Instructions(self.settings, "read", partial(_read, present), only=name)
             after = self._runs[-1] if self._runs else None
-            run = Run(list(paths), instructions, warn=self.warn, after=after)
+            run = Run(
+                list(paths),
+                instructions,
+                warn=self.warn,
+                prints_as_it_goes=self.is_for_pairs,
+                after=after,
+            )
             self._runs.append(run)
             for each in run.rows():
                 numbers = (n for path, n in several.items() if lies_in(Path(each.path), path))

@@ -85,6 +85,12 @@ def wrapped(lead: str, parts: Iterable[str], separator: str = " ") -> list[str]:
     return [lead + first, *(indent + line for line in rest)]
 
 
+def hanging(parts: Iterable[str], separator: str = " ") -> list[str]:
+    """Returns one entry of a list: its first line is indented, and any further lines more so."""
+    first, *rest = wrapped("    ", parts, separator)
+    return [first[2:], *rest]
+
+
 def table(
     groups: Sequence[tuple[str, Sequence[str]]], rows: Sequence[Sequence[str]], first: str = "Actor"
 ) -> list[str]:

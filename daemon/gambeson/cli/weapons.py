@@ -13,7 +13,7 @@ from gambeson.analysis.odds.dice import totals_of
 from gambeson.analysis.tactics import tactics_of
 from gambeson.cli import options
 from gambeson.cli.batch_run import Run
-from gambeson.cli.terminal import fitted, print_lines, styled, width, wrapped
+from gambeson.cli.terminal import fitted, hanging, print_lines, styled, width
 from gambeson.config.settings import Settings
 from gambeson.files.processing import AssessedActor, Instructions
 from gambeson.model.combat_stats import ActorAttack
@@ -94,22 +94,17 @@ def _as_text(assessed: AssessedActor) -> tuple[list[str], list[str]]:
     for attack in (each for first in stats.attacks for each in first.with_each_ammunition):
         title = f"{attack.item}, {attack.action}" if actions[attack.item] > 1 else attack.item
         title += f" ({attack.ammunition})" if attack.ammunition else ""
-        lines += _hanging(f"{title} {_describe_attack(attack)}")
+        lines += hanging(f"{title} {_describe_attack(attack)}".split())
     if not stats.attacks:
         lines.append("  No attacks")
     for routine in stats.routines:
-        lines += _hanging(f"Together: {', '.join(map(attack_line, routine))}")
+        lines += hanging(f"Together: {', '.join(map(attack_line, routine))}".split())
     if tactics := tactics_of(stats):
-        lines += _hanging(f"Tactics: {', '.join(tactics)}")
+        lines += hanging(f"Tactics: {', '.join(tactics)}".split())
     if stats.fixes:
         items = ", ".join(dict.fromkeys(fix.item for fix in stats.fixes))
-        lines += _hanging(f"The sheet rolls other figures for {items}; see gambeson check")
+        lines += hanging(f"The sheet rolls other figures for {items}; see gambeson check".split())
     return [*lines, ""], [f"{assessed.path}: {warning}" for warning in stats.warnings]
-
-
-def _hanging(text: str) -> list[str]:
-    first, *rest = wrapped("    ", text.split())
-    return [first[2:], *rest]
 
 
 def _describe_attack(attack: ActorAttack) -> str:

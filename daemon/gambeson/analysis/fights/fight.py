@@ -57,6 +57,7 @@ Comparisons = dict[str, Comparison | None]
 
 
 def _gap(one: float, other: float) -> float:
+    """Returns 0 for equal figures, 0.5 if one is twice the other, and 1 if only one is endless."""
     return 0 if one == other else 1 - min(one, other) / max(one, other)
 
 

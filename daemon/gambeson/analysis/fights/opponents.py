@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from gambeson.analysis.encounter import Combatant, Forecast, forecast
 from gambeson.errors import VariantError
+from gambeson.model.terms import Family
+from gambeson.rules.defenses import Variant
 from gambeson.variants.standard import STANDARD_RULES
 
 STANDARD = STANDARD_RULES.name
@@ -34,9 +36,17 @@ class Party(NamedTuple):
         return level + math.floor(2 * math.log2(len(self.members) / 4) + 0.25)
 
     @property
+    def family(self) -> Family:
+        return self.members[0].creature.family
+
+    def choices_among(self, variants: Iterable[Variant]) -> list[str]:
+        """Returns the names of the variants that this party could play in place of standard."""
+        return [each.name for each in variants if each.fits(self.family) and each.name != STANDARD]
+
+    @property
     def scale(self) -> str:
         """What rates a monster in the party's game."""
-        return "CR" if self.members[0].creature.family == "d20" else "HD"
+        return "CR" if self.family == "d20" else "HD"
 
 
 class Exchange(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 from gambeson.analysis.comparing import for_comparing
 from gambeson.analysis.encounter import Combatant, combatant
 from gambeson.analysis.fights.bestiary import fought_alone
-from gambeson.analysis.fights.opponents import STANDARD, Party, party_of
+from gambeson.analysis.fights.opponents import Party, party_of
 from gambeson.analysis.report.fights import OpponentForPage, fights_for_page, opponent_for_page
 from gambeson.analysis.report.page import render
 from gambeson.analysis.report.profile import Profile, failures_in_words, profile
@@ -63,9 +63,8 @@ def build(
         if not members:
             return None
         party = party_of([each for (_, each), number in members for _ in range(number)])
-        family = party.members[0].creature.family
-        profiles = [each for (each, _), _ in members if each.family == family]
-        choices = [x.name for x in variants if x.fits(family) and x.name != STANDARD]
+        profiles = [each for (each, _), _ in members if each.family == party.family]
+        choices = party.choices_among(variants)
         opponents = list(sides.opponents(partial(reader.opponent, party, choices)))
         if not opponents:
             return None

@@ -165,8 +165,15 @@ class CombatAttributes(Shape):
 
 class CombatTraits(Shape):
     weapon_prof: Any = None
+    regen: Any = None
+    fast_healing: Any = None
+
+
+class CombatDetails(Shape):
+    cr: Any = None
 
 
 class CombatData(Shape):
     attributes: CombatAttributes | None = None
+    details: CombatDetails | None = None
     traits: CombatTraits | None = None

@@ -37,11 +37,11 @@ class AttackingActor:
         self.actor = actor = sheet.actor
         self.warnings: list[str] = []
         try:
-            self._data = decode(actor.body, CombatData, actor.document.root)
+            self.data = decode(actor.body, CombatData, actor.document.root)
         except ActorError as error:
-            self._data = CombatData()
+            self.data = CombatData()
             self.warnings.append(f"Its hit points and attacks may be wrong, because of {error}")
-        self.attributes = self._data.attributes or CombatAttributes()
+        self.attributes = self.data.attributes or CombatAttributes()
         self.changes = [
             (change, self.formula_reader(change.item, {}).dice(str(change.amount), "change"))
             for change in changes_to_attacks(actor, self.warnings)
@@ -116,6 +116,6 @@ class AttackingActor:
     @cached_property
     def _weapon_proficiencies(self) -> set[str]:
         items = [item_data.fields(self.actor, item.stored) for item in self.actor.active_items]
-        own = self._data.traits and self._data.traits.weapon_prof
+        own = self.data.traits and self.data.traits.weapon_prof
         lists = [own, *(fields.get("weaponProf") for fields in items)]
         return {_OLD_WEAPON_PROFICIENCIES.get(name, name.lower()) for name in list_entries(lists)}
