@@ -99,6 +99,26 @@ ROUTINES = {
         [ranged("Crossbow", "1d8", "crossbows"), *feats("Manyshot")],
         "Crossbow +12/+7",
     ),
+    "no extra shot without time to load": (
+        [ranged("Musket", "1d12", "firearms"), HASTE, *feats("Rapid Shot")],
+        "Musket +12/+7",
+    ),
+    "Rapid Reload with a light crossbow": (
+        [ranged("Light Crossbow", "1d8", "crossbows"), *feats("Rapid Shot", "Rapid Reload")],
+        "Light Crossbow +10/+10/+5, Rapid Shot",
+    ),
+    "Rapid Reload with a heavy crossbow": (
+        [ranged("Heavy Crossbow", "1d10", "crossbows"), *feats("Rapid Shot", "Rapid Reload")],
+        "Heavy Crossbow +12/+7",
+    ),
+    "Crossbow Mastery": (
+        [ranged("Heavy Crossbow", "1d10", "crossbows"), HASTE, *feats("Crossbow Mastery")],
+        "Heavy Crossbow +12/+12/+7, Haste",
+    ),
+    "a repeating crossbow": (
+        [ranged("Repeating Heavy Crossbow", "1d10", "crossbows"), HASTE],
+        "Repeating Heavy Crossbow +12/+12/+7, Haste",
+    ),
     "no sneak attack at range": ([BOW, *feats("Sneak Attack")], "Longbow +12/+7"),
 }
 

@@ -9,7 +9,8 @@ Feat = Literal[
     "Vital Strike", "Improved Vital Strike", "Greater Vital Strike",
     "Two-Weapon Fighting", "Improved Two-Weapon Fighting", "Greater Two-Weapon Fighting",
     "Double Slice", "Two-Weapon Rend", "Multiweapon Fighting", "Multiweapon Mastery",
-    "Multiattack", "Weapon Finesse", "Haste", "Sneak Attack", "Rend",
+    "Rapid Reload", "Crossbow Mastery", "Multiattack", "Weapon Finesse",
+    "Haste", "Sneak Attack", "Rend",
 ]  # fmt: skip
 """The feats that tactics depend on. The last three are not feats, but are had in the same way."""
 
@@ -49,6 +50,8 @@ class Wielding(NamedTuple):
     """The damage holds `ability_modifier` this many times."""
     is_secondary: bool = False
     """It is a secondary natural attack, or is made with the off hand."""
+    reloads_freely_with: tuple[Feat, ...] = ()
+    """It takes an action to load without one of these feats. A bow, which never does, has none."""
     is_shield: bool = False
     is_printed: bool = False
     """A stat block gives its number of attacks, which then holds for the off hand too."""

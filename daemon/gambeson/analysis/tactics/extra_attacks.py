@@ -11,23 +11,30 @@ from gambeson.model.roll import Dice, Roll
 from gambeson.model.tactics import Feat
 
 
-def rapid_shot(routine: Routine, _stats: CombatStats) -> Iterator[Routine]:
+def rapid_shot(routine: Routine, stats: CombatStats) -> Iterator[Routine]:
     attack, *others = routine.attacks
-    if routine.is_full_attack and attack.wielding.is_ranged and attack.bonuses and not others:
+    is_one_ranged_weapon = attack.wielding.is_ranged and not others
+    if routine.is_full_attack and is_one_ranged_weapon and _can_attack_again(attack, stats):
         if "Rapid Shot" not in attack.wielding.counted:
             attack = modifying.with_penalty(attack, 2)
         if not _has_extra_attack(routine.attacks[0], "Rapid Shot"):
             yield routine._replace(attacks=(_with_one_more(attack),))
 
 
-def haste(routine: Routine, _stats: CombatStats) -> Iterator[Routine]:
+def haste(routine: Routine, stats: CombatStats) -> Iterator[Routine]:
     """The extra attack may be made with any one of the routine's weapons."""
     attacks = routine.attacks
     if routine.is_full_attack and not any(_has_extra_attack(each, "Haste") for each in attacks):
         for place, attack in enumerate(attacks):
-            if attack.bonuses:
+            if _can_attack_again(attack, stats):
                 hasted = (*attacks[:place], _with_one_more(attack), *attacks[place + 1 :])
                 yield routine._replace(attacks=hasted)
+
+
+def _can_attack_again(attack: ActorAttack, stats: CombatStats) -> bool:
+    """A weapon that takes an action to load has no time for one more shot."""
+    needed = attack.wielding.reloads_freely_with
+    return bool(attack.bonuses) and (not needed or not stats.training.feats.isdisjoint(needed))
 
 
 def _has_extra_attack(attack: ActorAttack, feat: Feat) -> bool:

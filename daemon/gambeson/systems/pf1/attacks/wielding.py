@@ -41,6 +41,7 @@ def wielding_of(attacker: AttackingActor, action: ItemAction) -> Wielding:
         ability_modifier=min(ability, number(action.abilities.max, ability)),
         ability_multiplier=action.ability_multiplier,
         is_secondary=bool(action.secondary) if limb else is_off_hand,
+        reloads_freely_with=_feats_for_reloading(action, kind),
         is_shield=bool(attack_names.SHIELD_BASH.search(item.true_name)),
         counted=_counted(attacker, action),
     )
@@ -66,6 +67,20 @@ def _kind(action: ItemAction) -> WeaponKind:
     stored = _KINDS.get(str(data.weapon_subtype or value_at(data.weapon, "type")))
     is_weapon = action.item.stored.type == "weapon" or action.item.subtype == "weapon"
     return stored or named or ("one-handed" if is_weapon else "other melee")
+
+
+def _feats_for_reloading(action: ItemAction, kind: WeaponKind) -> tuple[Feat, ...]:
+    """With Rapid Reload, a firearm is taken to have the cartridges that make loading free."""
+    name = " ".join([action.item.true_name, *list_entries(action.item_data.base_types)])
+    if not action.is_ranged or attack_names.SEVERAL_SHOTS.search(name):
+        return ()
+    if kind == "firearm":
+        return ("Rapid Reload",)
+    if action.ammunition_type != "bolt" and not attack_names.CROSSBOW.search(name):
+        return ()
+    if attack_names.HEAVY.search(name):
+        return ("Crossbow Mastery",)
+    return "Rapid Reload", "Crossbow Mastery"
 
 
 def _counted(attacker: AttackingActor, action: ItemAction) -> frozenset[Feat]:
