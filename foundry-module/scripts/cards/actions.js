@@ -90,7 +90,9 @@ export async function applyRow(rowId, shown) {
   const before = answers.rowAt(rowId);
   if (!(await finishAdjusting(rowId.message))) return;
   const now = answers.rowAt(rowId);
-  if (now === before) await applyAsShown(rowId, shown);
+  // A button that was outdated when it was clicked must not apply an amount that it never showed.
+  const wasOutdated = before && before.taken !== shown.taken;
+  if (now === before || wasOutdated) await applyAsShown(rowId, shown);
   else if (now && isReadyToApply(rowId, now)) await applyAsShown(rowId, now);
   else warnUnlessDone(rowId, appliedDamage(rowId) ? "applied" : "changed");
 }
