@@ -237,6 +237,18 @@ def open_panel(page: Page, uuid: str) -> Locator:
     return page.locator(f'.sheet[data-uuid="{uuid}"] .tab:not([hidden]) .gambeson-panel')
 
 
+def boxes(locator: Locator) -> list[dict[str, float]]:
+    """Where each element is. One that was drawn anew while it was measured is measured again."""
+    found: list[Any] = []
+
+    def is_measured() -> bool:
+        found[:] = [each.bounding_box() for each in locator.all()]
+        return bool(found) and None not in found
+
+    wait_for(is_measured)
+    return found
+
+
 def press(scope: Page | Locator, name: str) -> None:
     scope.get_by_role("button", name=name).click()
 

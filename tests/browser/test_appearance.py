@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.combat import opened
 from tests.browser.standin.cards import d20, damage, entry
-from tests.browser.table import open_panel, press
+from tests.browser.table import boxes, open_panel, press
 from tests.support.actors import EXAMPLES
 
 OVERFLOWING = """() => [...document.querySelectorAll(".gambeson, .gambeson div")]
@@ -54,5 +54,6 @@ def test_nothing_overflows(table, tmp_path, theme):
     folder = Path(os.environ.get("SCREENSHOTS", tmp_path))
     gm.mouse.move(0, 0)
     for name, selector in [("panel", ".sheet"), ("card", "#chat")]:
-        gm.locator(selector).screenshot(path=folder / f"{name}-{theme}.png")
+        [box] = boxes(gm.locator(selector))
+        gm.screenshot(path=folder / f"{name}-{theme}.png", clip=box, full_page=True)
     gm.screenshot(path=tmp_path / "page.png", full_page=True)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.combat import SLASH, apply, opened, rows, threat, token_of
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.standin.world import OWNER
-from tests.browser.table import notifications, open_panel
+from tests.browser.table import boxes, notifications, open_panel
 
 MISS = entry(d20(2), damage(12, "slashing"))
 ADDED_HEIGHT = """() => {
@@ -30,7 +30,7 @@ def test_six_attacks_add_at_most_300_pixels(table, per_card):
     expect(gm.locator(".gambeson-count")).to_have_text("6 open")
     expect(found.locator("button, input, select")).to_have_count(12)
     assert gm.locator("#chat").bounding_box()["width"] == 300
-    assert max(row.bounding_box()["height"] for row in found.all()) <= 26
+    assert max(box["height"] for box in boxes(found)) <= 26
     assert 6 * 20 < gm.evaluate(ADDED_HEIGHT) <= 300
 
 

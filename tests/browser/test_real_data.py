@@ -58,9 +58,11 @@ def results(table, page, name, target, *source, **action):
     """The verdict and the damage of each entry, once the real markup has got a row for each."""
     message = play(table, name, target, *source, **action)
     found = outcomes(table, page, message, target)
-    card = page.locator(f'[data-uuid="{message}"] .chat-card')
-    card.scroll_into_view_if_needed()
-    rows = card.locator(".gambeson-row")
+    card = f'[data-uuid="{message}"] .chat-card'
+    expect(page.locator(card)).to_be_attached()
+    # In one step, because the card is drawn anew when its rulings are stored.
+    page.evaluate("card => document.querySelector(card).scrollIntoView()", card)
+    rows = page.locator(f"{card} .gambeson-row")
     expect(rows).to_have_count(len(found))
     return [(verdict(each), each["taken"]) for each in found]
 

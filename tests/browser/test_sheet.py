@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.standin.world import OBSERVER
 from tests.browser.table import (
+    boxes,
     hold_writes,
     notifications,
     open_panel,
@@ -40,7 +41,8 @@ def expect_numbers(panel, flag):
 
 
 def height(locator):
-    return locator.bounding_box()["height"]
+    [box] = boxes(locator)
+    return box["height"]
 
 
 @pytest.mark.parametrize("variant", ["armor-as-dr", "dodge-parry", "components", "standard"])
@@ -161,7 +163,7 @@ def test_an_ose_sheet(set_table):
     panel = open_panel(gm, fighter)
     expect_numbers(panel, table.flag(fighter))
     expect(panel).to_contain_text("Ascending AC")
-    assert panel.bounding_box()["y"] - gm.locator(".tab").bounding_box()["y"] < 10
+    assert boxes(panel)[0]["y"] - gm.locator(".tab").bounding_box()["y"] < 10
     expect(panel).not_to_contain_text("Stale")
     table.daemon.stop()
     table.update(fighter, {"system.thac0.value": 17})
