@@ -95,6 +95,14 @@ interface Attack {
   save?: SavingThrow | null;
   /** It takes the place of what `base_attack_bonus` and `critical_feats` come to. */
   critical_dc_modifier?: number | null;
+  /** This counts for a house rule, in place of an attacking actor's own Hit Dice. */
+  attacker_level?: number | null;
+  /** The natural die of a target that rolls instead of its attacker. */
+  defender_roll?: number | null;
+  /** The sum of the dice in a house rule's reduction. */
+  armor_roll?: number | null;
+  /** Only a house rule asks for this. A trait such as `ranged` or `thrown` says it too. */
+  ranged?: boolean;
 }
 
 interface AttackReply {
@@ -135,6 +143,9 @@ interface Attacker {
   traits: Array<string>;
   /** There is one for each own variant, since its formulas may give another than the book. */
   critical_dc_modifiers: Array<CriticalDCModifier>;
+  level?: number;
+  /** What Critical Focus adds to a confirmation roll, for a threat that pf1 has not seen. */
+  confirmation_bonus?: number;
 }
 
 /** What one of pf1's own buttons would apply, for a tab to use while the daemon is down. */
@@ -179,18 +190,20 @@ interface CardFacts {
 
 /** One entry of a card on one target, as the table sees it. */
 interface CardRow {
-  verdict: "miss" | "misfire" | "threat" | "waiting" | "hit" | "critical" | "immune" | "harmless" | "saved" | "heals";
+  verdict: "miss" | "misfire" | "undecided" | "threat" | "waiting" | "hit" | "critical" | "immune" | "harmless" | "saved" | "heals";
   steps: Array<string>;
   /** The steps without the attacker's dice and bonuses, for users who may not see those. */
   discreet_steps: Array<string>;
-  pending: "defense" | "confirmation" | "fortification" | null;
+  pending: "defender" | "defense" | "confirmation" | "fortification" | "armor" | null;
   taken: number;
   /** The part of `taken` that is nonlethal. */
   nonlethal: number;
   /** The multiplier of a critical hit, and 0 for any other row. */
   critical_multiplier: number;
+  /** The dice to roll while `pending` is `armor`. */
+  armor_dice?: string | null;
   /** The row's verdict before one of pf1's buttons applied it with another. */
-  overruled?: "miss" | "misfire" | "threat" | "waiting" | "hit" | "critical" | "immune" | "harmless" | "saved" | "heals" | null;
+  overruled?: "miss" | "misfire" | "undecided" | "threat" | "waiting" | "hit" | "critical" | "immune" | "harmless" | "saved" | "heals" | null;
   /** Whether the target made its save. It is null unless a save affects the damage. */
   saved?: boolean | null;
   /** What the user should look at before, or after, the row is applied. */
@@ -219,9 +232,12 @@ interface Choices {
   defense_modifier?: number;
   flat_footed?: boolean;
   half?: boolean;
+  defender_roll?: number | null;
   confirmation_roll?: number | null;
   defense_roll?: number | null;
   fortification_roll?: number | null;
+  /** Each sum under its dice, such as "1d6", since a changed row may call for other dice. */
+  armor_rolls?: Record<string, number>;
   ignores_dr?: boolean;
   verdict?: "miss" | "hit" | "critical" | null;
   /** The damage that the GM wants taken. */
@@ -304,6 +320,16 @@ interface Derived {
   seen?: FoundryTotals | null;
   /** What the Foundry module needs besides. Only a live world stores it. */
   at_the_table?: AtTheTable | null;
+}
+
+/** The button for the roll that a row waits for. */
+interface DieToRoll {
+  formula: string;
+  label: string;
+  /** The label in full, for a tooltip and a screen reader. */
+  title: string;
+  /** The path among the row's choices under which the module stores the result. */
+  stored_as: string;
 }
 
 /** One value and its explanation. A number is the sum of its lines. */
@@ -427,12 +453,13 @@ interface OfferedVariant {
 /** A resolved attack. The `critical_` fields are set only on a threat. */
 interface Outcome {
   variant: string;
-  hit: boolean;
+  /** It is None until a target that rolls instead of its attacker has done so. */
+  hit: boolean | null;
   /** The number that the attack had to reach. */
   against: number;
   against_label: string;
-  /** The damage of a normal hit after reduction, or 0 on a miss. */
-  damage: number;
+  /** The damage of a normal hit after reduction, 0 on a miss, or None if it waits for a roll. */
+  damage: number | null;
   /** How much of `damage` is nonlethal. */
   nonlethal?: number;
   threat?: boolean;
@@ -449,8 +476,10 @@ interface Outcome {
   fortification?: number;
   /** The damage of a normal hit without its sneak attack, which fortification may negate. */
   fortified_damage?: number | null;
-  /** The roll that is still needed to tell what the target takes. */
-  pending?: "defense" | "confirmation" | "fortification" | null;
+  /** The next roll that is needed to tell what the target takes. */
+  required_roll?: RequiredRoll | null;
+  /** The name of that roll. */
+  pending?: "defender" | "defense" | "confirmation" | "fortification" | "armor" | null;
   /** True once the critical stands. */
   critical?: boolean;
   /** The damage to apply, or None while a roll is pending. */
@@ -486,6 +515,17 @@ interface ReportRequest {
   tokens?: Record<string, number>;
 }
 
+/** A roll that an attack waits for. Its result goes into the `Attack` as `NAME_roll`. */
+interface RequiredRoll {
+  name: "defender" | "defense" | "confirmation" | "fortification" | "armor";
+  roller: "attacker" | "target";
+  /** Such as "1d20". The result is what the dice show, without `bonus`. */
+  dice: string;
+  bonus?: number;
+  /** The DC, or the percent chance of fortification. Armor dice are rolled against nothing. */
+  against?: number | null;
+}
+
 /** Event `role`, from the daemon: on connecting, and whenever any of it changes. */
 interface Role {
   writer: boolean;
@@ -507,8 +547,7 @@ interface RowDisplay {
   is_waiting: boolean;
   /** Whether the row has an Apply button. An Amount of 0 closes a hit with no damage. */
   can_apply: boolean;
-  /** The formula of the roll that is `pending`. */
-  die_to_roll: string | null;
+  die_to_roll: DieToRoll | null;
   /** What is shown in place of "Hit" on a card that has a save and no attack roll. */
   save_state: "not_rolled" | "failed" | "made" | null;
 }
@@ -520,15 +559,17 @@ interface RuleDifference {
 }
 
 interface RulesReply {
-  /** The world's `variant`, `scope` and sections of options, as config.toml would give them. */
+  /** The world's choices and its sections of options, as config.toml would give them. */
   rules?: Record<string, unknown>;
-  /** A JSON schema of `variant` and `scope`. */
+  /** A JSON schema of the choices that belong to no section, such as `variant`. */
   form?: Record<string, unknown>;
   variants?: Record<string, VariantHelp>;
   /** A JSON schema of each section of options. */
   sections?: Record<string, Record<string, unknown>>;
   /** A sentence for each rule that the command line or a variable sets. */
   overruled?: Array<string>;
+  /** How to add a rule that the window does not offer. */
+  footnote?: string;
   /** How the choice would change the request's `actor`, in words. */
   change?: string | null;
 }

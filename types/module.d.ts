@@ -12,8 +12,6 @@ interface Exchanges {
   report: { request: ReportRequest; reply: ReportReply };
 }
 
-type Check = NonNullable<Outcome["pending"]>;
-
 /** One attack or damage roll of a card. */
 interface CardEntry {
   index: number;
@@ -119,7 +117,7 @@ type ButtonPress = Pick<RowRecord, "pressed" | "half" | "dialog" | "as_nonlethal
 /** What a user does with a row. */
 interface RowAction {
   adjust?: RowRecord;
-  roll?: Check;
+  roll?: string;
   /** The damage that the user saw on the button. */
   apply?: number;
   press?: ButtonPress;

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from gambeson.api import Seen, derive, foundry_totals, resolve_attack
     from gambeson.config.settings import Config
     from gambeson.errors import ActorError, ConfigError, GambesonError, UnsupportedError
-    from gambeson.model.attack import Attack, Damage, Outcome, SavingThrow
+    from gambeson.model.attack import Attack, Damage, Outcome, RequiredRoll, SavingThrow
     from gambeson.model.derived import Card, Derived, Entry, Ignored, Line
     from gambeson.model.world import FoundryTotals, WorldSettings
     from gambeson.variants.armor_as_dr import ArmorAsDROptions
@@ -40,6 +40,7 @@ __version__ = "0.3.0"
 __all__ = [
     "ActorError", "ArmorAsDROptions", "Attack", "Card", "ComponentsOptions", "Config",
     "ConfigError", "Damage", "Derived", "DodgeParryOptions", "Entry", "FoundryTotals",
-    "GambesonError", "Ignored", "Line", "Outcome", "OwnAttack", "OwnVariant", "SavingThrow", "Seen",
-    "UnsupportedError", "WorldSettings", "derive", "foundry_totals", "resolve_attack",
+    "GambesonError", "Ignored", "Line", "Outcome", "OwnAttack", "OwnVariant", "RequiredRoll",
+    "SavingThrow", "Seen", "UnsupportedError", "WorldSettings", "derive", "foundry_totals",
+    "resolve_attack",
 ]  # fmt: skip

@@ -7,7 +7,11 @@ from typing import Any
 import msgspec
 from pydantic import TypeAdapter, ValidationError
 
-from gambeson.analysis.typed_attacks import require_known, with_touch_from_traits
+from gambeson.analysis.typed_attacks import (
+    require_known,
+    require_possible_armor_roll,
+    with_touch_from_traits,
+)
 from gambeson.assessment import Assessment, assess
 from gambeson.config.settings import Config, Settings
 from gambeson.decoding import as_utf8
@@ -56,7 +60,9 @@ def resolve_attack(
     defenses = _assess(target, variant, config, system).defenses
     attack = with_touch_from_traits(_checked(attack))
     require_known(attack, defenses.creature)
-    return with_step_messages(resolve(defenses, attack, creature))
+    outcome = with_step_messages(resolve(defenses, attack, creature))
+    require_possible_armor_roll(attack, outcome)
+    return outcome
 
 
 def foundry_totals(actor: Actor, settings: WorldSettings | None = None) -> FoundryTotals:

@@ -14,6 +14,7 @@ from gambeson.model.derived import AtTheTable, Derived, Entry, Line, tidy
 from gambeson.model.terms import Family
 from gambeson.model.world import FoundryTotals, WorldSettings
 from gambeson.rules import idle_overrides
+from gambeson.rules.attacker import confirmation_bonus
 from gambeson.rules.defenses import Defenses, Variant
 from gambeson.rules.hit import traits_of_attacker
 from gambeson.rules.other_defenses import protections
@@ -128,6 +129,8 @@ class Assessment:
             critical_feats=len(creature.critical_feats),
             traits=sorted(traits_of_attacker(creature)),
             critical_dc_modifiers=modifiers,
+            level=max(0, math.floor(creature.level)),
+            confirmation_bonus=confirmation_bonus(creature),
         )
 
 

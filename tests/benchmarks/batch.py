@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 
+from gambeson.variants.ready import READY
 from tests.benchmarks.timing import GAMBESON, medians, peak_megabytes, row
 from tests.support.actors import ROOT
 from tests.support.packs import CLI
@@ -70,6 +71,15 @@ def encounter(inputs):
     yield row("encounter --json, 4 against 2,400", encounters, show, 6)
     yield row("report --against, the same", report_against, show, 8)
     yield row("report, 2,400 monsters", report, show, 3)
+
+
+def house_rules(inputs):
+    """Each ready rule, against the same encounter under Armor as DR."""
+    command = [GAMBESON, "encounter", ROOT / "examples" / "party", "--against", inputs.bestiary]
+    commands = ([*command, "--json", "--variant", name] for name in ("armor-as-dr", *READY))
+    armor_as_dr, *ready = medians(inputs, *commands)
+    for name, seconds in zip(READY, ready, strict=True):
+        yield row(f"encounter --json, {name}", seconds, armor_as_dr, 2)
 
 
 def faults(inputs):

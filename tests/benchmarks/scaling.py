@@ -14,7 +14,7 @@ def times(inputs):
     tenfold.write_text(json.dumps(actor | {"items": actor["items"] * 10}))
     files = (inputs.files(500), inputs.files(5000))
     against = ["encounter", ROOT / "examples" / "party", "--against"]
-    own = ["show", "--config", ROOT / "examples" / "house-rules" / "class-defense.toml"]
+    own = ["show", "--variant", "class-defense"]
     pairs = {
         "show (table), 500 and 5,000 actors": (["show"], files),
         "diff (text), 500 and 5,000 actors": (["diff"], files),

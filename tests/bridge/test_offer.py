@@ -11,7 +11,7 @@ from tests.bridge.test_bridge import Client, scenario
 
 class OwnVariant(Settings):
     @property
-    def variants(self):
+    def choices(self):
         return {"ours": replace(STANDARD_RULES, name="ours", title="Our rules")}
 
 

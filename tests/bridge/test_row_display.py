@@ -26,8 +26,8 @@ def test_the_die_that_a_row_waits_for():
     """The critical defense is a d20 and fortification a d100. Then nothing is left to roll."""
     log = Log(pf1(item("feat", "Fortification")))
     card = log.post(threat("9 slashing", extra="9 slashing"))
-    assert log.row(card).display.die_to_roll == "1d20"
-    assert log.choose(card, defense_roll=1).display.die_to_roll == "1d100"
+    assert log.row(card).display.die_to_roll.formula == "1d20"
+    assert log.choose(card, defense_roll=1).display.die_to_roll.formula == "1d100"
     assert log.choose(card, fortification_roll=99).display.die_to_roll is None
 
 

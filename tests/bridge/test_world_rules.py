@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import time
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
@@ -16,10 +17,12 @@ from gambeson.config.toml_file import user_folder
 from gambeson.server.answers import agreement, rules
 from gambeson.server.answers.requests import RefusedError
 from gambeson.server.messages import AgreementRequest, Hello, RulesRequest
+from gambeson.variants.ready import text_of
 from tests.support.actors import ROOT
 from tests.support.daemon import environment
 
 OWN = '[variants.grim]\ntitle = "Grim"\n[variants.grim.values]\ndr = "{}"\nac = "base.ac - dr"\n'
+OTHER = "Has other formulas"
 GRIM = '[worlds.w]\nvariant = "grim"\nscope = "pcs"\narmor_as_dr.level_bonus = false\n'
 
 
@@ -223,3 +226,39 @@ def test_what_is_not_moved(tmp_path, home):
     computer.path.write_text("# scope = 'pcs'\n[pf1]\n")
     assert move_out_of_the_download(computer.path) is None
     assert not home.exists()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "difference"),
+    [
+        ('defender_rolls = "pcs"', "", ("Who rolls to defend", "Player characters", "Nobody")),
+        (
+            "",
+            "variants.armor-die.attack.reduction = 1",
+            ("Own variant Armor die", "Defined", OTHER),
+        ),
+        (
+            "variants.armor-die.attack.reduction = 1",
+            "",
+            ("Own variant armor-die", "Defined", OTHER),
+        ),
+    ],
+)
+def test_the_same_name_is_not_enough(tmp_path, first, second, difference):
+    """One computer may have its own variant in place of a ready one. It can adopt the world's."""
+    chosen = '\n[worlds.w]\nvariant = "armor-die"\n'
+    remembered = Computer(tmp_path / "first", first + chosen).compare().to_remember
+    other = Computer(tmp_path / "second", second + chosen)
+    assert [(x.rule, x.world, x.here) for x in other.compare(remembered).differences] == [
+        difference
+    ]
+    other.save(adopt=AgreementRequest(remembered=remembered))
+    assert other.compare(remembered).differences == []
+
+
+def test_an_unchanged_copy_of_a_ready_rule_is_no_difference(tmp_path):
+    chosen = 'variant = "half-armor"\n'
+    copied = chosen + re.sub("help = .*", "", text_of("half-armor"))
+    plain, with_copy = Computer(tmp_path / "a", chosen), Computer(tmp_path / "b", copied)
+    assert with_copy.compare(plain.compare().to_remember).differences == []
+    assert plain.compare(with_copy.compare().to_remember).differences == []

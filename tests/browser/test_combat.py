@@ -118,8 +118,8 @@ def test_the_weapon_and_the_attacker_count(table):
     action = {"normalMaterial": "mithral", "addonMaterial": ["x"], "alignments": {"evil": False}}
     message = table.attack([wolf], blow, item=item, action=action)
     expect(rows(gm, message)).to_contain_text("Apply 16 ")
-    card = CardFacts.model_validate(requests_sent(gm, "attack")[-1]["card"])
-    (read,) = read_card(card)
+    cards = {sent["card"]["id"]: sent["card"] for sent in requests_sent(gm, "attack")}
+    (read,) = read_card(CardFacts.model_validate(cards[message.split(".")[1]]))
     assert read.attack.traits == ("mithral", "x", "alchemicalSilver", "good", "natural")
 
 

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 from tests.browser.combat import hit_points, opened, rows, threat
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.table import open_panel, press, wait_for_state
-from tests.support.actors import EXAMPLES, case
+from tests.support.actors import case
 from tests.support.daemon import wait_for
+from tests.support.own import HALF_ARMOR
 
-HALF_ARMOR = (EXAMPLES / "house-rules" / "half-armor.toml").read_text(encoding="utf-8")
 BLOW = entry(d20(15, 20), damage(20, "slashing"))
 
 
@@ -36,7 +36,7 @@ def test_no_number_changes_unasked(table, start_daemon):
     before = table.flag(knight)
     expect(open_panel(second, knight)).to_contain_text("Rules differ")
     window = second.locator(".window")
-    expect(window.locator("tr").nth(1)).to_have_text("VariantHalf of armor as DRArmor as DR")
+    expect(window.locator("tr").nth(1)).to_have_text("VariantOur armor ruleArmor as DR")
     row = rows(second, table.attack([token], BLOW, roller=second, author="gm2"))
     expect(row).to_contain_text("Not resolved")
 
@@ -55,7 +55,7 @@ def test_the_second_gm_may_bring_other_rules(table, start_daemon):
     press(second.locator(".window"), "Switch the world")
     wait_for(lambda: table.flag(knight)["variant"] == "armor-as-dr")
     first = table.join()
-    expect(first.locator(".window")).to_contain_text("VariantArmor as DRHalf of armor as DR")
+    expect(first.locator(".window")).to_contain_text("VariantArmor as DROur armor rule")
     assert table.flag(knight)["variant"] == "armor-as-dr"
 
 
@@ -77,7 +77,7 @@ def test_a_gms_own_config(table):
     knight = table.add_actor(case("knight"))
     gm = table.join_synced()
     table.daemon.stop()
-    edited = HALF_ARMOR.replace('variant = "half-armor"', 'variant = "components"')
+    edited = HALF_ARMOR.replace('variant = "our-armor"', 'variant = "components"')
     table.daemon.config.write_text(edited, encoding="utf-8")
     table.daemon.start()
     wait_for(lambda: table.flag(knight)["variant"] == "components")
@@ -98,8 +98,8 @@ def test_a_world_from_the_last_release(table, start_daemon):
     del table.world.settings["gambeson.rules"]
     second = table.join("gm2", daemon=start_daemon())
     press(second.locator(".window"), "Keep the world's rules")
-    expect(second.locator(".window")).to_contain_text("there is no variant 'half-armor'")
-    assert table.flag(knight)["variant"] == "half-armor"
+    expect(second.locator(".window")).to_contain_text("there is no variant 'our-armor'")
+    assert table.flag(knight)["variant"] == "our-armor"
     wait_for_state(table.join(), "Connected")
 
 

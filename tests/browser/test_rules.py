@@ -8,12 +8,12 @@ from playwright.sync_api import expect
 
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.table import notifications, open_panel, open_window, press
-from tests.support.actors import EXAMPLES, case, save
+from tests.support.actors import case, save
 from tests.support.commands import COMMAND
 from tests.support.daemon import wait_for
+from tests.support.own import HALF_ARMOR
 
-HALF_ARMOR = (EXAMPLES / "house-rules" / "half-armor.toml").read_text(encoding="utf-8")
-MINE = HALF_ARMOR.replace('variant = "half-armor"\n', "")
+MINE = HALF_ARMOR.replace('variant = "our-armor"\n', "")
 
 
 def open_rules(page, actor):
@@ -49,7 +49,7 @@ def test_sheets_cards_and_exports_follow_a_choice(set_table, tmp_path):
 
     form = open_rules(gm, knight)
     expect(form.get_by_label("Level bonus").locator("option:checked")).to_have_text("No")
-    form.get_by_label("Variant").select_option(label="Half of armor as DR")
+    form.get_by_label("Variant").select_option(label="Our armor rule")
     expect(form.get_by_label("Level bonus")).to_have_count(0)
     expect(form.get_by_role("status")).to_contain_text("\u2192 AC 30")
     press(form, "Save")
@@ -61,7 +61,7 @@ def test_sheets_cards_and_exports_follow_a_choice(set_table, tmp_path):
     saved = table.daemon.config.read_text(encoding="utf-8")
     assert saved.startswith(MINE)
     [section] = tomllib.loads(saved)["worlds"].values()
-    assert section == {"variant": "half-armor", "armor_as_dr": {"level_bonus": False}}
+    assert section == {"variant": "our-armor", "armor_as_dr": {"level_bonus": False}}
 
 
 def test_with_no_config_file_and_a_second_gm(set_table):
@@ -102,11 +102,11 @@ def test_a_variant_that_has_gone_from_the_config(set_table):
     table = set_table(config=HALF_ARMOR)
     knight = table.add_actor(case("knight"))
     gm = table.join_synced()
-    table.daemon.config.write_text('variant = "half-armor"', encoding="utf-8")
-    expect(notifications(gm)).to_contain_text(["no [variants.half-armor]"])
+    table.daemon.config.write_text('variant = "our-armor"', encoding="utf-8")
+    expect(notifications(gm)).to_contain_text(["no [variants.our-armor]"])
     expect(open_window(gm, knight, "Rules")).to_contain_text("line 1")
     table.settle()
-    assert table.flag(knight)["variant"] == "half-armor"
+    assert table.flag(knight)["variant"] == "our-armor"
 
 
 def test_an_open_window_reverts_nothing(set_table):
@@ -140,12 +140,12 @@ def test_an_error_goes_with_its_cause(set_table):
     expect(open_panel(gm, knight)).to_contain_text("Config mistake")
     window = open_window(gm, knight, "Rules")
     expect(window).to_contain_text("line 1")
-    table.configure(HALF_ARMOR, knight, "half-armor")
+    table.configure(HALF_ARMOR, knight, "our-armor")
     expect(open_panel(gm, knight)).to_contain_text("Connected")
     expect(notifications(gm)).to_have_count(1)
 
     window.get_by_label("Variant").select_option(label="Armor as DR")
     window.get_by_label("Minimum damage").fill("-1")
-    expect(window.get_by_role("status")).to_contain_text("minimum_damage")
+    expect(window.get_by_role("status")).to_contain_text("Minimum damage: should be")
     window.get_by_label("Minimum damage").fill("1")
     expect(window.get_by_role("status")).to_contain_text("What would change")

@@ -108,7 +108,7 @@ def test_as_windows_saves_it(tmp_path, encoding):
         ("[pf1]\nport = 1", "belongs at the top"),
         ("[[attacks]]\nname = 'a'\ndamage = ['1']\nthret = 1", "did you mean threat?"),
         ('variant = "dr"', "variant: should be 'standard', 'armor-as-dr'"),
-        ('variant = "dr"', "'dodge-parry' or 'components'; the file"),
+        ('variant = "dr"', "'class-defense' or 'damage-conversion'; the file"),
         ('ose_variant = "aac"', "should be 'standard' or 'ascending-ac';"),
         ("port = 70000", "port: should be less"),
         ('variant = "ascending-ac"', "ose_variant"),

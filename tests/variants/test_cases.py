@@ -30,7 +30,9 @@ def test_attacks(row, cli):
     assert {key: result[key] for key in row["result"]} == row["result"]
 
 
-@pytest.mark.parametrize("row", rows("house-rules.jsonl"), ids=lambda r: r["config"][:60])
+@pytest.mark.parametrize(
+    "row", rows("house-rules.jsonl") + rows("house-rules-hit.jsonl"), ids=lambda r: r["config"][:60]
+)
 def test_house_rules(row, cli, tmp_path):
     """Every listed value or result is met, with the row's config."""
     (tmp_path / "config.toml").write_text(row["config"])

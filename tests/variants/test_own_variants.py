@@ -29,7 +29,7 @@ from tests.support.actors import (
     suit,
 )
 from tests.support.attacks import strike
-from tests.support.own import own
+from tests.support.own import HALF_ARMOR, own
 
 GUARD = pf1(
     levels(4, "med"),
@@ -215,20 +215,20 @@ def test_mistakes_are_found_when_the_config_is_read(tmp_path, text, message):
 
 def test_an_override_names_one(cli, tmp_path):
     """Once the variant has gone from the config, the actor gets a warning."""
-    save(tmp_path / "a.json", pf1(natural=5, overrides={"variant": "half-armor"}))
-    config = EXAMPLES / "house-rules" / "half-armor.toml"
+    save(tmp_path / "a.json", pf1(natural=5, overrides={"variant": "our-armor"}))
+    (config := tmp_path / "ours.toml").write_text(HALF_ARMOR)
     assert (
         cli("show", "a.json", "--json", "--config", config, "--variant", "standard").rows[0][
             "values"
         ]["dr"]
         == 1
     )
-    assert "no variant 'half-armor'" in cli("show", "a.json", "--json").rows[0]["warnings"][0]
+    assert "no variant 'our-armor'" in cli("show", "a.json", "--json").rows[0]["warnings"][0]
 
 
 def test_every_command_takes_one(cli, tmp_path):
     """Also in a batch that is shared with worker processes."""
-    shutil.copyfile(EXAMPLES / "house-rules" / "half-armor.toml", tmp_path / "config.toml")
+    (tmp_path / "config.toml").write_text(HALF_ARMOR)
     for number in range(650):
         shutil.copyfile(CASES / "dragon.json", tmp_path / f"{number}.json")
     batch = cli.as_a_process("diff", ".", "--json")
@@ -237,7 +237,7 @@ def test_every_command_takes_one(cli, tmp_path):
         assert "Armor DR" in cli(command, "0.json").out
     assert cli("derive", "0.json").code == cli("diff", "0.json", "--exit-code").code == 0
     assert cli("report", "0.json").code == 0
-    assert "Half of armor as DR" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Our armor rule" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -253,7 +253,7 @@ def test_every_command_takes_one(cli, tmp_path):
 )
 def test_the_examples(example, actor, values, damage):
     """Each gives the book's numbers."""
-    config = load_settings(EXAMPLES / "house-rules" / f"{example}.toml").config
+    config = Config(example)
     actor = (EXAMPLES / "party" / f"{actor}.json").read_bytes()
     assert derive(actor, config=config).values.items() >= values.items()
     outcome = strike(actor, "20 slashing", config=config)
@@ -263,6 +263,6 @@ def test_the_examples(example, actor, values, damage):
 @pytest.mark.parametrize(("example", "against"), [("half-armor", 15), ("class-defense", 23)])
 def test_brilliant_energy_meets_the_formulas_without_armor(example, against):
     """The knight's touch AC is 15, and his defense bonus 8."""
-    config = load_settings(EXAMPLES / "house-rules" / f"{example}.toml").config
+    config = Config(example)
     knight = (EXAMPLES / "party" / "human-knight.json").read_bytes()
     assert strike(knight, traits="brilliant-energy", config=config).against == against

@@ -66,6 +66,7 @@ def weapon_of(attack: ActorAttack, attacker: Creature) -> Weapon:
         enhancement=attack.enhancement,
         traits=attack.traits,
         touch=attack.touch,
+        ranged=attack.is_ranged,
     )
     facts = with_size_and_traits(attacker, facts)
     damages = map(attack.damage_of, range(1 + len(attack.later_damage)))

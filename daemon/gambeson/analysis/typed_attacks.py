@@ -8,7 +8,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from gambeson.errors import ConfigError
-from gambeson.model.attack import Attack
+from gambeson.model.attack import Attack, Outcome
 from gambeson.model.creature import Creature
 from gambeson.model.roll import Roll
 from gambeson.model.terms import ALIGNMENTS, ENERGIES, PHYSICAL, as_term
@@ -82,6 +82,14 @@ def require_known(attack: Attack, target: Creature | None = None) -> None:
     known |= _TOUCH | _ORDINARY_TRAITS
     for trait in attack.traits:
         _require("trait", trait, known, "no rule uses it, so leave it out")
+
+
+def require_possible_armor_roll(attack: Attack, outcome: Outcome) -> None:
+    """The resolver waits again for a sum that the dice cannot show, as they may have changed."""
+    if attack.armor_roll and (roll := outcome.required_roll) and roll.name == "armor":
+        raise ConfigError(
+            f"the armor dice here are {roll.dice}, and cannot show {attack.armor_roll}"
+        )
 
 
 def _require(what: str, given: str, known: set[str], advice: str) -> None:

@@ -12,9 +12,10 @@ import msgspec
 
 from gambeson.analysis import typed_attacks
 from gambeson.analysis.encounter import with_weapon
-from gambeson.analysis.odds.damage_range import DamageRange, damage_range
+from gambeson.analysis.odds.branch_odds import hit_in_band, range_in_band
+from gambeson.analysis.odds.damage_range import DamageRange
 from gambeson.analysis.odds.dice import totals_of
-from gambeson.analysis.odds.unrolled_attack import UnrolledAttack
+from gambeson.analysis.odds.unrolled_attack import DamageDistribution, UnrolledAttack
 from gambeson.cli import options
 from gambeson.cli.attackers_weapon import Armed, Choice, armed, choose
 from gambeson.cli.batch_run import Run
@@ -22,19 +23,23 @@ from gambeson.cli.terminal import print_lines, styled, wrapped
 from gambeson.config.settings import Settings
 from gambeson.errors import ConfigError
 from gambeson.files.processing import AssessedActor, Instructions, Result
-from gambeson.model.attack import SIZES, Attack, Damage, Outcome, SavingThrow
+from gambeson.model.attack import MOST_ON_ARMOR_DICE, SIZES, Attack, Damage, Outcome, SavingThrow
 from gambeson.model.roll import Roll
 from gambeson.model.save_text import effect_of_save, saves_named
-from gambeson.rules.attacker import made_by
+from gambeson.rules.attacker import attacker_values, made_by
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.hit import has_trait
 from gambeson.rules.resolver import resolve
+from gambeson.rules.rolls import opposite_face
 from gambeson.rules.saves import after_the_save
 from gambeson.rules.step_messages import with_step_messages
+from gambeson.rules.steps import Stage
+
+_FOR_ANY_DAMAGE = (Stage.HOUSE_RULE, Stage.ARMOR_DICE)
 
 
 class _Resolved(NamedTuple):
-    """An attack's outcome. If its damage was given as dice, the ranges say what they can deal."""
+    """An attack's outcome. While dice are left to roll, the ranges say what it can deal."""
 
     outcome: Outcome
     normal: DamageRange | None = None
@@ -68,6 +73,8 @@ def _lowest_threat(text: str) -> int:
     help="Which of the attacker's attacks, and a tactic: 'Greatsword, Power Attack'.",
 )
 @_number("--roll", 1, 20, "The natural die. Without it, the attack hits.")
+@_number("--defender-roll", 1, 20, "The natural die of a target that rolls instead.")
+@_number("--armor-roll", 1, MOST_ON_ARMOR_DICE, "The sum of a house rule's armor dice.")
 @_number("--bonus", -1000, 1000, "What is added to the die.")
 @click.option(
     "--threat",
@@ -90,13 +97,15 @@ def _lowest_threat(text: str) -> int:
     metavar="WORD",
     help="Such as silver, spell, area or ghost-touch. Repeatable.",
 )
-@_number("--bab", -100, 1000, "The attacker's base attack bonus, for the critical DC.")
+@_number("--bab", -100, 1000, "The attacker's base attack bonus.")
+@_number("--attacker-level", 0, 1000, "The attacker's Hit Dice, for a house rule.")
 @_number("--critical-feats", 0, 100, "How many the attacker has, for the critical DC.")
 @click.option("--half", is_flag=True, help="Half damage, before any reduction.")
 @click.option("--save", metavar="'Reflex half'", help="The save that the attack allows.")
 @click.option("--saved", is_flag=True, help="The target has made that save.")
 @click.option("--maneuver", is_flag=True, help="A combat maneuver.")
 @click.option("--touch", is_flag=True, help="A touch attack.")
+@click.option("--ranged", is_flag=True, help="A ranged attack, for a house rule.")
 @click.option("--flat-footed", is_flag=True, help="The target is caught flat-footed.")
 @options.actor
 @options.as_json
@@ -121,6 +130,8 @@ def attack(
         raise click.UsageError("--with needs --attacker FILE")
     if saved and not save:
         raise click.UsageError("--saved needs --save, as in --save 'Reflex half'")
+    if facts["roll"] and facts["defender_roll"]:
+        raise click.UsageError("Give --roll or --defender-roll, not both")
     facts["save"] = _saving_throw(save, succeeded=saved) if save else None
     given = {key: value for key, value in facts.items() if value is not None and value is not False}
     traits = tuple(each for typed in trait for each in typed.split(",") if each.strip())
@@ -139,7 +150,8 @@ def attack(
         is_all_typed = "bonus" in given or typed.facts.maneuver or has_trait(typed.facts, "spell")
         if weapon_names or not is_all_typed:
             weapon = choose(fighter, ", ".join(weapon_names), defenses)
-            needs_a_bonus = typed.facts.roll not in (None, 1, 20) and creature.family == "d20"
+            die = typed.facts.roll or typed.facts.defender_roll
+            needs_a_bonus = die not in (None, 1, 20) and creature.family == "d20"
             remarks = [f"{fighter.name} has no attack, so give a --bonus"] if needs_a_bonus else []
         if weapon:
             is_added = [text.lstrip().startswith("+") for text in damage]
@@ -147,6 +159,9 @@ def attack(
             creature = with_weapon(creature)
         made = replace(made, facts=made_by(creature, made.facts, defenses))
     made = replace(made, facts=typed_attacks.with_touch_from_traits(made.facts))
+    if defenses.rolls_for_itself and (roll := made.facts.roll):
+        made = replace(made, facts=replace(made.facts, defender_roll=opposite_face(roll)))
+        remarks.append(f"{name} rolls to defend, and its {opposite_face(roll)} is a --roll {roll}")
     result = _resolved(defenses, made)
     outcome = result.outcome
     outcome.steps = remarks + outcome.steps
@@ -208,17 +223,24 @@ def _resolved(defenses: Defenses, attack: UnrolledAttack) -> _Resolved:
     """Damage that is given as dice shows the steps of its highest roll, and then its range."""
     resolution = resolve(defenses, _at_its_highest(attack))
     outcome = with_step_messages(resolution)
+    typed_attacks.require_possible_armor_roll(attack.facts, outcome)
     saved, _ = after_the_save(_at_its_highest(attack), defenses.creature)
-    if not outcome.hit or not saved.damage or not any(roll.dice for roll in attack.damage):
+    has_dice = any(roll.dice for roll in attack.damage)
+    waits_for_armor = any(step.stage is Stage.ARMOR_DICE for step in resolution.all_steps)
+    if not outcome.hit or not saved.damage or not (has_dice or waits_for_armor):
         return _Resolved(outcome)
     whatever_the_damage = resolve(defenses, attack.facts).all_steps
-    outcome.steps = [
-        text if step in whatever_the_damage else f"At its highest: {text[0].lower()}{text[1:]}"
-        for step, text in zip(resolution.all_steps, outcome.steps, strict=True)
-    ]
+    for place, (step, text) in enumerate(zip(resolution.all_steps, outcome.steps, strict=True)):
+        if has_dice and step not in whatever_the_damage and step.stage not in _FOR_ANY_DAMAGE:
+            outcome.steps[place] = f"At its highest: {text[0].lower()}{text[1:]}"
     attack = replace(attack, facts=replace(attack.facts, half=saved.half))
-    critical = damage_range(defenses, attack.critical) if outcome.threat else None
-    return _Resolved(outcome, damage_range(defenses, attack.normal), critical)
+
+    def range_of(dice: DamageDistribution) -> DamageRange:
+        attacker = attacker_values(attack.facts)
+        return range_in_band(hit_in_band(defenses, dice, attacker, resolution.reach))
+
+    critical = range_of(attack.critical) if outcome.threat else None
+    return _Resolved(outcome, range_of(attack.normal), critical)
 
 
 def _fields(result: _Resolved, weapon: Choice | None) -> dict[str, Any]:
@@ -250,4 +272,5 @@ def _verdict(result: _Resolved, *, has_damage: bool) -> str:
 def _amount(total: int | None, nonlethal: int | None, rolled: DamageRange | None, noun: str) -> str:
     if rolled and rolled.least < rolled.most:
         return f"{rolled.least} to {rolled.most}{noun} ({rolled.mean:.1f} on average)"
+    total = rolled.most if rolled and total is None else total
     return f"{total}{noun}" + (f" ({nonlethal} of it nonlethal)" if nonlethal else "")

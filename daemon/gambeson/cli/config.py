@@ -1,4 +1,4 @@
-"""The `config` command, which shows the settings, and `config edit`."""
+"""The `config` command, which shows the settings, `config edit` and `config copy`."""
 
 import json
 from collections.abc import Iterator
@@ -10,13 +10,16 @@ import click
 
 from gambeson.cli import options
 from gambeson.cli.terminal import print_lines, print_message, styled
-from gambeson.config.editing import create_config, example_config
+from gambeson.config.editing import as_saved, create_config, example_config
 from gambeson.config.layers import origin
 from gambeson.config.loading import load_settings
 from gambeson.config.moving import move_out_of_the_download
 from gambeson.config.settings import VARIANT_KEYS, Settings
 from gambeson.config.toml_file import file_in_use, user_config_file, user_folder
+from gambeson.errors import ConfigError
 from gambeson.escaping import printable
+from gambeson.model.terms import slug
+from gambeson.variants.ready import READY
 
 _SHOWN_APART = ("worlds", "variants", "attacks")
 
@@ -60,6 +63,25 @@ def edit(group_option: Path | None, config: Path | None) -> None:
     click.edit(filename=str(path))
     load_settings(path)
     print_message("The file has no mistakes. A running Gambeson picks up your edits by itself.")
+
+
+@config.command(epilog=f"NAME is one of {', '.join(READY)}.")
+@click.argument("name")
+@options.config
+@click.pass_obj
+def copy(group_option: Path | None, name: str, config: Path | None) -> None:
+    """Copy a ready house rule into the config file, where you can change it."""
+    draft, name = as_saved(load_settings(config or group_option)), slug(name)
+    path = draft.settings.source
+    if name not in READY:
+        raise ConfigError(f"{name[:60]!r} is no ready house rule; choose from {', '.join(READY)}")
+    if name in draft.settings.variants:
+        raise ConfigError(f"{path} has [variants.{name}] already; `gambeson config edit` opens it")
+    draft.with_a_copy_of(name).save()
+    print_message(
+        f"Added [variants.{name}] to {path}. It now takes the place of the ready one: change it "
+        "with `gambeson config edit`, and choose it in the Rules window."
+    )
 
 
 @config.command(hidden=True)

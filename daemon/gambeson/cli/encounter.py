@@ -41,7 +41,8 @@ def _ratings(text: str) -> range:
 @options.paths
 @options.sides
 @click.option("--cr", type=_ratings, metavar="5-9", help="List the opponents of this CR.")
-@click.option("--compare", is_flag=True, help="Set every variant side by side.")
+@click.option("--compare", is_flag=True, help="Set the variants side by side.")
+@options.include
 @options.rules
 @options.plain
 @options.as_json
@@ -53,6 +54,7 @@ def encounter(
     against_actor: Sequence[str],
     cr: range | None,
     compare: bool,
+    include: Sequence[str],
     settings: Settings,
     plain: bool,
     as_json: bool,
@@ -69,7 +71,8 @@ def encounter(
     is_pairs, is_text = as_json and not totals, not (as_json or totals)
     wanted = Wanted(paths, actor), Wanted(against, against_actor)
     sides = SidesInFiles(*wanted, settings, warn=is_text, is_for_pairs=is_pairs)
-    variants = list(map(settings.variant, settings.variants)) if compare else []
+    compare = compare or bool(include)
+    variants = settings.compared(include) if compare else []
     read = partial(_participant, variants, plain)
     participants = sides.read_party(read)
     if is_pairs:

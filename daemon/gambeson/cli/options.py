@@ -14,6 +14,7 @@ from gambeson.config.loading import load_settings
 from gambeson.config.settings import Settings
 from gambeson.model.terms import SystemName
 from gambeson.variants import VARIANTS
+from gambeson.variants.ready import READY
 
 Loader = Callable[[], Settings]
 
@@ -27,7 +28,7 @@ variant = click.option(
     "--variant",
     metavar="NAME",
     envvar="GAMBESON_VARIANT",
-    help=f"The rules, for every actor that they fit: {', '.join(VARIANTS)}, or your own.",
+    help=f"The rules, wherever they fit: {', '.join([*VARIANTS, *READY])}, or your own.",
 )
 scope = click.option(
     "--scope",
@@ -44,6 +45,12 @@ system = click.option(
 )
 plain = click.option(
     "--plain", is_flag=True, help="Leave out tactics, such as Power Attack and sneak attack."
+)
+include = click.option(
+    "--include",
+    multiple=True,
+    metavar="NAME",
+    help="A ready house rule to compare as well, such as half-armor. Repeatable.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object per line.")
 actor = click.option("--actor", metavar="NAME", help="Which actor: a name, or an id.")

@@ -26,6 +26,7 @@ Row = TypeVar("Row")
 @options.paths
 @options.sides
 @options.rules
+@options.include
 @options.plain
 @click.option(
     "--out", type=options.PATH, default="report.html", metavar="FILE", help="The page to write."
@@ -36,13 +37,15 @@ def report(
     against: Sequence[Path],
     against_actor: Sequence[str],
     settings: Settings,
+    include: Sequence[str],
     plain: bool,
     out: Path,
 ) -> None:
     """A web page that shows whom each variant helps and hurts.
 
-    The page is one file and works offline. It compares every variant that fits; --variant chooses
-    the one that it opens on. With --against, it starts with the verdict on the fight.
+    The page is one file and works offline. It compares the built-in variants, your own, and those
+    that you name; --variant chooses the one that it opens on. With --against, it starts with the
+    verdict on the fight.
     """
     from gambeson.analysis.report.building import build
     from gambeson.analysis.report.page import objection
@@ -55,7 +58,11 @@ def report(
     wanted = Wanted(paths, actor), Wanted(against, against_actor)
     sides = SidesInFiles(*wanted, for_comparing(settings))
     if page := build(
-        settings, _ForThePage(sides), is_plain=plain, warn=partial(print_problem, "warning")
+        settings,
+        _ForThePage(sides),
+        is_plain=plain,
+        included=include,
+        warn=partial(print_problem, "warning"),
     ):
         try:
             save_own(out, page, objection)

@@ -4,7 +4,13 @@ from itertools import count
 
 from gambeson.config import editing
 from gambeson.config.layers import overlay
-from gambeson.config.remembered import RememberedRules, as_table, is_same_variant, with_their_bases
+from gambeson.config.remembered import (
+    RememberedRules,
+    as_table,
+    is_same_variant,
+    ready_table,
+    with_their_bases,
+)
 from gambeson.config.settings import VARIANT_KEYS, Rules, Settings, Table
 from gambeson.errors import ConfigError
 from gambeson.model.terms import Family, slug
@@ -21,7 +27,7 @@ def adoption(
     replaced = []
     for name, table in remembered.variants.items():
         local_table = as_table(local[names_in_file[name]]) if name in names_in_file else None
-        if is_same_variant(table, local_table):
+        if is_same_variant(table, local_table or ready_table(name)):
             continue
         added[name] = table
         if local_table:  # The GM's variant of the same name is kept under another name.
@@ -38,7 +44,11 @@ def adoption(
     if remembered.scope:
         defaults = draft.settings.options_in(Rules(), family)
         options = overlay(defaults, remembered.options)
-        chosen |= {"scope": remembered.scope, **options}
+        chosen |= {
+            "scope": remembered.scope,
+            "defender_rolls": remembered.defender_rolls,
+            **options,
+        }
     return draft.choosing(world, family, chosen)
 
 

@@ -19,6 +19,7 @@ from gambeson.errors import ConfigError
 from gambeson.files.saving import ChangedMeanwhileError, save_as_read, save_own
 from gambeson.installation.foundry_module import bundled
 from gambeson.model.terms import Family
+from gambeson.variants.ready import text_of
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,15 @@ class Draft:
         text = _with_changes(self.settings.layers.text, changes, without_variants)
         return replace(self, settings=_with_file_text(self.settings, text))
 
+    def with_a_copy_of(self, name: str) -> Self:
+        """Returns the draft with a ready house rule at its end, with the comments that it has."""
+        text, added = self.settings.layers.text, f"\n\n{text_of(name)}"
+        added = added.replace("\n", "\r\n") if "\r\n" in text else added
+        try:
+            return replace(self, settings=_with_file_text(self.settings, text.rstrip() + added))
+        except ConfigError:  # No section can be added to `variants` that is an inline table.
+            return self.changed(tomllib.loads(added))
+
     def save(self) -> None:
         path, text = self.settings.source or user_config_file(), self.settings.layers.text
         try:
@@ -74,10 +84,11 @@ def example_config() -> str:
 
 
 def saved_rules(settings: Settings, world: str, family: Family) -> Table:
-    """Returns the `variant`, `scope` and sections of options that the file alone gives a world."""
+    """Returns the choices and the sections of options that the file alone gives a world."""
     rules = _file_alone(settings).rules_for(world)
     options = dict(sorted(settings.options_in(rules, family).items()))
-    return {"variant": rules.variant_for(family), "scope": rules.scope, **options}
+    choices = {"scope": rules.scope, "defender_rolls": rules.defender_rolls}
+    return {"variant": rules.variant_for(family), **choices, **options}
 
 
 def _file_alone(settings: Settings) -> Settings:
@@ -88,7 +99,10 @@ def overruled(settings: Settings, world: str, family: Family) -> list[str]:
     """Returns a sentence for each of the world's rules that an option or a variable overrules."""
     sections = sorted(settings.options_in(settings.config, family).items())
     paths: list[tuple[str, ...]] = [(name, key) for name, options in sections for key in options]
-    paths += [(key,) for key in dict.fromkeys(("scope", "variant", VARIANT_KEYS[family]))]
+    paths += [
+        (key,)
+        for key in dict.fromkeys(("scope", "defender_rolls", "variant", VARIANT_KEYS[family]))
+    ]
     setters = [(path[-1], overruled_by(settings, path, world)) for path in paths]
     if settings.chosen and settings.variant(settings.chosen).fits(family):
         setters.append(("variant", settings.chosen_by))

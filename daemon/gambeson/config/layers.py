@@ -1,7 +1,6 @@
 """Combines config.toml, the variables and the command line, and tells which sets what."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from gambeson.config.settings import VARIANT_KEYS, Config, Layers, Rules, Settin
 from gambeson.config.toml_file import BACKSLASH_ADVICE, parse_toml
 from gambeson.decoding import value_at
 from gambeson.errors import ConfigError, SettingError
-from gambeson.rules.defenses import Variant
 
 
 def combine_layers(layers: Layers, source: Path | None) -> Config:
@@ -26,7 +24,7 @@ def combine_layers(layers: Layers, source: Path | None) -> Config:
         if variables:
             validate(table)
         if table != saved or settings.config.worlds:
-            worlds = _rules_of_worlds(saved, variables, layers.command_line, settings.variants)
+            worlds = _rules_of_worlds(saved, variables, layers.command_line, settings)
             settings = validate(table | {"worlds": worlds})
     except SettingError as error:
         raise ConfigError(f"GAMBESON_* variables: {error}") from None
@@ -69,14 +67,14 @@ def _paths_to(key: tuple[str, ...], world: str | None) -> list[tuple[str, ...]]:
 
 
 def _rules_of_worlds(
-    saved: Table, variables: Table, command_line: Table, variants: Mapping[str, Variant]
+    saved: Table, variables: Table, command_line: Table, settings: Settings
 ) -> Table:
     """Returns the complete rules of each world that the file or a variable names."""
 
     def with_family_keys(section: Table) -> Table:
         """A world has one game system, so its `variant` serves for every family that it fits."""
         name = section.get("variant", "")
-        families = variants[name].families if name in variants else ()
+        families = variant.families if (variant := settings.find_variant(name)) else ()
         return {VARIANT_KEYS[family]: name for family in families} | section
 
     sections = saved.get("worlds", {})

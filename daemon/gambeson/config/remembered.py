@@ -17,8 +17,10 @@ from gambeson.config.settings import VARIANT_KEYS, Rules, Settings, Table
 from gambeson.model.terms import Family, slug
 from gambeson.variants import default_for
 from gambeson.variants.own.definition import OwnVariant
+from gambeson.variants.ready import READY, definition_of
 
 SCOPES = {"all": "Everyone", "pcs": "Player characters only"}
+DEFENDERS = {"none": "Nobody", "pcs": "Player characters", "all": "Everyone"}
 
 
 class RememberedRules(BaseModel):
@@ -28,6 +30,7 @@ class RememberedRules(BaseModel):
     variant: str
     scope: Literal["all", "pcs"] | None = None
     """The scope, or None if only the variant is known, as from an earlier release's sheets."""
+    defender_rolls: Literal["none", "pcs", "all"] = "none"
     options: dict[str, dict[str, Any]] = {}
     """The options that are not at their default, by section."""
     variants: dict[str, dict[str, Any]] = {}
@@ -47,17 +50,25 @@ class RememberedRules(BaseModel):
         return cls(
             variant=usual_variant(settings, rules, family).name,
             scope=rules.scope,
+            defender_rolls=rules.defender_rolls,
             options=options,
             variants={name: own[name] for name in own if settings.variant(name).fits(family)},
             origin=_origin_hash(token, str(settings.source.absolute()) if settings.source else ""),
         )
 
     def in_play(self, variants_of_actors: Iterable[str]) -> Self:
-        """Returns these rules without the own variants on which no actor's numbers depend."""
+        """Returns these rules with just the variants on which some actor's numbers depend.
+
+        A ready house rule counts as one of the world's own, since another computer may have
+        an own variant of its name.
+        """
         used = {self.variant, *map(slug, variants_of_actors)}
         bases = {name: slug(str(table.get("extends"))) for name, table in self.variants.items()}
-        kept = with_their_bases(used, bases)
-        variants = {name: table for name, table in self.variants.items() if name in kept}
+        variants = {}
+        for name in sorted(with_their_bases(used, bases)):
+            # With no scope, the name is from an earlier release, which had no ready house rules.
+            if table := self.variants.get(name) or (self.scope and ready_table(name)):
+                variants[name] = table
         return self.model_copy(update={"variants": variants})
 
 
@@ -81,8 +92,13 @@ def came_from_here(remembered: RememberedRules, local: RememberedRules, token: s
     shows by a file that sets no rule at all, or lacks an own variant.
     """
     is_default = local.variant in map(default_for, VARIANT_KEYS) and local.scope == Rules().scope
-    is_blank = is_default and not (local.options or local.variants)
-    is_replacement = is_blank or remembered.variants.keys() - local.variants.keys()
+    is_blank = (
+        is_default and local.defender_rolls == "none" and not (local.options or local.variants)
+    )
+    is_replacement = is_blank or any(
+        name not in local.variants and not is_same_variant(table, ready_table(name))
+        for name, table in remembered.variants.items()
+    )
     return not is_replacement and remembered.origin in (local.origin, _origin_hash(token, ""))
 
 
@@ -97,9 +113,14 @@ def as_table(variant: OwnVariant) -> Table:
     return {key: value for key, value in table.items() if value}
 
 
+def ready_table(name: str) -> Table | None:
+    return as_table(definition_of(name)) if name in READY else None
+
+
 def is_same_variant(one: Table | None, other: Table | None) -> bool:
-    """Compares two own variants as text, because the order of their values counts."""
-    return json.dumps(one) == json.dumps(other)
+    """Compares two own variants, but for their help, as text: the order of their values counts."""
+    first, second = ({k: v for k, v in (x or {}).items() if k != "help"} for x in (one, other))
+    return json.dumps(first) == json.dumps(second)
 
 
 def differences(
@@ -113,6 +134,9 @@ def differences(
         return
     if local.scope and remembered.scope != local.scope:
         yield RuleDifference("Applies to", SCOPES[remembered.scope], SCOPES[local.scope])
+    if remembered.defender_rolls != local.defender_rolls:
+        who = (DEFENDERS[rules.defender_rolls] for rules in (remembered, local))
+        yield RuleDifference("Who rolls to defend", *who)
     defaults = settings.options_in(Rules(), family)
     for section in sorted({*remembered.options, *local.options}):
         world_options = defaults.get(section, {}) | remembered.options.get(section, {})
@@ -123,8 +147,8 @@ def differences(
                 rule = f"{_title(slug(section), local, settings)}: {option}"
                 yield RuleDifference(rule, _in_words(value), _in_words(local_options.get(key)))
     for name, table in remembered.variants.items():
-        if not is_same_variant(table, local.variants.get(name)):
-            here = "Has other formulas" if name in local.variants else "Missing"
+        if not is_same_variant(table, ours := local.variants.get(name) or ready_table(name)):
+            here = "Has other formulas" if ours else "Missing"
             title = _title(name, remembered, settings)
             yield RuleDifference(f"Own variant {title}", "Defined", here)
 
@@ -132,7 +156,7 @@ def differences(
 def _title(name: str, rules: RememberedRules, settings: Settings) -> str:
     if name in rules.variants:
         return str(rules.variants[name].get("title") or name)
-    return settings.variants[name].title if name in settings.variants else name
+    return variant.title if (variant := settings.find_variant(name)) else name
 
 
 def _in_words(value: object) -> str:

@@ -1,6 +1,6 @@
 """Defines every setting, as plain dataclasses so that a run with no config needs no pydantic."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, make_dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from gambeson.model.world import WorldSettings
 from gambeson.rules.defenses import Variant
 from gambeson.variants import VARIANTS, default_for
 from gambeson.variants.own.definition import OwnVariant
+from gambeson.variants.ready import READY, ready_variants
 
 Table = dict[str, Any]
 
@@ -50,6 +51,8 @@ class Rules(_Options):
     """The variant for ose actors."""
     scope: Literal["all", "pcs"] = "all"
     """Whom the variant is for: everyone, or only player characters while NPCs stay standard."""
+    defender_rolls: Literal["none", "pcs", "all"] = field(default="none", kw_only=True)
+    """Who rolls to defend in place of the attacker's roll, at the same odds."""
     pf1: WorldSettings = field(default_factory=WorldSettings)
     """The pf1 world settings to assume for actors in files. A live world sends its own."""
 
@@ -132,15 +135,31 @@ class Settings:
             return VARIANTS
         from gambeson.variants.own.checking import with_own  # Lark is slow to import.
 
-        return with_own(VARIANTS, self.config.variants)
+        return with_own(VARIANTS, self.config.variants, ready_variants())
+
+    @cached_property
+    def choices(self) -> Mapping[str, Variant]:
+        """All that can be chosen, which takes in the ready house rules that no own one replaces."""
+        return {**VARIANTS, **ready_variants(), **self.variants}
 
     def variant(self, name: str) -> Variant:
         """Returns the variant with this name, however its capitals and hyphens are typed."""
-        if variant := self.variants.get(name) or self.variants.get(slug(name)):
+        if variant := self.find_variant(name) or self.find_variant(slug(name)):
             return variant
         raise ConfigError(
-            f"there is no variant {name[:60]!r}; choose from {', '.join(self.variants)}"
+            f"there is no variant {name[:60]!r}; choose from {', '.join(self.choices)}"
         )
+
+    def find_variant(self, name: str) -> Variant | None:
+        """Reads the ready house rules only if one is asked for, because that takes time."""
+        return (self.choices if name in READY else self.variants).get(name)
+
+    def compared(self, asked_for: Iterable[str] = ()) -> list[Variant]:
+        """Returns the variants to compare. A ready house rule is one only if something names it."""
+        named = (rules.variant for rules in (self.config, *self.config.worlds.values()))
+        chosen = [self.chosen] if self.chosen else []
+        ready = (self.variant(name).name for name in (*named, *chosen, *asked_for))
+        return list(map(self.variant, dict.fromkeys((*self.variants, *ready))))
 
     def rules_for(self, world: str | None) -> Rules:
         section = self.section_of(world) if world else None
@@ -174,8 +193,8 @@ class Settings:
                 self._require_variant(("worlds", world, key), rules.variant_for(family), required)
 
     def _require_variant(self, path: tuple[str, ...], name: str, family: Family | None) -> None:
-        if not (variant := self.variants.get(name)):
-            fitting = (each for each in self.variants.values() if not family or each.fits(family))
+        if not (variant := self.find_variant(name)):
+            fitting = (each for each in self.choices.values() if not family or each.fits(family))
             *others, last = (repr(each.name) for each in fitting)
             choices = f"should be {', '.join(others)} or {last}"
             raise SettingError(path, f"{choices}; the file has no [variants.{name[:60]}]")

@@ -15,7 +15,7 @@ Lookup = Callable[[str], float]
 RESULT_LIMIT = 1_000_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Evaluator:
     """Evaluates trees with one kind of number: floats for Foundry, or fractions in `exact.py`."""
 
@@ -26,7 +26,7 @@ class Evaluator:
     def evaluate(self, tree: Node, lookup: Lookup) -> Any:
         """Returns the tree's value, or raises a `FormulaError` that says why it has none."""
         try:
-            result = self._value(tree, lookup)
+            result = self.value(tree, lookup)
         except ZeroDivisionError:
             raise FormulaError("it divides by zero") from None
         except (ArithmeticError, ValueError):
@@ -35,7 +35,8 @@ class Evaluator:
             raise FormulaError(f"its result is beyond {RESULT_LIMIT:,}")
         return result
 
-    def _value(self, node: Any, lookup: Lookup) -> Any:
+    def value(self, node: Any, lookup: Lookup) -> Any:
+        """Returns one node's value. A subclass may give some kinds of node a meaning of its own."""
         # This runs for every node, and `isinstance` and `match` are slow on msgspec's structs.
         kind, convert = type(node), self.convert
         if kind is Number:
@@ -44,19 +45,19 @@ class Evaluator:
             return convert(lookup(node.name))
         # Every other node needs its first operand, and some need the rest only in some cases.
         operands = node.operands
-        result = self._value(operands[0], lookup)
+        result = self.value(operands[0], lookup)
         if kind is Sum or kind is Chain:
             for index, operator in enumerate(node.operators, 1):
                 if (operator == "&&" and not result) or (operator == "||" and result):
                     break  # The rest is not evaluated, so `armor && 10 / armor` is safe.
-                right = self._value(operands[index], lookup)
+                right = self.value(operands[index], lookup)
                 result = convert(self.operators[operator](result, right))
             return result
         if kind is Choice:
-            return self._value(operands[1] if result else operands[2], lookup)
+            return self.value(operands[1] if result else operands[2], lookup)
         if kind is Signed:
             return -result if node.sign == "-" else +result
-        values = [result] + [self._value(operand, lookup) for operand in operands[1:]]
+        values = [result] + [self.value(operand, lookup) for operand in operands[1:]]
         if kind is Call:
             return convert(FUNCTIONS[node.function].apply(*values))
         count, faces = values  # Only dice are left.

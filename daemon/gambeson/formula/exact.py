@@ -1,6 +1,7 @@
 """Evaluates the formulas of a table's own variants with fractions, so that three thirds are 1."""
 
 from fractions import Fraction
+from typing import Any
 
 from gambeson.formula.evaluation import Evaluator, Lookup
 from gambeson.formula.functions import OPERATORS
@@ -16,7 +17,8 @@ def exact(number: float | Fraction) -> Exact:
     return int(number) if number == int(number) else Fraction(repr(number))
 
 
-_WITH_FRACTIONS = Evaluator(exact, {**OPERATORS, "/": Fraction})
+EXACT_OPERATORS: dict[str, Any] = {**OPERATORS, "/": Fraction}
+_WITH_FRACTIONS = Evaluator(exact, EXACT_OPERATORS)
 
 
 def exact_value(tree: Node, lookup: Lookup) -> Exact:

@@ -89,6 +89,9 @@ class _Builder(Transformer[Token, Node]):
             return syntax.Choice(start, end, (*arguments, syntax.Number(end, end, (), 0.0))[:3])
         return syntax.Call(start, end, arguments, name)
 
+    def reaches(self, children: list[Any]) -> Node:
+        return syntax.Reaches(*_node_fields(children))
+
     def choice(self, children: list[Any]) -> Node:
         return syntax.Choice(*_node_fields(children))
 

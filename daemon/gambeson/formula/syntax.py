@@ -52,6 +52,10 @@ class Dice(Node, frozen=True):
     modifiers: str = ""
 
 
+class Reaches(Node, frozen=True):
+    """`reaches(number)`, which only a house rule has."""
+
+
 class Term(Struct, frozen=True):
     """One term of a sum. Its `sign` is 1 or -1, and is part of neither `text` nor `node`."""
 
@@ -68,9 +72,13 @@ def levels(tree: Node) -> Iterator[list[Node]]:
         level = [operand for node in level for operand in node.operands]
 
 
+def nodes(tree: Node) -> Iterator[Node]:
+    return (node for level in levels(tree) for node in level)
+
+
 def names(tree: Node) -> list[str]:
     """Returns each name once, in reading order, even from a branch that would not be taken."""
-    used = [node for level in levels(tree) for node in level if isinstance(node, Name)]
+    used = [node for node in nodes(tree) if isinstance(node, Name)]
     return list(dict.fromkeys(node.name for node in sorted(used, key=lambda node: node.start)))
 
 

@@ -12,9 +12,12 @@ Size = Literal[
 SIZES: tuple[Size, ...] = get_args(Size)
 
 Verdict = Literal["miss", "hit", "critical"]
-Check = Literal["defense", "confirmation", "fortification"]
+RollName = Literal["defender", "defense", "confirmation", "fortification", "armor"]
+Roller = Literal["attacker", "target"]
 Save = Literal["fortitude", "reflex", "will"]
 SaveEffect = Literal["half", "negates"]
+
+MOST_ON_ARMOR_DICE = 100
 
 
 def _within(low: int, high: int, default: int | None) -> Any:
@@ -61,6 +64,9 @@ class Attacker:
     """What its attacks may count as: its subtypes, and `magic` or `epic` if it has that DR."""
     critical_dc_modifiers: list[CriticalDCModifier]
     """There is one for each own variant, since its formulas may give another than the book."""
+    level: int = _within(0, LARGEST, 0)
+    confirmation_bonus: int = _within(0, 100, 0)
+    """What Critical Focus adds to a confirmation roll, for a threat that pf1 has not seen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +118,27 @@ class Attack:
     """The target's save. Unlike `half`, it lets Evasion count."""
     critical_dc_modifier: float | None = _within(-10_000, 10_000, None)
     """It takes the place of what `base_attack_bonus` and `critical_feats` come to."""
+    attacker_level: int | None = _within(0, 1000, None)
+    """This counts for a house rule, in place of an attacking actor's own Hit Dice."""
+    defender_roll: int | None = _within(1, 20, None)
+    """The natural die of a target that rolls instead of its attacker."""
+    armor_roll: int | None = _within(1, MOST_ON_ARMOR_DICE, None)
+    """The sum of the dice in a house rule's reduction."""
+    ranged: bool = False
+    """Only a house rule asks for this. A trait such as `ranged` or `thrown` says it too."""
+
+
+@dataclass(frozen=True, slots=True)
+class RequiredRoll:
+    """A roll that an attack waits for. Its result goes into the `Attack` as `NAME_roll`."""
+
+    name: RollName
+    roller: Roller
+    dice: str
+    """Such as "1d20". The result is what the dice show, without `bonus`."""
+    bonus: float = 0
+    against: float | None = None
+    """The DC, or the percent chance of fortification. Armor dice are rolled against nothing."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -119,12 +146,13 @@ class Outcome:
     """A resolved attack. The `critical_` fields are set only on a threat."""
 
     variant: str
-    hit: bool
+    hit: bool | None
+    """It is None until a target that rolls instead of its attacker has done so."""
     against: float
     """The number that the attack had to reach."""
     against_label: str
-    damage: int
-    """The damage of a normal hit after reduction, or 0 on a miss."""
+    damage: int | None
+    """The damage of a normal hit after reduction, 0 on a miss, or None if it waits for a roll."""
     nonlethal: int = 0
     """How much of `damage` is nonlethal."""
     threat: bool = False
@@ -141,8 +169,10 @@ class Outcome:
     """The percent chance to negate a critical that still stands, and sneak attack."""
     fortified_damage: int | None = None
     """The damage of a normal hit without its sneak attack, which fortification may negate."""
-    pending: Check | None = None
-    """The roll that is still needed to tell what the target takes."""
+    required_roll: RequiredRoll | None = None
+    """The next roll that is needed to tell what the target takes."""
+    pending: RollName | None = None
+    """The name of that roll."""
     critical: bool = False
     """True once the critical stands."""
     taken: int | None

@@ -53,6 +53,7 @@ class ActorAttack:
     traits: tuple[str, ...] = ()
     """What it counts as, like `Attack.traits`: materials, alignments, `nonlethal` and so on."""
     touch: bool = False
+    is_ranged: bool = False
     effect: str = ""
     """What a hit does that is not hit points, such as "Strength damage"."""
     wielding: Wielding = field(default_factory=Wielding)

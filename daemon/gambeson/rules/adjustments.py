@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gambeson.model.derived import Tally
+from gambeson.rules.branches import NO_EFFECT, Effect, Effects
 from gambeson.rules.creature_types import NO_NONLETHAL, TargetKind, protecting_trait
 from gambeson.rules.damage_parts import DamageGroup, DamagePart, split_damage
 from gambeson.rules.defenses import Defenses, HouseRules
@@ -16,6 +17,7 @@ from gambeson.rules.hit import Hit
 from gambeson.rules.steps import Stage, Step, Term
 
 _ADAMANTINE_IGNORES_HARDNESS_BELOW = 20
+_IGNORED = "the attack ignores it"
 
 
 class Reduction(NamedTuple):
@@ -36,6 +38,8 @@ class DamageAdjustments(NamedTuple):
     reductions: tuple[Reduction, ...]
     hardness: float = 0
     is_hardness_ignored: bool = False
+    reasons: tuple[str, ...] = ()
+    """The sentences that say which branches of the house rules apply."""
 
 
 class Reductions(NamedTuple):
@@ -49,9 +53,10 @@ class Reductions(NamedTuple):
     hardness: float
 
 
-def adjustments_for(defenses: Defenses, hit: Hit) -> tuple[DamageAdjustments, ...]:
+def adjustments_for(defenses: Defenses, hit: Hit, effects: Effects) -> list[DamageAdjustments]:
     """Returns one alternative for each way to count damage of several types at once."""
-    return assemble(defenses.target_kind, hit, reductions_of(defenses, hit, with_reasons=True))
+    target, found = defenses.target_kind, reductions_of(defenses, hit, with_reasons=True)
+    return [each for effect in effects for each in assemble(target, hit, found, effect)]
 
 
 def reductions_of(defenses: Defenses, hit: Hit, *, with_reasons: bool) -> Reductions:
@@ -63,7 +68,7 @@ def reductions_of(defenses: Defenses, hit: Hit, *, with_reasons: bool) -> Reduct
     if hit.attack.ignores_dr:
         # A weakness is a converted DR, and goes with it.
         without_weakness = Tally([line for line in tally.lines if line.value > 0], tally.ignored)
-        tally = without_weakness.lost("the attack ignores it")
+        tally = without_weakness.lost(_IGNORED)
     terms, bypassed = [Term("", tally.value)], []
     if with_reasons:
         terms = [Term(line.label, line.value) for line in tally.lines]
@@ -75,14 +80,32 @@ def reductions_of(defenses: Defenses, hit: Hit, *, with_reasons: bool) -> Reduct
     return Reductions(tuple(terms), tuple(bypassed), resistances, defenses.house_rules, hardness)
 
 
-def assemble(target: TargetKind, hit: Hit, found: Reductions) -> tuple[DamageAdjustments, ...]:
+def assemble(
+    target: TargetKind, hit: Hit, found: Reductions, effect: Effect = NO_EFFECT
+) -> tuple[DamageAdjustments, ...]:
     is_adamantine = "adamantine" in hit.traits
     is_ignored = is_adamantine and 0 < found.hardness < _ADAMANTINE_IGNORES_HARDNESS_BELOW
+    kind = hit.kind
+    if effect != NO_EFFECT:
+        found, kind = _with_effect(found, effect, hit), kind._replace(share=effect.share)
+    split = split_damage(target, kind)
+    reasons = effect.why_share + (effect.why_physical if split.has_physical else ())
     adjustments = []
-    for groups in split_damage(target, hit.kind).alternatives:
-        reductions = [_reduction(target, hit, found, group) for group in groups]
-        adjustments.append(DamageAdjustments(tuple(reductions), found.hardness, is_ignored))
+    for groups in split.alternatives:
+        reductions = tuple([_reduction(target, hit, found, group) for group in groups])
+        adjustments.append(DamageAdjustments(reductions, found.hardness, is_ignored, reasons))
     return tuple(adjustments)
+
+
+def _with_effect(found: Reductions, effect: Effect, hit: Hit) -> Reductions:
+    if effect.converts is not None:
+        found = found._replace(house_rules=found.house_rules._replace(converts=effect.converts))
+    if not effect.reduction:
+        return found
+    if hit.attack.ignores_dr:
+        ignored = Step(Stage.NOT_REDUCED, effect.reduction, "DR", reason=_IGNORED)
+        return found._replace(bypassed=(ignored, *found.bypassed))
+    return found._replace(physical=(Term("house rule", effect.reduction), *found.physical))
 
 
 def _reduction(target: TargetKind, hit: Hit, found: Reductions, group: DamageGroup) -> Reduction:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gambeson.model.creature import MEDIUM, Creature, Invulnerability
 from gambeson.model.terms import ENERGIES
+from gambeson.rules.branches import Share
 from gambeson.rules.hit import TINY, HitKind, is_physical
 from gambeson.rules.steps import Stage
 
@@ -36,7 +37,7 @@ class Multiplier(NamedTuple):
     """One rule that halves damage, cancels it, or adds half as much again."""
 
     stage: Stage
-    factor: float
+    factor: Share
     reason: str = ""
 
 

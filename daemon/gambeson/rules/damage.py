@@ -4,7 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gambeson.model.roll import Roll
 from gambeson.rules.adjustments import DamageAdjustments, Reduction, adjustments_for
+from gambeson.rules.attacker import attacker_values
+from gambeson.rules.branches import Effect, Effects, branch_for
 from gambeson.rules.damage_parts import DamagePart
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.hit import Hit
@@ -20,12 +23,52 @@ class DamageTaken(NamedTuple):
     """How much of the total is nonlethal."""
 
 
-def damage_taken(defenses: Defenses, hit: Hit) -> tuple[DamageTaken, list[Step]]:
+class ResolvedDamage(NamedTuple):
+    taken: DamageTaken | None
+    """It is None until the armor dice are rolled."""
+    steps: list[Step]
+    armor_dice: str = ""
+    """The dice that it waits for, if it does."""
+
+
+def damage_taken(defenses: Defenses, hit: Hit, reach: float) -> ResolvedDamage:
+    """`reach` is the highest number that the attack would have hit."""
+    branches = defenses.branches(hit, attacker_values(hit.attack), with_reasons=True)
+    branch = branch_for(branches, reach)
+    effects = branch.effects_at(hit.attack.armor_roll)
+    if branch.dice:
+        without_dice = [x._replace(reduction=0, why_physical=()) for x in branch.by_sum[0]]
+        if not _can_be_reduced(defenses, hit, without_dice[0]):
+            effects = tuple(without_dice)
+    if effects is None:
+        dice = Roll(branch.dice, 0).formula
+        why = [Step(Stage.HOUSE_RULE, reason=each) for each in branch.by_sum[0][0].why_share]
+        return ResolvedDamage(None, [*why, Step(Stage.ARMOR_DICE, source=dice)], dice)
+
+    best = _most_harmful(defenses, hit, effects)
+    steps = [Step(Stage.BELOW_ONE)] if hit.is_below_one else []
+    steps += [Step(Stage.HOUSE_RULE, reason=each) for each in best.reasons]
+    return ResolvedDamage(adjust(list(hit.amounts.values()), best, steps), steps)
+
+
+def _most_harmful(defenses: Defenses, hit: Hit, effects: Effects) -> DamageAdjustments:
     """Damage of several types at once counts as whichever of them hurts the target most."""
     amounts = list(hit.amounts.values())
-    best = max(adjustments_for(defenses, hit), key=lambda each: adjust(amounts, each).total)
-    steps = [Step(Stage.BELOW_ONE)] if hit.is_below_one else []
-    return adjust(amounts, best, steps), steps
+    alternatives = adjustments_for(defenses, hit, effects)
+    return max(alternatives, key=lambda each: adjust(amounts, each).total)
+
+
+def _can_be_reduced(defenses: Defenses, hit: Hit, effect: Effect) -> bool:
+    """Nobody has to roll armor dice against fire, or against a weapon that can do no harm."""
+    amounts = list(hit.amounts.values())
+    physical = (
+        part
+        for alternative in adjustments_for(defenses, hit, (effect,))
+        for reduction in alternative.reductions
+        if reduction.is_physical
+        for part in reduction.parts
+    )
+    return not hit.attack.ignores_dr and any(_multiplied(amounts, x, None) for x in physical)
 
 
 def adjust(
@@ -87,7 +130,8 @@ def _multiplied(amounts: Sequence[int], part: DamagePart, steps: Steps) -> int:
     for stage, factor, reason in part.multipliers:
         left = int(amount * factor)
         if steps is not None:
-            steps.append(Step(stage, amount, part.name, left, (Term("", factor),), reason=reason))
+            terms = (Term("", float(factor)),)
+            steps.append(Step(stage, amount, part.name, left, terms, reason=reason))
         amount = left
     return amount
 

@@ -106,6 +106,8 @@ def _parts(
 def _multipliers(target: TargetKind, hit: HitKind, kind: DamageKind) -> Iterator[Multiplier]:
     if hit.half:
         yield Multiplier(Stage.HALF, 0.5)
+    if hit.share != 1:
+        yield Multiplier(Stage.SHARE, hit.share)
     if kind.precision and (
         trait := creature_types.protecting_trait(target, creature_types.NO_PRECISION, hit)
     ):

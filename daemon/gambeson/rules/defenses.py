@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
@@ -11,6 +11,7 @@ from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature, DamageReduction
 from gambeson.model.derived import Card, Entry, Figure, Ignored, Line, Tally
 from gambeson.model.terms import Family
+from gambeson.rules.branches import ONE_BRANCH, Branches
 from gambeson.rules.creature_types import TargetKind, target_kind
 from gambeson.rules.hit import Hit
 from gambeson.rules.steps import Term
@@ -38,6 +39,8 @@ class Variant:
     """A dataclass, which becomes the variant's section of config.toml."""
     options_from: str | None = None
     """The built-in variant whose options an own variant follows. Built-in ones have None."""
+    own_options: Mapping[str, object] = field(default_factory=dict)
+    """The options that an own variant sets for itself, whatever their section says."""
     traits: frozenset[str] = frozenset()
     """The traits of an attack to which only this variant gives a meaning."""
     is_default: bool = False
@@ -58,8 +61,14 @@ class Variant:
         return family in self.families
 
     def defenses(self, creature: Creature, rules: object) -> "Defenses":
-        """`rules` holds each variant's options under the name of its section."""
-        return self.work_out(self, creature, getattr(rules, self.section) if self.options else None)
+        """`rules` holds `defender_rolls`, and each variant's options under its section's name."""
+        options: Any = getattr(rules, self.section) if self.options else None
+        if self.own_options:
+            options = replace(options, **self.own_options)
+        defenses = self.work_out(self, creature, options)
+        who = getattr(rules, "defender_rolls", "none")
+        defenses.rolls_for_itself = who == "all" or (who == "pcs" and creature.is_pc)
+        return defenses
 
     def blank(self, family: Family) -> "Defenses":
         """Returns the defenses of a creature with nothing, which show what values there are."""
@@ -80,6 +89,9 @@ class AttackerValues(NamedTuple):
     attack_bonus: float = 0
     """What the attacker adds to its roll on this variant's scale, beyond the attack's bonus."""
     critical_dc_modifier: float = 0
+    level: int = 0
+    """This and `base_attack_bonus` are filled in only for a house rule that reads them."""
+    base_attack_bonus: int = 0
 
 
 class CriticalDefense(NamedTuple):
@@ -126,6 +138,10 @@ class Defenses:
 
     changes_only_ac: ClassVar[bool] = False
     """A variant that sets this has the standard odds wherever its numbers to hit are standard."""
+    sees_the_hit = False
+    """Whether `branches` has anything to say. If not, the odds can take a shorter way."""
+    rolls_for_itself = False
+    """The creature rolls its defense, and its attackers make no attack roll."""
 
     def __init__(
         self,
@@ -208,6 +224,10 @@ class Defenses:
             elif not tally.lines:
                 tally.lines.append(Line(str(dr), dr.amount))
         return tally
+
+    def branches(self, hit: Hit, attacker: AttackerValues, *, with_reasons: bool) -> Branches:
+        """Returns what house rules do to this hit besides, by how high its attack roll is."""
+        return ONE_BRANCH
 
     @property
     def reduces_criticals_alike(self) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gambeson.model.attack import SIZES, Attack, Damage
 from gambeson.model.creature import MEDIUM, Creature
 from gambeson.model.terms import ALIGNMENTS, AMORPHOUS, PHYSICAL, as_term
+from gambeson.rules.branches import Share
 
 TINY = SIZES.index("tiny")
 
@@ -55,6 +56,8 @@ class HitKind(NamedTuple):
     traits: frozenset[str]
     counts_as: frozenset[str]
     half: bool
+    share: Share = 1
+    """The part of the damage that a house rule lets land."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 
 from gambeson.model.attack import Outcome
 from gambeson.rules.creature_types import PLAIN_IMMUNITIES
@@ -18,6 +19,17 @@ def with_step_messages(resolution: Resolution) -> Outcome:
     return replace(outcome, steps=[*map(_sentence, resolution.steps), *critical, *fortified])
 
 
+def defender_roll_alone(step: Step) -> str:
+    """Returns a defender's roll without its DC, which would give away the attacker's bonus."""
+    return f"{'Hit' if step.passed else 'Miss'}: the target rolled {step.amount} to defend"
+
+
+def share_in_words(share: float) -> str:
+    """Returns "half", "all", "none" or a fraction such as "2/3"."""
+    words: dict[float, str] = {0: "none", 0.5: "half", 1: "all"}
+    return words.get(share) or str(Fraction(share).limit_denominator(1000))
+
+
 def _sentence(step: Step) -> str:
     return _SENTENCES[step.stage](step)
 
@@ -32,6 +44,25 @@ def _attack_roll(step: Step) -> str:
     rolled = f"{step.amount} {'-' if bonus < 0 else '+'} {abs(bonus):g} = {step.amount + bonus:g}"
     verdict = "Hit: {} reaches" if step.passed else "Miss: {} is below"
     return f"{verdict.format(rolled)} {step.source} {step.result:g}"
+
+
+def _defender(step: Step) -> str:
+    [(label, bonus)] = step.terms
+    return (
+        f"The target defends with d20{bonus:+g} ({label} {bonus + 10:g}, less 10) against "
+        f"DC {step.result:g}"
+    )
+
+
+def _defender_roll(step: Step) -> str:
+    [(label, bonus)], verdict = step.terms, "Hit" if step.passed else "Miss"
+    if step.amount in (1, 20):
+        return f"{verdict}: the target defends with a natural {step.amount}, whatever the DC"
+    rolled = f"{step.amount} {'-' if bonus < 0 else '+'} {abs(bonus):g} = {step.amount + bonus:g}"
+    return (
+        f"{verdict}: the target defends with {rolled} ({label} {bonus + 10:g}, less 10), which "
+        f"{'is below' if step.passed else 'reaches'} DC {step.result:g}"
+    )
 
 
 def _confirmation(step: Step) -> str:
@@ -82,7 +113,9 @@ def _reduction(step: Step) -> str:
 
 
 def _multiplier(step: Step, reason: str) -> str:
-    share = {0: "none of it", 0.5: "halved", 1.5: "half as much again"}[step.terms[0].amount]
+    [(_, factor)] = step.terms
+    usual = {0.5: "halved", 1.5: "half as much again"}
+    share = usual.get(factor) or f"{share_in_words(factor)} of it"
     return f"{step.amount:g} {step.source}, {share}{_why(reason)} = {step.result:g}"
 
 
@@ -96,6 +129,8 @@ _SENTENCES: dict[Stage, Callable[[Step], str]] = {
     Stage.HELPLESS: lambda _: "Hit: a maneuver against a helpless creature succeeds",
     Stage.NATURAL_ROLL: _natural_roll,
     Stage.ATTACK_ROLL: _attack_roll,
+    Stage.DEFENDER: _defender,
+    Stage.DEFENDER_ROLL: _defender_roll,
     Stage.UNCANNY_DODGE: lambda _: (
         "The target has Uncanny Dodge: it is not caught flat-footed, though a feint still works"
     ),
@@ -121,7 +156,10 @@ _SENTENCES: dict[Stage, Callable[[Step], str]] = {
         "It would heal this creature, and nothing is healed"
     ),
     Stage.BELOW_ONE: lambda _: "A roll below 1 is 1 nonlethal damage",
+    Stage.HOUSE_RULE: lambda step: f"House rule: {step.reason}",
+    Stage.ARMOR_DICE: lambda step: f"The target rolls {step.source} for its armor",
     Stage.HALF: lambda step: _multiplier(step, ""),
+    Stage.SHARE: lambda step: _multiplier(step, "house rule"),
     Stage.CREATURE_TYPE: lambda step: _multiplier(step, step.reason),
     Stage.IMMUNITY: lambda step: f"{step.amount:g} {step.source}: immune{_why(step.reason)}",
     Stage.VULNERABILITY: lambda step: _multiplier(step, "vulnerable"),

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gambeson.config.remembered import RuleDifference
 from gambeson.config.toml_file import SIZE_LIMIT
-from gambeson.model.attack import Attack, Attacker, Check, Outcome
+from gambeson.model.attack import Attack, Attacker, Outcome, RollName
 from gambeson.model.derived import Derived
 from gambeson.model.terms import Family
 from gambeson.model.world import FoundryTotals, WorldSettings
@@ -132,8 +132,8 @@ class AttackRequest(Message):
 
 
 RowVerdict = Literal[
-    "miss", "misfire", "threat", "waiting", "hit", "critical", "immune", "harmless", "saved",
-    "heals",
+    "miss", "misfire", "undecided", "threat", "waiting", "hit", "critical", "immune", "harmless",
+    "saved", "heals",
 ]  # fmt: skip
 
 
@@ -150,6 +150,17 @@ class ButtonAmount(Message):
 SaveState = Literal["not_rolled", "failed", "made"]
 
 
+class DieToRoll(Message):
+    """The button for the roll that a row waits for."""
+
+    formula: str
+    label: str
+    title: str
+    """The label in full, for a tooltip and a screen reader."""
+    stored_as: str
+    """The path among the row's choices under which the module stores the result."""
+
+
 class RowDisplay(Message):
     """Which badge and controls the module shows for a row."""
 
@@ -157,8 +168,7 @@ class RowDisplay(Message):
     is_waiting: bool
     can_apply: bool
     """Whether the row has an Apply button. An Amount of 0 closes a hit with no damage."""
-    die_to_roll: str | None
-    """The formula of the roll that is `pending`."""
+    die_to_roll: DieToRoll | None
     save_state: SaveState | None
     """What is shown in place of "Hit" on a card that has a save and no attack roll."""
 
@@ -170,12 +180,14 @@ class CardRow(Message):
     steps: list[str]
     discreet_steps: list[str]
     """The steps without the attacker's dice and bonuses, for users who may not see those."""
-    pending: Check | None
+    pending: RollName | None
     taken: int
     nonlethal: int
     """The part of `taken` that is nonlethal."""
     critical_multiplier: int
     """The multiplier of a critical hit, and 0 for any other row."""
+    armor_dice: str | None = None
+    """The dice to roll while `pending` is `armor`."""
     overruled: RowVerdict | None = None
     """The row's verdict before one of pf1's buttons applied it with another."""
     saved: bool | None = None
@@ -259,14 +271,16 @@ class VariantHelp(Message):
 
 class RulesReply(Message):
     rules: dict[str, Any] = {}
-    """The world's `variant`, `scope` and sections of options, as config.toml would give them."""
+    """The world's choices and its sections of options, as config.toml would give them."""
     form: dict[str, Any] = {}
-    """A JSON schema of `variant` and `scope`."""
+    """A JSON schema of the choices that belong to no section, such as `variant`."""
     variants: dict[str, VariantHelp] = {}
     sections: dict[str, dict[str, Any]] = {}
     """A JSON schema of each section of options."""
     overruled: list[str] = []
     """A sentence for each rule that the command line or a variable sets."""
+    footnote: str = ""
+    """How to add a rule that the window does not offer."""
     change: str | None = None
     """How the choice would change the request's `actor`, in words."""
 

@@ -44,7 +44,7 @@ class DodgeParryOptions:
     off_guard_penalty: int = field(default=0, metadata={"ge": 0, "le": 100})
     """Comes off Dodge and Parry while the creature is off-guard."""
     same_type_stacks: bool = True
-    """If false, only the highest source of each new bonus type counts."""
+    """Whether bonuses of one type add up. If not, only the highest of each type counts."""
     other_dr: Literal["full", "half"] = "full"
     """How much of a creature's DR becomes Armor Rating and weakness."""
 

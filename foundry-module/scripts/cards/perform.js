@@ -60,8 +60,11 @@ async function actOnRow(rowId, request, user) {
       return apply(rowId, id, shown, { ...choices, kept: shown.kept });
     }
     if (!row.isCurrent()) return "changed";
-    if (roll) return roll === row.pending ? rollPending(rowId, row) : "changed";
-    if (!press && (row.pending || expected !== row.taken)) return "changed";
+    const die = row.display.die_to_roll;
+    if (roll) return roll === die?.stored_as ? rollDie(rowId, die) : "changed";
+    // A die that even pf1's button cannot skip is rolled now, and the second try applies the row.
+    if (press && die) await rollDie(rowId, die);
+    if (die || (!press && expected !== row.taken)) return "changed";
     return apply(rowId, id, row, { ...pressed, kept: row.kept });
   });
 }
@@ -149,11 +152,10 @@ async function storeChoices(rowId, adjust, user) {
 /**
  * Rolls the die that a row waits for, and stores the result among its choices.
  * @param {RowId} rowId
- * @param {Row} row
+ * @param {DieToRoll} die
  * @returns {Promise<ActOutcome>}
  */
-async function rollPending(rowId, { display, pending }) {
-  const formula = /** @type {string} */ (display.die_to_roll);
+async function rollDie(rowId, { formula, stored_as }) {
   const { total } = await new Roll(formula).evaluate({ allowInteractive: false });
-  return (await updateRecord(rowId, { [`${pending}_roll`]: total })) ? "done" : "changed";
+  return (await updateRecord(rowId, { [stored_as]: total })) ? "done" : "changed";
 }

@@ -164,11 +164,11 @@ function nextStep({ applied, row, rowId }) {
   if (!row || (row.isCached && row.display.is_waiting)) {
     return needsTyping(rowId) ? [typeButton(rowId, "next")] : [];
   }
-  const { pending } = row;
-  if (pending) {
-    const roll = () => requestAction(rowId, { roll: pending });
-    const rollButton = button(localize(`Row.ShortRoll.${pending}`), roll, "gambeson-primary");
-    rollButton.title = rollButton.ariaLabel = localize(`Row.Roll.${pending}`);
+  const die = row.display.die_to_roll;
+  if (die) {
+    const roll = () => requestAction(rowId, { roll: die.stored_as });
+    const rollButton = button(die.label, roll, "gambeson-primary");
+    rollButton.title = rollButton.ariaLabel = die.title;
     return [trackFocus(rowId, "next", rollButton)];
   }
   if (!isReadyToApply(rowId, row)) return [];

@@ -107,7 +107,8 @@ export class RulesWindow extends PlainWindow {
    * Draws the form for the variant and its options, with a preview of what a choice would change.
    * @param {RulesReply} offer
    */
-  #form({ form: schema = {}, overruled = [], rules: saved = {}, sections = {}, variants = {} }) {
+  #form(offer) {
+    const { form: schema = {}, rules: saved = {}, sections = {}, variants = {} } = offer;
     const main = fieldFor(schema, saved);
     const options = new Map(
       Object.keys(sections).map((key) => [key, fieldFor(sections[key], saved[key])]),
@@ -124,9 +125,10 @@ export class RulesWindow extends PlainWindow {
     const form = element(
       "form",
       "gambeson gambeson-overrides",
-      list("gambeson-warnings", overruled),
+      list("gambeson-warnings", offer.overruled ?? []),
       main.node,
       page,
+      element("p", "gambeson-quiet", offer.footnote),
       save,
       encounter,
       preview,

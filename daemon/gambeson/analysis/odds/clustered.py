@@ -1,7 +1,8 @@
 """The expected damage of a round of Clustered Shots, in which DR comes off the hits' sum once.
 
-Each hit first meets all else, such as resistance and hardness. If one of them is a critical hit,
-the sum meets what the variant takes off a critical hit.
+Each hit first meets all else, such as resistance and hardness. The sum then meets the DR that the
+best of the hits would: a critical hit if there is one, and the one with the highest roll among
+those. Armor dice are rolled once.
 """
 
 import math
@@ -11,17 +12,29 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from gambeson.analysis.odds.chances import chances
-from gambeson.analysis.odds.damage_range import DamageOdds, damage_odds, ways_to_deal
-from gambeson.analysis.odds.unrolled_attack import UnrolledAttack
+from gambeson.analysis.odds.branch_odds import bands, by_armor_roll, hit_in_band
+from gambeson.analysis.odds.damage_range import DamageOdds, ways_to_deal
+from gambeson.analysis.odds.unrolled_attack import DamageDistribution, UnrolledAttack
 from gambeson.rules.adjustments import DamageAdjustments, Reduction
 from gambeson.rules.damage import adjust
 from gambeson.rules.damage_parts import DamagePart
 from gambeson.rules.defenses import AttackerValues, Defenses
 
-_Sums = dict[tuple[int, bool], float]
-"""The chance of each sum of physical damage, without and with a critical hit in it."""
 
+class _Rank(NamedTuple):
+    """How good a hit is. The sum meets the DR of the highest."""
+
+    is_critical: bool = False
+    reach: float = -math.inf
+    has_sneak_attack: bool = False
+
+
+_Sums = dict[tuple[int, _Rank], float]
+"""The chance of each sum of physical damage, with the rank of the best hit in it."""
+_DR = tuple[tuple[float, Reduction], ...]
+"""The chance of each sum of the armor dice, with the DR that it gives."""
+
+_NO_HIT = (0, _Rank())
 _ONE_AMOUNT = (DamagePart((0,), "", nonlethal=False, multipliers=()),)
 
 
@@ -35,29 +48,34 @@ class _Outcome(NamedTuple):
     """One way in which an attack roll can hit."""
 
     chance: float
-    is_critical: bool
+    rank: _Rank
     arrows: tuple[DamageOdds, ...]
+    dr: _DR
 
 
 def clustered_damage(target: Defenses, shots: list[Shot], attacker: AttackerValues) -> float:
-    first = shots[0].attack
-    normal, critical = (_dr(damage_odds(target, each)) for each in (first.normal, first.critical))
-    outcomes = tuple(tuple(_outcomes(target, shot, attacker)) for shot in shots)
-    return _expected(outcomes, normal, critical)
+    return _expected(tuple(tuple(_outcomes(target, shot, attacker)) for shot in shots))
 
 
 def _outcomes(target: Defenses, shot: Shot, attacker: AttackerValues) -> Iterator[_Outcome]:
-    attack = shot.attack
-    [hit], [critical] = chances(target, attack, ((shot.bonus, attacker),))
-    second = (damage_odds(target, shot.second_arrow.normal),) if shot.second_arrow else ()
-    fortified = hit * target.fortification / 100 if attack.fortified else 0
-    for chance, dice in (
-        (hit - critical - fortified, attack.normal),
-        (critical, attack.critical),
-        (fortified, attack.fortified),
-    ):
-        if chance and dice:
-            yield _Outcome(chance, dice is attack.critical, (damage_odds(target, dice), *second))
+    def possible(dice: DamageDistribution, reach: float) -> tuple[tuple[float, DamageOdds], ...]:
+        return by_armor_roll(hit_in_band(target, dice, attacker, reach))
+
+    attack, second_arrow = shot.attack, shot.second_arrow
+    for reach, ([hit], [critical]) in bands(target, attack, ((shot.bonus, attacker),)):
+        second = [possible(second_arrow.normal, reach)[0][1]] if second_arrow else []
+        fortified = hit * target.fortification / 100 if attack.fortified else 0
+        for chance, dice in (
+            (hit - critical - fortified, attack.normal),
+            (critical, attack.critical),
+            (fortified, attack.fortified),
+        ):
+            if chance and dice:
+                found = possible(dice, reach)
+                has_sneak_attack = dice is attack.normal and bool(attack.fortified)
+                rank = _Rank(dice is attack.critical, reach, has_sneak_attack)
+                dr = tuple([(weight, _dr(odds)) for weight, odds in found])
+                yield _Outcome(chance, rank, (found[0][1], *second), dr)
 
 
 def _dr(odds: DamageOdds) -> Reduction:
@@ -67,16 +85,15 @@ def _dr(odds: DamageOdds) -> Reduction:
 
 
 @lru_cache(maxsize=4096)
-def _expected(
-    shots: tuple[tuple[_Outcome, ...], ...], normal: Reduction, critical: Reduction
-) -> float:
+def _expected(shots: tuple[tuple[_Outcome, ...], ...]) -> float:
     """It is what the hits deal without DR, less what DR takes off their physical damage."""
-    enough = max(map(_enough_to_use_up, (normal, critical)))
-    damage, sums = 0.0, {(0, False): 1.0}
+    dr_of = {outcome.rank: outcome.dr for outcomes in shots for outcome in outcomes}
+    enough = max(_enough_to_use_up(each) for dr in dr_of.values() for _, each in dr)
+    damage, sums = 0.0, {_NO_HIT: 1.0}
     for outcomes in shots:
-        of_shot: _Sums = defaultdict(float, {(0, False): 1 - sum(x.chance for x in outcomes)})
-        for chance, is_critical, arrows in outcomes:
-            of_hit = {(0, is_critical): chance}
+        of_shot: _Sums = defaultdict(float, {_NO_HIT: 1 - sum(x.chance for x in outcomes)})
+        for chance, rank, arrows, _ in outcomes:
+            of_hit = {(0, rank): chance}
             for arrow in arrows:
                 dealt = _chances(arrow, _without_dr)
                 damage += chance * sum(amount * each for (amount, _), each in dealt.items())
@@ -84,9 +101,9 @@ def _expected(
             for key, each in of_hit.items():
                 of_shot[key] += each
         sums = _added(sums, of_shot, enough)
-    for (amount, has_critical), chance in sums.items():
-        dr = DamageAdjustments((critical if has_critical else normal,))
-        damage -= chance * (amount - adjust([amount], dr).total)
+    for (amount, rank), chance in sums.items():
+        for weight, dr in dr_of[rank] if amount else ():
+            damage -= chance * weight * (amount - adjust([amount], DamageAdjustments((dr,))).total)
     return damage if damage > 1e-12 else 0  # The subtraction leaves binary noise.
 
 
@@ -112,11 +129,11 @@ def _chances(odds: DamageOdds, change: Callable[[Reduction], Reduction]) -> _Sum
     )
     ways = ways_to_deal(DamageOdds(alternatives, odds.totals, below_one))
     total = sum(ways.values())
-    return {(amount, False): count / total for amount, count in ways.items()}
+    return {(amount, _Rank()): count / total for amount, count in ways.items()}
 
 
 def _added(first: _Sums, second: _Sums, at_most: int) -> _Sums:
     sums: _Sums = defaultdict(float)
-    for ((a, a_is_critical), p), ((b, b_is_critical), q) in product(first.items(), second.items()):
-        sums[min(a + b, at_most), a_is_critical or b_is_critical] += p * q
+    for ((a, rank_of_a), p), ((b, rank_of_b), q) in product(first.items(), second.items()):
+        sums[min(a + b, at_most), max(rank_of_a, rank_of_b)] += p * q
     return sums

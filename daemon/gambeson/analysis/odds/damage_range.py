@@ -17,6 +17,7 @@ from gambeson.rules.adjustments import (
     assemble,
     reductions_of,
 )
+from gambeson.rules.branches import NO_EFFECT, Effect
 from gambeson.rules.creature_types import TargetKind
 from gambeson.rules.damage import DamageTaken, adjust, after_hardness
 from gambeson.rules.damage_parts import split_damage
@@ -53,7 +54,8 @@ class DamageOdds(NamedTuple):
 
 
 def damage_range(defenses: Defenses, dice: DamageDistribution) -> DamageRange:
-    return _damage_range(damage_odds(defenses, dice))
+    """It holds for a target that does not see the hit. `branch_odds.py` is for any target."""
+    return range_of(damage_odds(defenses, dice))
 
 
 def damage_ranges(defenses: Defenses, attack: UnrolledAttack) -> tuple[DamageRange, DamageRange]:
@@ -63,7 +65,7 @@ def damage_ranges(defenses: Defenses, attack: UnrolledAttack) -> tuple[DamageRan
         worse = DamageOdds(normal.alternatives, critical.totals, normal.below_one)
     else:
         worse = damage_odds(defenses, critical)
-    return _damage_range(normal), _damage_range(worse)
+    return range_of(normal), range_of(worse)
 
 
 def damage_odds(defenses: Defenses, dice: DamageDistribution) -> DamageOdds:
@@ -74,12 +76,14 @@ def damage_odds(defenses: Defenses, dice: DamageDistribution) -> DamageOdds:
 @lru_cache(maxsize=1024)
 def _alternatives(defenses: Defenses, hit: Hit) -> Alternatives:
     """A party meets the same kinds of hit from one monster after another."""
-    return _assembled(defenses.target_kind, hit, reductions_of(defenses, hit, with_reasons=False))
+    return assembled(defenses.target_kind, hit, reductions_of(defenses, hit, with_reasons=False))
 
 
 @lru_cache(maxsize=16384)
-def _assembled(target: TargetKind, hit: Hit, reductions: Reductions) -> Alternatives:
-    return tuple(map(_without_names, assemble(target, hit, reductions)))
+def assembled(
+    target: TargetKind, hit: Hit, reductions: Reductions, effect: Effect = NO_EFFECT
+) -> Alternatives:
+    return tuple(map(_without_names, assemble(target, hit, reductions, effect)))
 
 
 def steps_of_work(dice: DamageDistribution) -> int:
@@ -111,7 +115,7 @@ def _without_names(adjustments: DamageAdjustments) -> DamageAdjustments:
 
 
 @lru_cache(maxsize=16384)
-def _damage_range(odds: DamageOdds) -> DamageRange:
+def range_of(odds: DamageOdds) -> DamageRange:
     ways = ways_to_deal(odds)
     mean = sum(amount * count for amount, count in ways.items()) / sum(ways.values())
     return DamageRange(min(ways), mean, max(ways))

@@ -23,7 +23,7 @@ class DiceTotals(NamedTuple):
     @property
     def ways(self) -> tuple[int, ...]:
         """The number of ways in which the dice give each of the amounts."""
-        return _ways(self.dice)
+        return ways_to_roll(self.dice)
 
 
 def totals_of(rolls: Iterable[Roll]) -> DiceTotals:
@@ -41,7 +41,8 @@ def totals_of(rolls: Iterable[Roll]) -> DiceTotals:
 
 
 @lru_cache(maxsize=1024)
-def _ways(dice: tuple[tuple[int, int], ...]) -> tuple[int, ...]:
+def ways_to_roll(dice: tuple[tuple[int, int], ...]) -> tuple[int, ...]:
+    """Returns the number of ways in which the dice give each sum, from the lowest."""
     ways = [1]
     for count, faces in dice:
         for _ in range(count):

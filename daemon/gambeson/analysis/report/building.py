@@ -52,10 +52,14 @@ def build(
     sides: Sides,
     *,
     is_plain: bool = False,
+    included: Sequence[str] = (),
     warn: Callable[[str], None] = lambda _: None,
 ) -> bytes | None:
-    """Returns None if a side has no actor. `warn` is told of each variant that fails."""
-    variants = list(map(for_comparing(settings).variant, settings.variants))
+    """Returns None if a side has no actor. `warn` is told of each variant that fails.
+
+    `included` names ready house rules to compare besides the variants that the settings have.
+    """
+    variants = for_comparing(settings).compared(included)
     reader = _Reader(variants, sample_attacks(settings.config.attacks), is_plain)
     fights = None
     if sides.has_opponents:
@@ -73,7 +77,9 @@ def build(
         return None
     for failure in failures_in_words(profiles):
         warn(failure)
-    return render(profiles, fights, reader.attacks, settings.variants, sides.failed, sides.skipped)
+    compared = {each.name: each for each in variants}
+    kept = {each.variant: settings.variant(each.variant) for each in profiles}
+    return render(profiles, fights, reader.attacks, compared, kept, sides.failed, sides.skipped)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +91,8 @@ class _Reader:
     is_plain: bool
 
     def alone(self, assessment: Assessment, file: str) -> Profile:
-        return profile(assessment, file, self.attacks, assessment.defenses_under(self.variants))
+        defenses = assessment.defenses_under((*self.variants, assessment.defenses.variant))
+        return profile(assessment, file, self.attacks, defenses)
 
     def member(self, assessment: Assessment, file: str) -> tuple[Profile, Combatant]:
         fighter = combatant(assessment, self.variants, is_plain=self.is_plain)

@@ -36,12 +36,14 @@ def render(
     profiles: Sequence[Profile],
     fights: dict[str, Any] | None,
     attacks: Sequence[SampleAttack],
-    variants: Mapping[str, Variant],
+    compared: Mapping[str, Variant],
+    in_play: Mapping[str, Variant],
     failed: Sequence[str],
     skipped: Sequence[str],
 ) -> bytes:
     """Returns the page. The same actors always give the same bytes."""
     profiles = sorted(profiles, key=lambda each: (not each.is_pc, each.name.casefold()))
+    variants = {**compared, **in_play}  # An override may name one that is not compared.
     offered = [name for name in variants if any(variants[name].fits(x.family) for x in profiles)]
     all_odds = (x.for_page for each in profiles for row in each.exposures.values() for x in row)
     places = {odds: place for place, odds in enumerate(dict.fromkeys(all_odds))}
@@ -54,7 +56,7 @@ def render(
             name: {"title": variants[name].title, "columns": variants[name].columns}
             for name in offered
         },
-        "families": _families(profiles, variants),
+        "families": _families(profiles, compared),
         "weapons": [{"name": each.definition.name, "summary": each.summary} for each in attacks],
         "actors": [
             {

@@ -20,7 +20,9 @@ BUILT_IN = (
     ReportAttack("Giant's club", ("2d8+10 bludgeoning",), size="large"),
     ReportAttack("Adamantine axe", ("1d8+3 slashing",), multiplier=3, traits=("adamantine",)),
     ReportAttack("Swarm", ("2d6",), size="tiny", traits=("swarm",)),
-    ReportAttack("Dragon's bite", ("2d8+12 bludgeoning piercing slashing",), size="huge"),
+    ReportAttack(
+        "Dragon's bite", ("2d8+12 bludgeoning piercing slashing",), size="huge", traits=("natural",)
+    ),
 )
 
 

@@ -9,7 +9,7 @@ from gambeson.server.messages import Hello, OfferedVariant
 
 
 def variants(hello: Hello, settings: Settings) -> list[OfferedVariant]:
-    fitting = (each for each in settings.variants.values() if hello.family in each.families)
+    fitting = (each for each in settings.choices.values() if hello.family in each.families)
     return [OfferedVariant(name=variant.name, title=variant.title) for variant in fitting]
 
 

@@ -7,7 +7,7 @@ import structlog
 from gambeson import flag
 from gambeson.assessment import Assessment, LiveWorld, Provenance, assess
 from gambeson.config.settings import Settings
-from gambeson.errors import GambesonError, NewerFormatError, UnsupportedError
+from gambeson.errors import GambesonError, NewerFormatError, UnsupportedError, VariantError
 from gambeson.model.world import WorldSettings
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.resolver import resolve
@@ -77,6 +77,20 @@ def attack(
 ) -> AttackReply:
     defenses = _target_defenses(request, hello, settings, recent)
     attacker = _attacker(request, hello, settings)
+    try:
+        return _attack_reply(request, defenses, attacker, hello, settings)
+    except VariantError as error:  # A formula that sees the hit can fail for this one alone.
+        log.error(str(error), world=hello.world)
+        raise RefusedError("bad_config", str(error)) from None
+
+
+def _attack_reply(
+    request: AttackRequest,
+    defenses: Defenses,
+    attacker: Assessment | None,
+    hello: Hello,
+    settings: Settings,
+) -> AttackReply:
     if not (card := request.card):
         creature = attacker.creature if attacker else None
         resolutions = (resolve(defenses, each, creature) for each in request.attacks or ())

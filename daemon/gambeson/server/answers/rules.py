@@ -1,33 +1,28 @@
 """Answers the Rules window: what a world may choose, what a choice would change, and saving it."""
 
 import threading
-from copy import deepcopy
 from dataclasses import replace
-from typing import Any
 
 import structlog
-from pydantic import TypeAdapter
 
 from gambeson.config import editing
 from gambeson.config.adopting import adoption
 from gambeson.config.moving import move_out_of_the_download
-from gambeson.config.remembered import SCOPES, RememberedRules, differences
-from gambeson.config.settings import Rules, Settings
+from gambeson.config.remembered import RememberedRules, differences
+from gambeson.config.settings import Settings
 from gambeson.config.toml_file import is_in_the_download
-from gambeson.errors import ConfigError, GambesonError
+from gambeson.errors import ConfigError, GambesonError, SettingError
 from gambeson.model.derived import Figure
 from gambeson.model.terms import Family
 from gambeson.server.answers.agreement import differences_on_sheets, remembered_in
 from gambeson.server.answers.requests import RefusedError, assess_live
-from gambeson.server.messages import Hello, RulesReply, RulesRequest, VariantHelp
+from gambeson.server.answers.rules_form import title_of, window_contents
+from gambeson.server.messages import Hello, RulesReply, RulesRequest
 
 log = structlog.get_logger()
 
 # Two worlds that save at once would each write a file without the other's choice.
 _editing = threading.Lock()
-# This is built at import and never in a request's thread. pydantic parses source code for the
-# descriptions, and Python 3.11 may crash when two threads parse at the same time.
-_SCHEMAS = TypeAdapter(Rules).json_schema()["$defs"]
 
 
 def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: bool) -> RulesReply:
@@ -42,6 +37,9 @@ def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: 
             draft = _draft(request, hello, settings, family)
             if request.save:
                 draft.save()
+    except SettingError as error:  # The GM has typed it into a field, and never seen its key.
+        message = f"{title_of(str(error.path[-1]))}: {error.problem}"
+        raise RefusedError("bad_config", message) from None
     except GambesonError as error:
         raise RefusedError("bad_config", str(error)) from None
     if request.save:
@@ -51,7 +49,7 @@ def answer(request: RulesRequest, hello: Hello, settings: Settings, *, dry_run: 
         before = assess_live(request.actor, request.settings, hello, settings).defenses
         after = assess_live(request.actor, request.settings, hello, draft.settings).defenses
         return RulesReply(change=_describe_change(before.figures(), after.figures()))
-    return _window_contents(hello.world, draft.settings, family)
+    return window_contents(hello.world, draft.settings, family)
 
 
 def _draft(
@@ -62,6 +60,8 @@ def _draft(
         return editing.as_saved(settings).choosing(hello.world, family, request.choice)
     if not (remembered := remembered_in(request.adopt)):
         raise ConfigError("the world's rules come from a newer Gambeson; update this one")
+    in_play = remembered.in_play(request.adopt.variants_of_actors)
+    remembered.variants = in_play.variants | remembered.variants
     draft = adoption(settings, hello.world, family, remembered)
     ours = RememberedRules.of(draft.settings, hello.world, family, hello.token)
     if any(differences(remembered, ours, draft.settings, family)):
@@ -92,37 +92,6 @@ def log_overruled(hello: Hello, settings: Settings) -> None:
     if hello.family and settings.rules_for(hello.world) is not settings.config:
         for sentence in editing.overruled(settings, hello.world, hello.family):
             log.warning(sentence, world=hello.world)
-
-
-def _window_contents(world: str, settings: Settings, family: Family) -> RulesReply:
-    variants = [variant for variant in settings.variants.values() if variant.fits(family)]
-    form = {
-        "scope": _select("Applies to", SCOPES, "Whoever is left out stays on the standard rules."),
-        "variant": _select("Variant", {variant.name: variant.title for variant in variants}, ""),
-    }
-    reply = RulesReply(
-        rules=editing.saved_rules(settings, world, family),
-        form={"properties": form},
-        overruled=editing.overruled(settings, world, family),
-    )
-    for variant in variants:
-        section = variant.section if variant.options else None
-        reply.variants[variant.name] = VariantHelp(help=variant.help, section=section)
-        if variant.options:
-            reply.sections[variant.section] = _options_form(variant.options)
-    return reply
-
-
-def _select(title: str, choices: dict[str, str], description: str) -> dict[str, Any]:
-    options = [{"const": value, "title": name} for value, name in choices.items()]
-    return {"title": title, "description": description, "oneOf": options}
-
-
-def _options_form(options: type) -> dict[str, Any]:
-    form: dict[str, Any] = deepcopy(_SCHEMAS[options.__name__])
-    for option in form["properties"].values():
-        option["title"] = option["title"].capitalize().replace(" dr", " DR")
-    return form
 
 
 def _describe_change(before: list[Figure], after: list[Figure]) -> str | None:

@@ -1,5 +1,6 @@
 """Puts one entry of a card through the rules, against the target as it is now."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from gambeson.model.attack import Attack, Attacker, Outcome
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.hit import kinds_of, passed_on
 from gambeson.rules.resolver import Resolution, number_to_hit, resolve
-from gambeson.rules.step_messages import with_step_messages
+from gambeson.rules.step_messages import defender_roll_alone, with_step_messages
 from gambeson.rules.steps import Stage, Step
 from gambeson.server.cards.ruling import RECORDED_CHOICES, AddedDamage, Ruling
 from gambeson.server.messages import CardRow, RowVerdict
@@ -18,7 +19,7 @@ from gambeson.systems.pf1.attacks.card_entry import CardEntry
 _SKIPPED_ROLL = 101
 _REVEAL_THE_ATTACKER = {
     Stage.ATTACK_ROLL, Stage.NATURAL_ROLL, Stage.CONFIRMATION, Stage.CONFIRMATION_ROLL,
-    Stage.DEFENSE,
+    Stage.DEFENSE, Stage.DEFENDER,
 }  # fmt: skip
 
 
@@ -48,10 +49,15 @@ class EntryResolver:
         to_hit = to_hit or today
         which = 1 if attack.flat_footed else 0
         modifier = attack.defense_modifier + round(to_hit[which] - today[which])
+        as_rolled = replace(attack, defense_modifier=modifier)
+        resolution = self._resolution(as_rolled, entry, entry.choices.armor_rolls)
+        row = _row(resolution, entry)
+        if entry.first_arrow and row.pending == "defender":
+            row = _row_without_damage("waiting", "It waits for the roll against the first arrow")
         return Ruling(
             to_hit=to_hit,
             chosen=recorded_choices(entry),
-            row=_row(resolve(self.defenses, replace(attack, defense_modifier=modifier)), entry),
+            row=row,
             is_nonlethal=all(kind.nonlethal for kind in kinds_of(attack.damage, attack.traits)),
         )
 
@@ -61,6 +67,8 @@ class EntryResolver:
         total, nonlethal = together.outcome.taken, together.outcome.taken_nonlethal
         if total is None:  # A roll is pending, and is taken to change nothing.
             total, nonlethal = together.outcome.damage, together.outcome.nonlethal
+        if total is None:
+            return AddedDamage()
         missing = max(total - (alone.taken or 0) - applied.taken, -hit.ruling.row.taken)
         return AddedDamage(missing, nonlethal - alone.taken_nonlethal - applied.nonlethal)
 
@@ -113,11 +121,30 @@ class EntryResolver:
         if "nonlethal" in added.traits:
             parts = tuple(replace(part, types=(*part.types, "nonlethal")) for part in parts)
         together = replace(alone, damage=alone.damage + parts)
-        return resolve(self.defenses, alone).outcome, resolve(self.defenses, together)
+        rolls = sneak.choices.armor_rolls | hit.entry.choices.armor_rolls
+        found = [self._resolution(each, hit.entry, rolls) for each in (alone, together)]
+        return found[0].outcome, found[1]
+
+    def _resolution(
+        self, attack: Attack, entry: CardEntry, armor_rolls: Mapping[str, int]
+    ) -> Resolution:
+        """Resolves the entry's attack, with the sum that was rolled for the dice that it meets."""
+        # A verdict of ours must not turn a glancing blow into a full one, as the GM's does.
+        keeps_its_reach = entry.is_overruled_by_a_button or not entry.attack.verdict
+        resolution = resolve(self.defenses, attack, keeps_its_reach=keeps_its_reach)
+        roll = resolution.outcome.required_roll
+        if not roll or roll.name != "armor" or roll.dice not in armor_rolls:
+            return resolution
+        attack = replace(attack, armor_roll=armor_rolls[roll.dice])
+        return resolve(self.defenses, attack, keeps_its_reach=keeps_its_reach)
 
     def _attack(self, entry: CardEntry) -> Attack:
         """Returns the entry's attack with what its attacker brings to it."""
         attack, attacker = entry.attack, entry.card.attacker or self.default_attacker
+        if self.defenses.rolls_for_itself:
+            attack = entry.attack_on_a_rolling_target(
+                attacker.confirmation_bonus if attacker else 0
+            )
         if not attacker:
             return attack
         dc_modifiers = {each.variant: each.value for each in attacker.critical_dc_modifiers}
@@ -127,16 +154,21 @@ class EntryResolver:
             traits=attack.traits + tuple(passed_on(attacker.traits, attack.traits)),
             base_attack_bonus=attacker.base_attack_bonus,
             critical_feats=attacker.critical_feats,
+            attacker_level=attacker.level,
             critical_dc_modifier=dc_modifiers.get(self.defenses.variant.name),
         )
 
 
 def recorded_choices(entry: CardEntry) -> list[int | str | None]:
-    return [getattr(entry.attack, name) for name in RECORDED_CHOICES]
+    """A row with no other rolls has just `RECORDED_CHOICES`, as all of release 0.2.0 have."""
+    rolls = {"defender": entry.defender_roll, **entry.choices.armor_rolls}
+    others = [f"{name} {rolled}" for name, rolled in sorted(rolls.items()) if rolled]
+    return [*(getattr(entry.attack, name) for name in RECORDED_CHOICES), *others]
 
 
 def forced(entry: CardEntry, verdict: Button) -> CardEntry:
-    """Returns the entry with this verdict, and with no die left to wait for."""
+    """Returns the entry with this verdict, which leaves only armor dice to wait for."""
+    entry = replace(entry, is_overruled_by_a_button=not entry.attack.verdict)
     roll = entry.choices.fortification_roll or _SKIPPED_ROLL
     return entry.with_choices(verdict=verdict, fortification_roll=roll)
 
@@ -145,12 +177,17 @@ def _row(resolution: Resolution, entry: CardEntry) -> CardRow:
     skipped = (Stage.FORTIFICATION_ROLL, _SKIPPED_ROLL)
     resolution.steps = [step for step in resolution.steps if (step.stage, step.amount) != skipped]
     outcome = with_step_messages(resolution)
-    secret = {i for i, step in enumerate(resolution.steps) if step.stage in _REVEAL_THE_ATTACKER}
+    roll = outcome.required_roll
     return CardRow(
         verdict=_verdict(resolution, entry),
         steps=outcome.steps,
-        discreet_steps=[text for i, text in enumerate(outcome.steps) if i not in secret],
+        discreet_steps=[
+            defender_roll_alone(step) if step.stage is Stage.DEFENDER_ROLL else text
+            for step, text in zip(resolution.all_steps, outcome.steps, strict=True)
+            if step.stage not in _REVEAL_THE_ATTACKER
+        ],
         pending=outcome.pending,
+        armor_dice=roll.dice if roll and roll.name == "armor" else None,
         taken=outcome.taken or 0,
         nonlethal=outcome.taken_nonlethal,
         critical_multiplier=entry.multiplier if outcome.critical else 0,
@@ -172,12 +209,15 @@ def _row_without_damage(verdict: RowVerdict, reason: str) -> CardRow:
 
 def _verdict(resolution: Resolution, entry: CardEntry) -> RowVerdict:
     outcome, roll = resolution.outcome, entry.attack_roll
+    if outcome.hit is None:
+        return "undecided"
     if not outcome.hit:
-        return "misfire" if roll and roll.misfire and not entry.attack.verdict else "miss"
-    if outcome.pending:
-        is_threat = outcome.pending != "fortification" or bool(resolution.critical_steps)
-        return "threat" if is_threat else "hit"
-    if entry.attack.damage and not outcome.taken:
+        is_by_its_die = resolution.steps[0].stage is Stage.NATURAL_ROLL
+        return "misfire" if roll and roll.misfire and is_by_its_die else "miss"
+    is_threat_open = resolution.critical_steps and not outcome.critical
+    if outcome.pending in ("defense", "confirmation") or (outcome.pending and is_threat_open):
+        return "threat"
+    if entry.attack.damage and outcome.taken == 0:
         return _why_harmless(resolution.steps)
     return "critical" if outcome.critical else "hit"
 

@@ -1,13 +1,20 @@
 """Turns a ruling into the row that the table sees, in which the GM has the last word on damage."""
 
+from gambeson.model.attack import RollName
 from gambeson.model.creature import Creature
 from gambeson.rules.creature_types import NO_NONLETHAL
 from gambeson.server.cards.ruling import AddedDamage, Ruling
-from gambeson.server.messages import CardRow, RowDisplay, SaveState
+from gambeson.server.messages import CardRow, DieToRoll, RowDisplay, SaveState
 from gambeson.systems.pf1.attacks.card import Choices
 from gambeson.systems.pf1.attacks.card_entry import CardEntry
 
-_DICE = {"confirmation": "1d20", "defense": "1d20", "fortification": "1d100"}
+_BUTTONS: dict[RollName, tuple[str, str, str]] = {
+    "defender": ("1d20", "Defend", "Roll to defend"),
+    "defense": ("1d20", "Roll defense", "Roll critical defense"),
+    "confirmation": ("1d20", "Confirm", "Roll to confirm"),
+    "fortification": ("1d100", "Fortification", "Roll fortification"),
+}
+"""The dice, the label and the title for each roll whose dice are always the same."""
 
 
 def final_row(ruling: Ruling, choices: Choices, target: Creature) -> CardRow:
@@ -51,9 +58,19 @@ def display_of(row: CardRow, entry: CardEntry) -> RowDisplay:
         is_miss=row.is_miss,
         is_waiting=row.is_waiting,
         can_apply=row.is_settled_hit and (row.taken > 0 or entry.choices.amount == 0),
-        die_to_roll=_DICE[row.pending] if row.pending else None,
+        die_to_roll=_die_to_roll(row),
         save_state=_save_state(row, entry),
     )
+
+
+def _die_to_roll(row: CardRow) -> DieToRoll | None:
+    if not row.pending:
+        return None
+    if dice := row.armor_dice:
+        label, title, path = f"Armor {dice}", f"Roll armor {dice}", f"armor_rolls.{dice}"
+    else:
+        (dice, label, title), path = _BUTTONS[row.pending], f"{row.pending}_roll"
+    return DieToRoll(formula=dice, label=label, title=title, stored_as=path)
 
 
 def _save_state(row: CardRow, entry: CardEntry) -> SaveState | None:

@@ -21,6 +21,10 @@ _UNCLEAR_SAVE = (
     "The save was made, but the action does not say that it halves or negates. If it changes the "
     "damage, tick Half or type an Amount."
 )
+_MISFIRE = (
+    "The card shows a misfire, but the target's roll counts in place of that die. If the weapon "
+    "misfires all the same, force a miss."
+)
 _LATE_SAVE = "A save was rolled after this was applied. It counts once the GM undoes this."
 _CHANGED_HIT = "Its hit has changed since this was applied. It follows once the GM undoes this."
 
@@ -68,6 +72,8 @@ class Referee:
         gm_has_decided = choices.half or choices.amount is not None
         if entry.saved and not entry.save_effect and not ruling.row.is_miss and not gm_has_decided:
             row.warnings = [_UNCLEAR_SAVE]
+        if self._has_misfire_that_does_not_count(entry) and not row.is_miss:
+            row.warnings = [*row.warnings, _MISFIRE]
         if has_stored_ruling:
             today = self._resolver.resolve(entry, hit)
             row.is_outdated = self._reused_or_new_ruling(entry, hit).outcome != today.outcome
@@ -76,6 +82,10 @@ class Referee:
         row.is_sneak_attack, row.has_sneak_attack = is_sneak_attack(entry), bool(sneak_attack)
         row.kept = seal(ruling.model_dump_json(exclude_defaults=True).encode(), self._secret)
         return row
+
+    def _has_misfire_that_does_not_count(self, entry: CardEntry) -> bool:
+        is_misfire = bool(entry.facts.attack and entry.facts.attack.misfire)
+        return is_misfire and self._resolver.defenses.rolls_for_itself and not entry.choices.verdict
 
     def _stored_ruling(self, entry: CardEntry) -> Ruling | None:
         """Returns the ruling that the message stores, unless there is none that can be opened."""
@@ -146,12 +156,12 @@ class Referee:
         new = self._resolver.resolve(forced(entry, button), hit, ruling.to_hit)
         kind = "critical" if button == "critical" else "normal"
         step = f"pf1's button applied it as a {kind} hit"
-        if old_row.pending:
+        if old_row.pending and old_row.pending != "armor":
             step += f", with no {old_row.pending} roll"
         return new.with_row(
             steps=[old_row.steps[0], step, *new.row.steps[1:]],
             discreet_steps=[step, *new.row.discreet_steps[1:]],
-            overruled=None if old_row.verdict == "waiting" else old_row.verdict,
+            overruled=None if old_row.verdict in ("waiting", "undecided") else old_row.verdict,
         )
 
     def _correction(
@@ -195,8 +205,9 @@ class Referee:
                 pressed = entry.with_choices(pressed=button, half=half or entry.choices.half)
                 overruled = self._ruling(pressed, hit, sneak_attack)
                 row = final_row(overruled, pressed.choices, self._target)
-            damage = row.model_dump(include={"taken", "nonlethal", "critical_multiplier"})
-            amounts.append(ButtonAmount(pressed=button, half=half, **damage))
+            if not row.pending:
+                damage = row.model_dump(include={"taken", "nonlethal", "critical_multiplier"})
+                amounts.append(ButtonAmount(pressed=button, half=half, **damage))
         return amounts
 
     def _warnings_since_applied(

@@ -26,7 +26,7 @@ class Ruling(BaseModel):
     to_hit: list[float]
     """The target's usual and flat-footed number to hit at the time when the card was rolled."""
     chosen: list[int | str | None]
-    """The values of `RECORDED_CHOICES` that `row` was worked out with."""
+    """The values of `RECORDED_CHOICES` that `row` was worked out with, and any other rolls."""
     row: CardRow
     """The row before the GM's Amount or pf1's damage dialog replaces its damage."""
     beyond_standard: int = 0

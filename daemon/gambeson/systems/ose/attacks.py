@@ -171,6 +171,7 @@ class _AttackReader:
             multiplier=1,
             damage=(roll,) if damage.dice or damage.bonus else (),
             traits=traits,
+            is_ranged=action.is_ranged,
         )
 
     def _routines(self) -> list[Routine]:
@@ -185,7 +186,8 @@ class _AttackReader:
         """ose adds no ability score and no bonus from Tweaks to a monster's attacks."""
         count = self._formulas(weapon.name).at_most(count, MOST_ATTACKS, "attack count")
         self._budget.spend(count)
-        attack = self._attack(weapon, self._damage(weapon), _Action("Attack"))
+        action = _Action("Attack", is_ranged=bool(weapon.data.missile and not weapon.data.melee))
+        attack = self._attack(weapon, self._damage(weapon), action)
         if not attack.damage:  # Such as a wight's touch, which must not look harmless.
             attack = replace(attack, effect="special attack")
         return replace(attack, bonuses=attack.bonuses * count, why_left_out=_why_left_out(weapon))

@@ -1,23 +1,21 @@
 """Checks a table's own variants when the config is read, so that nothing counts as 0 unseen."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict
-from decimal import Decimal
-from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 
-from gambeson.errors import FormulaError, SettingError
+from gambeson.errors import SettingError
 from gambeson.formula import names, terms
-from gambeson.formula.exact import exact_value
-from gambeson.formula.strict import FUNCTIONS, parse_strictly
-from gambeson.formula.syntax import Term, renamed
+from gambeson.formula.strict import FUNCTIONS, has_dice
 from gambeson.model.terms import Family, slug
 from gambeson.rules.defenses import Variant
-from gambeson.variants.own.defenses import Formulas
-from gambeson.variants.own.definition import Formula, OwnVariant
-from gambeson.variants.own.facts import FACTS
-from gambeson.variants.own.keys import matching, nearly_matching, plain
+from gambeson.variants.own.defenses import BY_HAND_IN_OSE, Formulas
+from gambeson.variants.own.definition import OwnVariant
+from gambeson.variants.own.facts import FACTS, MAY_NAME_A_VALUE
+from gambeson.variants.own.keys import advice, matching, nearly_matching, plain
+from gambeson.variants.own.options import checked_options
+from gambeson.variants.own.parsing import Names, as_hit_formula, parsed
 
 LONGEST_CHAIN = 10
 
@@ -25,15 +23,25 @@ _KEY = re.compile(r"(?!own_|attack_(against|reduction|converts)|resist_)[a-zA-Z]
 _NAME = re.compile(r"\w[\w-]{0,59}")
 
 
-def with_own(built_in: Mapping[str, Variant], own: Mapping[str, OwnVariant]) -> dict[str, Variant]:
-    """Returns the built-in variants and then the own ones, or raises at the first mistake."""
+def with_own(
+    built_in: Mapping[str, Variant],
+    own: Mapping[str, OwnVariant],
+    ready: Mapping[str, Variant] = {},
+) -> dict[str, Variant]:
+    """Returns the built-in variants and then the own ones, or raises at the first mistake.
+
+    An own variant may extend a `ready` one, also the one whose name it takes over.
+    """
     typed_as = _names(built_in, own)
     extends = {name: slug(own[typed].extends) for name, typed in typed_as.items()}
+    known = [*built_in, *extends, *ready]
     for name, base in extends.items():
-        if base not in built_in and base not in extends:
-            advice = _advice(base, [*built_in, *extends], "it is no variant's name")
-            raise SettingError(("variants", typed_as[name], "extends"), f"{base[:60]!r}: {advice}")
-    graph = TopologicalSorter({name: [base] for name, base in extends.items()})
+        if base not in known:
+            hint = advice(base, known, "it is no variant's name")
+            raise SettingError(("variants", typed_as[name], "extends"), f"{base[:60]!r}: {hint}")
+    graph = TopologicalSorter(
+        {name: [] if base == name and base in ready else [base] for name, base in extends.items()}
+    )
     try:
         order = list(graph.static_order())
     except CycleError as error:
@@ -41,7 +49,7 @@ def with_own(built_in: Mapping[str, Variant], own: Mapping[str, OwnVariant]) -> 
         message = f"these go round in a circle: {' extends '.join(circle)}"
         raise SettingError(("variants", typed_as[circle[0]], "extends"), message) from None
 
-    variants, depths = dict(built_in), dict.fromkeys(built_in, 0)
+    variants, depths = {**built_in, **ready}, dict.fromkeys((*built_in, *ready), 0)
     for name in (each for each in order if each in extends):
         path = ("variants", typed_as[name])
         depths[name] = depths[extends[name]] + 1
@@ -74,19 +82,25 @@ def _variant(name: str, own: OwnVariant, base: Variant, path: tuple[str, ...]) -
     inherited = {entry.key: entry for entry in blank.entries if entry.key in numbers}
     taken = {*blank.values, *(entry.key for entry in blank.entries)} - inherited.keys()
     typed_as = _keys(own.values, inherited, taken, (*path, "values"))
-    known = {*FACTS[family], *(f"base.{key}" for key in inherited), *inherited.keys() - typed_as}
+    known = Names(family, {*(f"base.{key}" for key in inherited), *inherited.keys() - typed_as})
 
     values = {}
     for key, typed in typed_as.items():
-        values[key] = _terms(own.values[typed], known, typed_as, (*path, "values", typed))
-        known.add(key)
-    attack = {
-        key: _terms(formula, known, (), (*path, "attack", key))
-        for key, formula in asdict(own.attack).items()
-        if formula is not None
-    }
+        values[key] = terms(*parsed(own.values[typed], known, typed_as, (*path, "values", typed)))
+        known.values.add(key)
+    attack, by_hit, in_attacks = {}, [], set()
+    for key, formula in asdict(own.attack).items():
+        if formula is not None:
+            tree, text = parsed(formula, known, (), (*path, "attack", key))
+            in_attacks.update(names(tree))
+            if hit_formula := as_hit_formula(name, key, tree, text):
+                by_hit.append(hit_formula)
+            else:
+                attack[key] = terms(tree, text)
+            if has_dice(tree) and _rolls_dice(base):
+                message = f"{base.name} rolls armor dice already; copy it, and change its formula"
+                raise SettingError((*path, "attack", key), message)
     # A new value that no attack formula uses may be a misspelling of an inherited one.
-    in_attacks = {name for each in attack.values() for term in each for name in names(term.node)}
     first = next(iter(inherited))
     known_as = {"ac": first, "flat": "flat_footed"}
     known_as |= {plain(heading): key for key, heading in base.columns.items()}
@@ -97,21 +111,36 @@ def _variant(name: str, own: OwnVariant, base: Variant, path: tuple[str, ...]) -
     labels = {key: inherited[key].label if key in inherited else _label(key) for key in values}
     for typed, label in own.labels.items():
         if not (labelled := matching(typed, values)):
-            advice = _advice(typed, values, "it is not among this variant's values")
-            raise SettingError((*path, "labels", typed), advice)
+            hint = advice(typed, values, "it is not among this variant's values")
+            raise SettingError((*path, "labels", typed), hint)
         labels[labelled] = label[:80]
     columns = dict(base.columns) or {first: inherited[first].label}
     new_last = sorted(values, key=lambda key: key not in inherited)
+    formulas = Formulas(base, values, labels, attack, tuple(by_hit))
+    help_text = own.help or f"Your own, built on {base.title}."
+    is_by_hand = family != "d20" and any(each.changes_damage for each in _chain(formulas))
     return Variant(
         name=name,
         title=own.title or _label(name.replace("-", "_")),
-        help=f"Your own, built on {base.title}.",
-        work_out=Formulas(base, values, labels, attack),
+        help=f"{help_text} {BY_HAND_IN_OSE}" if is_by_hand else help_text,
+        work_out=formulas,
         columns={**columns, **{key: labels[key] for key in new_last if key not in columns}},
         families=(family,),
         options=base.options,
         options_from=base.options_from or base.name,
+        own_options={**base.own_options, **checked_options(own.options, base, (*path, "options"))},
     )
+
+
+def _chain(work_out: object) -> Iterator[Formulas]:
+    """Yields the formulas of an own variant, and of each own variant below it."""
+    while isinstance(work_out, Formulas):
+        yield work_out
+        work_out = work_out.base.work_out
+
+
+def _rolls_dice(variant: Variant) -> bool:
+    return any(has_dice(x.tree) for formulas in _chain(variant.work_out) for x in formulas.by_hit)
 
 
 def _family(own: OwnVariant, base: Variant) -> Family:
@@ -154,7 +183,12 @@ def _refuse_misspelling(
 def _require_free(key: str, taken: Collection[str], path: tuple[str, ...]) -> None:
     if matching(key, taken):
         raise SettingError(path, "the extended variant has this, but not as a number to replace")
-    if key in FACTS["d20"] or key in (*FUNCTIONS, "base", "bonus", "variant"):
+    if key in FACTS["d20"].keys() - MAY_NAME_A_VALUE or key in (
+        *FUNCTIONS,
+        "base",
+        "bonus",
+        "variant",
+    ):
         raise SettingError(
             path, "formulas already use this name for something else; choose another"
         )
@@ -162,45 +196,6 @@ def _require_free(key: str, taken: Collection[str], path: tuple[str, ...]) -> No
         raise SettingError(
             path, "choose another name, of letters, digits and _, such as class_bonus"
         )
-
-
-def _terms(
-    formula: Formula, known: Collection[str], own_keys: Collection[str], path: tuple[str, ...]
-) -> list[Term]:
-    """Parses one formula, which may use the `known` names, into the terms of its sum."""
-    text = formula if isinstance(formula, str) else f"{Decimal(repr(float(formula))):f}"
-    try:
-        tree = parse_strictly(text)
-        if not names(tree):
-            exact_value(tree, lambda _: 0)
-    except FormulaError as error:
-        raise SettingError(path, f"the formula cannot be used, because {error}") from None
-    meant = {name: _resolve_name(name, known, own_keys, path) for name in names(tree)}
-    return terms(renamed(tree, meant), text)
-
-
-def _resolve_name(
-    name: str, known: Collection[str], own_keys: Collection[str], path: tuple[str, ...]
-) -> str:
-    """Returns the fact of exactly this name, or the value whose key matches it."""
-    if name in known:
-        return name
-    if key := matching(name, (each for each in known if each not in FACTS["d20"])):
-        return key
-    if key := matching(name, own_keys):
-        inherited = f", or write base.{key} for the inherited one" if f"base.{key}" in known else ""
-        raise SettingError(path, f"{name} is not worked out yet; define it further up{inherited}")
-    if name in FACTS["d20"]:
-        raise SettingError(path, f"{name} is for d20 systems, and this variant is not")
-    advice = _advice(name, known, "the manual's page on house rules lists the names")
-    raise SettingError(path, f"unknown name {name[:60]}; {advice}")
-
-
-def _advice(typed: str, known: Collection[str], otherwise: str) -> str:
-    """Suggests the known name that is nearest to the typed one, if any is near."""
-    by_end = [each for each in sorted(known) if each.endswith(f".{typed}")]
-    nearest = by_end or get_close_matches(typed[:60].lower(), sorted(known), n=1, cutoff=0.5)
-    return f"did you mean {nearest[0]}?" if nearest else otherwise
 
 
 def _label(key: str) -> str:

@@ -1,18 +1,19 @@
 """A creature's defenses under an own variant: those of the extended one, amended by formulas."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Self
 
 from gambeson.errors import FormulaError, VariantError
 from gambeson.formula.exact import Exact, exact, exact_value
-from gambeson.formula.syntax import Name, Number, Term
+from gambeson.formula.syntax import Name, Number, Term, names
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
 from gambeson.model.derived import Entry, Figure, Line, Tally, tidy
 from gambeson.model.modifier import Modifier
+from gambeson.rules.branches import Branches
 from gambeson.rules.defenses import (
     AttackerValues,
     AttackKind,
@@ -27,6 +28,8 @@ from gambeson.rules.hit import Hit
 from gambeson.rules.protection import stopping_the_incorporeal
 from gambeson.variants.own.extra_modifiers import with_extra_modifiers
 from gambeson.variants.own.facts import FACTS
+from gambeson.variants.own.hit_formula import BoundFormula, HitFormula
+from gambeson.variants.own.hit_rules import LABELS, HitRules
 from gambeson.variants.standard import STANDARD_RULES
 
 _WORN = ("armor", "shield")
@@ -36,8 +39,13 @@ ATTACK_LABELS = {
     "against_touch": "Against touch attacks",
     "against_maneuver": "Against maneuvers",
     "reduction": "Reduction",
-    "converts": "Turns nonlethal",
+    "converts": LABELS["converts"],
 }
+BY_HAND_IN_OSE = "ose's own cards do not apply this rule to damage, so do that by hand."
+_MONSTERS_ARMOR = (
+    "In a formula, a monster's armor, shield and natural are 0. total_armor comes from its AC"
+)
+_ONLY_WORN = frozenset({"armor", "armor_base", "armor_weight", "shield", "natural"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +59,18 @@ class Formulas:
     values: Mapping[str, list[Term]]
     labels: Mapping[str, str]
     attack: Mapping[str, list[Term]]
+    """The formulas for attacks that give one number for a creature."""
+    by_hit: tuple[HitFormula, ...]
+
+    @cached_property
+    def changes_damage(self) -> bool:
+        return bool(self.by_hit or self.attack.keys() & LABELS.keys())
+
+    @cached_property
+    def facts_used(self) -> frozenset[str]:
+        terms = (term for each in (*self.values.values(), *self.attack.values()) for term in each)
+        used = [names(term.node) for term in terms]
+        return frozenset().union(*used, *(each.of_the_target for each in self.by_hit))
 
     @cached_property
     def _text(self) -> str:
@@ -78,6 +98,7 @@ class _Scope:
         self._variant = variant
         self._creature = base.creature
         self._known = {f"base.{e.key}": Tally(e.lines, e.ignored) for e in base.entries}
+        self._labels = {f"base.{entry.key}": entry.label for entry in base.entries}
         self.values = {entry.key: entry for entry in base.entries if entry.key in base.values}
 
     def entry(self, key: str, label: str, terms: list[Term]) -> Entry:
@@ -87,6 +108,11 @@ class _Scope:
             raise VariantError(
                 f"{key} of the variant {self._variant.name} cannot be worked out, because {error}"
             ) from None
+
+    def bound(self, formula: HitFormula) -> BoundFormula:
+        used, values = formula.of_the_target, self.values
+        labels = [values[x].label if x in values else self._labels.get(x, "") for x in used]
+        return BoundFormula(formula, tuple([self._tally(x).value for x in used]), tuple(labels))
 
     def _sum(self, terms: list[Term]) -> Tally:
         """Adds the terms exactly, and rounds only their sum down."""
@@ -106,11 +132,10 @@ class _Scope:
         return tally.plus("Rounded down", math.floor(total) - tally.value)
 
     def _tally(self, name: str) -> Tally:
-        if fact := FACTS[self._creature.family].get(name):
-            if name not in self._known:
-                self._known[name] = fact(self._creature)
-        elif entry := self.values.get(name):
+        if entry := self.values.get(name):
             return Tally([Line(entry.label, entry.number)])
+        if name not in self._known:
+            self._known[name] = FACTS[self._creature.family][name](self._creature)
         return self._known[name]
 
 
@@ -140,7 +165,18 @@ class OwnDefenses(Defenses):
         explained = (*self._base.entries, *added, *self._attack.values())
         values = self._base.values | {each.key: each.value for each in added}
         entries = list({each.key: each for each in explained}.values())
-        super().__init__(variant, creature, entries, notes=base.notes, values=values)
+        notes = dict.fromkeys([*base.notes, *_notes_for_ose(formulas, creature)])
+        super().__init__(variant, creature, entries, notes=list(notes), values=values)
+
+        self._hit_rules: HitRules = base._hit_rules if isinstance(base, OwnDefenses) else HitRules()
+        if formulas.by_hit or self._hit_rules.formulas:
+            keys = {*formulas.attack, *(each.key for each in formulas.by_hit)}
+            bound = list(map(scope.bound, formulas.by_hit))
+            self._hit_rules = self._hit_rules.amended(bound, keys, own)
+            self.sees_the_hit = bool(self._hit_rules.formulas)
+            to_hit = self.against("weapon", flat_footed=False).value
+            self.entries = [x for x in entries if not _is_by_hit(x)]
+            self.entries += self._hit_rules.entries(to_hit)
 
     def with_entries(self, entries: Mapping[str, Entry]) -> Self:
         changed = super().with_entries(entries)
@@ -171,8 +207,10 @@ class OwnDefenses(Defenses):
 
     def kept_against_an_incorporeal_touch(self) -> float:
         """Finds out by giving the formulas the creature with only force and ghost touch gear."""
-        if not self._base.kept_against_an_incorporeal_touch():
-            return 0
+        inherited = self._base.kept_against_an_incorporeal_touch()
+        # Such an `against` may leave armor out altogether, and touch attacks do not meet it.
+        if not inherited or ("against" in self._attack and "against_touch" not in self._attack):
+            return inherited
         gear = [piece for each in _WORN for piece in stopping_the_incorporeal(self.creature, each)]
         return self._against_when_wearing(gear) - self._against_when_wearing([])
 
@@ -190,6 +228,9 @@ class OwnDefenses(Defenses):
     def values_of_attacker(self, attacker: Creature) -> AttackerValues:
         """Where a formula replaces such a value, it is worked out for the attacker as well."""
         inherited = self._base.values_of_attacker(attacker)
+        if self._hit_rules.reads_the_attacker:
+            level, bonus = math.floor(attacker.level), math.floor(attacker.base_attack_bonus)
+            inherited = inherited._replace(level=level, base_attack_bonus=bonus)
         keys = self._replaced.intersection(AttackerValues._fields)
         if not keys or not self.variant.fits(attacker.family):
             return inherited
@@ -207,6 +248,13 @@ class OwnDefenses(Defenses):
         inherited, own = self._base.physical_reduction(hit), self._attack.get("reduction")
         return Tally().plus(own.label, max(0, own.number)) + inherited if own else inherited
 
+    def branches(self, hit: Hit, attacker: AttackerValues, *, with_reasons: bool) -> Branches:
+        return self._hit_rules.branches(self.target_kind, hit, attacker, with_reasons)
+
+    @property
+    def reduces_criticals_alike(self) -> bool:
+        return self._base.reduces_criticals_alike
+
     @property
     def house_rules(self) -> HouseRules:
         inherited, own = self._base.house_rules, self._attack.get("converts")
@@ -214,7 +262,10 @@ class OwnDefenses(Defenses):
 
     def is_armor_bypassed(self, hit: Hit) -> bool:
         own = self._attack.get("reduction")
-        return self._base.is_armor_bypassed(hit) and not (own and own.number > 0)
+        if not self._base.is_armor_bypassed(hit) or (own and own.number > 0):
+            return False
+        branches = self.branches(hit, AttackerValues(), with_reasons=False)
+        return not any(effects[0].reduction for each in branches for effects in each.by_sum)
 
     def resistance(self, energy: str, hit: Hit) -> float:
         return self._base.resistance(energy, hit)
@@ -223,22 +274,71 @@ class OwnDefenses(Defenses):
         return self._base.own_reductions()
 
     def reduction_in_words(self) -> list[str]:
-        own = (self._attack.get(key) for key in ("reduction", "converts"))
+        varying = (x for x in self.entries if _is_by_hit(x) and x.value not in ("0", "all"))
+        return [*(f"{each.label} {each.value}" for each in varying), *self._fixed_reductions()]
+
+    def _fixed_reductions(self) -> list[str]:
+        base, own = self._base, (self._attack.get(key) for key in ("reduction", "converts"))
         words = [f"{each.label} {each.number:g}" for each in own if each and each.number > 0]
-        return words + self._base.reduction_in_words()
+        if isinstance(base, OwnDefenses):
+            return words + base._fixed_reductions()
+        return words + base.reduction_in_words()
 
     def figures(self) -> list[Figure]:
+        varying = [Figure(x.label, str(x.value)) for x in self.entries if _is_by_hit(x)]
+        # A value such as `dr` that only feeds a varying figure of its own name would repeat it.
+        repeated = {
+            name
+            for bound in self._hit_rules.formulas
+            for name, label in zip(bound.formula.of_the_target, bound.labels, strict=True)
+            if label == LABELS[bound.formula.key]
+        }
+        return _one_for_each_label([*self._fixed_figures(repeated), *varying])
+
+    def _fixed_figures(self, left_out: set[str]) -> list[Figure]:
         """What an attack rolls against comes first, and the other new values come last."""
-        new = {entry.key: entry for entry in self.entries if entry.key in self._added}
+        base = self._base
+        new = {x.key: x for x in self.entries if x.key in self._added and x.key not in left_out}
         new |= {entry.key: entry for entry in self._attack.values()}
         figures = {
             key: Figure(entry.label, f"{entry.number:g}")
             for key, entry in new.items()
-            if key not in self._base.values
+            if key not in base.values
         }
         against = self._attack.get("against")
         first = [figures.pop(against.key)] if against and against.key in figures else []
-        return [*first, *self._base.figures(), *figures.values()]
+        inherited = (
+            base._fixed_figures(left_out) if isinstance(base, OwnDefenses) else base.figures()
+        )
+        return [*first, *inherited, *figures.values()]
+
+
+def _is_by_hit(entry: Entry) -> bool:
+    return entry.key.startswith("attack.")
+
+
+def _one_for_each_label(figures: Iterable[Figure]) -> list[Figure]:
+    """Joins a house rule's DR and the creature's own in one figure, with the house rule's first."""
+    joined: dict[str, Figure] = {}
+    for figure in figures:
+        if (old := joined.get(figure.label)) and old.text != "0":
+            if figure.text == "0":
+                continue
+            lead = figure.text + (", and " if "," in figure.text else " and ")
+            for_players = old.for_players and lead + old.for_players
+            figure = Figure(figure.label, lead + old.text, for_players)
+        joined[figure.label] = figure
+    return list(joined.values())
+
+
+def _notes_for_ose(formulas: Formulas, creature: Creature) -> Iterator[str]:
+    if creature.family == "d20":
+        return
+    if formulas.changes_damage:
+        yield BY_HAND_IN_OSE.removesuffix(".")
+    used = formulas.facts_used
+    if not creature.is_pc and used & _ONLY_WORN and not used & {"total_armor", "is_pc"}:
+        yield _MONSTERS_ARMOR
 
 
 def _value_named(terms: list[Term], scope: _Scope) -> Entry | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
-from gambeson.model.creature import SIZE_MODIFIER, Creature
+from gambeson.model.creature import MEDIUM, SIZE_MODIFIER, Creature
 from gambeson.model.derived import Tally
 from gambeson.model.modifier import BonusType
 from gambeson.model.stacking import ALL_ADD, STANDARD, Stack
@@ -13,6 +13,8 @@ from gambeson.model.world import Ability
 from gambeson.rules.protection import natural_armor, protection
 
 Fact = Callable[[Creature], Tally]
+
+_UNARMORED_AC = 9
 
 
 def _plain(label: str, read: Callable[[Creature], float]) -> Fact:
@@ -39,6 +41,14 @@ def _armor_base(creature: Creature) -> Tally:
     return _worn("armor", creature).plus("Less its enhancement", -enhancement)
 
 
+def _total_armor(creature: Creature) -> Tally:
+    """An old-school monster has only an AC, so all that is better than unarmored counts."""
+    worn = _worn("armor", creature) + _worn("shield", creature) + natural_armor(creature)
+    if creature.family == "d20" or creature.is_pc:
+        return worn
+    return worn.plus("Monster's AC", max(0, _UNARMORED_AC - creature.unprotected_ac.value))
+
+
 def _bonus(kind: str, creature: Creature) -> Tally:
     kinds = ("dodge", "haste") if kind == "dodge" else (kind,)
     bonuses = [m for m in creature.general_modifiers() if m.value > 0 and m.type in kinds]
@@ -60,6 +70,7 @@ _IN_EVERY_SYSTEM: dict[str, Fact] = {
     "armor_base": _armor_base,
     "shield": partial(_worn, "shield"),
     "natural": natural_armor,
+    "total_armor": _total_armor,
     **{
         f"bonus.{kind}": partial(_bonus, kind)
         for kind in get_args(BonusType)
@@ -73,6 +84,7 @@ FACTS: dict[Family, dict[str, Fact]] = {
     "descending-AC": _IN_EVERY_SYSTEM,
     "d20": {
         **_IN_EVERY_SYSTEM,
+        "size": _plain("Size", lambda each: each.size - MEDIUM),
         "size_modifier": _plain("Size", lambda each: SIZE_MODIFIER[each.size]),
         "armor_enhancement": _armor_enhancement,
         "armor_proficiency": _plain("Armor proficiency", lambda each: each.armor_proficiency),
@@ -80,3 +92,5 @@ FACTS: dict[Family, dict[str, Fact]] = {
         "helpless": _plain("Helpless", lambda each: each.helpless),
     },
 }
+MAY_NAME_A_VALUE = frozenset({"size", "total_armor"})
+"""Configs from before these facts may have values of these names, which then take their place."""

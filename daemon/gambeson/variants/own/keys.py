@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
+from gambeson.model.spelling import nearest
+
 # One letter more makes another abbreviation, as with ac and acp.
 _LONGEST_ABBREVIATION = 3
 _ALIKE = 0.8
@@ -22,6 +24,12 @@ def nearly_matching(typed: str, keys: Iterable[str]) -> str | None:
     likeness = {key: _likeness(plain(typed), plain(key)) for key in keys}
     alike = (key for key in likeness if likeness[key] >= _ALIKE)
     return max(alike, key=likeness.__getitem__, default=None)
+
+
+def advice(typed: str, known: Iterable[str], otherwise: str) -> str:
+    """Suggests the known name that is nearest to the typed one, if any is near."""
+    meant = nearest(typed, known)
+    return f"did you mean {meant}?" if meant else otherwise
 
 
 def _likeness(typed: str, key: str) -> float:

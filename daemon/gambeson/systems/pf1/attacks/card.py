@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from gambeson.model.attack import Attacker, Verdict
+from gambeson.model.attack import MOST_ON_ARMOR_DICE, Attacker, Verdict
 from gambeson.systems.pf1.attacks.weapon_traits import ActionFacts, Facts, ItemFacts
 
 Button = Literal["hit", "critical"]
@@ -12,6 +12,7 @@ Button = Literal["hit", "critical"]
 
 _Total = Annotated[float, Field(ge=-10_000, le=10_000)]
 _Face = Annotated[int, Field(ge=1, le=20)]
+_ArmorRoll = Annotated[int, Field(ge=1, le=MOST_ON_ARMOR_DICE)]
 _Amount = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
@@ -52,9 +53,12 @@ class Choices(Facts):
     defense_modifier: int = Field(default=0, ge=-1000, le=1000)
     flat_footed: bool = False
     half: bool = False
+    defender_roll: _Face | None = None
     confirmation_roll: _Face | None = None
     defense_roll: _Face | None = None
     fortification_roll: int | None = Field(default=None, ge=1, le=100)
+    armor_rolls: dict[str, _ArmorRoll] = Field(default={}, max_length=100)
+    """Each sum under its dice, such as "1d6", since a changed row may call for other dice."""
     ignores_dr: bool = False
     verdict: Verdict | None = None
     amount: _Amount | None = None

@@ -9,7 +9,7 @@ from typing import Self
 from gambeson.model.attack import Attack, Damage, Save, SaveEffect, SavingThrow
 from gambeson.model.save_text import effect_of_save, saves_named
 from gambeson.systems.pf1.attacks.card import AttackRoll, CardFacts, Choices, DamageRoll, EntryFacts
-from gambeson.systems.pf1.attacks.weapon_traits import ActionFacts, weapon_traits
+from gambeson.systems.pf1.attacks.weapon_traits import RANGED_ACTIONS, ActionFacts, weapon_traits
 
 _MANEUVERS = ("mcman", "rcman")
 _NO_ACTION = ActionFacts()
@@ -23,6 +23,8 @@ class CardEntry:
     choices: Choices
     first_arrow: EntryFacts | None
     """For Manyshot's second arrow, which has no attack roll, the entry whose roll it uses."""
+    is_overruled_by_a_button: bool = False
+    """Its verdict comes from one of pf1's buttons, and not from the GM's own choice."""
 
     def with_choices(self, **choices: object) -> Self:
         return replace(self, choices=self.choices.model_copy(update=choices))
@@ -64,6 +66,7 @@ class CardEntry:
             traits=(*weapon.traits, *self._traits()),
             maneuver=action.type in _MANEUVERS if action.type else card.shows_cmd,
             touch=action.touch,
+            ranged=action.type in RANGED_ACTIONS,
             flat_footed=aim.flat_footed,
             defense_modifier=aim.defense_modifier,
             half=choices.half,
@@ -75,6 +78,25 @@ class CardEntry:
             save=self._saving_throw(),
         )
         return self._with_threat(attack)
+
+    @property
+    def defender_roll(self) -> int | None:
+        return (self.first_arrow or self).choices.defender_roll
+
+    def attack_on_a_rolling_target(self, confirmation_bonus: int) -> Attack:
+        """Returns the attack without what pf1 has made of its own d20: a misfire, or no threat.
+
+        `confirmation_bonus` is the attacker's, which pf1 counts only where it has seen a threat.
+        """
+        if not (rolled := self.attack_roll):
+            return self.attack
+        bonus = math.floor(rolled.total - rolled.natural)
+        attack = replace(self.attack, bonus=bonus, defender_roll=self.defender_roll)
+        if self.first_arrow or (self._action.multiplier or 2) < 2:
+            return attack
+        if attack.confirmation_bonus is None:
+            attack = replace(attack, confirmation_bonus=bonus + confirmation_bonus)
+        return replace(attack, threat=_face(rolled.critical or 20), multiplier=self.multiplier)
 
     @property
     def saved(self) -> bool | None:

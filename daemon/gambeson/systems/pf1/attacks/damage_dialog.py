@@ -29,7 +29,7 @@ def unedited_dialog_total(entry: CardEntry, target: Creature) -> int:
         damage=reducible, enhancement=attack.enhancement, traits=attack.traits, half=attack.half
     )
     defenses = STANDARD_RULES.defenses(replace(target, traits={}), None)
-    reduced = resolve(defenses, hit).outcome.damage
+    reduced = resolve(defenses, hit).outcome.damage or 0
     return reduced + (other_damage // 2 if attack.half else other_damage)
 
 

@@ -10,6 +10,7 @@ from gambeson.systems.pf1.attacks.action_damage import action_damage
 from gambeson.systems.pf1.attacks.actions import ItemAction
 from gambeson.systems.pf1.attacks.attacking_actor import AttackingActor
 from gambeson.systems.pf1.attacks.full_attack import attack_bonuses
+from gambeson.systems.pf1.attacks.weapon_traits import RANGED_ACTIONS
 
 _MOST_MULTIPLIER = 20
 _MOST_ROLLED = 2400
@@ -38,6 +39,7 @@ def sheet_attack(attacker: AttackingActor, action: ItemAction) -> ActorAttack | 
         critical_extra=first.critical_extra,
         later_damage=tuple(later),
         touch=bool(action.data.touch),
+        is_ranged=action.data.action_type in RANGED_ACTIONS,
         sheet_types=type_ids,
         sheet_enhancement=action.enhancement,
     )

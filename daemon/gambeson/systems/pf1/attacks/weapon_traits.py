@@ -17,6 +17,7 @@ from gambeson.systems.overrides import OverrideReader
 from gambeson.systems.pf1.defenses.recognition import GHOST_TOUCH
 
 _RANGED = ("rwak", "twak", "rsak")
+RANGED_ACTIONS = (*_RANGED, "rcman")
 _MAGIC_ITEMS = ("potion", "rod", "scroll", "staff", "wand", "wondrous")
 _PLUS_IN_NAME = re.compile(r"(?<!\w)\+([1-9])\b")
 
