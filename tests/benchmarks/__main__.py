@@ -13,6 +13,7 @@ GROUPS = {
     "batch": batch.ratios,
     "pack": batch.pack,
     "encounter": batch.encounter,
+    "house-rules": batch.house_rules,
     "faults": batch.faults,
     "start": batch.start_up,
     "memory": batch.memory,
