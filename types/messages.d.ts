@@ -108,7 +108,7 @@ interface Attack {
 interface AttackReply {
   /** An outcome for each of the request's `attacks`. */
   outcomes?: Array<Outcome>;
-  /** A row for each entry of the `card`, or null for an applied one with no readable `kept`. */
+  /** A row for each entry of the `card`, or null for one that cannot be resolved. */
   rows?: Array<CardRow | null>;
   /** The attacker's facts, if the card came without them. The module stores them in the card. */
   attacker?: Attacker | null;

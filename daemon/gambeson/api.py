@@ -89,6 +89,8 @@ def _document(actor: Actor, system: SystemName | None = None) -> ActorDocument:
 def _assess(
     actor: Actor, variant: str | None, config: Config | None, system: SystemName | None
 ) -> Assessment:
+    if config and config.defender_rolls not in ("none", "pcs", "all"):
+        raise ConfigError("defender_rolls should be 'none', 'pcs' or 'all'")
     settings = Settings(config or Config(), None, variant, system)
     chosen = settings.variant(variant) if variant else None
     assessment = assess(_document(actor, system), settings)

@@ -3,6 +3,8 @@
 import pytest
 
 from gambeson import Config
+from gambeson.server.cards.referee import Referee
+from gambeson.systems.pf1.attacks.card import CardFacts
 from tests.support.actors import item, levels, pf1, shield, suit
 from tests.support.cards import Log, assessed, swing, threat, unrolled
 from tests.support.own import own
@@ -77,6 +79,33 @@ def test_a_second_arrow_and_a_sneak_attack_follow_the_one_roll():
     for die, taken in [(7, [0, 0]), (6, [8, 4])]:
         log.choose(card, defender_roll=die)
         assert [log.row(card, 1).taken, log.row(sneak).taken] == taken
+
+
+def test_a_second_arrow_follows_a_first_that_a_button_has_applied():
+    log = Log(GUARD, config=DEFENDS)
+    card = log.post(swing("10 piercing", bonus=5), unrolled("8 piercing"))
+    assert (log.apply(card, pressed="hit").taken, log.row(card, 1).taken) == (10, 8)
+
+
+def test_a_house_rule_gives_no_attacker_away():
+    log = armor("attacker.bab > 10 ? 1 : 2")
+    veteran, settings = assessed(pf1(levels(13)))
+    row = log.row(log.post(swing("9 slashing"), attacker=veteran.as_attacker(settings)))
+    assert ("+13" in str(row.steps), "+13" in str(row.discreet_steps)) == (True, False)
+
+
+def test_a_formula_that_fails_costs_only_its_row():
+    log = armor("hit.slashing ? 10 / hit.enhancement : 1")
+    card = CardFacts.model_validate({"entries": [swing("9 slashing"), swing("9 piercing")]})
+    failed, other = Referee(assessed(GUARD, config=log.config)[0].defenses, "token").rows(card)
+    assert (failed, other.taken) == (None, 8)
+
+
+def test_armor_dice_that_a_sneak_attack_has_rolled_count_for_its_hit():
+    log = armor("1d8")
+    card, sneak = log.post(swing("10 slashing")), log.post(unrolled("9 precision"))
+    assert log.apply(sneak, pressed="hit", armor_rolls={"1d8": 6}).taken == 9
+    assert (log.row(card).pending, log.row(card).taken) == (None, 4)
 
 
 def test_a_changed_row_waits_for_its_other_dice():

@@ -231,7 +231,7 @@ def test_what_is_not_moved(tmp_path, home):
 @pytest.mark.parametrize(
     ("first", "second", "difference"),
     [
-        ('defender_rolls = "pcs"', "", ("Who rolls to defend", "Player characters", "Nobody")),
+        ('defender_rolls = "pcs"', "", ("Defender rolls", "Player characters", "Nobody")),
         (
             "",
             "variants.armor-die.attack.reduction = 1",

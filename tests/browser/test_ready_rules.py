@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.combat import click_pf1, opened, rows, wait_for_health
 from tests.browser.standin.cards import d20, damage, entry
 from tests.browser.standin.world import OWNER
-from tests.browser.table import open_panel, open_window, press
+from tests.browser.table import notifications, open_panel, open_window, press
 from tests.support.actors import levels, pf1, suit
 
 # AC 18 and touch 10.
@@ -25,7 +25,7 @@ SWORD = entry(d20(2, 0), damage(20, "slashing"))
             [4],
             {"offset": -14},
         ),
-        ("Glancing blows", "Damage takenhalf, all on 18+", [4], {"offset": -10}),
+        ("Glancing blows", "Damage takenhalf, all on a roll of 18+", [4], {"offset": -10}),
         ("Armor die", "DR1d8", [4, 7], {"offset": -13}),
         ("Class defense bonus", "Defense bonus5", [3], {"offset": -20}),
         ("Damage conversion", "Converted8", [3], {"offset": -12, "nonlethal": 8}),
@@ -39,9 +39,11 @@ def test_from_the_rules_window_to_undo(set_table, title, strip, dice, health):
     form = open_window(gm, guard, "Rules").locator("form")
     expect(form).to_contain_text("gambeson config copy")
     form.get_by_label("Variant").select_option(label=title)
-    form.get_by_label("Who rolls to defend").select_option(label="Player characters")
+    form.get_by_label("Defender rolls").select_option(label="Player characters")
     press(form, "Save")
     expect(open_panel(gm, guard)).to_contain_text(strip)
+    figure = open_panel(gm, guard).locator(".gambeson-figures > div", has_text=strip)
+    expect(figure).to_be_in_viewport(ratio=1)
     table.settle()
 
     gm.evaluate("dice => { standin.dice = dice; }", dice)
@@ -71,3 +73,8 @@ def test_the_gm_rolls_for_an_absent_player(set_table):
     wait_for_health(table, token, offset=-13)
     expect(row).to_contain_text("Applied 13")
     expect(opened(row)).to_contain_text("House rule: DR 7, as 1d8 shows 7")
+
+    gm.evaluate("standin.dice = [2]")
+    click_pf1(gm, table.attack([token], SWORD), [token], ratio=0.5)
+    wait_for_health(table, token, offset=-13 - (10 - 2))
+    expect(notifications(gm)).to_have_count(0)

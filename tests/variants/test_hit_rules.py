@@ -220,6 +220,12 @@ def test_a_value_may_keep_a_name_that_has_become_a_fact():
         ),
         ({"reduction": "1d6 + 1"}, {"armor_roll": 2}, "DR 3, as 1d6 shows 2"),
         ({"converts": "hit.piercing * 2"}, {}, "up to 2 turns nonlethal against piercing"),
+        (GLANCING, {}, "all of the damage lands, as the attack counts as reaching AC 20"),
+        (
+            GLANCING,
+            {"roll": 16, "defense_modifier": 4},
+            "half of the damage lands, as the attack falls short of AC 24",
+        ),
         (GLANCING, {"roll": 15}, "half of the damage lands, as the attack falls short of AC 20"),
         (
             GLANCING,
@@ -238,13 +244,17 @@ def test_the_steps_say_which_branch_applied(attack, given, step):
     ("formula", "text"),
     [
         ("hit.piercing ? armor / 2 : armor", "6, 3 against piercing"),
-        ("hit.slashing * armor", "0, 6 against slashing"),
+        ("hit.slashing * armor", "6 against slashing"),
+        ("hit.magic && hit.slashing ? 0 : armor", "6, 0 against slashing with magic"),
+        ("hit.magic ? 0 : hit.slashing ? 6 : 3", "3, 6 against slashing, 0 against magic"),
+        ("hit.magic && !hit.silver ? 0 : 6", "6, 0 against magic, 6 against magic with silver"),
+        ("1d6 > 3 ? armor : 0", "0 or 6 by 1d6"),
         ("hit.enhancement >= 2 ? 0 : armor", "6, 0 against +2 weapons and up"),
         ("hit.critical || hit.adamantine ? 0 : 6", "6, 0 against adamantine or critical hits"),
         ("hit.magic && hit.silver ? 0 : 6", "6, 0 against magic with silver"),
         ("attacker.size > size ? 3 : 6", "6, 3 against Large attackers and up"),
         ("armor - hit.enhancement", "6, 5 against +1 weapons and so on to 0 against +6 weapons"),
-        ("reaches(base.ac + 5) ? 0 : armor", "6, 0 on 25+"),
+        ("reaches(base.ac + 5) ? 0 : armor", "6, 0 on a roll of 25+"),
         ("hit.critical ? 1d4 : 1d6 + 2", "1d6+2, 1d4 against critical hits"),
         ("2 * 1d4", "2 to 8 by 1d4"),
     ],
@@ -257,7 +267,11 @@ def test_a_varying_reduction_can_be_read(formula, text):
 
 @pytest.mark.parametrize(
     ("reduction", "text"),
-    [("dr", "6 and 3/\u2014"), ("hit.piercing ? 1 : dr", "6, 1 against piercing, and 3/\u2014")],
+    [
+        ("dr", "3/\u2014 and 6"),
+        ("hit.piercing * dr", "3/\u2014 and 6 against piercing"),
+        ("hit.piercing ? 1 : dr", "6, 1 against piercing, and 3/\u2014"),
+    ],
 )
 def test_one_box_is_labelled_dr(reduction, text):
     config = own(attack={"reduction": reduction}, dr="armor / 2")
@@ -266,10 +280,26 @@ def test_one_box_is_labelled_dr(reduction, text):
 
 def test_a_formula_that_fails_for_some_hits_fails_only_those():
     config = rule(reduction="12 / hit.enhancement")
-    assert figures(config)["DR"] == "varies"
+    assert figures(config)["DR"] == "fails for some hits"
     assert strike(GUARD, "9 slashing", config=config, enhancement=2).damage == 3
     with pytest.raises(ActorError, match=r"reduction of the variant own .* divides by zero"):
         strike(GUARD, "9 slashing", config=config)
+
+
+def test_a_percentage_is_no_share():
+    assert strike(GUARD, "9 fire", config=rule(share="armor / 4")).damage == 9
+    with pytest.raises(ActorError, match="it gives 70, and a share runs from 0 to 1"):
+        strike(GUARD, "9 fire", config=rule(share="100 - armor * 5"))
+
+
+def test_a_forgotten_flat_footed_number_is_noted():
+    assert "harder to hit when flat-footed" in derive(GUARD, config=rule(**GLANCING)).notes[0]
+    assert derive(GUARD, "glancing-blows").notes == []
+
+
+def test_a_script_cannot_misspell_who_rolls():
+    with pytest.raises(ConfigError, match="defender_rolls should be"):
+        derive(GUARD, config=Config(defender_rolls="players"))
 
 
 def test_old_school_monsters_have_total_armor():
@@ -305,11 +335,19 @@ def test_old_school_monsters_have_total_armor():
         ('attack.reduction = "hit.bludgeon"', "did you mean hit.bludgeoning?"),
         ('attack.reduction = "atacker.size"', "did you mean attacker.size?"),
         ('attack.reduction = "hit.coldiron"', "did you mean hit.cold_iron?"),
+        ('attack.reduction = "hit.crit"', "did you mean hit.critical?"),
+        ('attack.reduction = "target.level"', "did you mean level?"),
+        ('attack.reduction = "armor d4"', 'the "d4" at position 7'),
+        ('attack.reduction = "hit.magic and hit.silver"', "type &&"),
+        ('attack.share = "50%"', "type a fraction"),
+        ("attacks.reduction = 1", "did you mean attack?"),
+        ("reduction = 1", "is written attack.reduction"),
+        ('extends = "armor-as-dr"\nsize_bypass = "off"', "write options.size_bypass"),
         ('attack.reduction = "hit.flanking"', "hit.flanking; the manual"),
         ('attack.reduction = "attacker.str"', "attacker.str; the manual"),
         ('attack.reduction = "toughness"', "toughness; the manual"),
         ('extends = "armor-die"\nattack.reduction = "1d4"', "armor-die rolls armor dice already"),
-        ('extends = "ascending-ac"\nattack.reduction = "hit.slashing"', "is for d20 systems"),
+        ('extends = "ascending-ac"\nattack.reduction = "hit.slashing"', "known only in pf1"),
         ("options.level_bonus = false", "standard has no options"),
         ('extends = "armor-as-dr"\noptions.levle_bonus = false', "did you mean level_bonus?"),
         ('extends = "armor-as-dr"\noptions.size_bypass = "no"', "should be 'book'"),

@@ -200,7 +200,7 @@ def test_a_division_by_zero_fails_the_actor():
         ('extends = "b"\n[variants.b]\nextends = "own"', "go round in a circle"),
         ("[variants.Standard]", "a built-in variant has this name"),
         ("[variants.Own]", "variants.own has this name"),
-        ('extends = "ascending-ac"\nvalues.x = "denied"', "denied is for d20 systems"),
+        ('extends = "ascending-ac"\nvalues.x = "denied"', "denied is known only in pf1"),
         ('[worlds.w]\nvariant = "gone"', "line 3: worlds.w.variant: should be"),
         ('[worlds.w]\nose_variant = "own"', "own is for d20 systems"),
     ],

@@ -99,3 +99,8 @@ def test_the_report_compares_only_what_is_asked_for(cli, tmp_path):
         "half-armor",
         "armor-die",
     ]
+
+
+def test_the_table_shows_a_rule_that_varies(cli):
+    assert "1d8" in cli("show", CASES / "knight.json", "--variant", "armor-die").out
+    assert "DR by hit" in cli("show", CASES / "knight.json", "--variant", "dr-by-damage-type").out

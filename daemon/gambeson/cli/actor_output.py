@@ -15,6 +15,7 @@ from gambeson.variants.standard import LABELS, STANDARD_RULES
 
 _SHORT_LABELS = LABELS | {"flat_footed": "Flat", "aac": "AAC"}
 _LABEL_WIDTH = 15
+_WIDEST_CELL = 24
 
 
 def show_json(assessed: AssessedActor, **more_fields: object) -> str:
@@ -58,9 +59,14 @@ def table_row(assessed: AssessedActor) -> tuple[Hashable, list[str]]:
     """Returns the groups of columns that the actor's table needs, and its cells."""
     standard, defenses = assessed.assessment.standard, assessed.assessment.defenses
     groups = [("standard", tuple(_SHORT_LABELS[key] for key in standard))]
-    if defenses.variant.columns:
-        groups.append((defenses.variant.name, tuple(defenses.variant.columns.values())))
-    values = [*standard.values(), *(defenses.values[key] for key in defenses.variant.columns)]
+    columns = [(title, defenses.values[key]) for key, title in defenses.variant.columns.items()]
+    for entry in (each for each in defenses.entries if each.varies):
+        is_taken = entry.label in defenses.variant.columns.values()
+        title = f"{entry.label} by hit" if is_taken else entry.label
+        columns.append((title, fitted(str(entry.value), _WIDEST_CELL)))
+    if columns:
+        groups.append((defenses.variant.name, tuple(title for title, _ in columns)))
+    values = [*standard.values(), *(value for _, value in columns)]
     return tuple(groups), [assessed.assessment.document.title, *map(format_value, values)]
 
 

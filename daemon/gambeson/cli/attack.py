@@ -33,9 +33,7 @@ from gambeson.rules.resolver import resolve
 from gambeson.rules.rolls import opposite_face
 from gambeson.rules.saves import after_the_save
 from gambeson.rules.step_messages import with_step_messages
-from gambeson.rules.steps import Stage
-
-_FOR_ANY_DAMAGE = (Stage.HOUSE_RULE, Stage.ARMOR_DICE)
+from gambeson.rules.steps import BRANCH_STAGES, Stage
 
 
 class _Resolved(NamedTuple):
@@ -161,7 +159,9 @@ def attack(
     made = replace(made, facts=typed_attacks.with_touch_from_traits(made.facts))
     if defenses.rolls_for_itself and (roll := made.facts.roll):
         made = replace(made, facts=replace(made.facts, defender_roll=opposite_face(roll)))
-        remarks.append(f"{name} rolls to defend, and its {opposite_face(roll)} is a --roll {roll}")
+        remarks.append(
+            f"{name} rolls to defend, so --roll {roll} counts as its {opposite_face(roll)}"
+        )
     result = _resolved(defenses, made)
     outcome = result.outcome
     outcome.steps = remarks + outcome.steps
@@ -231,7 +231,7 @@ def _resolved(defenses: Defenses, attack: UnrolledAttack) -> _Resolved:
         return _Resolved(outcome)
     whatever_the_damage = resolve(defenses, attack.facts).all_steps
     for place, (step, text) in enumerate(zip(resolution.all_steps, outcome.steps, strict=True)):
-        if has_dice and step not in whatever_the_damage and step.stage not in _FOR_ANY_DAMAGE:
+        if has_dice and step not in whatever_the_damage and step.stage not in BRANCH_STAGES:
             outcome.steps[place] = f"At its highest: {text[0].lower()}{text[1:]}"
     attack = replace(attack, facts=replace(attack.facts, half=saved.half))
 

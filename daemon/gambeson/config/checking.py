@@ -11,8 +11,10 @@ from pydantic_core import ErrorDetails
 
 from gambeson.config.settings import Config, Settings, Table
 from gambeson.errors import SettingError
+from gambeson.model.spelling import nearest
 from gambeson.model.terms import slug
 from gambeson.model.validation import describe
+from gambeson.variants.own.definition import OwnAttack
 
 KeyPath = tuple[str | int, ...]
 
@@ -107,7 +109,14 @@ def _setting_error(problem: ErrorDetails) -> SettingError:
 
 
 def _unknown_key_message(problem: ErrorDetails, key: str, known: dict[str, Field[Any]]) -> str:
+    is_in_a_variant = problem["loc"][0] == "variants"
+    if is_in_a_variant and key in _fields_by_name(OwnAttack):
+        return f"{key} belongs in this variant's attack, and is written attack.{key}"
+    if is_in_a_variant and nearest(key, known):
+        return describe(problem | {"loc": (key,)}, known)
     for name, section in _fields_by_name(Config).items():
+        if is_in_a_variant and name != "pf1" and key in _fields_by_name(section.type):
+            return f"to set {key} for this variant alone, write options.{key}"
         if key == name:
             return f"{key} belongs at the top of the file, above the first [section]"
         if key in _fields_by_name(section.type):

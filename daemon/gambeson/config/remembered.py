@@ -136,7 +136,7 @@ def differences(
         yield RuleDifference("Applies to", SCOPES[remembered.scope], SCOPES[local.scope])
     if remembered.defender_rolls != local.defender_rolls:
         who = (DEFENDERS[rules.defender_rolls] for rules in (remembered, local))
-        yield RuleDifference("Who rolls to defend", *who)
+        yield RuleDifference("Defender rolls", *who)
     defaults = settings.options_in(Rules(), family)
     for section in sorted({*remembered.options, *local.options}):
         world_options = defaults.get(section, {}) | remembered.options.get(section, {})

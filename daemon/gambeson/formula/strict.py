@@ -11,6 +11,13 @@ from gambeson.formula.syntax import Chain, Choice, Dice, Node, Reaches, Sum, nod
 FUNCTIONS = ("floor", "ceil", "min", "max", "abs")
 
 _NAME_OF_A_CALL = re.compile(r"([a-zA-Z_][\w.]*)\s*\(")
+_IN_PLACE_OF = {
+    "and": "&&", "or": "||", "if": "test ? then : otherwise", "=": "==",
+    "%": "a fraction, such as 1 / 2", "\u00d7": "*", "\u2013": "-", "\u2212": "-",
+}  # fmt: skip
+_STRAY = re.compile(
+    r"(?i)(?<=\s)(?:and|or)(?=\s+[\w(!])|^if(?=\s+\w)|(?<![<>=!])=(?!=)|[%\u00d7\u2013\u2212]"
+)
 _COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "===", "!=", "!=="})
 
 
@@ -22,6 +29,8 @@ def parse_strictly(formula: str) -> Node:
         raise FormulaError("a name needs no @ here")
     if "[" in formula:
         raise FormulaError("brackets must be round")
+    if stray := _STRAY.search(formula):
+        raise FormulaError(f'it has "{stray[0]}"; type {_IN_PLACE_OF[stray[0].lower()]}')
     for name in _NAME_OF_A_CALL.findall(formula):
         if name not in (*FUNCTIONS, "reaches") and name.lower() != "d":  # 1d(armor) is a die.
             raise FormulaError(f"there is no function {name}, only {', '.join(FUNCTIONS)}, reaches")

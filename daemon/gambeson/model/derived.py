@@ -80,6 +80,11 @@ class Entry:
     """Whether players must not see it, because it would give an unidentified item away."""
 
     @property
+    def varies(self) -> bool:
+        """Whether it sums up a house rule that sees the hit. No value's key has a dot."""
+        return self.key.startswith("attack.")
+
+    @property
     def number(self) -> float:
         return self.value if isinstance(self.value, int | float) else 0
 

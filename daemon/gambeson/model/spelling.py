@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 
 _ALIKE = 0.75
+_SAME_BUT_FOR_ITS_GROUP = 0.99
 _LONGEST_WORD = 60
 
 
@@ -21,10 +22,10 @@ def _likeness(typed: str, known: str) -> float:
     if group and _likeness(group, known_group) < _ALIKE:
         return 0
     if word == known_word:
-        return 1
+        return 1 if group == known_group else _SAME_BUT_FOR_ITS_GROUP
     is_shuffled = sorted(word) == sorted(known_word)
-    is_one_word_of_it = len(word) > 3 and (word in _words(known_word) or known_word in _words(word))
-    least = _ALIKE if is_shuffled or is_one_word_of_it else 0
+    is_part = known_word in _words(word) or any(x.startswith(word) for x in _words(known_word))
+    least = _ALIKE if is_shuffled or (is_part and len(word) > 3) else 0
     return max(least, SequenceMatcher(None, word, known_word).ratio())
 
 

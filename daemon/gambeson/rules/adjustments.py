@@ -38,8 +38,8 @@ class DamageAdjustments(NamedTuple):
     reductions: tuple[Reduction, ...]
     hardness: float = 0
     is_hardness_ignored: bool = False
-    reasons: tuple[str, ...] = ()
-    """The sentences that say which branches of the house rules apply."""
+    reasons: tuple[Step, ...] = ()
+    """The steps that say which branches of the house rules apply."""
 
 
 class Reductions(NamedTuple):

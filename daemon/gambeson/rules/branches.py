@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gambeson.model.roll import Dice
+from gambeson.rules.steps import Step
 
 Share = float | Fraction
 """It is a fraction where a float would not be exact, so that a third of 9 is 3."""
@@ -16,9 +17,9 @@ class Effect(NamedTuple):
     reduction: int = 0
     converts: int | None = None
     """It is None where no formula replaces the amount that the variant converts anyway."""
-    why_share: tuple[str, ...] = ()
-    """A sentence that says which branch gave the share. The odds leave these out."""
-    why_physical: tuple[str, ...] = ()
+    why_share: tuple[Step, ...] = ()
+    """The step that says which branch gave the share. The odds leave these out."""
+    why_physical: tuple[Step, ...] = ()
     """The same for the reduction and the conversion."""
 
 

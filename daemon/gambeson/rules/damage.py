@@ -42,12 +42,12 @@ def damage_taken(defenses: Defenses, hit: Hit, reach: float) -> ResolvedDamage:
             effects = tuple(without_dice)
     if effects is None:
         dice = Roll(branch.dice, 0).formula
-        why = [Step(Stage.HOUSE_RULE, reason=each) for each in branch.by_sum[0][0].why_share]
+        why = branch.by_sum[0][0].why_share
         return ResolvedDamage(None, [*why, Step(Stage.ARMOR_DICE, source=dice)], dice)
 
     best = _most_harmful(defenses, hit, effects)
     steps = [Step(Stage.BELOW_ONE)] if hit.is_below_one else []
-    steps += [Step(Stage.HOUSE_RULE, reason=each) for each in best.reasons]
+    steps += best.reasons
     return ResolvedDamage(adjust(list(hit.amounts.values()), best, steps), steps)
 
 

@@ -12,7 +12,7 @@ from gambeson.rules.damage import ResolvedDamage, damage_taken
 from gambeson.rules.defenses import AttackKind, Defenses, NumberToHit
 from gambeson.rules.hit import Hit, has_trait, hit_of, is_precision, without_precision
 from gambeson.rules.saves import after_the_save
-from gambeson.rules.steps import Stage, Step, Term
+from gambeson.rules.steps import BRANCH_STAGES, Stage, Step, Term
 
 Stands = bool | None
 """Whether a hit or a critical hit stands. It is None until the die that decides it is rolled."""
@@ -29,6 +29,8 @@ class Resolution:
     """The steps for the damage of a critical hit that stands, or still may."""
     fortified_steps: list[Step] = field(default_factory=list)
     """The steps for the damage that is left once fortification has negated a sneak attack."""
+    is_threat_open: bool = False
+    """A roll is still to decide whether the hit is critical."""
     reach: float = math.inf
     """The highest number that the attack would have hit."""
 
@@ -167,8 +169,10 @@ def _resolve_hit(resolution: Resolution, defenses: Defenses, attack: Attack) -> 
         critical = damage_taken(defenses, hit_of(attack, critical=True), resolution.reach)
         outcome.critical_damage, outcome.critical_nonlethal = critical.taken or (None, None)
         if stands is not False:
-            resolution.critical_steps, outcome.critical = critical.steps, bool(stands)
-            final = critical
+            said = [step for step in normal.steps if step.stage in BRANCH_STAGES]
+            resolution.critical_steps = [step for step in critical.steps if step not in said]
+            outcome.critical = bool(stands)
+            final, resolution.is_threat_open = critical, stands is None
 
     # Armor dice come last, because a house rule may have other dice for a critical hit.
     if not final.taken:

@@ -19,9 +19,15 @@ def with_step_messages(resolution: Resolution) -> Outcome:
     return replace(outcome, steps=[*map(_sentence, resolution.steps), *critical, *fortified])
 
 
-def defender_roll_alone(step: Step) -> str:
-    """Returns a defender's roll without its DC, which would give away the attacker's bonus."""
-    return f"{'Hit' if step.passed else 'Miss'}: the target rolled {step.amount} to defend"
+def without_the_dc(step: Step) -> str:
+    """Returns a step of the defender's roll without its DC, which gives the attack bonus away."""
+    if step.stage is Stage.DEFENDER_ROLL:
+        return f"{'Hit' if step.passed else 'Miss'}: the target rolled {step.amount} to defend"
+    [(label, bonus)] = step.terms
+    return (
+        f"In place of the attack roll, the target defends with d20{bonus:+g} "
+        f"({label} {bonus + 10:g}, less 10)"
+    )
 
 
 def share_in_words(share: float) -> str:
@@ -44,14 +50,6 @@ def _attack_roll(step: Step) -> str:
     rolled = f"{step.amount} {'-' if bonus < 0 else '+'} {abs(bonus):g} = {step.amount + bonus:g}"
     verdict = "Hit: {} reaches" if step.passed else "Miss: {} is below"
     return f"{verdict.format(rolled)} {step.source} {step.result:g}"
-
-
-def _defender(step: Step) -> str:
-    [(label, bonus)] = step.terms
-    return (
-        f"The target defends with d20{bonus:+g} ({label} {bonus + 10:g}, less 10) against "
-        f"DC {step.result:g}"
-    )
 
 
 def _defender_roll(step: Step) -> str:
@@ -129,7 +127,7 @@ _SENTENCES: dict[Stage, Callable[[Step], str]] = {
     Stage.HELPLESS: lambda _: "Hit: a maneuver against a helpless creature succeeds",
     Stage.NATURAL_ROLL: _natural_roll,
     Stage.ATTACK_ROLL: _attack_roll,
-    Stage.DEFENDER: _defender,
+    Stage.DEFENDER: lambda step: f"{without_the_dc(step)}, against DC {step.result:g}",
     Stage.DEFENDER_ROLL: _defender_roll,
     Stage.UNCANNY_DODGE: lambda _: (
         "The target has Uncanny Dodge: it is not caught flat-footed, though a feint still works"
@@ -157,7 +155,8 @@ _SENTENCES: dict[Stage, Callable[[Step], str]] = {
     ),
     Stage.BELOW_ONE: lambda _: "A roll below 1 is 1 nonlethal damage",
     Stage.HOUSE_RULE: lambda step: f"House rule: {step.reason}",
-    Stage.ARMOR_DICE: lambda step: f"The target rolls {step.source} for its armor",
+    Stage.HOUSE_RULE_BY_ATTACKER: lambda step: f"House rule: {step.reason}",
+    Stage.ARMOR_DICE: lambda step: f"House rule: the target's armor needs a roll of {step.source}",
     Stage.HALF: lambda step: _multiplier(step, ""),
     Stage.SHARE: lambda step: _multiplier(step, "house rule"),
     Stage.CREATURE_TYPE: lambda step: _multiplier(step, step.reason),

@@ -26,6 +26,7 @@ class Stage(Enum):
     NO_EVASION = auto()
     BELOW_ONE = auto()
     HOUSE_RULE = auto()
+    HOUSE_RULE_BY_ATTACKER = auto()
     ARMOR_DICE = auto()
     HALF = auto()
     SHARE = auto()
@@ -38,6 +39,10 @@ class Stage(Enum):
     MINIMUM = auto()
     CONVERSION = auto()
     HARDNESS = auto()
+
+
+BRANCH_STAGES = (Stage.HOUSE_RULE, Stage.HOUSE_RULE_BY_ATTACKER, Stage.ARMOR_DICE)
+"""These steps say which branch of a house rule applies, and are the same for any amount."""
 
 
 class Term(NamedTuple):

@@ -223,7 +223,7 @@ class AttackReply(Message):
     outcomes: list[Outcome] = []
     """An outcome for each of the request's `attacks`."""
     rows: list[CardRow | None] = []
-    """A row for each entry of the `card`, or null for an applied one with no readable `kept`."""
+    """A row for each entry of the `card`, or null for one that cannot be resolved."""
     attacker: Attacker | None = None
     """The attacker's facts, if the card came without them. The module stores them in the card."""
 

@@ -54,7 +54,7 @@ _HASTE = "Haste is a dodge bonus here; the pf1 sheet keeps it while denied"
 @dataclass(frozen=True)
 class ArmorAsDROptions:
     size_bypass: Literal["book", "one-larger", "off"] = "book"
-    """How big an attacker must be to bypass DR/armor. For plain armor, the book says Large."""
+    """How big an attacker must be to bypass DR/armor. Better armor takes a bigger one."""
     weapon_bypass: bool = True
     """Whether magic, adamantine and epic weapons bypass DR/armor."""
     ignored_per_plus: int = field(default=0, metadata={"ge": 0, "le": 100})

@@ -10,6 +10,12 @@ import { readableMessage, resolveTarget } from "./resolution.js";
 import { owns, removedFrom, WHOLE_CARD } from "./targets.js";
 
 /**
+ * A row can change while the daemon works: by another click, as on a sneak attack's hit, by a die
+ * that this click has rolled, and by the ruling that is stored after either.
+ */
+const MAX_TRIES = 3;
+
+/**
  * Carries out one action on a row, if the user owns its target, and says what came of it.
  * @type {Service<"act">}
  */
@@ -29,9 +35,10 @@ export async function act(request, user) {
       apply(rowId, id, typed, { ...choicesOfButton(request, user), is_typed: true }),
     );
   }
-  const outcome = await actOnRow(rowId, request, user);
-  // Another click, as on a sneak attack's hit, may have changed the row while the daemon worked.
-  return outcome === "changed" ? actOnRow(rowId, request, user) : outcome;
+  for (let tries = 1; ; tries++) {
+    const outcome = await actOnRow(rowId, request, user);
+    if (outcome !== "changed" || tries === MAX_TRIES) return outcome;
+  }
 }
 
 /**
@@ -62,7 +69,7 @@ async function actOnRow(rowId, request, user) {
     if (!row.isCurrent()) return "changed";
     const die = row.display.die_to_roll;
     if (roll) return roll === die?.stored_as ? rollDie(rowId, die) : "changed";
-    // A die that even pf1's button cannot skip is rolled now, and the second try applies the row.
+    // A die that even pf1's button cannot skip is rolled now, and a later try applies the row.
     if (press && die) await rollDie(rowId, die);
     if (die || (!press && expected !== row.taken)) return "changed";
     return apply(rowId, id, row, { ...pressed, kept: row.kept });

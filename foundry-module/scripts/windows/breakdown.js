@@ -3,6 +3,8 @@
 import { readableBy } from "../actors/derived.js";
 import { element, list, live, localize, PlainWindow } from "../common/dom.js";
 
+const LONGEST_ON_ONE_LINE = 30;
+
 export class BreakdownWindow extends PlainWindow {
   #actor;
 
@@ -41,7 +43,10 @@ export function statLine(figures) {
     ...figures.map(({ label, text }) =>
       element(
         "div",
-        { title: `${label} ${text}` },
+        {
+          title: `${label} ${text}`,
+          className: text.length > LONGEST_ON_ONE_LINE ? "gambeson-long" : "",
+        },
         element("dt", {}, label),
         element("dd", {}, text),
       ),

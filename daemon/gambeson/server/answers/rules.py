@@ -95,12 +95,14 @@ def log_overruled(hello: Hello, settings: Settings) -> None:
 
 
 def _describe_change(before: list[Figure], after: list[Figure]) -> str | None:
-    """Returns the figures that change, or both stat lines if they have different figures."""
+    """Returns the figures that change. Those that come and go stand before and after one arrow."""
     old = {figure.label: figure.text for figure in before}
     new = {figure.label: figure.text for figure in after}
+    changed = [key for key in new if key in old and old[key] != new[key]]
     if old.keys() == new.keys():
-        changes = (f"{key} {old[key]} \u2192 {new[key]}" for key in new if old[key] != new[key])
-        return ", ".join(changes) or None
-    old_line = ", ".join(f"{label} {text}" for label, text in old.items())
-    new_line = ", ".join(f"{label} {text}" for label, text in new.items())
-    return f"{old_line} \u2192 {new_line}"
+        return "; ".join(f"{key} {old[key]} \u2192 {new[key]}" for key in changed) or None
+    old_line, new_line = (
+        "; ".join(f"{key} {text}" for key, text in one.items() if other.get(key) != text)
+        for one, other in ((old, new), (new, old))
+    )
+    return f"{old_line} \u2192 {new_line or 'none of that'}" if old_line else f"gains {new_line}"

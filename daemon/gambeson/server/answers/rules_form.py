@@ -18,17 +18,16 @@ _SCHEMAS = TypeAdapter(Rules).json_schema()["$defs"]
 
 _TITLES = {
     "scope": "Applies to",
-    "defender_rolls": "Who rolls to defend",
     "ose_variant": "Variant",
 }
 _CHOICES = {
-    "book": "As in the book",
-    "one-larger": "One size above the book's",
+    "book": "As in the book: Large for plain armor",
+    "one-larger": "One size more: Huge for plain armor",
     "off": "Never",
     "defense": "Critical defense",
     "confirm": "Confirmation roll",
 }
-_DEFENDER_HELP = "They roll a d20 when attacked, in place of the attacker. The odds stay the same."
+_DEFENDER_HELP = "Who rolls a d20 when attacked, in place of the attacker. The odds stay the same."
 _OWN_RULE: dict[Family, str] = {
     "d20": (
         "Your table's rule is not here? It can be added. The command `gambeson config copy "

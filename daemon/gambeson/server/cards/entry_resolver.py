@@ -8,7 +8,7 @@ from gambeson.model.attack import Attack, Attacker, Outcome
 from gambeson.rules.defenses import Defenses
 from gambeson.rules.hit import kinds_of, passed_on
 from gambeson.rules.resolver import Resolution, number_to_hit, resolve
-from gambeson.rules.step_messages import defender_roll_alone, with_step_messages
+from gambeson.rules.step_messages import with_step_messages, without_the_dc
 from gambeson.rules.steps import Stage, Step
 from gambeson.server.cards.ruling import RECORDED_CHOICES, AddedDamage, Ruling
 from gambeson.server.messages import CardRow, RowVerdict
@@ -19,7 +19,7 @@ from gambeson.systems.pf1.attacks.card_entry import CardEntry
 _SKIPPED_ROLL = 101
 _REVEAL_THE_ATTACKER = {
     Stage.ATTACK_ROLL, Stage.NATURAL_ROLL, Stage.CONFIRMATION, Stage.CONFIRMATION_ROLL,
-    Stage.DEFENSE, Stage.DEFENDER,
+    Stage.DEFENSE, Stage.HOUSE_RULE_BY_ATTACKER,
 }  # fmt: skip
 
 
@@ -133,9 +133,12 @@ class EntryResolver:
         keeps_its_reach = entry.is_overruled_by_a_button or not entry.attack.verdict
         resolution = resolve(self.defenses, attack, keeps_its_reach=keeps_its_reach)
         roll = resolution.outcome.required_roll
-        if not roll or roll.name != "armor" or roll.dice not in armor_rolls:
+        # While another roll comes first, the sum can count only if the hit has no other dice.
+        dice = {step.source for step in resolution.all_steps if step.stage is Stage.ARMOR_DICE}
+        dice = {roll.dice} if roll and roll.name == "armor" else dice
+        if len(dice) != 1 or not dice <= armor_rolls.keys():
             return resolution
-        attack = replace(attack, armor_roll=armor_rolls[roll.dice])
+        attack = replace(attack, armor_roll=armor_rolls[dice.pop()])
         return resolve(self.defenses, attack, keeps_its_reach=keeps_its_reach)
 
     def _attack(self, entry: CardEntry) -> Attack:
@@ -182,7 +185,7 @@ def _row(resolution: Resolution, entry: CardEntry) -> CardRow:
         verdict=_verdict(resolution, entry),
         steps=outcome.steps,
         discreet_steps=[
-            defender_roll_alone(step) if step.stage is Stage.DEFENDER_ROLL else text
+            without_the_dc(step) if step.stage in (Stage.DEFENDER, Stage.DEFENDER_ROLL) else text
             for step, text in zip(resolution.all_steps, outcome.steps, strict=True)
             if step.stage not in _REVEAL_THE_ATTACKER
         ],
@@ -214,8 +217,7 @@ def _verdict(resolution: Resolution, entry: CardEntry) -> RowVerdict:
     if not outcome.hit:
         is_by_its_die = resolution.steps[0].stage is Stage.NATURAL_ROLL
         return "misfire" if roll and roll.misfire and is_by_its_die else "miss"
-    is_threat_open = resolution.critical_steps and not outcome.critical
-    if outcome.pending in ("defense", "confirmation") or (outcome.pending and is_threat_open):
+    if resolution.is_threat_open:
         return "threat"
     if entry.attack.damage and outcome.taken == 0:
         return _why_harmless(resolution.steps)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from itertools import product
 
+import structlog
 from pydantic import ValidationError
 
+from gambeson.errors import VariantError
 from gambeson.model.attack import Attacker
 from gambeson.rules.defenses import Defenses
 from gambeson.server.cards.entry_resolver import EntryResolver, RuledHit, forced, recorded_choices
@@ -16,6 +18,8 @@ from gambeson.server.messages import ButtonAmount, CardRow
 from gambeson.systems.pf1.attacks.card import Button, CardFacts
 from gambeson.systems.pf1.attacks.card_entry import CardEntry, read_card
 from gambeson.systems.pf1.attacks.damage_dialog import unedited_dialog_total
+
+log = structlog.get_logger()
 
 _UNCLEAR_SAVE = (
     "The save was made, but the action does not say that it halves or negates. If it changes the "
@@ -53,7 +57,14 @@ class Referee:
             for card_entries in (*map(read_card, earlier), entries, *map(read_card, later))
         ]
         partners = pair_up(cards, lambda entry: self._ruling(entry).row.is_miss, self._former_hit)
-        return [self._row(entry, partners.get(entry.key)) for entry in entries]
+        return [self._row_if_possible(entry, partners.get(entry.key)) for entry in entries]
+
+    def _row_if_possible(self, entry: CardEntry, partner: CardEntry | None) -> CardRow | None:
+        try:
+            return self._row(entry, partner)
+        except VariantError as error:  # A formula that sees the hit can fail for this one alone.
+            log.error(str(error))
+            return None
 
     def _row(self, entry: CardEntry, partner: CardEntry | None) -> CardRow | None:
         choices = entry.choices
@@ -114,6 +125,8 @@ class Referee:
         choices = entry.choices
         if sneak_attack and not choices.fortification_roll:  # One roll covers both rows.
             entry = entry.with_choices(fortification_roll=sneak_attack.choices.fortification_roll)
+        if sneak_attack and (rolls := sneak_attack.choices.armor_rolls):
+            entry = entry.with_choices(armor_rolls=rolls | choices.armor_rolls)
         ruling = self._reused_or_new_ruling(entry, hit)
         button = choices.pressed
         if not button and choices.is_applied and not ruling.row.is_settled_hit:
@@ -140,6 +153,7 @@ class Referee:
             has_same_hit = (stored.hit_key, stored.hit_fingerprint) == its_hit
             still_fits = (
                 stored.chosen == recorded_choices(entry)
+                and not (entry.first_arrow and stored.row.verdict == "waiting")
                 and bool(stored.row.saved) == bool(entry.saved)
                 and entry.choices.as_nonlethal is None
                 and (has_same_hit or self._has_lost_its_hit(entry))

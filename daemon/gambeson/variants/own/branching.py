@@ -10,10 +10,18 @@ from gambeson.formula.exact import Exact
 from gambeson.model.roll import Dice, Roll
 from gambeson.rules.branches import Branch, Branches, Effect, Effects, Share, sums_of
 from gambeson.rules.step_messages import share_in_words
-from gambeson.variants.own.hit_facts import DAMAGE_TYPES, HIT_FACTS
-from gambeson.variants.own.hit_formula import BoundFormula, Comparison, Evaluation
+from gambeson.rules.steps import Stage, Step
+from gambeson.variants.own.hit_facts import DAMAGE_TYPES, HIT_FACTS, SECRET_FACTS
+from gambeson.variants.own.hit_formula import BoundFormula, Comparison, Evaluation, HitKey
 
 Facts = tuple[tuple[str, int], ...]
+
+
+class Wording(NamedTuple):
+    """What the steps have to know of an attack to word a use of `reaches`."""
+
+    is_rolled: bool
+    defense_modifier: int
 
 
 class _AsOneType(NamedTuple):
@@ -27,9 +35,13 @@ class _AsOneType(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def branches_of(
-    formulas: tuple[BoundFormula, ...], facts: Facts, types: tuple[str, ...], with_reasons: bool
+    formulas: tuple[BoundFormula, ...],
+    facts: Facts,
+    types: tuple[str, ...],
+    wording: Wording | None,
 ) -> Branches:
-    """`types` are the facts for the hit's damage types, of which it may have none or several.
+    """`types` are the facts for the hit's damage types, of which it may have none or several. With
+    no `wording` there are no steps.
 
     It starts with a roll that reaches anything. Each further branch is for the rolls that just
     miss the highest number that the one before has reached.
@@ -38,7 +50,7 @@ def branches_of(
     found: list[Branch] = []
     while not found or found[-1].lowest > -math.inf:
         reach = found[-1].lowest - 1 if found else math.inf
-        ways = [_as_one_type(formulas, each, reach, with_reasons) for each in each_type]
+        ways = [_as_one_type(formulas, each, reach, wording) for each in each_type]
         lowest = max((number for way in ways for number in way.reached), default=-math.inf)
         # Which dice to roll must be settled beforehand, so there the average decides.
         dice = min(ways, key=_average_protection).dice
@@ -48,7 +60,10 @@ def branches_of(
 
 
 def _as_one_type(
-    formulas: Sequence[BoundFormula], facts: Mapping[str, int], reach: float, with_reasons: bool
+    formulas: Sequence[BoundFormula],
+    facts: Mapping[str, int],
+    reach: float,
+    wording: Wording | None,
 ) -> _AsOneType:
     """Only one of the formulas can have dice, as the config is checked for that."""
     unrolled = [Evaluation(each, facts, reach) for each in formulas]
@@ -60,23 +75,29 @@ def _as_one_type(
             if found.dice:
                 found = Evaluation(bound, facts, reach, armor_roll)
             reached += [each.number for each in found.comparisons if each.is_reached]
-            why = _why(found, armor_roll) if with_reasons else ""
-            effect = _with_result(effect, bound.formula.key, found.result, why)
+            why = _why(found, armor_roll, wording) if wording else ""
+            effect = _with_result(effect, bound.formula.key, found, why)
         by_sum.append(effect)
     return _AsOneType(dice, by_sum, reached)
 
 
-def _with_result(effect: Effect, key: str, result: Exact, why: str) -> Effect:
+def _with_result(effect: Effect, key: HitKey, found: Evaluation, why: str) -> Effect:
+    is_secret = not SECRET_FACTS.isdisjoint(found.facts_read)
+    stage = Stage.HOUSE_RULE_BY_ATTACKER if is_secret else Stage.HOUSE_RULE
+
+    def steps(what: str) -> tuple[Step, ...]:
+        return (Step(stage, reason=what + why),) if why else ()
+
     if key == "share":
-        share = _as_share(result)
-        sentence = f"{share_in_words(float(share))} of the damage lands{why}"
-        return effect._replace(share=share, why_share=(sentence,) if why else ())
-    amount = max(0, math.floor(result))
+        share = _as_share(found.result)
+        what = f"{share_in_words(float(share))} of the damage lands"
+        return effect._replace(share=share, why_share=steps(what))
+    amount = max(0, math.floor(found.result))
     if key == "reduction":
         effect, what = effect._replace(reduction=effect.reduction + amount), f"DR {amount}"
     else:
         effect, what = effect._replace(converts=amount), f"up to {amount} turns nonlethal"
-    return effect._replace(why_physical=(*effect.why_physical, what + why)) if why else effect
+    return effect._replace(why_physical=effect.why_physical + steps(what))
 
 
 def _as_share(result: Exact) -> Share:
@@ -98,10 +119,10 @@ def _worth_trying(effects: Sequence[Effect]) -> Effects:
     return tuple(kept)
 
 
-def _why(found: Evaluation, armor_roll: int) -> str:
+def _why(found: Evaluation, armor_roll: int, wording: Wording) -> str:
     """Returns the end of a sentence, such as " against piercing, as the attack reaches AC 19"."""
     against = " and ".join(_facts_in_words(found))
-    causes = [_comparison_in_words(each) for each in dict.fromkeys(found.comparisons)]
+    causes = [_comparison_in_words(each, wording) for each in dict.fromkeys(found.comparisons)]
     if found.dice:
         causes.append(f"{Roll(found.dice, 0).formula} shows {armor_roll}")
     return (f" against {against}" if against else "") + (
@@ -109,9 +130,11 @@ def _why(found: Evaluation, armor_roll: int) -> str:
     )
 
 
-def _comparison_in_words(comparison: Comparison) -> str:
-    number = f"{comparison.label} {comparison.number}".strip()
-    return f"the attack {'reaches' if comparison.is_reached else 'falls short of'} {number}"
+def _comparison_in_words(comparison: Comparison, wording: Wording) -> str:
+    number = f"{comparison.label} {comparison.number + wording.defense_modifier}".strip()
+    if not comparison.is_reached:
+        return f"the attack falls short of {number}"
+    return f"the attack {'reaches' if wording.is_rolled else 'counts as reaching'} {number}"
 
 
 def _facts_in_words(found: Evaluation) -> Iterator[str]:

@@ -10,12 +10,13 @@ from gambeson.formula import names, terms
 from gambeson.formula.strict import FUNCTIONS, has_dice
 from gambeson.model.terms import Family, slug
 from gambeson.rules.defenses import Variant
-from gambeson.variants.own.defenses import BY_HAND_IN_OSE, Formulas
+from gambeson.variants.own.defenses import Formulas
 from gambeson.variants.own.definition import OwnVariant
 from gambeson.variants.own.facts import FACTS, MAY_NAME_A_VALUE
 from gambeson.variants.own.keys import advice, matching, nearly_matching, plain
 from gambeson.variants.own.options import checked_options
 from gambeson.variants.own.parsing import Names, as_hit_formula, parsed
+from gambeson.variants.own.remarks import BY_HAND_IN_OSE
 
 LONGEST_CHAIN = 10
 
@@ -122,7 +123,7 @@ def _variant(name: str, own: OwnVariant, base: Variant, path: tuple[str, ...]) -
     return Variant(
         name=name,
         title=own.title or _label(name.replace("-", "_")),
-        help=f"{help_text} {BY_HAND_IN_OSE}" if is_by_hand else help_text,
+        help=f"{help_text} {BY_HAND_IN_OSE}." if is_by_hand else help_text,
         work_out=formulas,
         columns={**columns, **{key: labels[key] for key in new_last if key not in columns}},
         families=(family,),

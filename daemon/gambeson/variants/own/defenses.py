@@ -1,7 +1,7 @@
 """A creature's defenses under an own variant: those of the extended one, amended by formulas."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Self
@@ -26,12 +26,15 @@ from gambeson.rules.defenses import (
 )
 from gambeson.rules.hit import Hit
 from gambeson.rules.protection import stopping_the_incorporeal
+from gambeson.variants.own import remarks
 from gambeson.variants.own.extra_modifiers import with_extra_modifiers
 from gambeson.variants.own.facts import FACTS
+from gambeson.variants.own.figures import one_for_each_label
 from gambeson.variants.own.hit_formula import BoundFormula, HitFormula
 from gambeson.variants.own.hit_rules import LABELS, HitRules
 from gambeson.variants.standard import STANDARD_RULES
 
+_NEVER_BELOW_ZERO = ("attack_reduction", "attack_converts")
 _WORN = ("armor", "shield")
 ATTACK_LABELS = {
     "against": "Against attacks",
@@ -41,11 +44,6 @@ ATTACK_LABELS = {
     "reduction": "Reduction",
     "converts": LABELS["converts"],
 }
-BY_HAND_IN_OSE = "ose's own cards do not apply this rule to damage, so do that by hand."
-_MONSTERS_ARMOR = (
-    "In a formula, a monster's armor, shield and natural are 0. total_armor comes from its AC"
-)
-_ONLY_WORN = frozenset({"armor", "armor_base", "armor_weight", "shield", "natural"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,11 +101,14 @@ class _Scope:
 
     def entry(self, key: str, label: str, terms: list[Term]) -> Entry:
         try:
-            return self._sum(terms).entry(key, label)
+            tally = self._sum(terms)
         except FormulaError as error:
             raise VariantError(
                 f"{key} of the variant {self._variant.name} cannot be worked out, because {error}"
             ) from None
+        if key in _NEVER_BELOW_ZERO:
+            tally = tally.plus("Never below 0", max(0, -tally.value))
+        return tally.entry(key, label)
 
     def bound(self, formula: HitFormula) -> BoundFormula:
         used, values = formula.of_the_target, self.values
@@ -165,18 +166,28 @@ class OwnDefenses(Defenses):
         explained = (*self._base.entries, *added, *self._attack.values())
         values = self._base.values | {each.key: each.value for each in added}
         entries = list({each.key: each for each in explained}.values())
-        notes = dict.fromkeys([*base.notes, *_notes_for_ose(formulas, creature)])
-        super().__init__(variant, creature, entries, notes=list(notes), values=values)
+        super().__init__(variant, creature, entries, values=values)
 
         self._hit_rules: HitRules = base._hit_rules if isinstance(base, OwnDefenses) else HitRules()
         if formulas.by_hit or self._hit_rules.formulas:
-            keys = {*formulas.attack, *(each.key for each in formulas.by_hit)}
-            bound = list(map(scope.bound, formulas.by_hit))
-            self._hit_rules = self._hit_rules.amended(bound, keys, own)
-            self.sees_the_hit = bool(self._hit_rules.formulas)
-            to_hit = self.against("weapon", flat_footed=False).value
-            self.entries = [x for x in entries if not _is_by_hit(x)]
-            self.entries += self._hit_rules.entries(to_hit)
+            self._add_hit_rules(formulas, scope, own)
+        self.notes = list(dict.fromkeys([*base.notes, *self._remarks(formulas, base)]))
+
+    def _add_hit_rules(self, formulas: Formulas, scope: _Scope, own: Mapping[str, Entry]) -> None:
+        """The inherited ones are put into words anew, together with this variant's."""
+        keys = {*formulas.attack, *(each.key for each in formulas.by_hit)}
+        bound = list(map(scope.bound, formulas.by_hit))
+        self._hit_rules = self._hit_rules.amended(bound, keys, own)
+        self.sees_the_hit = bool(self._hit_rules.formulas)
+        to_hit = self.against("weapon", flat_footed=False).value
+        self.entries = [each for each in self.entries if not each.varies]
+        self.entries += self._hit_rules.entries(to_hit)
+
+    def _remarks(self, formulas: Formulas, base: Defenses) -> Iterator[str]:
+        if self.creature.family == "d20":
+            return remarks.on_being_flat_footed(self, base)
+        changes_damage = formulas.changes_damage
+        return remarks.for_ose(self.creature, formulas.facts_used, changes_damage=changes_damage)
 
     def with_entries(self, entries: Mapping[str, Entry]) -> Self:
         changed = super().with_entries(entries)
@@ -274,7 +285,7 @@ class OwnDefenses(Defenses):
         return self._base.own_reductions()
 
     def reduction_in_words(self) -> list[str]:
-        varying = (x for x in self.entries if _is_by_hit(x) and x.value not in ("0", "all"))
+        varying = (x for x in self.entries if x.varies and x.value not in ("0", "all"))
         return [*(f"{each.label} {each.value}" for each in varying), *self._fixed_reductions()]
 
     def _fixed_reductions(self) -> list[str]:
@@ -285,7 +296,7 @@ class OwnDefenses(Defenses):
         return words + base.reduction_in_words()
 
     def figures(self) -> list[Figure]:
-        varying = [Figure(x.label, str(x.value)) for x in self.entries if _is_by_hit(x)]
+        varying = [Figure(x.label, str(x.value)) for x in self.entries if x.varies]
         # A value such as `dr` that only feeds a varying figure of its own name would repeat it.
         repeated = {
             name
@@ -293,7 +304,9 @@ class OwnDefenses(Defenses):
             for name, label in zip(bound.formula.of_the_target, bound.labels, strict=True)
             if label == LABELS[bound.formula.key]
         }
-        return _one_for_each_label([*self._fixed_figures(repeated), *varying])
+        # The rule comes early, as the strip drops what it has no room for.
+        main, *others = self._fixed_figures(repeated)
+        return one_for_each_label([main, *varying, *others])
 
     def _fixed_figures(self, left_out: set[str]) -> list[Figure]:
         """What an attack rolls against comes first, and the other new values come last."""
@@ -311,34 +324,6 @@ class OwnDefenses(Defenses):
             base._fixed_figures(left_out) if isinstance(base, OwnDefenses) else base.figures()
         )
         return [*first, *inherited, *figures.values()]
-
-
-def _is_by_hit(entry: Entry) -> bool:
-    return entry.key.startswith("attack.")
-
-
-def _one_for_each_label(figures: Iterable[Figure]) -> list[Figure]:
-    """Joins a house rule's DR and the creature's own in one figure, with the house rule's first."""
-    joined: dict[str, Figure] = {}
-    for figure in figures:
-        if (old := joined.get(figure.label)) and old.text != "0":
-            if figure.text == "0":
-                continue
-            lead = figure.text + (", and " if "," in figure.text else " and ")
-            for_players = old.for_players and lead + old.for_players
-            figure = Figure(figure.label, lead + old.text, for_players)
-        joined[figure.label] = figure
-    return list(joined.values())
-
-
-def _notes_for_ose(formulas: Formulas, creature: Creature) -> Iterator[str]:
-    if creature.family == "d20":
-        return
-    if formulas.changes_damage:
-        yield BY_HAND_IN_OSE.removesuffix(".")
-    used = formulas.facts_used
-    if not creature.is_pc and used & _ONLY_WORN and not used & {"total_armor", "is_pc"}:
-        yield _MONSTERS_ARMOR
 
 
 def _value_named(terms: list[Term], scope: _Scope) -> Entry | None:

@@ -46,7 +46,9 @@ def _is_ranged(seen: SeenHit) -> bool:
 
 HIT_FACTS = {
     "hit.enhancement": HitFact(
-        lambda seen: seen.hit.attack.enhancement, "+{} weapons".format, range(7)
+        lambda seen: seen.hit.attack.enhancement,
+        lambda plus: f"+{plus} weapons" if plus else "weapons with no plus",
+        range(7),
     ),
     "hit.magic": _counts_as("magic", "magic"),
     "hit.adamantine": _counts_as("adamantine", "adamantine"),
@@ -73,6 +75,8 @@ HIT_FACTS = {
         lambda seen: seen.attacker.base_attack_bonus, "base attack {:+}".format, range(21)
     ),
 }
+SECRET_FACTS = frozenset({"hit.enhancement", "attacker.level", "attacker.bab"})
+"""A player who may not see the attacker's bonuses is not told these."""
 KNOWN_OF_A_HIT: dict[Family, Set[str]] = {
     "d20": {*DAMAGE_TYPES, *HIT_FACTS},
     # An old-school weapon has no damage type or plus on record, and a monster has no size.

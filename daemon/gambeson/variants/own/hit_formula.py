@@ -17,6 +17,9 @@ from gambeson.rules.branches import sums_of
 
 HitKey = Literal["share", "reduction", "converts"]
 
+# A ratio may come out somewhat above 1, and then counts as 1.
+_SURELY_A_PERCENTAGE = 5
+
 
 @dataclass(frozen=True, slots=True)
 class HitFormula:
@@ -77,6 +80,8 @@ class Evaluation(Evaluator):
         self.comparisons: list[Comparison] = []
         try:
             self.result: Exact = self.evaluate(formula.tree, self._read)
+            if formula.key == "share" and self.result >= _SURELY_A_PERCENTAGE:
+                raise FormulaError(f"it gives {float(self.result):g}, and a share runs from 0 to 1")
         except FormulaError as error:
             raise VariantError(
                 f"{formula.key} of the variant {formula.variant} cannot be worked out, "

@@ -10,7 +10,7 @@ from gambeson.rules.creature_types import TargetKind
 from gambeson.rules.damage_parts import split_damage
 from gambeson.rules.defenses import AttackerValues
 from gambeson.rules.hit import Hit
-from gambeson.variants.own.branching import branches_of
+from gambeson.variants.own.branching import Wording, branches_of
 from gambeson.variants.own.hit_facts import DAMAGE_TYPES, HIT_FACTS, SeenHit
 from gambeson.variants.own.hit_formula import BoundFormula, HitKey
 from gambeson.variants.own.summary import summary
@@ -55,13 +55,17 @@ class HitRules(NamedTuple):
         ]
         is_typed = len(facts) < len(self.facts)
         types = [x for x, kind in DAMAGE_TYPES.items() if is_typed and kind in seen.counts_as]
-        return branches_of(self.formulas, tuple(facts), tuple(types), with_reasons)
+        attack, wording = hit.attack, None
+        if with_reasons:
+            is_rolled = attack.roll not in (None, 20) and not attack.verdict
+            wording = Wording(is_rolled, attack.defense_modifier)
+        return branches_of(self.formulas, tuple(facts), tuple(types), wording)
 
     def entries(self, to_hit: float) -> Iterator[Entry]:
-        """Yields each rule in words. No value's key has a dot, so these keys are free."""
+        """Yields each rule in words."""
         for key, label in LABELS.items():
             if formulas := tuple(each for each in self.formulas if each.formula.key == key):
                 try:
                     yield Entry(f"attack.{key}", label, summary(formulas, to_hit))
                 except VariantError as error:  # It may well work for the hits that really come.
-                    yield Entry(f"attack.{key}", label, "varies", note=f"For some hits, {error}")
+                    yield Entry(f"attack.{key}", label, "fails for some hits", note=str(error))

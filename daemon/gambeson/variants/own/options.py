@@ -21,7 +21,7 @@ def checked_options(
     from gambeson.model.validation import describe
 
     if not base.options:
-        raise SettingError(path, f"{base.name} has no options")
+        raise SettingError(path, f"{base.name} has no options; is `extends` missing?")
     known = [each.name for each in fields(base.options)]
     options: dict[str, Any] = {}
     for name, value in typed.items():

@@ -21,7 +21,7 @@ from gambeson.variants.own.hit_rules import LABELS
 from gambeson.variants.own.keys import advice, matching
 
 _OF_A_HIT = KNOWN_OF_A_HIT["d20"]
-_ONE_DIE = re.compile(r"(?<![\w.)])[dD][0-9]+\b")
+_ONE_DIE = re.compile(r"(^\s*|[-+*/(,?:<>=&|!]\s*)([dD][0-9]+)\b")
 _ONLY_FOR_A_HIT = "only attack.reduction, attack.converts and attack.share"
 
 
@@ -40,7 +40,9 @@ def parsed(
     key = path[-1] if path[-2] == "attack" else None
     try:
         check_length(text)
-        text = _ONE_DIE.sub(lambda x: x[0] if matching(x[0], known.values) else f"1{x[0]}", text)
+        text = _ONE_DIE.sub(
+            lambda x: x[0] if matching(x[2], known.values) else f"{x[1]}1{x[2]}", text
+        )
         tree = parse_strictly(text)
         _require_fit(tree, key)
     except FormulaError as error:
@@ -106,6 +108,10 @@ def _meant(
     if not sees_the_hit and (name in _OF_A_HIT or f"hit.{name}" in _OF_A_HIT):
         raise SettingError(path, f"{_ONLY_FOR_A_HIT} can use a fact of the hit, such as {name}")
     if name in FACTS["d20"] or name in _OF_A_HIT:
-        raise SettingError(path, f"{name} is for d20 systems, and this variant is not")
-    hint = advice(name, facts | known.values, "the manual's page on house rules lists the names")
+        raise SettingError(path, f"{name} is known only in pf1, and this variant is for ose")
+    hint = advice(
+        name.removeprefix("target."),
+        facts | known.values,
+        "the manual's page on house rules lists the names",
+    )
     raise SettingError(path, f"unknown name {name[:60]}; {hint}")

@@ -92,7 +92,11 @@ class CardEntry:
             return self.attack
         bonus = math.floor(rolled.total - rolled.natural)
         attack = replace(self.attack, bonus=bonus, defender_roll=self.defender_roll)
-        if self.first_arrow or (self._action.multiplier or 2) < 2:
+        if self.first_arrow:
+            # pf1's button can apply the first arrow as a hit, and then nobody rolls against it.
+            has_hit = self.first_arrow.choices.is_applied and not self.defender_roll
+            return replace(attack, verdict=attack.verdict or "hit") if has_hit else attack
+        if (self._action.multiplier or 2) < 2:
             return attack
         if attack.confirmation_bonus is None:
             attack = replace(attack, confirmation_bonus=bonus + confirmation_bonus)
