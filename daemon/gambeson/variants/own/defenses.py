@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Self
 
-from gambeson.errors import FormulaError, VariantError
-from gambeson.formula.exact import Exact, exact, exact_value
-from gambeson.formula.syntax import Name, Number, Term, names
+from gambeson.formula.syntax import Term, names
 from gambeson.model.attack import Attack
 from gambeson.model.creature import Creature
-from gambeson.model.derived import Entry, Figure, Line, Tally, tidy
+from gambeson.model.derived import Entry, Figure, Tally
 from gambeson.model.modifier import Modifier
 from gambeson.rules.branches import Branches
 from gambeson.rules.defenses import (
@@ -28,13 +26,12 @@ from gambeson.rules.hit import Hit
 from gambeson.rules.protection import stopping_the_incorporeal
 from gambeson.variants.own import remarks
 from gambeson.variants.own.extra_modifiers import with_extra_modifiers
-from gambeson.variants.own.facts import FACTS
 from gambeson.variants.own.figures import one_for_each_label
-from gambeson.variants.own.hit_formula import BoundFormula, HitFormula
+from gambeson.variants.own.hit_formula import HitFormula
 from gambeson.variants.own.hit_rules import LABELS, HitRules
+from gambeson.variants.own.scope import Scope
 from gambeson.variants.standard import STANDARD_RULES
 
-_NEVER_BELOW_ZERO = ("attack_reduction", "attack_converts")
 _WORN = ("armor", "shield")
 ATTACK_LABELS = {
     "against": "Against attacks",
@@ -89,64 +86,13 @@ class Formulas:
         return OwnDefenses(variant, self, creature, base, options)
 
 
-class _Scope:
-    """The names that a formula can use, each worked out once."""
-
-    def __init__(self, variant: Variant, base: Defenses) -> None:
-        self._variant = variant
-        self._creature = base.creature
-        self._known = {f"base.{e.key}": Tally(e.lines, e.ignored) for e in base.entries}
-        self._labels = {f"base.{entry.key}": entry.label for entry in base.entries}
-        self.values = {entry.key: entry for entry in base.entries if entry.key in base.values}
-
-    def entry(self, key: str, label: str, terms: list[Term]) -> Entry:
-        try:
-            tally = self._sum(terms)
-        except FormulaError as error:
-            raise VariantError(
-                f"{key} of the variant {self._variant.name} cannot be worked out, because {error}"
-            ) from None
-        if key in _NEVER_BELOW_ZERO:
-            tally = tally.plus("Never below 0", max(0, -tally.value))
-        return tally.entry(key, label)
-
-    def bound(self, formula: HitFormula) -> BoundFormula:
-        used, values = formula.of_the_target, self.values
-        labels = [values[x].label if x in values else self._labels.get(x, "") for x in used]
-        return BoundFormula(formula, tuple([self._tally(x).value for x in used]), tuple(labels))
-
-    def _sum(self, terms: list[Term]) -> Tally:
-        """Adds the terms exactly, and rounds only their sum down."""
-        tally = Tally()
-        total: Exact = 0
-        for term in terms:
-            if isinstance(term.node, Name):
-                named = self._tally(term.node.name)
-                total += term.sign * exact(named.value)
-                lines = [replace(each, value=each.value * term.sign) for each in named.lines]
-                tally += Tally(lines, named.ignored)
-            else:
-                total += term.sign * exact_value(term.node, lambda name: self._tally(name).value)
-                # A line has six decimals. Each makes up the total so far, so that they add up.
-                label = "Base" if isinstance(term.node, Number) else term.text
-                tally = tally.plus(label, tidy(tidy(float(total)) - tally.value))
-        return tally.plus("Rounded down", math.floor(total) - tally.value)
-
-    def _tally(self, name: str) -> Tally:
-        if entry := self.values.get(name):
-            return Tally([Line(entry.label, entry.number)])
-        if name not in self._known:
-            self._known[name] = FACTS[self._creature.family][name](self._creature)
-        return self._known[name]
-
-
 class OwnDefenses(Defenses):
     """Answers from its own formulas where it has them, and else asks the extended variant."""
 
     def __init__(
         self, variant: Variant, formulas: Formulas, creature: Creature, base: Defenses, options: Any
     ) -> None:
-        scope = _Scope(variant, base)
+        scope = Scope(variant, base)
         for key, terms in formulas.values.items():
             scope.values[key] = scope.entry(key, formulas.labels[key], terms)
         own = {key: scope.values[key] for key in formulas.values}
@@ -158,8 +104,7 @@ class OwnDefenses(Defenses):
         self._replaced = self._built_in.intersection(own)
         self._base = base.with_entries(own)
         self._attack = {
-            key: _value_named(terms, scope)
-            or scope.entry(f"attack_{key}", ATTACK_LABELS[key], terms)
+            key: scope.value_named(terms) or scope.entry(f"attack_{key}", ATTACK_LABELS[key], terms)
             for key, terms in formulas.attack.items()
         }
         added = [own[key] for key in self._added]
@@ -173,7 +118,7 @@ class OwnDefenses(Defenses):
             self._add_hit_rules(formulas, scope, own)
         self.notes = list(dict.fromkeys([*base.notes, *self._remarks(formulas, base)]))
 
-    def _add_hit_rules(self, formulas: Formulas, scope: _Scope, own: Mapping[str, Entry]) -> None:
+    def _add_hit_rules(self, formulas: Formulas, scope: Scope, own: Mapping[str, Entry]) -> None:
         """The inherited ones are put into words anew, together with this variant's."""
         keys = {*formulas.attack, *(each.key for each in formulas.by_hit)}
         bound = list(map(scope.bound, formulas.by_hit))
@@ -324,11 +269,3 @@ class OwnDefenses(Defenses):
             base._fixed_figures(left_out) if isinstance(base, OwnDefenses) else base.figures()
         )
         return [*first, *inherited, *figures.values()]
-
-
-def _value_named(terms: list[Term], scope: _Scope) -> Entry | None:
-    """Returns a value's own entry if the formula is nothing but that value's name."""
-    first = terms[0]
-    if len(terms) == 1 and first.sign > 0 and isinstance(first.node, Name):
-        return scope.values.get(first.node.name)
-    return None
