@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from pydantic import TypeAdapter, ValidationError
@@ -13,7 +13,7 @@ from gambeson.analysis.typed_attacks import (
     with_touch_from_traits,
 )
 from gambeson.assessment import Assessment, assess
-from gambeson.config.settings import Config, Settings
+from gambeson.config.settings import Config, DefenderRolls, Settings
 from gambeson.decoding import as_utf8
 from gambeson.errors import ConfigError
 from gambeson.model.attack import Attack, Outcome
@@ -89,7 +89,7 @@ def _document(actor: Actor, system: SystemName | None = None) -> ActorDocument:
 def _assess(
     actor: Actor, variant: str | None, config: Config | None, system: SystemName | None
 ) -> Assessment:
-    if config and config.defender_rolls not in ("none", "pcs", "all"):
+    if config and config.defender_rolls not in get_args(DefenderRolls):
         raise ConfigError("defender_rolls should be 'none', 'pcs' or 'all'")
     settings = Settings(config or Config(), None, variant, system)
     chosen = settings.variant(variant) if variant else None

@@ -85,7 +85,7 @@ def require_known(attack: Attack, target: Creature | None = None) -> None:
 
 
 def require_possible_armor_roll(attack: Attack, outcome: Outcome) -> None:
-    """The resolver waits again for a sum that the dice cannot show, as they may have changed."""
+    """Raises if the outcome still waits for armor dice, which means they cannot show this sum."""
     if attack.armor_roll and (roll := outcome.required_roll) and roll.name == "armor":
         raise ConfigError(
             f"the armor dice here are {roll.dice}, and cannot show {attack.armor_roll}"

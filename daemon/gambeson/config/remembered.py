@@ -13,7 +13,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel
 
 from gambeson.assessment import usual_variant
-from gambeson.config.settings import VARIANT_KEYS, Rules, Settings, Table
+from gambeson.config.settings import VARIANT_KEYS, DefenderRolls, Rules, Settings, Table
 from gambeson.model.terms import Family, slug
 from gambeson.variants import default_for
 from gambeson.variants.own.definition import OwnVariant
@@ -30,7 +30,7 @@ class RememberedRules(BaseModel):
     variant: str
     scope: Literal["all", "pcs"] | None = None
     """The scope, or None if only the variant is known, as from an earlier release's sheets."""
-    defender_rolls: Literal["none", "pcs", "all"] = "none"
+    defender_rolls: DefenderRolls = "none"
     options: dict[str, dict[str, Any]] = {}
     """The options that are not at their default, by section."""
     variants: dict[str, dict[str, Any]] = {}
@@ -114,6 +114,7 @@ def as_table(variant: OwnVariant) -> Table:
 
 
 def ready_table(name: str) -> Table | None:
+    """Returns the ready house rule of this name as a world would remember it, if there is one."""
     return as_table(definition_of(name)) if name in READY else None
 
 

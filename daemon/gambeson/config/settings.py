@@ -17,6 +17,7 @@ from gambeson.variants.own.definition import OwnVariant
 from gambeson.variants.ready import READY, ready_variants
 
 Table = dict[str, Any]
+DefenderRolls = Literal["none", "pcs", "all"]
 
 VARIANT_KEYS: dict[Family, str] = {"d20": "variant", "descending-AC": "ose_variant"}
 """The key of config.toml that names the variant for each family of game systems."""
@@ -51,7 +52,7 @@ class Rules(_Options):
     """The variant for ose actors."""
     scope: Literal["all", "pcs"] = "all"
     """Whom the variant is for: everyone, or only player characters while NPCs stay standard."""
-    defender_rolls: Literal["none", "pcs", "all"] = field(default="none", kw_only=True)
+    defender_rolls: DefenderRolls = field(default="none", kw_only=True)
     """Who rolls to defend in place of the attacker's roll, at the same odds."""
     pf1: WorldSettings = field(default_factory=WorldSettings)
     """The pf1 world settings to assume for actors in files. A live world sends its own."""
@@ -139,7 +140,7 @@ class Settings:
 
     @cached_property
     def choices(self) -> Mapping[str, Variant]:
-        """All that can be chosen, which takes in the ready house rules that no own one replaces."""
+        """Every variant that a GM can choose: the built-in ones, the ready ones and their own."""
         return {**VARIANTS, **ready_variants(), **self.variants}
 
     def variant(self, name: str) -> Variant:

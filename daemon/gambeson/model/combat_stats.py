@@ -54,6 +54,7 @@ class ActorAttack:
     """What it counts as, like `Attack.traits`: materials, alignments, `nonlethal` and so on."""
     touch: bool = False
     is_ranged: bool = False
+    """It is made at range. Unlike `wielding.is_ranged`, this holds for a spit or a ray too."""
     effect: str = ""
     """What a hit does that is not hit points, such as "Strength damage"."""
     wielding: Wielding = field(default_factory=Wielding)

@@ -24,6 +24,8 @@ class DamageTaken(NamedTuple):
 
 
 class ResolvedDamage(NamedTuple):
+    """What the target takes of one hit, with the steps that explain it."""
+
     taken: DamageTaken | None
     """It is None until the armor dice are rolled."""
     steps: list[Step]

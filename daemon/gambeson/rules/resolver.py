@@ -64,7 +64,11 @@ def resolve(
     *,
     keeps_its_reach: bool = False,
 ) -> Resolution:
-    """A verdict makes an attack reach any number, unless it `keeps_its_reach` and hits anyway."""
+    """Returns what the attack does to the target, or the next roll that is needed to tell.
+
+    To a house rule's `reaches`, an attack with a `verdict` has hit any number. With
+    `keeps_its_reach`, its own roll counts there instead, if that roll hits.
+    """
     if attacker:
         attack = made_by(attacker, attack, defenses)
     against = number_to_hit(defenses, attack)

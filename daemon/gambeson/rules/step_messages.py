@@ -7,7 +7,7 @@ from fractions import Fraction
 from gambeson.model.attack import Outcome
 from gambeson.rules.creature_types import PLAIN_IMMUNITIES
 from gambeson.rules.resolver import Resolution
-from gambeson.rules.steps import Stage, Step
+from gambeson.rules.steps import Stage, Step, Term
 
 
 def with_step_messages(resolution: Resolution) -> Outcome:
@@ -23,10 +23,10 @@ def without_the_dc(step: Step) -> str:
     """Returns a step of the defender's roll without its DC, which gives the attack bonus away."""
     if step.stage is Stage.DEFENDER_ROLL:
         return f"{'Hit' if step.passed else 'Miss'}: the target rolled {step.amount} to defend"
-    [(label, bonus)] = step.terms
+    [term] = step.terms
     return (
-        f"In place of the attack roll, the target defends with d20{bonus:+g} "
-        f"({label} {bonus + 10:g}, less 10)"
+        f"In place of the attack roll, the target defends with d20{term.amount:+g} "
+        f"({_origin_of_defense_bonus(term)})"
     )
 
 
@@ -45,20 +45,27 @@ def _natural_roll(step: Step) -> str:
     return f"{verdict}: a natural {step.amount}, whatever the {step.source} {step.result:g}"
 
 
-def _attack_roll(step: Step) -> str:
+def _die_plus_bonus(step: Step) -> str:
     bonus = sum(term.amount for term in step.terms)
-    rolled = f"{step.amount} {'-' if bonus < 0 else '+'} {abs(bonus):g} = {step.amount + bonus:g}"
+    return f"{step.amount} {'-' if bonus < 0 else '+'} {abs(bonus):g} = {step.amount + bonus:g}"
+
+
+def _origin_of_defense_bonus(term: Term) -> str:
+    return f"{term.source} {term.amount + 10:g}, less 10"
+
+
+def _attack_roll(step: Step) -> str:
     verdict = "Hit: {} reaches" if step.passed else "Miss: {} is below"
-    return f"{verdict.format(rolled)} {step.source} {step.result:g}"
+    return f"{verdict.format(_die_plus_bonus(step))} {step.source} {step.result:g}"
 
 
 def _defender_roll(step: Step) -> str:
-    [(label, bonus)], verdict = step.terms, "Hit" if step.passed else "Miss"
+    [term], verdict = step.terms, "Hit" if step.passed else "Miss"
     if step.amount in (1, 20):
         return f"{verdict}: the target defends with a natural {step.amount}, whatever the DC"
-    rolled = f"{step.amount} {'-' if bonus < 0 else '+'} {abs(bonus):g} = {step.amount + bonus:g}"
     return (
-        f"{verdict}: the target defends with {rolled} ({label} {bonus + 10:g}, less 10), which "
+        f"{verdict}: the target defends with {_die_plus_bonus(step)} "
+        f"({_origin_of_defense_bonus(term)}), which "
         f"{'is below' if step.passed else 'reaches'} DC {step.result:g}"
     )
 
@@ -84,6 +91,10 @@ def _defense(step: Step) -> str:
 def _fortification_roll(step: Step) -> str:
     result = "fails" if step.passed else "negated"
     return f"Fortification {step.result}%, rolled {step.amount}: {result}"
+
+
+def _house_rule(step: Step) -> str:
+    return f"House rule: {step.reason}"
 
 
 def _conversion(step: Step) -> str:
@@ -154,8 +165,8 @@ _SENTENCES: dict[Stage, Callable[[Step], str]] = {
         "It would heal this creature, and nothing is healed"
     ),
     Stage.BELOW_ONE: lambda _: "A roll below 1 is 1 nonlethal damage",
-    Stage.HOUSE_RULE: lambda step: f"House rule: {step.reason}",
-    Stage.HOUSE_RULE_BY_ATTACKER: lambda step: f"House rule: {step.reason}",
+    Stage.HOUSE_RULE: _house_rule,
+    Stage.HOUSE_RULE_BY_ATTACKER: _house_rule,
     Stage.ARMOR_DICE: lambda step: f"House rule: the target's armor needs a roll of {step.source}",
     Stage.HALF: lambda step: _multiplier(step, ""),
     Stage.SHARE: lambda step: _multiplier(step, "house rule"),

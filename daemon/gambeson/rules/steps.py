@@ -27,6 +27,7 @@ class Stage(Enum):
     BELOW_ONE = auto()
     HOUSE_RULE = auto()
     HOUSE_RULE_BY_ATTACKER = auto()
+    """This step names a number of the attacker's, which some players may not see."""
     ARMOR_DICE = auto()
     HALF = auto()
     SHARE = auto()

@@ -43,7 +43,7 @@ def bands(defenses: Defenses, attack: UnrolledAttack, rolls: AttackRolls) -> Ite
     """Yields the band of the highest rolls first. All `rolls` must be of one attacker."""
     attacker = rolls[0][1]
     hits = (each.hit for each in (attack.normal, attack.critical, attack.fortified) if each)
-    edges = {x.lowest for hit in hits for x in _branches(defenses, hit, *seen_of(attacker))}
+    edges = {x.lowest for hit in hits for x in _branches(defenses, hit, *level_and_bab(attacker))}
     above = None
     for reach in sorted(edges, reverse=True):
         so_far = chances(defenses, attack, rolls, reach)
@@ -55,7 +55,7 @@ def bands(defenses: Defenses, attack: UnrolledAttack, rolls: AttackRolls) -> Ite
         above = so_far
 
 
-def seen_of(attacker: AttackerValues) -> tuple[int, int]:
+def level_and_bab(attacker: AttackerValues) -> tuple[int, int]:
     """Returns the attacker's values that a house rule can read."""
     return attacker.level, attacker.base_attack_bonus
 
@@ -63,17 +63,21 @@ def seen_of(attacker: AttackerValues) -> tuple[int, int]:
 def hit_in_band(
     defenses: Defenses, dice: DamageDistribution, attacker: AttackerValues, reach: float
 ) -> HitInBand:
+    """Gathers what these damage dice meet if the attack roll comes to `reach`."""
     below_one = _reductions(defenses, dice.below_one) if dice.below_one else None
-    branch = branch_for(_branches(defenses, dice.hit, *seen_of(attacker)), reach)
-    if effects := branch.dice and branch.effects_at(dice.hit.attack.armor_roll):
-        branch = Branch(branch.lowest, (), (effects,))
-    # Without its edge, the branch is the same for targets that differ only in their AC.
-    branch = Branch(-math.inf, branch.dice, branch.by_sum)
+    branch = branch_for(_branches(defenses, dice.hit, *level_and_bab(attacker)), reach)
+    # Armor dice that are rolled already have one outcome. The lowest roll is left out, so that
+    # targets which differ only in their AC share a cached result.
+    if effects := branch.effects_at(dice.hit.attack.armor_roll):
+        branch = Branch(-math.inf, (), (effects,))
+    else:
+        branch = branch._replace(lowest=-math.inf)
     return HitInBand(defenses.target_kind, dice, _reductions(defenses, dice.hit), below_one, branch)
 
 
 @lru_cache(maxsize=16384)
 def range_in_band(hit: HitInBand) -> DamageRange:
+    """Returns what the hit deals, over all rolls of the damage dice and the armor dice."""
     found = [(chance, range_of(odds)) for chance, odds in by_armor_roll(hit)]
     mean = sum(chance * each.mean for chance, each in found)
     return DamageRange(min(x.least for _, x in found), mean, max(x.most for _, x in found))

@@ -54,7 +54,7 @@ class DamageOdds(NamedTuple):
 
 
 def damage_range(defenses: Defenses, dice: DamageDistribution) -> DamageRange:
-    """It holds for a target that does not see the hit. `branch_odds.py` is for any target."""
+    """Returns what one hit deals, leaving out any house rule that sees the hit."""
     return range_of(damage_odds(defenses, dice))
 
 

@@ -5,7 +5,13 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from gambeson.analysis.odds.branch_odds import Band, bands, hit_in_band, range_in_band, seen_of
+from gambeson.analysis.odds.branch_odds import (
+    Band,
+    bands,
+    hit_in_band,
+    level_and_bab,
+    range_in_band,
+)
 from gambeson.analysis.odds.chances import AttackRolls, Chances, chances
 from gambeson.analysis.odds.damage_range import DamageRange, damage_range, damage_ranges
 from gambeson.analysis.odds.unrolled_attack import DamageDistribution, UnrolledAttack
@@ -45,14 +51,14 @@ def odds(defenses: Defenses, attack: UnrolledAttack, rolls: AttackRolls) -> Odds
         normal, critical = damage_range(defenses, attack.normal), DamageRange()
     negated = 0.0
     if attack.fortified:
-        negated = _negated(defenses, attack, normal, partial(damage_range, defenses))
+        negated = _negated_sneak_attack(defenses, attack, normal, partial(damage_range, defenses))
     return Odds(to_hit, normal, critical, negated)
 
 
 def _odds_by_band(defenses: Defenses, attack: UnrolledAttack, rolls: AttackRolls) -> Odds:
     found: list[Odds] = []
     damage: list[float] = []
-    for _, run in groupby(rolls, lambda roll: seen_of(roll[1])):
+    for _, run in groupby(rolls, lambda roll: level_and_bab(roll[1])):
         alike = tuple(run)
         parts = [_in_band(defenses, attack, alike[0][1], x) for x in bands(defenses, attack, alike)]
         damage += map(sum, zip(*[each.damage for each in parts], strict=True))
@@ -72,10 +78,12 @@ def _in_band(
 
     normal = range_of(attack.normal)
     critical = range_of(attack.critical) if any(band.chances.critical) else DamageRange()
-    return Odds(band.chances, normal, critical, _negated(defenses, attack, normal, range_of))
+    return Odds(
+        band.chances, normal, critical, _negated_sneak_attack(defenses, attack, normal, range_of)
+    )
 
 
-def _negated(
+def _negated_sneak_attack(
     defenses: Defenses,
     attack: UnrolledAttack,
     normal: DamageRange,

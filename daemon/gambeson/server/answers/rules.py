@@ -98,8 +98,8 @@ def _describe_change(before: list[Figure], after: list[Figure]) -> str | None:
     """Returns the figures that change. Those that come and go stand before and after one arrow."""
     old = {figure.label: figure.text for figure in before}
     new = {figure.label: figure.text for figure in after}
-    changed = [key for key in new if key in old and old[key] != new[key]]
     if old.keys() == new.keys():
+        changed = (key for key in new if old[key] != new[key])
         return "; ".join(f"{key} {old[key]} \u2192 {new[key]}" for key in changed) or None
     old_line, new_line = (
         "; ".join(f"{key} {text}" for key, text in one.items() if other.get(key) != text)

@@ -16,10 +16,7 @@ from gambeson.server.messages import RulesReply, VariantHelp
 # descriptions, and Python 3.11 may crash when two threads parse at the same time.
 _SCHEMAS = TypeAdapter(Rules).json_schema()["$defs"]
 
-_TITLES = {
-    "scope": "Applies to",
-    "ose_variant": "Variant",
-}
+_TITLES = {"scope": "Applies to"}
 _CHOICES = {
     "book": "As in the book: Large for plain armor",
     "one-larger": "One size more: Huge for plain armor",
@@ -28,14 +25,13 @@ _CHOICES = {
     "confirm": "Confirmation roll",
 }
 _DEFENDER_HELP = "Who rolls a d20 when attacked, in place of the attacker. The odds stay the same."
+_CAN_BE_ADDED = "Your table's rule is not here? It can be added"
 _OWN_RULE: dict[Family, str] = {
     "d20": (
-        "Your table's rule is not here? It can be added. The command `gambeson config copy "
-        "half-armor` gives you one to change, and `gambeson config edit` opens it."
+        f'{_CAN_BE_ADDED}. The command "gambeson config copy half-armor" gives you one to '
+        'change, and "gambeson config edit" opens it.'
     ),
-    "descending-AC": (
-        "Your table's rule is not here? It can be added, with the command `gambeson config edit`."
-    ),
+    "descending-AC": f'{_CAN_BE_ADDED}, with the command "gambeson config edit".',
 }
 _MANUAL = "The steps are in docs/house-rules.md, in Gambeson's folder."
 
@@ -50,7 +46,7 @@ def window_contents(world: str, settings: Settings, family: Family) -> RulesRepl
         rules=editing.saved_rules(settings, world, family),
         form={"properties": form},
         overruled=editing.overruled(settings, world, family),
-        footnote=f"{_OWN_RULE[family]} {_MANUAL}".replace("`", '"'),
+        footnote=f"{_OWN_RULE[family]} {_MANUAL}",
     )
     for variant in variants:
         section = variant.section if variant.options else None

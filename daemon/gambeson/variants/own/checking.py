@@ -21,6 +21,7 @@ from gambeson.variants.own.remarks import BY_HAND_IN_OSE
 LONGEST_CHAIN = 10
 
 _KEY = re.compile(r"(?!own_|attack_(against|reduction|converts)|resist_)[a-zA-Z]\w{0,39}", re.ASCII)
+_RESERVED = {*FACTS["d20"], *FUNCTIONS, "base", "bonus", "variant"} - MAY_NAME_A_VALUE
 _NAME = re.compile(r"\w[\w-]{0,59}")
 
 
@@ -184,12 +185,7 @@ def _refuse_misspelling(
 def _require_free(key: str, taken: Collection[str], path: tuple[str, ...]) -> None:
     if matching(key, taken):
         raise SettingError(path, "the extended variant has this, but not as a number to replace")
-    if key in FACTS["d20"].keys() - MAY_NAME_A_VALUE or key in (
-        *FUNCTIONS,
-        "base",
-        "bonus",
-        "variant",
-    ):
+    if key in _RESERVED:
         raise SettingError(
             path, "formulas already use this name for something else; choose another"
         )

@@ -18,6 +18,8 @@ _RANGED = frozenset({
 
 
 class SeenHit(NamedTuple):
+    """All that the facts of a hit are read from."""
+
     hit: Hit
     counts_as: Set[str]
     """What the hit counts as, without what cannot hurt this target."""
@@ -25,6 +27,8 @@ class SeenHit(NamedTuple):
 
 
 class HitFact(NamedTuple):
+    """One name that a formula can use, such as `hit.magic`."""
+
     read: Callable[[SeenHit], int]
     words: Callable[[int], str]
     """Names the hits that have this value, so that the words can follow "against"."""

@@ -23,7 +23,7 @@ _SURELY_A_PERCENTAGE = 5
 
 @dataclass(frozen=True, slots=True)
 class HitFormula:
-    """It is compared by its text, so that what follows from it can be cached."""
+    """A formula that is worked out for each hit. Equal texts share their cached results."""
 
     variant: str
     key: HitKey

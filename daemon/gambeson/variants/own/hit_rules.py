@@ -23,6 +23,8 @@ LABELS: dict[HitKey, str] = {
 
 
 class HitRules(NamedTuple):
+    """One creature's formulas for the share, the reduction and the conversion of each hit."""
+
     formulas: tuple[BoundFormula, ...] = ()
     facts: tuple[str, ...] = ()
     """The facts of a hit that the formulas use."""

@@ -76,7 +76,7 @@ def _require_fit(tree: Node, key: str | None) -> None:
         raise FormulaError("only attack.reduction can roll dice")
     if _depends_on_a_roll(tree) and key not in LABELS:
         raise FormulaError(f"{_ONLY_FOR_A_HIT} can use reaches")
-    _constant(tree)
+    _constant(tree)  # This raises for a formula such as 1 / 0.
     for dice in (node for node in nodes(tree) if isinstance(node, Dice)):
         if math.prod(_constant(each) or 1 for each in dice.operands) > MOST_ON_ARMOR_DICE:
             raise FormulaError(f"its dice can show more than {MOST_ON_ARMOR_DICE}")

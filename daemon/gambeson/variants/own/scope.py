@@ -7,10 +7,7 @@ from gambeson.errors import FormulaError, VariantError
 from gambeson.formula.exact import Exact, exact, exact_value
 from gambeson.formula.syntax import Name, Number, Term
 from gambeson.model.derived import Entry, Line, Tally, tidy
-from gambeson.rules.defenses import (
-    Defenses,
-    Variant,
-)
+from gambeson.rules.defenses import Defenses, Variant
 from gambeson.variants.own.facts import FACTS
 from gambeson.variants.own.hit_formula import BoundFormula, HitFormula
 
@@ -46,6 +43,7 @@ class Scope:
         return None
 
     def bound(self, formula: HitFormula) -> BoundFormula:
+        """Returns the formula with this creature's numbers, ready for any hit."""
         used, values = formula.of_the_target, self.values
         labels = [values[x].label if x in values else self._labels.get(x, "") for x in used]
         return BoundFormula(formula, tuple([self._tally(x).value for x in used]), tuple(labels))
