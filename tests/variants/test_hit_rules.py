@@ -278,6 +278,15 @@ def test_one_box_is_labelled_dr(reduction, text):
     assert figures(config, case("knight"))["DR"] == text
 
 
+def test_a_joined_figure_keeps_its_secret():
+    """Players must not learn of an unidentified suit's fortification from a value of that name."""
+    secret = suit("Mail of light fortification", 6, identified=False)
+    variant = OwnVariant("armor-as-dr", values={"luck": 5}, labels={"luck": "Fortification"})
+    defenses = assessed(pf1(secret), config=Config("v", variants={"v": variant}))[0].defenses
+    [figure] = [each for each in defenses.figures() if each.label == "Fortification"]
+    assert (figure.text, figure.for_players) == ("25% and 5", "5")
+
+
 def test_a_formula_that_fails_for_some_hits_fails_only_those():
     config = rule(reduction="12 / hit.enhancement")
     assert figures(config)["DR"] == "fails for some hits"

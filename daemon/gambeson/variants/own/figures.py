@@ -24,5 +24,6 @@ def _joined(first: Figure, second: Figure) -> Figure:
         first, second = second, first
     between = ", and " if "," in first.text else " and "
     text = first.text + between + second.text
-    for_players = between.join(each.for_players or each.text for each in (first, second))
+    seen = (x.text if x.for_players is None else x.for_players for x in (first, second))
+    for_players = between.join(filter(None, seen))
     return Figure(first.label, text, None if for_players == text else for_players)
