@@ -51,6 +51,16 @@ def test_a_threat_follows_the_defenders_die():
     assert log.choose(card, defender_roll=1).verdict == "hit"
 
 
+def test_a_critical_that_pf1_has_not_rolled_asks_the_gm():
+    """The card cannot tell which dice a critical hit multiplies, and which it adds."""
+    log, rolls = Log(GUARD, config=DEFENDS), {"defender_roll": 1, "confirmation_roll": 20}
+    unseen = log.post(swing("10 slashing"), **SWORD)
+    assert "type an Amount" in log.choose(unseen, **rolls).warnings[0]
+    assert log.choose(unseen, amount=17).warnings == []
+    row = log.choose(log.post(threat("10 slashing", extra="7 slashing"), **SWORD), **rolls)
+    assert (row.taken, row.warnings) == (17, [])
+
+
 def test_a_misfire_is_left_to_the_gm():
     log = Log(GUARD, config=DEFENDS)
     entry = swing("10 piercing", die=2, bonus=5)

@@ -1,6 +1,6 @@
 """Puts a card's rows together. The docstring of this package lists the steps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import structlog
@@ -28,6 +28,10 @@ _UNCLEAR_SAVE = (
 _MISFIRE = (
     "The card shows a misfire, but the target's roll counts in place of that die. If the weapon "
     "misfires all the same, force a miss."
+)
+_UNROLLED_CRITICAL = (
+    "pf1 rolled no critical damage, so this multiplies the rolled damage. For Vital Strike or a "
+    "burst weapon, type an Amount."
 )
 _LATE_SAVE = "A save was rolled after this was applied. It counts once the GM undoes this."
 _CHANGED_HIT = "Its hit has changed since this was applied. It follows once the GM undoes this."
@@ -83,8 +87,8 @@ class Referee:
         gm_has_decided = choices.half or choices.amount is not None
         if entry.saved and not entry.save_effect and not ruling.row.is_miss and not gm_has_decided:
             row.warnings = [_UNCLEAR_SAVE]
-        if self._has_misfire_that_does_not_count(entry) and not row.is_miss:
-            row.warnings = [*row.warnings, _MISFIRE]
+        if self._resolver.defenses.rolls_for_itself and not choices.verdict:
+            row.warnings = [*row.warnings, *_warnings_about_pf1s_die(entry, row)]
         if has_stored_ruling:
             today = self._resolver.resolve(entry, hit)
             row.is_outdated = self._reused_or_new_ruling(entry, hit).outcome != today.outcome
@@ -93,10 +97,6 @@ class Referee:
         row.is_sneak_attack, row.has_sneak_attack = is_sneak_attack(entry), bool(sneak_attack)
         row.kept = seal(ruling.model_dump_json(exclude_defaults=True).encode(), self._secret)
         return row
-
-    def _has_misfire_that_does_not_count(self, entry: CardEntry) -> bool:
-        is_misfire = bool(entry.facts.attack and entry.facts.attack.misfire)
-        return is_misfire and self._resolver.defenses.rolls_for_itself and not entry.choices.verdict
 
     def _stored_ruling(self, entry: CardEntry) -> Ruling | None:
         """Returns the ruling that the message stores, unless there is none that can be opened."""
@@ -249,6 +249,15 @@ class Referee:
             return False
         due = 0 if hit.ruling.row.is_miss else self._resolver.resolve(sneak_attack, hit).row.taken
         return due < ruling.row.taken
+
+
+def _warnings_about_pf1s_die(entry: CardEntry, row: CardRow) -> Iterator[str]:
+    """Where the target rolls, pf1 has still made its card from the attacker's own d20."""
+    facts = entry.facts
+    if facts.attack and facts.attack.misfire and not row.is_miss:
+        yield _MISFIRE
+    if row.critical_multiplier and not facts.critical_damage and entry.choices.amount is None:
+        yield _UNROLLED_CRITICAL
 
 
 def _agrees_with(ruling: Ruling, button: Button) -> bool:
